@@ -1,0 +1,44 @@
+"""What the rest of the product knows about an app."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class IntentFilter:
+    actions: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    schemes: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # one path that each of the filter's path, prefix or pattern rules accepts
+    mime_types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Component:
+    kind: Literal["activity", "service", "receiver", "provider"]
+    name: str  # the full class name, or that of an activity alias
+    exported: bool = False
+    enabled: bool = True
+    filters: tuple[IntentFilter, ...] = ()
+    alias_of: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    apks: tuple[Path, ...]  # the base first, then its splits
+    sha256: str
+    package: str
+    version: str
+    label: str
+    min_sdk: int
+    target_sdk: int
+    launcher: str  # the activity or alias that the icon starts
+    components: tuple[Component, ...] = ()
+    permissions: tuple[str, ...] = ()
+    adb_only: tuple[str, ...] = ()  # what it needs that only a real device has, one phrase each
+
+    @property
+    def activities(self) -> tuple[str, ...]:
+        return tuple(c.name for c in self.components if c.kind == "activity" and c.alias_of is None)

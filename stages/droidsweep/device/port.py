@@ -1,0 +1,68 @@
+"""What a backend must offer. Crashes and hangs of the app are values; only a fault of the device is an exception."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, runtime_checkable
+
+from droidsweep.apk.app import App
+from droidsweep.base.errors import Incomplete
+from droidsweep.gui.actions import BoundAction, Fidelity
+from droidsweep.gui.trace import Observation
+
+
+class DeviceLost(Incomplete):
+    """The device, not the app, stopped answering. Only the runner catches this, and retries the whole unit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    backend: str  # "embedded" or "adb"
+    api: int
+    width: int  # pixels, in portrait
+    height: int
+    supported: frozenset[tuple[str, Fidelity]]  # action kinds, each with a fidelity
+    serial: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.backend} API {self.api}"
+
+
+@dataclass(frozen=True, slots=True)
+class Environment:
+    """What a reset sets up."""
+
+    permissions: Literal["grant", "ask", "deny"] = "grant"  # "ask" shows the system's prompt
+    seed: int = 0  # of the app's randomness, where the backend can set it
+
+
+class Device(Protocol):
+    @property
+    def profile(self) -> Profile: ...
+
+    def reset(self, app: App, env: Environment) -> Observation:
+        """Wipes the app's data and the device's settings, and launches the app."""
+        ...
+
+    def perform(self, action: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation: ...
+
+    def screenshot(self) -> bytes | None:
+        """A PNG of the screen."""
+        ...
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class AsyncGate(Protocol):
+    """Holds background work across a lifecycle event. A site is "package.Class.method"."""
+
+    def hold(self, site: str) -> None: ...
+
+    def release(self, site: str) -> Observation: ...
+
+
+@runtime_checkable
+class MethodCoverage(Protocol):
+    def method_names(self, app: App) -> Sequence[str]:
+        """The app's own methods, as "package.Class.method(descriptor)". `Observation.methods` indexes this."""
+        ...

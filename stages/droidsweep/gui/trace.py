@@ -1,0 +1,66 @@
+"""What the device showed, and what was done to it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from droidsweep.gui.actions import Action, Fidelity
+from droidsweep.gui.tree import Tree
+
+FailureKind = Literal["crash", "native", "anr"]
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """The app died or hung.
+
+    For a crash, `raw` is the stack trace as Java prints it, perhaps under logcat's `FATAL EXCEPTION` heading. For an
+    ANR it is a line `ANR in ...` and, where the backend can tell, the main thread's frames.
+    """
+
+    kind: FailureKind
+    raw: str
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    tree: Tree | None  # None if the app is not in front: it crashed, exited, or was left
+    activity: str | None  # the class of the activity in front
+    settled: bool = True
+    failures: tuple[Failure, ...] = ()  # since the last observation
+    methods: tuple[int, ...] = ()  # the app's methods entered for the first time since the reset; see `MethodCoverage`
+    saved_state: str | None = None  # a digest of the front activity's saved instance state
+    notices: tuple[str, ...] = ()  # toasts and notifications since the last observation
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    action: Action
+    position: int | None  # of the action's target, in `before`
+    before: Tree | None
+    after: Observation
+    fidelity: Fidelity = Fidelity.FAITHFUL
+    duration_ms: float = 0.0
+    screenshot: str | None = None  # content hash of the picture taken after the step
+
+
+class EndReason(StrEnum):
+    DONE = "done"  # all that was planned ran
+    RESTART = "restart"  # the policy wanted a clean start
+    BUDGET = "budget"
+    FAILURE = "failure"
+    DIVERGED = "diverged"  # a stored target was not on screen
+    NEVER_STARTED = "never-started"
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """One life of the app. The first step is `Reset`, and a step's index is its `seq`."""
+
+    id: str
+    steps: tuple[Step, ...]
+    end_reason: EndReason
+
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        return tuple(failure for step in self.steps for failure in step.after.failures)

@@ -1,0 +1,133 @@
+"""One window's widgets, in the accessibility vocabulary."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Final, NamedTuple
+
+
+class Flag:
+    """Bits of `Widget.flags`. They are stored, so a bit never changes its meaning."""
+
+    CLICKABLE: Final = 1 << 0
+    LONG_CLICKABLE: Final = 1 << 1
+    CHECKABLE: Final = 1 << 2
+    CHECKED: Final = 1 << 3
+    SCROLLABLE: Final = 1 << 4
+    EDITABLE: Final = 1 << 5
+    ENABLED: Final = 1 << 6
+    FOCUSABLE: Final = 1 << 7
+    FOCUSED: Final = 1 << 8
+    SELECTED: Final = 1 << 9
+    PASSWORD: Final = 1 << 10
+    HORIZONTAL: Final = 1 << 11  # it scrolls sideways
+    FLOATING: Final = 1 << 12  # on a root: a dialog, menu or popup
+    FOREIGN: Final = 1 << 13  # on a root: not the app's window, such as a permission prompt or a picker
+
+
+class Widget(NamedTuple):
+    parent: int  # its position in the tree; -1 for the root
+    cls: str
+    resource_id: str = ""  # "package:id/name", or a Compose test tag
+    text: str = ""  # never the hint
+    description: str = ""
+    hint: str = ""
+    input_type: int = 0  # android.text.InputType, where the backend can tell
+    flags: int = Flag.ENABLED
+    left: int = 0  # the visible part, in screen pixels
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+
+    def has(self, flags: int) -> bool:
+        """Whether any of `flags` is set."""
+        return bool(self.flags & flags)
+
+    @property
+    def center(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    @property
+    def short_id(self) -> str:
+        return self.resource_id.rpartition(":id/")[2]
+
+    @property
+    def short_class(self) -> str:
+        return self.cls.rpartition(".")[2]
+
+
+class Tree:
+    """Immutable. Widgets stand in pre-order, and a widget's index in `widgets` is its *position*."""
+
+    def __init__(self, widgets: Iterable[Widget], digest: str | None = None) -> None:
+        self.widgets: Final = tuple(widgets)
+        self.digest: Final = digest or hashlib.blake2b(json.dumps(self.widgets).encode(), digest_size=10).hexdigest()
+
+    def __len__(self) -> int:
+        return len(self.widgets)
+
+    def __getitem__(self, position: int) -> Widget:
+        return self.widgets[position]
+
+    def __iter__(self) -> Iterator[Widget]:
+        return iter(self.widgets)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and other.digest == self.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"Tree({self.digest}, {len(self)} widgets)"
+
+    @property
+    def floating(self) -> bool:
+        return bool(self.widgets) and self.widgets[0].has(Flag.FLOATING)
+
+    @property
+    def foreign(self) -> bool:
+        return bool(self.widgets) and self.widgets[0].has(Flag.FOREIGN)
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        """For each position, those of its children."""
+        children: list[list[int]] = [[] for _ in self.widgets]
+        for position, widget in enumerate(self.widgets):
+            if widget.parent >= 0:
+                children[widget.parent].append(position)
+        return tuple(map(tuple, children))
+
+    @cached_property
+    def indices(self) -> tuple[int, ...]:
+        """For each position, its place among its siblings."""
+        indices = [0] * len(self.widgets)
+        for siblings in self.children:
+            for index, position in enumerate(siblings):
+                indices[position] = index
+        return tuple(indices)
+
+    def ancestors(self, position: int) -> Iterator[int]:
+        """From the parent up to the root."""
+        while (position := self.widgets[position].parent) >= 0:
+            yield position
+
+    def subtree(self, position: int) -> range:
+        """The widget and all below it."""
+        last = position
+        while self.children[last]:
+            last = self.children[last][-1]
+        return range(position, last + 1)
+
+    def path(self, position: int) -> tuple[int, ...]:
+        """Sibling indices from below the root down to the widget."""
+        return tuple(self.indices[step] for step in reversed([position, *self.ancestors(position)][:-1]))
+
+    def label(self, position: int) -> str:
+        """What a person would call it: its own words, else the first words below it. Typed text is no name."""
+        for inner in self.subtree(position):
+            widget = self.widgets[inner]
+            if words := (widget.hint if widget.has(Flag.EDITABLE) else widget.text) or widget.description:
+                return words
+        return ""

@@ -1,0 +1,1 @@
+"""Drives a device: sessions, flows, finding widgets again, and shortening."""
