@@ -1,0 +1,1 @@
+"""The event log on disk: Parquet files that manifests name, and the DuckDB views over them."""

@@ -1,0 +1,119 @@
+"""SQL over the files that manifests name. A glob is never used: one half-written file would fail the whole query."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from droidsweep.store import durable
+from droidsweep.store.records import Commit, DataFile
+from droidsweep.store.run import Run
+from droidsweep.store.schema import TABLES, Table
+
+_MEMORY_LIMIT = "2GB"
+
+
+class Log:
+    """A fixed set of files. Each table is a view of its name, and `raw.NAME` is the same table as it was written."""
+
+    def __init__(self, runs: Iterable[Run] = ()) -> None:
+        self.damage: list[str] = []  # files that had to be left out
+        self._paths: defaultdict[str, list[Path]] = defaultdict(list)
+        for run in runs:
+            self.include(run)
+
+    def include(self, run: Run, commits: Iterable[Commit] | None = None) -> None:
+        """Adds a run; of an unsealed one, the given commits or all so far. Call it before the first query."""
+        if run.seal is None:
+            files = run.unsealed_files(run.commits().values() if commits is None else commits)
+        else:
+            files = [part for file in run.seal.files for part in _or_its_sources(run, file)]
+        for file in files:
+            if _is_intact(run, file):
+                self._paths[file.table].append(run.folder / file.path)
+            else:
+                self.damage.append(f"{run.folder / file.path} is damaged or missing, and its {file.rows} rows are lost")
+
+    def require_intact(self) -> None:
+        if self.damage:
+            raise durable.Damaged(f"{self.damage[0]}; restore it, or make it again with `droidsweep rerun`")
+
+    @cached_property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        connection = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "memory_limit": _MEMORY_LIMIT,
+                "temp_directory": str(Path(tempfile.gettempdir(), f"droidsweep-sql-{durable.token()}")),
+            }
+        )
+        connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; CREATE SCHEMA raw")
+        connection.execute("CREATE SCHEMA empty")
+        for table in TABLES.values():
+            load(connection, f"empty.{table.name}", table.schema.empty_table())
+            connection.execute(f"CREATE VIEW raw.{table.name} AS {self._source(table)}")
+            connection.execute(f"CREATE VIEW {table.name} AS {self._view(table)}")
+        return connection
+
+    def rows(self, query: str, *parameters: Any) -> list[dict[str, Any]]:
+        return list(self.stream(query, *parameters))
+
+    def stream(self, query: str, *parameters: Any) -> Iterator[dict[str, Any]]:
+        """On a cursor of its own, so other queries may run meanwhile."""
+        with self.connection.cursor() as cursor:
+            for batch in cursor.execute(query, parameters).to_arrow_reader(10_000):
+                yield from batch.to_pylist()
+
+    def column(self, query: str, *parameters: Any) -> list[Any]:
+        return [next(iter(row.values())) for row in self.stream(query, *parameters)]
+
+    def _source(self, table: Table) -> str:
+        """The empty table supplies the columns that older files lack."""
+        if not (paths := self._paths[table.name]):
+            return f"FROM empty.{table.name}"
+        files = ", ".join(quote(_without_wildcards(str(path))) for path in paths)
+        options = "union_by_name = true, hive_partitioning = false"
+        return f"FROM empty.{table.name} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
+
+    def _view(self, table: Table) -> str:
+        """Content-addressed rows may stand in several files. They are shown once, and belong to no sweep."""
+        if not table.key:
+            return f"FROM raw.{table.name}"
+        distinct = f"DISTINCT ON ({', '.join(table.key)})" if len(self._paths[table.name]) > 1 else ""
+        return f"SELECT {distinct} * EXCLUDE (sweep, run) FROM raw.{table.name}"
+
+
+def quote(text: str) -> str:
+    """An SQL string literal, for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def load(connection: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> None:
+    """Copies rows into a table, which cursors see too; a registered one is the connection's alone."""
+    connection.register("loading", rows)
+    connection.execute(f"CREATE TABLE {name} AS FROM loading")
+    connection.unregister("loading")
+
+
+def _without_wildcards(path: str) -> str:
+    return "".join(f"[{character}]" if character in "*?[" else character for character in path)
+
+
+def _is_intact(run: Run, file: DataFile) -> bool:
+    try:
+        return (run.folder / file.path).stat().st_size == file.size
+    except FileNotFoundError:
+        return False
+
+
+def _or_its_sources(run: Run, file: DataFile) -> Sequence[DataFile]:
+    """A damaged compacted file costs nothing while the units' own files are still there."""
+    if _is_intact(run, file):
+        return [file]
+    sources = [source for source in run.unsealed_files(run.commits().values()) if source.table == file.table]
+    return sources if sources and all(_is_intact(run, source) for source in sources) else [file]

@@ -1,0 +1,77 @@
+"""The store's JSON files. As with tables, a later version may only add fields that have a default."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from droidsweep.apk.app import App
+
+FORMAT = 1
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class StoreRecord(_Record):
+    format: int
+
+
+class SweepRecord(_Record):
+    started: datetime
+    app: App  # its `apks` are relative to the store
+    channel: str
+    stages: tuple[str, ...]
+    settings: dict[str, Any]
+
+
+class RunRecord(_Record):
+    id: str
+    stage: str
+    generation: int
+    params: dict[str, Any]
+    inputs: tuple[str, ...]  # run ids
+
+
+class DataFile(_Record):
+    table: str
+    path: str  # relative to the run's folder
+    rows: int
+    size: int
+    sha256: str
+
+
+class Output(_Record):
+    files: tuple[DataFile, ...] = ()
+    attachments: dict[str, str] = {}  # the name that it gets in the run's folder -> where the attempt wrote it
+
+
+class Unit(_Record):
+    name: str
+    task: dict[str, Any]
+
+
+class WavePlan(Output):
+    units: tuple[Unit, ...]
+    closed: tuple[str, ...]  # the units of earlier waves that count; a commit that came later is invisible
+
+
+class Attempt(_Record):
+    unit: str
+    started: datetime
+    device: str | None = None
+    seconds: float = 0.0
+    events: int = 0
+    error: str | None = None
+
+
+class Commit(Output):
+    attempt: Attempt
+    incomplete: str | None = None  # the unit ran, but its result must not count as a pass
+
+
+class Seal(Output):
+    status: Literal["complete", "partial"]
+    units: tuple[str, ...]
+    problems: tuple[str, ...] = ()

@@ -1,0 +1,163 @@
+"""Every table, declared once. Stores must open in later versions: add nullable columns, and never reinterpret one."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+TEXT, INT, LONG, REAL, BOOL, BYTES = pa.string(), pa.int32(), pa.int64(), pa.float64(), pa.bool_(), pa.binary()
+TEXTS, INTS = pa.list_(TEXT), pa.list_(INT)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    about: str
+    columns: tuple[tuple[str, pa.DataType], ...]
+    key: tuple[str, ...] = ()  # if set, rows are content-addressed: those with one key are the same, and one is kept
+    version: int = 1
+
+    @property
+    def schema(self) -> pa.Schema:
+        """The writer fills in `sweep` and `run`."""
+        return pa.schema([("sweep", TEXT), ("run", TEXT), *self.columns], {"droidsweep.version": str(self.version)})
+
+
+TABLES: dict[str, Table] = {}
+
+
+def _table(name: str, about: str, key: tuple[str, ...] = (), /, **columns: pa.DataType) -> Table:
+    TABLES[name] = Table(name, about, tuple((column.rstrip("_"), kind) for column, kind in columns.items()), key)
+    return TABLES[name]
+
+
+# Facts: what the device showed, and what was done to it.
+
+TRACES = _table(
+    "traces",
+    "One life of the app, from a wipe to its end",
+    trace=TEXT,
+    stage=TEXT,
+    device=TEXT,
+    serial=TEXT,
+    end_reason=TEXT,
+    steps=INT,
+)
+STEPS = _table(
+    "steps",
+    "An action and what the device showed after it",
+    trace=TEXT,
+    seq=INT,
+    action=TEXT,
+    arguments=TEXT,
+    fidelity=TEXT,
+    position=INT,
+    activity=TEXT,
+    tree_before=TEXT,
+    tree_after=TEXT,
+    settled=BOOL,
+    duration_ms=REAL,
+    methods=INTS,
+    saved_state=TEXT,
+    notices=TEXTS,
+    screenshot=TEXT,
+)
+WIDGETS = _table(
+    "widgets",
+    "The widgets of each distinct tree, in pre-order",
+    ("tree", "position"),
+    tree=TEXT,
+    position=INT,
+    parent=INT,
+    class_=TEXT,
+    resource_id=TEXT,
+    text=TEXT,
+    description=TEXT,
+    hint=TEXT,
+    input_type=INT,
+    flags=INT,
+    x1=INT,
+    y1=INT,
+    x2=INT,
+    y2=INT,
+)
+FAILURES = _table(
+    "failures",
+    "Each crash or hang that was seen, with the signature read from its raw text",
+    trace=TEXT,
+    seq=INT,
+    kind=TEXT,
+    raw=TEXT,
+    signature=TEXT,
+    exception=TEXT,
+    top_app_frame=TEXT,
+)
+SCREENSHOTS = _table("screenshots", "Pictures, by content hash", ("screenshot",), screenshot=TEXT, png=BYTES)
+METHODS = _table("methods", "The app's own methods, which steps.methods refers to", method=INT, name=TEXT)
+
+FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS)
+
+# Derived: any of these can be made again from the facts.
+
+SNAPSHOTS = _table("snapshots", "Models that one wave hands to the next", snapshot=TEXT, seq=INT, kind=TEXT, value=TEXT)
+STATES = _table(
+    "states",
+    "Which trees a model counts as one state",
+    model=TEXT,
+    state=TEXT,
+    activity=TEXT,
+    actions=INT,
+    trees=TEXTS,
+)
+TRANSITIONS = _table(
+    "transitions",
+    "A model's edges; target is null where the app left or died",
+    model=TEXT,
+    source=TEXT,
+    action=TEXT,
+    target=TEXT,
+    count=INT,
+)
+REFINEMENTS = _table(
+    "refinements",
+    "Each change that APE made to its abstraction",
+    seq=INT,
+    kind=TEXT,
+    activity=TEXT,
+    state=TEXT,
+    selector=TEXT,
+    before=TEXT,
+    after=TEXT,
+    cause=TEXT,
+)
+REACH = _table(
+    "reach",
+    "Every activity and method of the app, and whether the sweep reached it",
+    unit=TEXT,
+    name=TEXT,
+    reached=BOOL,
+)
+COVERAGE = _table("coverage", "How much of the app was reached", unit=TEXT, reached=INT, total=INT)
+FINDINGS = _table(
+    "findings",
+    "One row for each distinct bug of a sweep, with its verdict and reproducer",
+    finding=TEXT,
+    technique=TEXT,
+    kind=TEXT,
+    verdict=TEXT,
+    title=TEXT,
+    exception=TEXT,
+    top_app_frame=TEXT,
+    hits=INT,
+    tries=INT,
+    device=TEXT,
+    steps=INT,
+    flow=TEXT,
+    trace=TEXT,
+    seen=INT,
+    evidence=TEXT,
+    raw=TEXT,
+)
+
+# Operations.
+
+NOTES = _table("notes", "What a stage skipped, and why", stage=TEXT, message=TEXT)

@@ -1,0 +1,86 @@
+"""The folder that holds all sweeps. It has no absolute path inside, so it can be moved or copied."""
+
+import dataclasses
+import os
+import shutil
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from droidsweep.apk.app import App
+from droidsweep.base.errors import BadInput
+from droidsweep.store import durable
+from droidsweep.store.records import FORMAT, StoreRecord, SweepRecord
+from droidsweep.store.run import Run
+from droidsweep.store.sweep import Sweep
+
+
+def default_root() -> Path:
+    if named := os.environ.get("DROIDSWEEP_STORE"):
+        return Path(named)
+    in_checkout = Path("stages/droidsweep").is_dir() and Path("pyproject.toml").is_file()
+    return Path("data/store" if in_checkout else "droidsweep-data")
+
+
+class Store:
+    """Opening one changes nothing on disk; the first sweep makes the folder."""
+
+    def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
+        self.root = Path(root or default_root()).expanduser().absolute()
+        if self.root.exists() and not self.root.is_dir():
+            raise BadInput(f"the store {self.root} is a file; give --store a folder")
+        record = durable.read(self.root / "store.json", StoreRecord)
+        if record and record.format > FORMAT:
+            raise BadInput(f"the store {self.root} has format {record.format}, from a newer droidsweep; upgrade")
+
+    def sweeps(self) -> list[Sweep]:
+        """Oldest first."""
+        sweeps = [Sweep(path.parent) for path in self.root.glob("sweeps/*/sweep.json")]
+        return sorted(sweeps, key=lambda sweep: sweep.record.started)
+
+    def sweep(self, name: str | None = None) -> Sweep:
+        """By its id or the start of it; by default the newest."""
+        if name and Path(name).name == name and (self.root / "sweeps" / name / "sweep.json").exists():
+            return Sweep(self.root / "sweeps" / name)
+        if not (sweeps := self.sweeps()):
+            raise BadInput(f"the store {self.root} has no sweep; run `droidsweep sweep APP.apk`, or check --store")
+        matches = [sweep for sweep in sweeps if sweep.id.startswith(name)] if name else sweeps[-1:]
+        if len(matches) != 1:
+            count = "several sweeps start" if matches else "no sweep starts"
+            raise BadInput(f"{count} with {name!r}; list them with `droidsweep sql 'from sweeps'`")
+        return matches[0]
+
+    def run(self, run_id: str) -> Run:
+        for sweep in reversed(self.sweeps()):
+            for run in sweep.runs():
+                if run.id == run_id:
+                    return run
+        raise BadInput(f"there is no run {run_id!r}; list them with `droidsweep sql 'from runs'`")
+
+    def add_sweep(self, app: App, channel: str, stages: Sequence[str], settings: dict[str, Any]) -> Sweep:
+        started = datetime.now(UTC)
+        folder = self.root / "sweeps" / f"{started:%Y%m%d-%H%M%S}-{durable.token()[:4]}"
+        try:
+            durable.publish(self.root / "store.json", StoreRecord(format=FORMAT))
+            kept = self._keep(app)
+            record = SweepRecord(started=started, app=kept, channel=channel, stages=tuple(stages), settings=settings)
+            if not durable.publish(folder / "sweep.json", record):
+                return self.add_sweep(app, channel, stages, settings)
+        except OSError as error:
+            raise BadInput(
+                f"cannot write the store {self.root}: {error.strerror}; give --store a writable folder "
+                "on a file system with hard links"
+            ) from error
+        return Sweep(folder)
+
+    def _keep(self, app: App) -> App:
+        """Copies the APKs in, so that a finding still replays after the build has been overwritten."""
+        kept = tuple(Path("apks", app.sha256[:16], apk.name) for apk in app.apks)
+        for source, relative in zip(app.apks, kept, strict=True):
+            if not (target := self.root / relative).exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft = shutil.copyfile(source, target.with_name(f".{durable.token()}"))
+                durable.sync(draft)
+                draft.replace(target)
+        return dataclasses.replace(app, apks=kept)

@@ -1,0 +1,111 @@
+"""A sweep is one build of one app, and the runs made on it."""
+
+import contextlib
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from droidsweep.apk.app import App
+from droidsweep.base.errors import BadInput
+from droidsweep.store import durable
+from droidsweep.store.records import RunRecord, SweepRecord
+from droidsweep.store.run import Run
+
+Status = Literal["running", "complete", "partial"]
+
+
+class Sweep:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.id = folder.name
+
+    @cached_property
+    def record(self) -> SweepRecord:
+        if (record := durable.read(self.folder / "sweep.json", SweepRecord)) is None:
+            raise durable.Damaged(f"{self.folder} has lost its sweep.json; move that folder out of the store")
+        return record
+
+    @property
+    def store_root(self) -> Path:
+        return self.folder.parent.parent
+
+    @cached_property
+    def app(self) -> App:
+        """With the store's own copy of the APK."""
+        return dataclasses.replace(self.record.app, apks=tuple(self.store_root / apk for apk in self.record.app.apks))
+
+    def runs(self) -> list[Run]:
+        """Every generation, sealed or not, oldest first."""
+        runs = [Run(path.parent) for path in self.folder.glob("*/run.json")]
+        order = {stage: index for index, stage in enumerate(self.record.stages)}
+        return sorted(runs, key=lambda run: (run.record.generation, order.get(run.record.stage, len(order))))
+
+    def current(self) -> dict[str, Run]:
+        """Each stage's newest sealed generation."""
+        return {run.record.stage: run for run in self.runs() if run.seal}
+
+    def latest(self, stage: str) -> Run | None:
+        return next((run for run in reversed(self.runs()) if run.record.stage == stage), None)
+
+    def stale(self) -> set[str]:
+        """The ids of the runs that a newer generation replaced, or whose inputs it replaced."""
+        runs = self.runs()
+        stale = {run.id for run in runs if run.seal} - {run.id for run in self.current().values()}
+        while more := {run.id for run in runs if stale.intersection(run.record.inputs)} - stale:
+            stale |= more
+        return stale
+
+    def open_run(self, stage: str, generation: int, params: dict[str, Any], inputs: Sequence[Run]) -> Run:
+        """Makes that generation, or gives the one that is there."""
+        input_ids = tuple(run.id for run in inputs)
+        identity = json.dumps([self.id, stage, generation, params, input_ids], sort_keys=True)
+        run_id = hashlib.blake2b(identity.encode(), digest_size=5).hexdigest()
+        folder = self.folder / f"{stage}.{generation}"
+        record = RunRecord(id=run_id, stage=stage, generation=generation, params=params, inputs=input_ids)
+        durable.publish(folder / "run.json", record)
+        return Run(folder)
+
+    def problems(self) -> list[str]:
+        """Why the sweep is no pass; empty if every stage is complete."""
+        current = self.current()
+        problems = [f"{stage}: {text}" for stage, run in current.items() if run.seal for text in run.seal.problems]
+        return problems + [f"{stage} did not finish" for stage in self.record.stages if stage not in current]
+
+    @property
+    def is_finished(self) -> bool:
+        return self.current().keys() >= set(self.record.stages)
+
+    @property
+    def status(self) -> Status:
+        if not self.is_finished:
+            return "partial" if self.is_abandoned else "running"
+        return "partial" if self.problems() else "complete"
+
+    @contextlib.contextmanager
+    def driven(self) -> Iterator[None]:
+        """Held by a process that runs the sweep from start to end, so that others can tell when it has died."""
+        (self.folder / "driver").touch()
+        try:
+            held = FileLock(self.folder / "driver.lock", timeout=2).acquire()
+        except Timeout:
+            raise BadInput(f"another process is working on sweep {self.id}; wait for it to end") from None
+        with held:
+            yield
+
+    @property
+    def is_abandoned(self) -> bool:
+        if not (self.folder / "driver").exists():
+            return False
+        try:
+            with FileLock(self.folder / "driver.lock", blocking=False):
+                return True
+        except Timeout:
+            return False
+        except OSError:  # a store that cannot be written has no driver
+            return True
