@@ -1,0 +1,166 @@
+"""Reads AndroidManifest.xml, with references to resources resolved."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+from xml.etree.ElementTree import Element
+
+from droidsweep.apk.app import Component, IntentFilter
+from droidsweep.apk.archive import open_zip, read_member
+from droidsweep.base.errors import BadInput
+
+NAME = "AndroidManifest.xml"
+MAX_MANIFEST_BYTES = 8 << 20
+MAX_RESOURCES_BYTES = 128 << 20
+PREVIEW_SDK = 10_000  # what Android takes a codename such as "Baklava" to mean
+
+_ANDROID = "{http://schemas.android.com/apk/res/android}"
+_KINDS: dict[str, Literal["activity", "service", "receiver", "provider"]] = {
+    "activity": "activity",
+    "activity-alias": "activity",
+    "service": "service",
+    "receiver": "receiver",
+    "provider": "provider",
+}
+
+
+class Manifest:
+    def __init__(self, apk: Path) -> None:
+        self.apk = apk
+        self._root = _parse(apk)
+        self.package = self._root.get("package", "")
+        self.split = self._root.get("split", "")  # empty in a base APK
+        if not re.fullmatch(r"[A-Za-z]\w*(\.[A-Za-z]\w*)*", self.package, re.ASCII):
+            raise BadInput(f"the manifest of {apk} has no valid package name; build the APK again")
+
+    @property
+    def version(self) -> str:
+        return self._value(self._root, "versionName") or self.version_code
+
+    @property
+    def version_code(self) -> str:
+        return str(_number(self._value(self._root, "versionCode"), 0))
+
+    @property
+    def label(self) -> str:
+        return self._value(self._root.find("application"), "label") or self.package
+
+    @property
+    def min_sdk(self) -> int:
+        return _number(self._value(self._root.find("uses-sdk"), "minSdkVersion"), 1)
+
+    @property
+    def target_sdk(self) -> int:
+        return _number(self._value(self._root.find("uses-sdk"), "targetSdkVersion"), self.min_sdk)
+
+    @property
+    def permissions(self) -> list[str]:
+        tags = ("uses-permission", "uses-permission-sdk-23")
+        return [name for element in self._root if element.tag in tags and (name := self._value(element, "name"))]
+
+    @property
+    def components(self) -> list[Component]:
+        elements = self._root.findall("application/*")
+        return [self._component(element) for element in elements if element.tag in _KINDS]
+
+    def _component(self, element: Element) -> Component:
+        filters = tuple(map(self._filter, element.findall("intent-filter")))
+        by_default = self.target_sdk < 17 if element.tag == "provider" else bool(filters)
+        target = self._value(element, "targetActivity")
+        return Component(
+            kind=_KINDS[element.tag],
+            name=self._class_name(self._value(element, "name")),
+            exported=self._flag(element, "exported", by_default),
+            enabled=all(self._flag(owner, "enabled", True) for owner in (element, self._root.find("application"))),
+            filters=filters,
+            alias_of=self._class_name(target) if target else None,
+        )
+
+    def _filter(self, element: Element) -> IntentFilter:
+        def values(tag: str, attribute: str) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(filter(None, (self._value(e, attribute) for e in element.findall(tag)))))
+
+        paths = [*values("data", "path"), *values("data", "pathPrefix")]
+        paths += [f"/a{suffix}" for suffix in values("data", "pathSuffix")]
+        paths += map(example_path, values("data", "pathPattern"))
+        return IntentFilter(
+            actions=values("action", "name"),
+            categories=values("category", "name"),
+            schemes=values("data", "scheme"),
+            hosts=values("data", "host"),
+            paths=tuple(dict.fromkeys(paths)),
+            mime_types=values("data", "mimeType"),
+        )
+
+    def _class_name(self, name: str) -> str:
+        if name.startswith("."):
+            return self.package + name
+        return name if "." in name else f"{self.package}.{name}"
+
+    def _flag(self, element: Element | None, name: str, default: bool) -> bool:
+        value = self._value(element, name).lower()
+        return value not in ("false", "0") if value else default
+
+    def _value(self, element: Element | None, name: str) -> str:
+        """An attribute's text; empty if it is absent, or refers to a resource that cannot be found."""
+        value = "" if element is None else element.get(_ANDROID + name) or element.get(name, "")
+        reference = re.fullmatch(r"@(?:android:)?([0-9A-F]{8})", value)
+        return self._resolve(int(reference[1], 16)) if reference else value
+
+    def _resolve(self, resource_id: int) -> str:
+        try:
+            choices = self._resources.get_resolved_res_configs(resource_id)
+            # A value for newer API levels beats the plain one, as it does on every device that we offer.
+            ranked = sorted(choices, key=lambda choice: _rank(choice[0].get_qualifier()))
+            return str(ranked[-1][1])
+        except Exception:  # androguard has no error type of its own for a table that it cannot follow
+            return ""
+
+    @cached_property
+    def _resources(self) -> Any:
+        from androguard.core.axml import ARSCParser
+
+        with open_zip(self.apk) as archive:
+            return ARSCParser(read_member(archive, "resources.arsc", MAX_RESOURCES_BYTES))
+
+
+def example_path(pattern: str) -> str:
+    """A path that a `pathPattern` accepts: `.` is any character, `*` repeats one, and a backslash escapes."""
+    parts = re.findall(r"(\\.|.)(\*?)", pattern)
+    path = "".join("a" if character == "." else character[-1] for character, _ in parts)
+    return f"/{path}" if pattern.startswith(".*") and not pattern.startswith(".*/") else re.sub(r"\Aa/", "/", path)
+
+
+def _rank(qualifier: str) -> int:
+    if level := re.fullmatch(r"v(\d+)", qualifier):
+        return int(level[1])
+    return {"": 0, "en": -1}.get(qualifier, -2)
+
+
+def _number(text: str, default: int) -> int:
+    try:
+        return int(text, 16 if text.startswith("0x") else 10) if text else default
+    except ValueError:
+        return PREVIEW_SDK
+
+
+def _parse(apk: Path) -> Element:
+    with open_zip(apk) as archive:
+        if NAME not in archive.namelist():
+            raise BadInput(f"{apk} is a zip file but no APK, as it has no {NAME}; name the app's APK")
+        data = read_member(archive, NAME, MAX_MANIFEST_BYTES)
+    if data.lstrip().startswith(b"<"):
+        raise BadInput(f"{apk} holds an uncompiled manifest, as a library or sources do; name the built APK")
+
+    from androguard.core.axml import AXMLPrinter
+    from loguru import logger
+
+    logger.disable("androguard")
+    try:
+        root: Element | None = AXMLPrinter(data).get_xml_obj()
+    except Exception:  # damaged input surfaces as any kind of error
+        root = None
+    if root is None or root.tag != "manifest":
+        raise BadInput(f"the manifest of {apk} is damaged; download or build the APK again")
+    return root
