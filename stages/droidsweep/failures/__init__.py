@@ -1,0 +1,1 @@
+"""Stack traces, logcat, and the one definition of "the same bug"."""

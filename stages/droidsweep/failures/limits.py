@@ -1,0 +1,62 @@
+"""When the embedded device, and not the app, is at fault.
+
+The rules hold for failures seen on the embedded device only: on a phone, an UnsatisfiedLinkError is the app's bug.
+"""
+
+import re
+from collections.abc import Sequence
+
+from droidsweep.failures.owners import Owner, owner_of
+from droidsweep.failures.stack import Throwable
+
+MARK = "droidsweep device limit:"
+
+_TRANSLATION = "the JVM rejected code that was translated from dex"
+_BY_CLASS = {
+    "java.lang.UnsatisfiedLinkError": "it needs native code, which the embedded device cannot run",
+    "java.lang.VerifyError": _TRANSLATION,
+    "java.lang.ClassFormatError": _TRANSLATION,
+    "java.lang.ClassCircularityError": _TRANSLATION,
+    "java.lang.UnsupportedClassVersionError": _TRANSLATION,
+    "java.lang.IncompatibleClassChangeError": _TRANSLATION,
+    "java.lang.IllegalAccessError": _TRANSLATION,
+    "java.lang.BootstrapMethodError": _TRANSLATION,
+    "java.lang.LinkageError": _TRANSLATION,
+    "java.lang.reflect.InaccessibleObjectException": "the JVM forbids reflection that Android allows",
+}
+_MISSING = ("java.lang.NoClassDefFoundError", "java.lang.NoSuchMethodError", "java.lang.NoSuchFieldError")
+_RUNTIME_NAME = re.compile(r"(?:'\S+ |Could not initialize class )?(?:javax?|sun|libcore|dalvik)[./]")
+
+# The host throws these on purpose, where a phone would. So it does with every exception of package `android`.
+_AS_ON_A_PHONE = (
+    "android.",
+    "java.io.FileNotFoundException",
+    "java.lang.OutOfMemoryError",
+    "java.lang.SecurityException",
+    "java.lang.StackOverflowError",
+    "java.net.",
+    "java.util.regex.PatternSyntaxException",
+)
+
+
+def device_limit(chain: Sequence[Throwable]) -> str | None:
+    """The reason, for a throwable and its causes; None if the app is at fault."""
+    for throwable in reversed(chain):
+        first_line = throwable.message.partition("\n")[0]
+        if first_line.startswith(MARK):
+            return first_line.removeprefix(MARK).strip() or "the embedded device lacks something that the app needs"
+        if throwable.cls in _BY_CLASS:
+            return _BY_CLASS[throwable.cls]
+        if throwable.cls in _MISSING and _RUNTIME_NAME.match(first_line):
+            return f"the JVM's class library differs from Android's: {first_line}"
+    return _thrown_by_host(chain) if chain else None
+
+
+def _thrown_by_host(chain: Sequence[Throwable]) -> str | None:
+    root = chain[-1]
+    origin = next((frame for frame in root.frames if owner_of(frame.cls, "") is not Owner.RUNTIME), None)
+    if origin is None or owner_of(origin.cls, "") is not Owner.HOST:
+        return None
+    if any(throwable.cls.startswith(_AS_ON_A_PHONE) for throwable in chain[-2:]):
+        return None
+    return f"it was thrown by the embedded device's own code, in {origin.name}"

@@ -1,0 +1,116 @@
+"""Finds a stored target on the current screen: by id and label, then id, then label, then position."""
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from droidsweep.gui import actions
+from droidsweep.gui.actions import Action, BoundAction, Target, WidgetAction
+from droidsweep.gui.tree import Flag, Tree
+
+_TOUCHABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE | Flag.EDITABLE
+_LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
+_MAX_SHOWN = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    bound: BoundAction  # its target describes the widget that was found
+    repair: str | None = None  # for people: what differed, unless id and label both matched
+
+
+def bind(action: Action, tree: Tree | None) -> Binding | None:
+    """None if no widget will do. An action with no target always binds."""
+    if not isinstance(action, WidgetAction):
+        return Binding(BoundAction(action))
+    if tree is None:
+        return None
+    wanted = action.target
+    able = {position: Target.of(tree, position) for position in range(len(tree)) if can_take(action, tree, position)}
+    for how, positions in _matches(wanted, able, tree):
+        if positions:
+            position = max(positions, key=lambda position: _likeness(wanted, able[position]))
+            found = able[position]
+            repair = how and f"{describe(wanted)} is now {describe(found)}, found by {how}"
+            return Binding(BoundAction(dataclasses.replace(action, target=found), position), repair or None)
+    return None
+
+
+def can_take(action: WidgetAction, tree: Tree, position: int) -> bool:
+    widget = tree[position]
+    if not widget.has(Flag.ENABLED):
+        return False
+    same_class = widget.cls == action.target.cls
+    match action:
+        case actions.SetText():
+            return widget.has(Flag.EDITABLE)
+        case actions.Scroll():
+            return widget.has(Flag.SCROLLABLE)
+        case actions.SetNumber() | actions.MoveSeekBar() | actions.SelectItem():
+            return same_class
+    if widget.has(_TOUCHABLE):
+        return True
+    # A touch on a plain widget reaches whatever holds it, and a list takes touches on behalf of its rows.
+    holders = (tree[above] for above in tree.ancestors(position))
+    return same_class and any(holder.has(_TOUCHABLE) or holder.cls.endswith(_LISTS) for holder in holders)
+
+
+def describe(target: Target) -> str:
+    label = target.label if len(target.label) <= _MAX_SHOWN else target.label[:_MAX_SHOWN] + "…"
+    words = [target.cls.rpartition(".")[2], _short_id(target) and f"#{_short_id(target)}", label and repr(label)]
+    return " ".join(filter(None, words))
+
+
+def _matches(wanted: Target, able: dict[int, Target], tree: Tree) -> Iterator[tuple[str, list[int]]]:
+    """The candidates of each rule, the surest rule first."""
+    same_id = [p for p, found in able.items() if _short_id(found) == _short_id(wanted)]
+    same_label = [p for p, found in able.items() if wanted.label and found.label == wanted.label]
+    alike = [p for p, found in able.items() if found.cls == wanted.cls]
+    anonymous = not wanted.resource_id and not wanted.label
+    exact = [p for p in same_id if able[p].label == wanted.label]
+    # With neither id nor label, only its place says which widget is meant.
+    yield "", [p for p in exact if p in alike and able[p].path == wanted.path] if anonymous else exact
+    # Rows share their ids, so there an id names a kind of widget and the label names the one.
+    named = [p for p in same_id if wanted.resource_id and p in alike]
+    yield "id", named if len(named) == 1 and not _in_list(tree, named[0]) else []
+    yield "label", same_label
+    yield "id", named or [p for p in same_id if wanted.resource_id and len(same_id) == 1]
+    # A widget with another id is another widget, wherever it stands.
+    placed = [p for p in alike if p in same_id]
+    yield "position", [p for p in placed if able[p].path == wanted.path]
+    yield "position", [p for p in placed if _is_other_row(tree, p, able[p].path, wanted.path)]
+    yield "class", exact if anonymous and len(exact) == 1 and exact[0] in alike else []
+
+
+def _is_other_row(tree: Tree, position: int, path: tuple[int, ...], wanted: tuple[int, ...]) -> bool:
+    """Whether the paths differ only in which row of one list they pass through: the list has become shorter."""
+    if len(path) != len(wanted):
+        return False
+    differing = [depth for depth in range(len(path)) if path[depth] != wanted[depth]]
+    holders = list(tree.ancestors(position))[::-1]
+    if len(differing) != 1 or tree.floating:  # the rows of a menu are commands, and none stands in for another
+        return False
+    holder = holders[differing[0]]
+    return _is_list(tree, holder) and wanted[differing[0]] >= len(tree.children[holder])
+
+
+def _in_list(tree: Tree, position: int) -> bool:
+    return any(_is_list(tree, above) for above in tree.ancestors(position))
+
+
+def _is_list(tree: Tree, position: int) -> bool:
+    widget = tree[position]
+    return widget.cls.endswith(_LISTS) or (widget.has(Flag.SCROLLABLE) and not widget.cls.endswith("ScrollView"))
+
+
+def _likeness(wanted: Target, found: Target) -> tuple[bool, bool, bool, bool, int]:
+    """Orders the candidates of one rule."""
+    similar = SequenceMatcher(None, wanted.label[:100].casefold(), found.label[:100].casefold()).ratio() > 0.9
+    distance = sum(abs(a - b) for a, b in zip(wanted.path, found.path, strict=False))
+    return found.cls == wanted.cls, found.path == wanted.path, similar, len(found.path) == len(wanted.path), -distance
+
+
+def _short_id(target: Target) -> str:
+    """Without the package, which differs between a debug and a release build."""
+    return target.resource_id.rpartition(":id/")[2]
