@@ -1,0 +1,13 @@
+package com.example.pantry;
+
+/**
+ * One switch for each bug in planted.toml. They are compile-time constants, so the fixed build holds none of the
+ * faulty code. The build script writes {@code Variant}.
+ */
+final class Bugs {
+    static final boolean UNCHECKED_QUANTITY = Variant.BUGGY;
+    static final boolean STALE_POSITION = Variant.BUGGY;
+    static final boolean PROGRESS_OF_NOTHING = Variant.BUGGY;
+
+    private Bugs() {}
+}
