@@ -1,0 +1,53 @@
+"""Which decision tree applies to which screen (section III-E).
+
+All screens start under the initial decision tree. Refining a state gives its screens a changed copy, and the states
+that they then fall into can be refined in turn. So states form a forest, whose roots are called *pages*.
+"""
+
+from typing import NamedTuple
+
+from droidsweep.ape.naming import DecisionTree, Reducer, Rule
+from droidsweep.ape.screen import Screen, state_id
+
+INITIAL = DecisionTree()
+MAX_BETA = 8
+
+
+class Placement(NamedTuple):
+    lineage: tuple[str, ...]  # the ids from the page down to the state
+    naming: DecisionTree
+
+
+class Abstraction:
+    def __init__(self) -> None:
+        self.rules: dict[str, Rule] = {}  # by the state that each one splits
+        self.blacklist: set[tuple[str, Rule]] = set()  # a page, and a rule that made too many states of it
+        self._namings: dict[str, DecisionTree] = {}
+
+    def place(self, screen: Screen) -> Placement:
+        lineage, naming = [screen.page], INITIAL
+        while lineage[-1] in self.rules:
+            naming = self._refined(lineage[-1], naming)
+            lineage.append(state_id(lineage[-1], screen.names(naming).values()))
+        return Placement(tuple(lineage), naming)
+
+    def naming_below(self, lineage: tuple[str, ...]) -> DecisionTree:
+        """The decision tree that results from refining these states in turn."""
+        naming = INITIAL
+        for state in lineage:
+            naming = self._refined(state, naming)
+        return naming
+
+    def forget(self, state: str) -> None:
+        self.rules.pop(state, None)
+        self._namings.pop(state, None)
+
+    def _refined(self, state: str, naming: DecisionTree) -> DecisionTree:
+        if state not in self._namings:
+            self._namings[state] = naming.with_rule(self.rules[state])
+        return self._namings[state]
+
+
+def beta(naming: DecisionTree) -> int:
+    """How many states one may be split into. The finer the reducers, the fewer, as in APE's source."""
+    return min(MAX_BETA, 1 << (len(Reducer) - naming.finest + 1))

@@ -1,0 +1,82 @@
+"""Fills a form and submits it. Departure: APE types into one field at a time, so few forms ever get through."""
+
+import re
+from functools import lru_cache
+from random import Random
+
+from droidsweep.ape.experience import Experience, styled
+from droidsweep.ape.screen import Screen, Subject
+from droidsweep.gui.actions import Tap
+from droidsweep.replay.inputs import Style
+from droidsweep.replay.options import BACK, ENTER, Option
+
+PROBES = (Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED)  # every field is submitted once in each
+MAX_FILLS = 8
+
+_CONFIRMS = re.compile(
+    r"\b(button1|ok|save|done|add|create|submit|confirm|apply|send|next|continue|yes|set|go|search|insert|rename|update"
+    r"|log ?in|sign ?(in|up)|register|connect|accept|finish|positive|fab)\b"
+)
+_DISMISSES = re.compile(r"\b(button2|cancel|close|dismiss|no|navigate up|back|discard|revert|negative|exit|quit)\b")
+_DESTROYS = re.compile(r"\b(delete|remove|clear|reset|erase|log ?out|sign ?out)\b")
+
+
+@lru_cache(maxsize=4096)
+def _words(subject: Subject) -> str:
+    widget_id = subject.family.partition("#")[2].partition("(")[0]
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", f"{widget_id} {subject.member.partition('|')[2]}").lower()
+
+
+@lru_cache(maxsize=4096)
+def confirms(subject: Subject) -> bool:
+    return bool(_CONFIRMS.search(_words(subject))) and not _DISMISSES.search(_words(subject))
+
+
+@lru_cache(maxsize=4096)
+def retreats(subject: Subject) -> bool:
+    """Whether its words say that it gives up a screen or data."""
+    return bool(_DISMISSES.search(_words(subject)) or _DESTROYS.search(_words(subject)))
+
+
+def untried_style(experience: Experience, field: Subject) -> Style | None:
+    return next((style for style in PROBES if not experience.tally(styled(field, style)).tries), None)
+
+
+class Filling:
+    """One pass over a form. Widgets are found anew at each step, since typing can add some and enable others."""
+
+    def __init__(self, screen: Screen, styles: dict[Option, Style], submit: Option | None = None) -> None:
+        """Fields in `styles` get that style, and other unsound ones a valid text. `submit` is guessed if None."""
+        fields = screen.content.fields
+        unsound = [field for field, style in fields.items() if style is not Style.VALID][:MAX_FILLS]
+        wanted = dict.fromkeys(unsound, Style.VALID) | styles
+        self._todo = [(index, wanted[field]) for index, field in enumerate(fields) if field in wanted]
+        self._submit = submit and screen.subject(submit)
+        self._window = (screen.activity, bool(screen.content.title))
+        self.done = False
+
+    def next(self, screen: Screen, experience: Experience, rng: Random) -> tuple[Option, Style | None] | None:
+        """None if the form has gone."""
+        fields = list(screen.content.fields)
+        if not fields or (screen.activity, bool(screen.content.title)) != self._window:
+            self.done = True
+            return None
+        while self._todo:
+            index, style = self._todo.pop(0)
+            if index < len(fields):
+                return fields[index], style
+        self.done = True
+        named = [option for option in screen.content.subjects if screen.subject(option) == self._submit]
+        return (named[0] if named else _guess_submit(screen, experience, rng)), None
+
+
+def _guess_submit(screen: Screen, experience: Experience, rng: Random) -> Option:
+    """A button whose words confirm, else any button, the keyboard's action key, or Back, on which many editors save."""
+    weights = {ENTER: 1.0, BACK: 0.2 if screen.content.title else 1.0}
+    for option, subject in screen.content.subjects.items():
+        if option.kind == Tap.kind and not retreats(subject):
+            weights[option] = 100 if confirms(subject) else 3 if "Button" in subject.family else 0.3
+    for option in weights:
+        if experience.is_fatal(screen, option):
+            weights[option] /= 1000
+    return rng.choices(list(weights), list(weights.values()))[0]

@@ -1,0 +1,38 @@
+"""The baseline: like Monkey it keeps no model, but it has APE's options, text, fuzzing and restarts."""
+
+from random import Random
+
+from droidsweep.ape.fuzz import FUZZ_RATE, burst
+from droidsweep.ape.policy import TRACE_LENGTHS
+from droidsweep.device.port import Profile
+from droidsweep.gui.actions import Action, BoundAction, Fidelity, Reset
+from droidsweep.gui.trace import Observation, Step
+from droidsweep.replay.inputs import Inputs
+from droidsweep.replay.options import bind, options
+
+
+class MonkeyPolicy:
+    fidelity = Fidelity.FAITHFUL
+
+    def __init__(self, rng: Random, profile: Profile) -> None:
+        self._rng = rng
+        self._profile = profile
+        self._inputs = Inputs(rng)
+        self._steps_left = 0
+        self._burst: list[Action] = []
+
+    def observe(self, step: Step) -> None:
+        self._steps_left -= 1
+        if isinstance(step.action, Reset):
+            self._steps_left, self._burst = self._rng.randint(*TRACE_LENGTHS), []
+
+    def choose(self, observation: Observation) -> BoundAction | None:
+        assert observation.tree is not None
+        if self._steps_left <= 0:
+            return None
+        if not self._burst and self._rng.random() < FUZZ_RATE:
+            self._burst = burst(self._rng, self._profile)
+        if self._burst:
+            return BoundAction(self._burst.pop(0))
+        choices = options(observation.tree, self._profile)
+        return bind(self._rng.choice(choices), observation.tree, self._inputs) if choices else None

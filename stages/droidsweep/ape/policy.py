@@ -1,0 +1,214 @@
+"""The exploration strategy (section III-D), with the order of choices of APE's source."""
+
+from collections import Counter
+from random import Random
+
+from droidsweep.ape import forms
+from droidsweep.ape.experience import is_sound, styled
+from droidsweep.ape.fuzz import FUZZ_RATE, burst
+from droidsweep.ape.model import Model, State
+from droidsweep.ape.priority import UNVISITED_BONUS, is_unvisited, priority
+from droidsweep.ape.routes import Routes
+from droidsweep.ape.screen import Screen, Subject, screen_of
+from droidsweep.device.port import Profile
+from droidsweep.gui.actions import Action, BoundAction, Fidelity, Reset, SetText, Stop, Tap
+from droidsweep.gui.trace import Observation, Step
+from droidsweep.replay.inputs import Inputs, Style
+from droidsweep.replay.options import BACK, Option, bind, option_of, supports
+
+TRACE_LENGTHS = (100, 300)
+EPSILON = 0.05
+FILL_RATE = 0.8
+STALL_LIMIT = 50  # steps on one page with nothing unvisited
+SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
+TOUR_RATE = 0.12
+
+Choice = tuple[Option, Style | None]
+
+
+class ApePolicy:
+    fidelity = Fidelity.FAITHFUL
+
+    def __init__(self, model: Model, rng: Random, profile: Profile) -> None:
+        self._model = model
+        self._experience = model.experience
+        self._rng = rng
+        self._profile = profile
+        self._inputs = Inputs(rng)
+        self._routes = Routes(model)
+        self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
+        self._begin_trace()
+
+    def _begin_trace(self) -> None:
+        self._steps_left = self._rng.randint(*TRACE_LENGTHS)
+        self._burst: list[Action] = []
+        self._filling: forms.Filling | None = None
+        self._done: Counter[Subject] = Counter()  # in this trace
+        self._previous: Screen | None = None
+        self._stalled = self._pause = 0
+        self._routes.restart()
+        self._spent = {state: screen for state, screen in self._spent.items() if state in self._model.by_id}
+
+    def observe(self, step: Step) -> None:
+        self._model.observe(step)
+        self._steps_left -= 1
+        if isinstance(step.action, Reset):
+            self._begin_trace()
+
+    def choose(self, observation: Observation) -> BoundAction | None:
+        assert observation.tree is not None
+        if self._burst:
+            return BoundAction(self._burst.pop(0))
+        screen = screen_of(observation.activity, observation.tree)
+        choice = self._continue_form(screen) or self._decide(screen)
+        self._previous = screen
+        if choice is None or isinstance(choice, Action):
+            return BoundAction(choice) if choice else None
+        option, style = choice
+        self._done[screen.subject(option)] += 1
+        return bind(option, observation.tree, self._inputs, style)
+
+    def _decide(self, screen: Screen) -> Choice | Action | None:
+        state = self._model.state_of(screen)
+        self._routes.arrive(state)
+        self._stalled = self._stalled + 1 if self._previous and self._previous.page == screen.page else 0
+        if self._steps_left <= 0:
+            return None
+        return (
+            self._follow(screen, state)
+            or self._return_to_activity(screen, state)
+            or self._unvisited_here(screen)
+            or self._fuzz(screen)
+            or self._unvisited_elsewhere(screen, state)
+            or self._tour(screen, state)
+            or self._epsilon_greedy(screen, state)
+        )
+
+    def _follow(self, screen: Screen, state: State) -> Choice | None:
+        if (move := self._routes.next(screen, state)) is None:
+            return None
+        if move.option.kind == SetText.kind:
+            return move.option, Style.VALID
+        was_filled = Style.VALID in move.source.content.fields.values()
+        return self._submit(screen, move.option, fill=was_filled and forms.confirms(screen.subject(move.option)))
+
+    def _return_to_activity(self, screen: Screen, state: State) -> Choice | None:
+        """Keeps exploration local: an action that dropped us into a better known activity is undone."""
+        visits = self._experience.visits
+        left = self._previous.activity if self._previous else screen.activity
+        if visits[left] >= visits[screen.activity]:
+            return None
+        self._routes.head_for(state, lambda goal: goal.latest.activity == left and self._is_open(goal), back=False)
+        return self._follow(screen, state)
+
+    def _unvisited_here(self, screen: Screen) -> Choice | None:
+        if not (options := self._unvisited(screen)):
+            return None
+        self._stalled = self._pause = 0
+        option = self._rng.choices(options, [priority(self._experience, screen, option) for option in options])[0]
+        if option.kind == SetText.kind:
+            return self._fill(screen, option, forms.untried_style(self._experience, screen.subject(option)))
+        return self._submit(screen, option, fill=forms.confirms(screen.subject(option)))
+
+    def _unvisited_elsewhere(self, screen: Screen, state: State) -> Choice | None:
+        """Those ahead, then those in a little-visited activity, then those behind."""
+        if self._pause:
+            self._pause -= 1
+        elif not self._routes.head_for(state, self._is_open, back=False):
+            visits = self._experience.visits
+            little = visits.total() / (len(visits) or 1) / 4
+            goals = [(goal, path) for goal, path in self._routes.reach(state, back=True) if self._is_open(goal)]
+            goals.sort(key=lambda entry: visits[entry[0].latest.activity] >= little)
+            self._routes.start(goals[0][1] if goals else ())
+            self._pause = 0 if goals else SEARCH_PAUSE
+        if choice := self._follow(screen, state):
+            return choice
+        if self._experience.tally(screen.subject(BACK)).tries or not self._can(screen, BACK):
+            return None
+        self._pause = 0
+        return BACK, None
+
+    def _tour(self, screen: Screen, state: State) -> Choice | None:
+        """Departure: heads for a little-used state now and then, since a walk alone seldom gets deep."""
+        if self._rng.random() >= TOUR_RATE or not (goals := list(self._routes.reach(state, back=True))):
+            return None
+        uses: Counter[str] = Counter()
+        for goal, _ in goals:
+            uses[goal.lineage[0]] += sum(edge.count for edge in self._model.graph.leaving(goal.id))
+        weights = [len(goal.latest.content.subjects) ** 0.5 / (2 + uses[goal.lineage[0]]) for goal, _ in goals]
+        self._routes.start(self._rng.choices(goals, weights)[0][1])
+        return self._follow(screen, state)
+
+    def _fuzz(self, screen: Screen) -> Action | None:
+        if self._rng.random() >= 2 * FUZZ_RATE or not (actions := burst(self._rng, self._profile)):
+            return None
+        if self._experience.is_fatal(screen, option_of(actions[0], None)):
+            return None
+        first, *self._burst = actions
+        return first
+
+    def _epsilon_greedy(self, screen: Screen, state: State) -> Choice | Action | None:
+        options = [option for option in screen.content.subjects if self._can(screen, option)]
+        trapped = BACK not in options and self._rng.random() < 0.2
+        if not options or trapped or self._stalled >= STALL_LIMIT:
+            self._stalled = 0  # Departure: stopping the app gets out as a restart does, but keeps its data
+            return Stop() if options and supports(self._profile, Stop.kind) else None
+        weights = self._weights(screen, state, options, greedy=self._rng.random() >= EPSILON)
+        option = self._rng.choices(options, weights)[0]
+        if option.kind == SetText.kind:
+            style = self._inputs.style()
+            known_bad = self._experience.tally(styled(screen.subject(option), style)).crashes
+            return self._fill(screen, option, Style.VALID if known_bad else style)
+        fill = forms.confirms(screen.subject(option)) and self._rng.random() < FILL_RATE
+        return self._submit(screen, option, fill=fill)
+
+    def _weights(self, screen: Screen, state: State, options: list[Option], *, greedy: bool) -> list[float]:
+        """Greedily, an option counts for less the more it was taken: from this state, and in this trace."""
+        subjects = [screen.subject(option) for option in options]
+        alike = Counter(subject.family if self._experience.is_dull(subject) else subject for subject in subjects)
+        weights = []
+        for option, subject in zip(options, subjects, strict=True):
+            visits = sum(e.count for e in self._model.graph.outcomes(state.id, screen.action(option, state.naming)))
+            weight = priority(self._experience, screen, option) * (1 if visits else 1 + UNVISITED_BONUS / 32)
+            weight /= (alike[subject] or alike[subject.family]) ** 0.75
+            weights.append(weight / ((1 + visits) * (1 + self._done[subject])) ** 0.5 if greedy else weight)
+        return weights
+
+    def _unvisited(self, screen: Screen) -> list[Option]:
+        options = screen.content.subjects
+        return [o for o in options if is_unvisited(self._experience, screen, o) and supports(self._profile, o.kind)]
+
+    def _is_open(self, state: State) -> bool:
+        """Whether its latest screen has something unvisited."""
+        if self._spent.get(state.id) is state.latest:
+            return False
+        if self._unvisited(state.latest):
+            return True
+        self._spent[state.id] = state.latest
+        return False
+
+    def _can(self, screen: Screen, option: Option) -> bool:
+        """What is known to crash gets a rare second chance, since the crash may have had an earlier cause."""
+        if not supports(self._profile, option.kind):
+            return False
+        if not self._experience.is_fatal(screen, option):
+            return True
+        return self._rng.random() < 0.1 / (1 + self._experience.tally(screen.subject(option)).crashes) ** 2
+
+    def _fill(self, screen: Screen, field: Option, style: Style | None) -> Choice | None:
+        self._filling = forms.Filling(screen, {field: style or Style.VALID})
+        return self._continue_form(screen)
+
+    def _submit(self, screen: Screen, option: Option, *, fill: bool) -> Choice | None:
+        """Takes the option, after filling the form if that is wanted or if it would crash as it stands."""
+        if is_sound(screen) or not supports(self._profile, SetText.kind):
+            return option, None
+        if (fill and option.kind == Tap.kind) or self._experience.is_fatal(screen, option, sound=False):
+            self._filling = forms.Filling(screen, {}, option)
+            return self._continue_form(screen)
+        return option, None
+
+    def _continue_form(self, screen: Screen) -> Choice | None:
+        if self._filling is None or self._filling.done:
+            return None
+        return self._filling.next(screen, self._experience, self._rng)

@@ -1,0 +1,34 @@
+"""How much an option is worth."""
+
+from droidsweep.ape import forms
+from droidsweep.ape.experience import Experience
+from droidsweep.ape.screen import Screen
+from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
+from droidsweep.replay.options import BACK, ENTER, Option
+
+UNVISITED_BONUS = 20
+_BASE = {Tap.kind: 32, LongTap.kind: 16, Scroll.kind: 16, SetText.kind: 16}  # APE's source, but for text
+_OTHER = 12
+
+
+def priority(experience: Experience, screen: Screen, option: Option) -> float:
+    """Departure: the source's priority, less for what mostly does nothing, leaves the app or undoes work."""
+    subject = screen.subject(option)
+    value = float(_BASE.get(option.kind, _OTHER))
+    if option.kind == Tap.kind:
+        value *= 0.25 if forms.retreats(subject) else 1.5 if forms.confirms(subject) else 1
+    tally = experience.tally(subject)
+    return value * (1 - 0.95 * (tally.idle + tally.exits) / (tally.tries + 0.2))
+
+
+def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool:
+    """Whether it is worth a greedy visit. Back never is: it comes when nothing lies ahead."""
+    subject = screen.subject(option)
+    if option.kind == SetText.kind:
+        return forms.untried_style(experience, subject) is not None
+    if option in (BACK, ENTER) or experience.is_dull(subject) or experience.is_fatal(screen, option):
+        return False
+    tally = experience.tally(subject)
+    if option.kind == Scroll.kind:  # onwards, until the end is met or the list seems to have none
+        return option.argument in ("down", "right") and not tally.idle and tally.tries < 4
+    return not tally.tries

@@ -1,0 +1,149 @@
+"""A tree as APE sees it: the full attribute paths of the widgets that can be acted on. The rest is let go."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from sys import intern
+from typing import NamedTuple
+
+from droidsweep.ape.naming import DecisionTree, Node
+from droidsweep.gui.actions import SetText
+from droidsweep.gui.tree import Flag, Tree
+from droidsweep.replay.inputs import Style, field_label, is_ours, style_of
+from droidsweep.replay.options import Option, all_options
+
+TEXT_LIMIT = 8  # as in APE's source
+_DIGITS = re.compile(r"\d+")
+
+
+class Subject(NamedTuple):
+    """What an option is about, whatever the abstraction: a family of look-alikes, and the words of this one."""
+
+    family: str
+    member: str
+
+
+class Content(NamedTuple):
+    nodes: dict[int, Node]  # by position, for the widgets that have options
+    subjects: dict[Option, Subject]  # in the order of the options
+    fields: dict[Option, Style]  # with the style of what each holds
+    title: str  # of a dialog or menu
+
+
+class Screen:
+    """Equal for the same tree in the same activity. The tree is loaded when first needed, and not kept."""
+
+    def __init__(self, activity: str, digest: str, tree_of: Callable[[str], Tree]) -> None:
+        self.activity = activity
+        self.digest = digest
+        self._tree_of: Callable[[str], Tree] | None = tree_of
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Screen) and (other.digest, other.activity) == (self.digest, self.activity)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    @cached_property
+    def content(self) -> Content:
+        assert self._tree_of
+        content, self._tree_of = _read(self.activity, self._tree_of(self.digest)), None
+        return content
+
+    @cached_property
+    def page(self) -> str:
+        """The id of its state under the initial decision tree."""
+        return state_id(self.activity, (node.type for node in self.content.nodes.values()))
+
+    def names(self, naming: DecisionTree) -> dict[int, str]:
+        return {position: naming.name(node) for position, node in self.content.nodes.items()}
+
+    def action(self, option: Option, naming: DecisionTree) -> str:
+        """The model action, which reads like "scroll down ListView#list"."""
+        words = f"{option.kind} {option.argument}" if option.argument else option.kind
+        node = None if option.position is None else self.content.nodes.get(option.position)
+        return f"{words} {naming.name(node)}" if node else words
+
+    def subject(self, option: Option) -> Subject:
+        """Keys and gestures belong to the page as a whole."""
+        if option.position is None:
+            window = "popup" if self.content.title else "window"
+            return Subject(f"{self.activity}|{window}|{option.kind}|{option.argument}", self.page)
+        return self.content.subjects.get(option) or Subject(f"{self.activity}|{option.kind}", "")
+
+
+@lru_cache(maxsize=512)
+def screen_of(activity: str | None, tree: Tree) -> Screen:
+    return Screen(activity or "", tree.digest, lambda _: tree)
+
+
+def state_id(scope: str, names: Iterable[str]) -> str:
+    """A state is a set of names (definition 4), within an activity or within the state that it refines."""
+    text = "\n".join([scope, *sorted(set(names))])
+    return hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=6).hexdigest()
+
+
+def _read(activity: str, tree: Tree) -> Content:
+    options = all_options(tree)
+    offered: dict[int, str] = {}
+    for kind, position, argument in options:
+        if position is not None and argument not in ("up", "left"):
+            offered[position] = f"{offered[position]},{kind}" if position in offered else kind
+    labels = _labels(tree)
+    title = (_generic(labels[0]) or "-") if tree.floating or tree.foreign else ""
+    nodes = _nodes(tree, offered, labels)
+    subjects: dict[Option, Subject] = {}
+    fields: dict[Option, Style] = {}
+    for option in options:
+        if (at := option.position) is None:
+            subjects[option] = Subject("", "")
+            continue
+        words = "" if option.argument else labels[at]
+        if option.kind == SetText.kind:
+            words = tree[at].hint or field_label(tree, at) or "abcdefgh"[len(fields) % 8]
+            fields[option] = style_of(tree[at].text)
+        # A row with a switch is no look-alike of a row without.
+        switch = any(tree.widgets[inner].flags & Flag.CHECKABLE for inner in tree.subtree(at)[:12])
+        family = f"{activity}|{bool(title)}|{option.kind}|{option.argument}|{nodes[at].type}|{switch}"
+        subjects[option] = Subject(intern(family), intern(f"{title}|{_generic(words)}"))
+    return Content({position: nodes[position] for position in offered}, subjects, fields, title)
+
+
+def _labels(tree: Tree) -> list[str]:
+    """`Tree.label` of every widget, in one pass."""
+    labels = [(w.hint if w.flags & Flag.EDITABLE else w.text) or w.description for w in tree.widgets]
+    named = [bool(label) for label in labels]
+    for position in range(len(labels) - 1, 0, -1):
+        if labels[position] and not named[parent := tree.widgets[position].parent]:
+            labels[parent] = labels[position]
+    return labels
+
+
+def _nodes(tree: Tree, offered: dict[int, str], labels: list[str]) -> dict[int, Node]:
+    needed: set[int] = set()
+    for position in offered:
+        while position >= 0 and position not in needed:
+            needed.add(position)
+            position = tree.widgets[position].parent
+    nodes: dict[int, Node] = {}
+    for position in sorted(needed):
+        widget = tree.widgets[position]
+        text = labels[position][:TEXT_LIMIT]
+        if widget.flags & Flag.EDITABLE:
+            text += "=…" if widget.text else "="  # Departure: what was typed would make every state a new one
+        kind = _type(widget.cls, widget.resource_id, offered.get(position, ""))
+        nodes[position] = Node(nodes.get(widget.parent), kind, tree.indices[position], text)
+    return nodes
+
+
+@lru_cache(maxsize=4096)
+def _type(cls: str, resource_id: str, offered: str) -> str:
+    short_id = resource_id.rpartition(":id/")[2]
+    return cls.rpartition(".")[2] + (f"#{short_id}" if short_id else "") + (f"({offered})" if offered else "")
+
+
+@lru_cache(maxsize=4096)
+def _generic(label: str) -> str:
+    """A label without what changes from one visit to the next: numbers, and text that we typed."""
+    return "*" if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])
