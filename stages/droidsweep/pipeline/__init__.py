@@ -1,0 +1,1 @@
+"""The stages, one module each, and what turns their values into rows and back."""

@@ -33,7 +33,7 @@ def sync(path: Path) -> None:
 
 
 def publish(path: Path, record: BaseModel) -> bool:
-    """Makes `path` appear whole, unless it exists; returns whether this call won. Unlike rename, link never replaces."""
+    """Makes `path` appear whole, and returns whether this call won. Unlike rename, link never replaces a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{token()}")
     try:

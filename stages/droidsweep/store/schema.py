@@ -39,6 +39,7 @@ TRACES = _table(
     stage=TEXT,
     device=TEXT,
     serial=TEXT,
+    unit=TEXT,
     end_reason=TEXT,
     steps=INT,
 )

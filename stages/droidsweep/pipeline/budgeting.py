@@ -1,0 +1,41 @@
+"""Shares a sweep's budget among its waves, each time from what is really left."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from droidsweep.base.budget import Budget
+from droidsweep.pipeline.settings import Settings
+from droidsweep.pipeline.stage import Stage
+from droidsweep.store.log import Log
+from droidsweep.store.run import Run
+
+# Kept back for diagnosis: a little in case the last wave finds something, more for each failure seen so far.
+_RESERVE, _RESERVE_PER_SIGNATURE, _MAX_RESERVE = 0.05, 0.1, 0.25
+
+
+def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Sequence[Run]) -> Budget:
+    """For a wave of `stages[0]`; the others are still to come, and `runs` are its own and those before it.
+
+    A stage with no weight is offered all that is left.
+    """
+    total = Budget.parse(settings.budget)
+    left = total.amount - sum(_spent(run, total, settings.shards) for run in runs)
+    stage, *later = stages
+    if stage.weight:
+        signatures = Log(runs).column("SELECT count(DISTINCT signature) FROM failures")[0]
+        left -= total.amount * min(_MAX_RESERVE, _RESERVE + _RESERVE_PER_SIGNATURE * signatures)
+        per_wave = stage.weight / stage.waves
+        left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))
+    return Budget(max(left, 0), total.unit)
+
+
+def _spent(run: Run, total: Budget, shards: int) -> float:
+    commits = run.commits()
+    spent = 0.0
+    for wave in run.waves():
+        attempts = [commits[unit.name].attempt for unit in wave.units if unit.name in commits]
+        if total.unit == "ev":
+            spent += sum(attempt.events for attempt in attempts)
+        elif seconds := [attempt.seconds for attempt in attempts if attempt.device]:
+            spent += max(*seconds, sum(seconds) / shards)
+    return spent

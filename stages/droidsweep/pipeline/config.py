@@ -1,0 +1,113 @@
+"""Reads the TOML config and the flags into settings, and says in one line what is wrong with them."""
+
+import difflib
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from droidsweep.base.errors import BadInput
+from droidsweep.base.text import read_text
+from droidsweep.pipeline.settings import Params, Settings
+from droidsweep.pipeline.stage import Stage
+from droidsweep.pipeline.stages import PIPELINE, TECHNIQUES
+
+MAX_CONFIG_BYTES = 1 << 20
+
+Checked = TypeVar("Checked", bound=Params)
+
+
+def load_settings(config: Path | None = None, base: Settings | None = None, **flags: Any) -> Settings:
+    """A flag that is not None wins over the file, and the file over `base`."""
+    values = _read(config) if config else {}
+    where = f"{config}: " if config else ""
+    tables = {}
+    for key in list(values):
+        if stage := next((stage for stage in PIPELINE if _plain(stage.name) == _plain(key)), None):
+            table = values.pop(key)
+            tables[stage.name] = _check(stage.params, table, where, stage.name).model_dump(exclude_unset=True)
+    from_file = _check(Settings, values, where, also_known=(stage.name for stage in PIPELINE))
+    given = {name: value for name, value in flags.items() if value is not None}
+    inherited = base.model_dump(exclude={"stages", "limits"}) if base else {}
+    settings = _check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")
+    if settings.techniques == ():
+        raise BadInput(f"no technique is named; choose from {', '.join(TECHNIQUES)}")
+    for technique in settings.techniques or ():
+        if technique not in TECHNIQUES:
+            raise BadInput(f"unknown technique {technique!r}; {nearest(technique, TECHNIQUES)}")
+    return settings.model_copy(update={"stages": tables})
+
+
+def stage_params(stage: Stage[Checked], base: Mapping[str, Any], assignments: Iterable[str] = ()) -> Checked:
+    """`assignments` are KEY=VALUE, where the value is TOML or else plain text."""
+    values = dict(base)
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise BadInput(f"--set {assignment} has no value; write --set KEY=VALUE")
+        name = _plain(key).removeprefix(_plain(stage.name) + ".")
+        try:
+            values[name] = tomllib.loads(f"value = {text}")["value"]
+        except (tomllib.TOMLDecodeError, RecursionError):
+            values[name] = text
+    return _check(stage.params, values, "", stage.name)
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The remedy for an unknown name."""
+    names = list(known)
+    if close := difflib.get_close_matches(name, names, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"choose from {', '.join(names)}" if names else "there is none to set"
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, what="config", max_bytes=MAX_CONFIG_BYTES))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}; text values need quotes") from error
+    except RecursionError:
+        raise BadInput(f"{path} nests too deeply; a config needs three levels at most") from None
+
+
+def _plain(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def _check(model: type[Checked], values: Any, where: str, table: str = "", also_known: Iterable[str] = ()) -> Checked:
+    prefix = [table] if table else []
+    try:
+        return model.model_validate(_with_known_keys(model, values, where, prefix, also_known))
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join([*prefix, *map(str, first["loc"])])
+        raise BadInput(f"{where}bad value for {key}: {first['msg'].removeprefix('Value error, ')}") from None
+
+
+def _with_known_keys(
+    model: type[BaseModel], values: Any, where: str, path: list[str], also_known: Iterable[str] = ()
+) -> Any:
+    """Keys read the same in any letter case, and with hyphens or underscores."""
+    if isinstance(values, list):
+        return [_with_known_keys(model, item, where, path) for item in values]
+    if not isinstance(values, dict):
+        return values
+    known = [name for name, field in model.model_fields.items() if field.repr]
+    result = {}
+    for key, value in values.items():
+        name = _plain(key)
+        if name not in known:
+            remedy = nearest(name, [*known, *also_known])
+            raise BadInput(f"{where}unknown key {'.'.join([*path, key])!r}; {remedy}")
+        if name in result:
+            raise BadInput(f"{where}{'.'.join([*path, name])} is set twice; keep one")
+        inner = _table_of(model.model_fields[name].annotation)
+        result[name] = _with_known_keys(inner, value, where, [*path, name]) if inner else value
+    return result
+
+
+def _table_of(annotation: Any) -> type[BaseModel] | None:
+    kinds = (annotation, *get_args(annotation))
+    return next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), None)

@@ -1,0 +1,89 @@
+"""Turns rows back into trees and traces."""
+
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
+from typing import Any
+
+from droidsweep.gui.actions import Fidelity, from_json
+from droidsweep.gui.trace import EndReason, Failure, Observation, Step, Trace
+from droidsweep.gui.tree import Tree, Widget
+from droidsweep.store.log import Log
+from droidsweep.store.schema import WIDGETS
+
+_BATCH_STEPS = 20_000  # bounds the memory that reading takes
+_WIDGET_COLUMNS = ", ".join(f'"{name}"' for name, _ in WIDGETS.columns[2:])
+
+_action = functools.lru_cache(maxsize=10_000)(from_json)
+
+
+def read_trees(log: Log, digests: Collection[str]) -> dict[str, Tree]:
+    query = f"""
+        SELECT DISTINCT ON (tree, position) tree, {_WIDGET_COLUMNS} FROM raw.widgets
+        WHERE tree IN (SELECT unnest(?::VARCHAR[])) ORDER BY tree, position"""
+    trees = {digest: Tree((), digest) for digest in digests}  # a tree with no widgets has no rows
+    shared: dict[tuple[Any, ...], Widget] = {}  # most widgets recur in many trees
+    with log.connection.cursor() as cursor:
+        cursor.execute(query, [list(digests)])
+        rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(10_000), []))
+        for digest, group in itertools.groupby(rows, itemgetter(0)):
+            fields = (row[1:] for row in group)
+            trees[digest] = Tree([shared.get(f) or shared.setdefault(f, Widget._make(f)) for f in fields], digest)
+    return trees
+
+
+def read_traces(log: Log, where: str = "true", *parameters: Any) -> Iterator[Trace]:
+    """Those for which an SQL condition on `traces` holds, in the order in which they were made."""
+    query = f"SELECT trace, end_reason, steps FROM traces WHERE {where} ORDER BY sweep, stage, trace"
+    batch: list[dict[str, Any]] = []
+    steps = 0
+    for row in log.rows(query, *parameters):
+        batch.append(row)
+        steps += row["steps"]
+        if steps >= _BATCH_STEPS:
+            yield from _read_batch(log, batch)
+            batch, steps = [], 0
+    if batch:
+        yield from _read_batch(log, batch)
+
+
+def read_trace(log: Log, trace: str) -> Trace:
+    return next(read_traces(log, "trace = ?", trace))
+
+
+def _read_batch(log: Log, traces: Sequence[dict[str, Any]]) -> Iterator[Trace]:
+    ids = [row["trace"] for row in traces]
+    chosen = "WHERE trace IN (SELECT unnest(?::VARCHAR[])) ORDER BY trace, seq"
+    rows = log.rows(f"FROM steps {chosen}", ids)
+    trees = read_trees(log, {row[side] for row in rows for side in ("tree_before", "tree_after")} - {None})
+    failures: defaultdict[tuple[str, int], list[Failure]] = defaultdict(list)
+    for row in log.rows(f"SELECT trace, seq, kind, raw FROM failures {chosen}", ids):
+        failures[row["trace"], row["seq"]].append(Failure(row["kind"], row["raw"]))
+    steps: defaultdict[str, list[Step]] = defaultdict(list)
+    for row in rows:
+        steps[row["trace"]].append(_step(row, trees, failures.get((row["trace"], row["seq"]), [])))
+    for row in traces:
+        yield Trace(row["trace"], tuple(steps[row["trace"]]), EndReason(row["end_reason"]))
+
+
+def _step(row: dict[str, Any], trees: dict[str, Tree], failures: list[Failure]) -> Step:
+    after = Observation(
+        tree=trees.get(row["tree_after"]),
+        activity=row["activity"],
+        settled=row["settled"],
+        failures=tuple(failures),
+        methods=tuple(row["methods"]),
+        saved_state=row["saved_state"],
+        notices=tuple(row["notices"]),
+    )
+    return Step(
+        action=_action(row["action"], row["arguments"]),
+        position=row["position"],
+        before=trees.get(row["tree_before"]),
+        after=after,
+        fidelity=Fidelity(row["fidelity"]),
+        duration_ms=row["duration_ms"],
+        screenshot=row["screenshot"],
+    )

@@ -1,0 +1,98 @@
+"""Turns traces into rows."""
+
+from collections.abc import Callable
+
+from droidsweep.failures.signature import signature_of
+from droidsweep.gui.actions import to_json
+from droidsweep.gui.trace import Step, Trace
+from droidsweep.gui.tree import Tree
+from droidsweep.store.schema import FAILURES, SCREENSHOTS, STEPS, TRACES, WIDGETS
+from droidsweep.store.writer import Writer
+
+
+class LogRecorder:
+    def __init__(
+        self, writer: Writer, package: str, stage: str, run: str, unit: str, on_step: Callable[[Step], None]
+    ) -> None:
+        self.stepped = on_step
+        self.device: str | None = None
+        self._serial: str | None = None
+        self._writer = writer
+        self._package = package
+        self._stage = stage
+        self._run = run
+        self._unit = unit
+        self._traces = 0
+        self._written: set[str] = set()  # digests of trees and pictures
+
+    def ran_on(self, device: str, serial: str = "") -> None:
+        """Names the device of the traces that follow."""
+        self.device, self._serial = device, serial or None
+
+    def new_trace_id(self) -> str:
+        """Within a run, ids sort in the order in which a model must see the traces."""
+        self._traces += 1
+        return f"{self._run}-{self._unit}-{self._traces:05}"
+
+    def screenshot(self, digest: str, png: bytes) -> None:
+        if self._is_new(digest):
+            self._writer.add(SCREENSHOTS, screenshot=digest, png=png)
+
+    def trace(self, trace: Trace) -> None:
+        self._writer.add(
+            TRACES,
+            trace=trace.id,
+            stage=self._stage,
+            device=self.device,
+            serial=self._serial,
+            unit=self._unit,
+            end_reason=str(trace.end_reason),
+            steps=len(trace.steps),
+        )
+        for seq, step in enumerate(trace.steps):
+            self._step(trace.id, seq, step)
+
+    def _step(self, trace: str, seq: int, step: Step) -> None:
+        after = step.after
+        self._writer.add(
+            STEPS,
+            trace=trace,
+            seq=seq,
+            action=step.action.kind,
+            arguments=to_json(step.action),
+            fidelity=str(step.fidelity),
+            position=step.position,
+            activity=after.activity,
+            tree_before=self._tree(step.before),
+            tree_after=self._tree(after.tree),
+            settled=after.settled,
+            duration_ms=step.duration_ms,
+            methods=after.methods,
+            saved_state=after.saved_state,
+            notices=after.notices,
+            screenshot=step.screenshot,
+        )
+        for failure in after.failures:
+            signature = signature_of(failure, self._package)
+            self._writer.add(
+                FAILURES,
+                trace=trace,
+                seq=seq,
+                kind=failure.kind,
+                raw=failure.raw,
+                signature=signature.key,
+                exception=signature.exception,
+                top_app_frame=signature.top_app_frame,
+            )
+
+    def _tree(self, tree: Tree | None) -> str | None:
+        if tree is None:
+            return None
+        if self._is_new(tree.digest):
+            self._writer.extend(WIDGETS, [(tree.digest, position, *widget) for position, widget in enumerate(tree)])
+        return tree.digest
+
+    def _is_new(self, digest: str) -> bool:
+        known = digest in self._written
+        self._written.add(digest)
+        return not known

@@ -1,0 +1,78 @@
+"""What a sweep was asked to do. It is stored with the sweep, so that a resume or a rerun does the same."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+
+from droidsweep.base.budget import Budget
+from droidsweep.base.errors import BadInput
+from droidsweep.store.sweep import Sweep
+
+VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "device-limit")
+LISTED_VERDICTS = VERDICTS[:3]
+MAX_WORKERS = 256
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _names(value: Any) -> Any:
+    items = value.split(",") if isinstance(value, str) else value
+    return [_lower(item) for item in items if item != ""] if isinstance(items, list | tuple) else items
+
+
+AnyCase = BeforeValidator(_lower)
+Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
+
+
+class Params(BaseModel):
+    """A table of the config file. Each stage has one of its own."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Network(Params):
+    allow: tuple[str, ...] = ()
+
+
+class Settings(Params):
+    budget: str = "10m"
+    device: str = "embedded"
+    workers: int | None = Field(None, ge=1, le=MAX_WORKERS)
+    api: int | None = None
+    techniques: Names | None = None  # None: all
+    seed: int = 0
+    channel: str = Field("main", min_length=1, max_length=200)
+    fail_on: Names = ("verified", "likely-bug")
+    permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
+    allow_unconfined: bool = False
+    network: Network = Network()
+
+    # Filled in by droidsweep, and no keys of the config:
+    stages: dict[str, dict[str, Any]] = Field({}, repr=False)  # each stage's table
+    limits: tuple[str, ...] = Field((), repr=False)  # what this device cannot do for this app
+
+    @field_validator("budget")
+    @classmethod
+    def _is_a_budget(cls, text: str) -> str:
+        try:
+            Budget.parse(text)
+        except BadInput as error:
+            raise ValueError(str(error)) from None
+        return text
+
+    @field_validator("fail_on")
+    @classmethod
+    def _are_verdicts(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if unknown := [name for name in names if name not in (*VERDICTS, "none")]:
+            raise ValueError(f"{unknown[0]!r} is no verdict; choose from {', '.join(VERDICTS)}, or none")
+        return names
+
+    @property
+    def shards(self) -> int:
+        return self.workers or 1
+
+
+def settings_of(sweep: Sweep) -> Settings:
+    return Settings.model_validate(sweep.record.settings)

@@ -1,0 +1,113 @@
+"""What a stage is, and what it is given. The CLI, worker processes and Airflow all call the same two functions."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from droidsweep.apk.app import App
+from droidsweep.base.budget import Budget, Meter
+from droidsweep.device.port import Device, Environment, MethodCoverage
+from droidsweep.gui.trace import Step
+from droidsweep.pipeline.recording import LogRecorder
+from droidsweep.pipeline.settings import Params, Settings
+from droidsweep.replay.session import Session
+from droidsweep.store.log import Log
+from droidsweep.store.schema import METHODS, NOTES, Table
+from droidsweep.store.sweep import Sweep
+from droidsweep.store.writer import Writer
+
+P = TypeVar("P", bound=Params)
+Task = dict[str, Any]  # what a unit is to do, as JSON values
+
+# A lost device or a killed process costs one unit, so units are kept short.
+_LONGEST_UNIT = {"s": 300, "ev": 20_000}
+
+
+@dataclass
+class Context(Generic[P]):
+    stage: "Stage[P]"
+    sweep: Sweep
+    settings: Settings
+    params: P
+    log: Log  # the runs of `Stage.reads`, and this run's plans and earlier waves
+    writer: Writer
+    run: str
+    wave: int
+    rng: random.Random  # seeded by the sweep's seed, the stage and the unit, and by nothing else
+
+    @property
+    def app(self) -> App:
+        return self.sweep.app
+
+    def note(self, message: str) -> None:
+        """Tells the user what was skipped, and why."""
+        self.writer.add(NOTES, stage=self.stage.name, message=message)
+
+
+@dataclass
+class Planning(Context[P]):
+    budget: Budget  # this wave's share; it may be zero
+    committed: Sequence[str]  # the units of earlier waves
+
+    def per_unit(self, units: int) -> float:
+        """Events are divided among the units. Time is divided only among those that must run one after another."""
+        if self.budget.unit == "ev":
+            return self.budget.amount / units
+        return self.budget.amount / math.ceil(units / self.settings.shards)
+
+    def fill(self, **task: Any) -> list[Task]:
+        """Equal units that keep every shard busy for the whole share."""
+        if self.budget.amount <= 0:
+            return []
+        rounds = math.ceil(self.per_unit(self.settings.shards) / _LONGEST_UNIT[self.budget.unit])
+        units = rounds * self.settings.shards
+        return [{**task, "budget": self.per_unit(units)} for _ in range(units)]
+
+
+@dataclass
+class Job(Context[P]):
+    unit: str
+    task: Task
+    is_first: bool  # of its run; it writes what all units would write alike
+    meter: Meter  # runs against the task's "budget", if it has one
+    open_device: Callable[[], Device]
+    on_step: Callable[[Step], None]
+    incomplete: str | None = field(default=None, init=False)  # set it if the result must not count as a pass
+
+    @cached_property
+    def recorder(self) -> LogRecorder:
+        return LogRecorder(self.writer, self.app.package, self.stage.name, self.run, self.unit, self.on_step)
+
+    @cached_property
+    def session(self) -> Session:
+        device = self.open_device()
+        self.recorder.ran_on(str(device.profile), device.profile.serial)
+        if self.is_first and isinstance(device, MethodCoverage):
+            self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
+        return Session(device, self.app, environment(self.settings), self.recorder, self.meter)
+
+
+def environment(settings: Settings) -> Environment:
+    """The app's own seed stays fixed, so that a reproducer means the same under every `--seed`."""
+    return Environment(permissions=settings.permissions)
+
+
+def one_unit(_: Planning[Any]) -> list[Task]:
+    return [{}]
+
+
+@dataclass(frozen=True)
+class Stage(Generic[P]):
+    name: str
+    reads: tuple[str, ...]  # stages; one that the sweep did not run is left out
+    writes: tuple[Table, ...]
+    params: type[P]
+    plan: Callable[[Planning[P]], list[Task]]
+    work: Callable[[Job[P]], None]
+    needs_device: bool = False
+    waves: int = 1
+    weight: float = 0  # its claim on the budget, against the other stages'; see `budgeting`
+    techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always

@@ -1,0 +1,31 @@
+"""The pipeline, as data. Every driver runs these stages in this order."""
+
+from typing import Any
+
+from droidsweep.pipeline import coverage, diagnosis, exploration, model_mining
+from droidsweep.pipeline.settings import Settings
+from droidsweep.pipeline.stage import Stage
+
+_SEARCH: tuple[Stage[Any], ...] = (
+    exploration.STAGE,
+    model_mining.STAGE,
+)
+_ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)
+
+PIPELINE: tuple[Stage[Any], ...] = (*_SEARCH, diagnosis.stage(_ON_DEVICE), coverage.stage(_ON_DEVICE))
+STAGES = {stage.name: stage for stage in PIPELINE}
+TECHNIQUES = tuple(dict.fromkeys(technique for stage in PIPELINE for technique in stage.techniques))
+
+
+def chosen(settings: Settings) -> list[Stage[Any]]:
+    techniques = set(settings.techniques or TECHNIQUES)
+    return [stage for stage in PIPELINE if not stage.techniques or techniques.intersection(stage.techniques)]
+
+
+def downstream(name: str) -> list[Stage[Any]]:
+    """The stages that read its output, directly or not."""
+    affected = {name}
+    for stage in PIPELINE:
+        if affected.intersection(stage.reads):
+            affected.add(stage.name)
+    return [stage for stage in PIPELINE if stage.name in affected - {name}]
