@@ -1,0 +1,1 @@
+"""Plans, works and seals runs, and owns devices, retries and worker processes."""

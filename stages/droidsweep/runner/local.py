@@ -1,0 +1,69 @@
+"""Drives whole sweeps and reruns on this machine."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from droidsweep.apk.app import App
+from droidsweep.base.errors import BadInput
+from droidsweep.pipeline.settings import Settings, settings_of
+from droidsweep.pipeline.stage import Stage
+from droidsweep.pipeline.stages import STAGES, chosen
+from droidsweep.runner import steps
+from droidsweep.runner.devices import Opener, open_device
+from droidsweep.runner.progress import Watcher
+from droidsweep.runner.workers import Workers
+from droidsweep.store.run import Run
+from droidsweep.store.store import Store
+from droidsweep.store.sweep import Sweep
+
+# A second round gives the units of a lost device or a dead worker to the others.
+_ROUNDS = 2
+
+
+def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
+    stages = [stage.name for stage in chosen(settings)]
+    return store.add_sweep(app, settings.channel, stages, settings.model_dump(mode="json"))
+
+
+def unfinished_sweep(store: Store, app: App) -> Sweep:
+    for sweep in reversed(store.sweeps()):
+        if sweep.app.sha256 == app.sha256 and not sweep.is_finished:
+            return sweep
+    raise BadInput(f"the store {store.root} has no unfinished sweep of this build; leave out --resume to start one")
+
+
+def run_sweep(sweep: Sweep, watcher: Watcher, opener: Opener = open_device) -> None:
+    """Does all that is undone, so it resumes as well."""
+    with sweep.driven(), Workers(settings_of(sweep).shards, opener, watcher) as workers:
+        for name in sweep.record.stages:
+            _finish(sweep, steps.open_run(sweep, STAGES[name]), workers, watcher)
+
+
+def rerun(
+    sweep: Sweep,
+    stages: Sequence[Stage[Any]],
+    assignments: Sequence[str],
+    watcher: Watcher,
+    opener: Opener = open_device,
+) -> list[Run]:
+    """New generations of `stages`. The assignments change the parameters of the first."""
+    runs: list[Run] = []
+    with sweep.driven(), Workers(settings_of(sweep).shards, opener, watcher) as workers:
+        for stage in stages:
+            runs.append(steps.open_rerun(sweep, stage, () if runs else assignments))
+            _finish(sweep, runs[-1], workers, watcher)
+    return runs
+
+
+def _finish(sweep: Sweep, run: Run, workers: Workers, watcher: Watcher) -> None:
+    if run.seal:
+        return
+    stage = STAGES[run.record.stage]
+    for wave in range(stage.waves):
+        watcher.stage(stage.name, wave, stage.waves)
+        for _ in range(_ROUNDS):
+            if steps.plan(sweep, run, wave):
+                workers.work(sweep, run, wave, on_device=stage.needs_device)
+        if (planned := run.wave(wave)) and 0 < len(planned.units) == len(steps.undone(run, wave)):
+            break  # no device is left, so later waves would fail alike
+    steps.seal(run)

@@ -1,0 +1,147 @@
+"""The four things that any driver does to a stage: open a run, plan a wave, work a shard, seal.
+
+Each may be repeated, by any process, and does only what is still undone.
+"""
+
+import random
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from droidsweep.base.budget import Budget, Meter
+from droidsweep.device.port import DeviceLost
+from droidsweep.gui.trace import Step
+from droidsweep.pipeline import budgeting
+from droidsweep.pipeline.config import stage_params
+from droidsweep.pipeline.settings import settings_of
+from droidsweep.pipeline.stage import Job, Planning, Stage
+from droidsweep.pipeline.stages import STAGES
+from droidsweep.runner.devices import DeviceSlot
+from droidsweep.store.log import Log
+from droidsweep.store.records import Attempt, Commit, Seal, Unit
+from droidsweep.store.run import Run
+from droidsweep.store.sweep import Sweep
+
+MAX_ATTEMPTS = 3
+
+
+def open_run(sweep: Sweep, stage: Stage[Any]) -> Run:
+    """The stage's newest run, which is made if there is none."""
+    return sweep.latest(stage.name) or open_rerun(sweep, stage)
+
+
+def open_rerun(sweep: Sweep, stage: Stage[Any], assignments: Iterable[str] = ()) -> Run:
+    """A new generation, with the last one's parameters changed by KEY=VALUE assignments."""
+    last = sweep.latest(stage.name)
+    base = last.record.params if last else settings_of(sweep).stages.get(stage.name, {})
+    params = stage_params(stage, base, assignments).model_dump(mode="json")
+    current = sweep.current()
+    inputs = [current[name] for name in stage.reads if name in current]
+    return sweep.open_run(stage.name, last.record.generation + 1 if last else 1, params, inputs)
+
+
+def plan(sweep: Sweep, run: Run, wave: int) -> list[Unit]:
+    """The wave's units that are still to do."""
+    if run.seal is None and run.wave(wave) is None:
+        committed = list(run.commits())
+        context = _context(sweep, run, wave, f"plan{wave}", committed)
+        planning = Planning(**context, budget=_share(sweep, run, wave), committed=committed)
+        tasks = planning.stage.plan(planning)
+        run.plan_wave(wave, tasks, planning.writer.finish(), committed)
+    return undone(run, wave)
+
+
+def undone(run: Run, wave: int) -> list[Unit]:
+    """Once the next wave is planned, or the run is sealed, it is too late for a unit."""
+    if run.seal or run.wave(wave + 1) or not (planned := run.wave(wave)):
+        return []
+    return [unit for unit in planned.units if not run.is_committed(unit)]
+
+
+def work(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[[Step], None] = lambda _: None) -> None:
+    """One shard: does every unit that no other shard has claimed. Raises DeviceLost if its device stays lost."""
+    for unit in undone(run, wave):
+        with run.claim(unit) as mine:
+            if mine:
+                _with_retries(sweep, run, wave, unit, slot, on_step)
+
+
+def seal(run: Run) -> Seal:
+    waves = STAGES[run.record.stage].waves
+    return run.close([] if len(run.waves()) >= waves else [f"only {len(run.waves())} of {waves} waves were planned"])
+
+
+def _with_retries(
+    sweep: Sweep, run: Run, wave: int, unit: Unit, slot: DeviceSlot, on_step: Callable[[Step], None]
+) -> None:
+    for attempts_left in reversed(range(MAX_ATTEMPTS)):
+        try:
+            _attempt(_job(sweep, run, wave, unit, slot, on_step), run)
+        except DeviceLost:
+            slot.close()
+            if not attempts_left:
+                raise
+        else:
+            return
+
+
+def _attempt(job: Job[Any], run: Run) -> None:
+    started = datetime.now(UTC)
+
+    def attempt(error: str | None = None) -> Attempt:
+        spent = {"seconds": job.meter.seconds, "events": job.meter.events}
+        return Attempt.model_validate(
+            {"unit": job.unit, "started": started, "device": job.recorder.device, "error": error} | spent
+        )
+
+    try:
+        job.stage.work(job)
+        output = job.writer.finish()
+    except Exception as error:
+        run.record_failure(attempt(f"{type(error).__name__}: {error}"))
+        raise
+    run.commit(Commit(attempt=attempt(), incomplete=job.incomplete, **dict(output)))
+
+
+def _job(sweep: Sweep, run: Run, wave: int, unit: Unit, slot: DeviceSlot, on_step: Callable[[Step], None]) -> Job[Any]:
+    settings = settings_of(sweep)
+    waves = run.waves()
+    budget = Budget(unit.task["budget"], Budget.parse(settings.budget).unit) if "budget" in unit.task else None
+    return Job(
+        **_context(sweep, run, wave, unit.name, waves[wave].closed),
+        unit=unit.name,
+        task=unit.task,
+        is_first=unit == next(first for planned in waves for first in planned.units),
+        meter=Meter(budget),
+        open_device=lambda: slot.get(settings),
+        on_step=on_step,
+    )
+
+
+def _context(sweep: Sweep, run: Run, wave: int, name: str, visible: Iterable[str]) -> dict[str, Any]:
+    stage = STAGES[run.record.stage]
+    settings = settings_of(sweep)
+    log = Log(other for other in sweep.runs() if other.id in run.record.inputs)
+    commits = run.commits()
+    log.include(run, [commits[unit] for unit in visible])
+    log.require_intact()
+    return {
+        "stage": stage,
+        "sweep": sweep,
+        "settings": settings,
+        "params": stage.params.model_validate(run.record.params),
+        "log": log,
+        "writer": run.writer(name, stage.writes),
+        "run": run.id,
+        "wave": wave,
+        "rng": random.Random(f"{settings.seed}/{stage.name}/{name}"),
+    }
+
+
+def _share(sweep: Sweep, run: Run, wave: int) -> Budget:
+    stage = STAGES[run.record.stage]
+    order = [other for name, other in STAGES.items() if name in sweep.record.stages or other is stage]
+    place = order.index(stage)
+    current = sweep.current()
+    before = [current[other.name] for other in order[:place] if other.name in current]
+    return budgeting.share(order[place:], wave, settings_of(sweep), [*before, run])
