@@ -1,0 +1,60 @@
+"""`droidsweep demo`."""
+
+import tomllib
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from droidsweep.base.errors import BadInput
+from droidsweep.cli import options as o
+
+BUDGET = "3000ev"
+
+
+def demo(
+    fixed: Annotated[bool, Option("--fixed", help="Sweep the twin in which the bugs are mended.")] = False,
+    budget: o.BudgetText = None,
+    workers: o.WorkerCount = None,
+    seed: o.Seed = None,
+    store: o.StoreDir = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Sweep the bundled sample app.
+
+    Exits 0 when it found every planted bug, or with --fixed, nothing.
+    """
+    from droidsweep.base.console import stderr
+    from droidsweep.cli.summary import print_outcome
+    from droidsweep.cli.sweep import sweep_app
+    from droidsweep.pipeline.config import load_settings
+
+    # The sample is droidsweep's own code, so it may run where there is no sandbox.
+    settings = load_settings(budget=budget or BUDGET, workers=workers, seed=seed, allow_unconfined=True)
+    outcome = sweep_app(sample_file("sample-fixed.apk" if fixed else "sample.apk"), settings, store)
+    print_outcome(outcome, as_json=as_json)
+    if outcome.problems:
+        return 3
+    if fixed:
+        return 1 if any(finding["novelty"] != "fixed" for finding in outcome.listed) else 0
+    planted = tomllib.loads(sample_file("planted.toml").read_text(encoding="utf-8"))["bug"]
+    missed = [bug["name"] for bug in planted if not any(_shows(finding, bug) for finding in outcome.listed)]
+    stderr.print(f"\nFound {len(planted) - len(missed)} of the {len(planted)} planted bugs.")
+    if missed:
+        stderr.print(f"Missed: {', '.join(missed)}. A larger --budget should find them.")
+    return 3 if missed else 0
+
+
+def _shows(finding: dict[str, Any], bug: dict[str, str]) -> bool:
+    return finding["exception"] == bug["exception"] and bug["method"] in finding["raw"]
+
+
+def sample_file(name: str) -> Path:
+    """From the checkout if this is one, else from where the wheel put it."""
+    if (in_checkout := Path(__file__).parents[3] / "data" / "sample" / name).is_file():
+        return in_checkout
+    for file in metadata.files("droidsweep") or ():
+        if file.parts[-2:] == ("droidsweep-sample", name):
+            return Path(str(file.locate())).resolve()
+    raise BadInput(f"the sample's {name} is missing from this installation; install droidsweep again")

@@ -1,0 +1,97 @@
+"""`droidsweep doctor`."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+from typer import Argument
+
+from droidsweep.base.errors import DroidsweepError
+from droidsweep.cli import options as o
+from droidsweep.cli.output import count, print_json, say
+
+if TYPE_CHECKING:
+    from droidsweep.apk.app import App
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "note", "problem"]
+    detail: str
+
+
+def doctor(
+    apk: Annotated[Path | None, Argument(metavar="[APP.apk]", help="Also say what this app needs.")] = None,
+    store: o.StoreDir = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Check that this machine can sweep, and say how to mend what it lacks."""
+    from droidsweep.apk.load import load_app
+
+    app = load_app(apk) if apk else None
+    checks = [_attempt("JDK", _jdk), _sandbox(), *_jars(), _attempt("store", lambda: _store(store))]
+    if app:
+        checks += _app(app)
+    if as_json:
+        print_json([check._asdict() for check in checks])
+    else:
+        for check in checks:
+            say(f"{check.status:8}{check.name:9}{check.detail}")
+    return 2 if any(check.status == "problem" for check in checks) else 0
+
+
+def _attempt(name: str, check: Callable[[], str]) -> Check:
+    try:
+        return Check(name, "ok", check())
+    except DroidsweepError as error:
+        return Check(name, "problem", str(error))
+
+
+def _jdk() -> str:
+    from droidsweep.device.embedded.jdk import find_jdk
+
+    jdk = find_jdk()
+    return f"{jdk.version} in {jdk.home}"
+
+
+def _sandbox() -> Check:
+    from droidsweep.device.embedded.sandbox import status
+
+    found = status()
+    return Check("sandbox", "ok" if found.kind else "problem", found.detail)
+
+
+def _jars() -> Iterator[Check]:
+    from droidsweep.base import cache
+    from droidsweep.device.embedded.jars import API_LEVELS, missing_bytes
+
+    for api in API_LEVELS:
+        if missing := missing_bytes(api):
+            yield Check(f"API {api}", "note", f"its first sweep fetches {missing / 1e6:.0f} MB into {cache.root()}")
+        else:
+            yield Check(f"API {api}", "ok", f"cached in {cache.root()}; works offline")
+
+
+def _store(root: Path | None) -> str:
+    from droidsweep.base.errors import BadInput
+    from droidsweep.store.log import Log
+    from droidsweep.store.store import Store
+
+    store = Store(root)
+    if not os.access(next(path for path in (store.root, *store.root.parents) if path.exists()), os.W_OK):
+        raise BadInput(f"{store.root} cannot be written; give --store another folder")
+    sweeps = store.sweeps()
+    Log(run for sweep in sweeps for run in sweep.current().values()).require_intact()
+    return f"{count(len(sweeps), 'sweep')} in {store.root}"
+
+
+def _app(app: "App") -> Iterator[Check]:
+    from droidsweep.device.embedded.device import default_api
+
+    def describe() -> str:
+        return f"{app.package} {app.version} targets API {app.target_sdk}, and will run on API {default_api(app)}"
+
+    yield _attempt("app", describe)
+    for need in app.adb_only:
+        yield Check("app", "note", f"it uses {need}, which only a device over adb can run")

@@ -1,0 +1,77 @@
+"""`droidsweep replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from droidsweep.base.errors import BadInput
+from droidsweep.cli import options as o
+
+if TYPE_CHECKING:
+    from droidsweep.store.store import Store
+    from droidsweep.store.sweep import Sweep
+
+
+def replay(
+    what: Annotated[str, Argument(metavar="FLOW.yaml|FINDING", help="A flow file, or a finding's id.")],
+    apk: Annotated[
+        Path | None, Option(metavar="APP.apk", help="The build to run. Default: the one that the store has.")
+    ] = None,
+    device: o.DeviceName = None,
+    api: o.ApiLevel = None,
+    times: Annotated[int, Option(min=1, metavar="N", help="How often to run it.")] = 1,
+    config: o.ConfigFile = None,
+    allow_unconfined: o.AllowUnconfined = False,
+    store: o.StoreDir = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Run a flow, or a finding's reproducer, on a freshly wiped app.
+
+    Exits 1 if the app crashed or an assertion failed, and 3 if the flow could not be followed.
+    """
+    from droidsweep.apk.load import load_app
+    from droidsweep.cli.replay_summary import exit_status, print_replays
+    from droidsweep.pipeline.config import load_settings
+    from droidsweep.pipeline.settings import settings_of
+    from droidsweep.replay.flow import load_flow
+    from droidsweep.runner import devices
+    from droidsweep.runner.replays import replay_flow
+    from droidsweep.store.store import Store
+
+    opened = Store(store)
+    path, origin = _locate(opened, what)
+    flow = load_flow(path, {})
+    app = load_app(apk) if apk else (origin or _newest_of(opened, flow.app_id)).app
+    # A reproducer runs as it was found, unless the user says otherwise.
+    settings = load_settings(
+        config,
+        base=settings_of(origin) if origin else None,
+        device=device,
+        api=api,
+        workers=1,
+        allow_unconfined=allow_unconfined or None,
+    )
+    replays = replay_flow(flow, app, devices.prepare(settings, app), times)
+    print_replays(replays, app, as_json=as_json)
+    return exit_status(replays)
+
+
+def _locate(store: "Store", what: str) -> tuple[Path, "Sweep | None"]:
+    """The flow file, and the sweep that wrote it, if one did."""
+    from droidsweep.cli.findings import look_up
+
+    path = Path(what)
+    if path.is_file() or not what.isalnum():
+        return path, next((s for s in store.sweeps() if path.absolute().is_relative_to(s.folder)), None)
+    finding = look_up(store, what)
+    if not finding["flow"]:
+        raise BadInput(f"finding {finding['finding']} has no reproducer: it is {finding['verdict']}")
+    return Path(finding["flow"]), store.sweep(finding["sweep"])
+
+
+def _newest_of(store: "Store", package: str) -> "Sweep":
+    for sweep in reversed(store.sweeps()):
+        if sweep.app.package == package:
+            return sweep
+    raise BadInput(f"the store {store.root} has no build of {package}; name one with --apk")

@@ -1,0 +1,62 @@
+"""`droidsweep rerun`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from droidsweep.base.errors import BadInput
+from droidsweep.cli import options as o
+from droidsweep.cli.output import count, print_json, say
+
+
+def rerun(
+    stage: Annotated[str, Argument(metavar="STAGE", help="Such as model-mining or diagnosis.")],
+    sweep: o.SweepId = None,
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one of the stage's parameters.")
+    ] = None,
+    downstream: Annotated[bool, Option("--downstream", help="Also redo the stages that read its output.")] = False,
+    store: o.StoreDir = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Run one stage again on a stored sweep.
+
+    The earlier result stays, for `droidsweep sql --run`.
+    """
+    from droidsweep.cli.live import LiveWatcher
+    from droidsweep.pipeline import stages
+    from droidsweep.pipeline.config import nearest, stage_params
+    from droidsweep.pipeline.settings import settings_of
+    from droidsweep.runner import devices, local
+    from droidsweep.store.store import Store
+
+    if (first := stages.STAGES.get(stage.lower().replace("_", "-"))) is None:
+        raise BadInput(f"unknown stage {stage!r}; {nearest(stage, stages.STAGES)}")
+    stage_params(first, {}, assignments or ())
+    chosen = Store(store).sweep(sweep)
+    if not chosen.is_finished:
+        raise BadInput(f"sweep {chosen.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
+    later = [other for other in stages.downstream(first.name) if downstream and other.name in chosen.record.stages]
+    if any(each.needs_device for each in (first, *later)):
+        devices.prepare(settings_of(chosen), chosen.app)
+    with LiveWatcher() as watcher:
+        runs = local.rerun(chosen, [first, *later], assignments or (), watcher)
+
+    results = [
+        {"sweep": chosen.id, "run": run.id, "stage": run.record.stage, "generation": run.record.generation}
+        | {"status": seal.status, "rows": {file.table: file.rows for file in seal.files}, "problems": seal.problems}
+        for run in runs
+        if (seal := run.seal)
+    ]
+    stale = [name for name, run in chosen.current().items() if run.id in chosen.stale()]
+    if as_json:
+        print_json({"runs": results, "stale": stale})
+    else:
+        for run in runs:
+            assert run.seal is not None
+            say(f"{run.record.stage}, generation {run.record.generation}, run {run.id}: {run.seal.status}")
+            for line in *(f"{file.table}: {count(file.rows, 'row')}" for file in run.seal.files), *run.seal.problems:
+                say(f"    {line}")
+        if stale:
+            say(f"Stale now: {', '.join(stale)}. Add --downstream to redo them too.")
+    return 0 if all(result["status"] == "complete" for result in results) else 3

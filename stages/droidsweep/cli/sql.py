@@ -1,0 +1,127 @@
+"""`droidsweep sql`."""
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from droidsweep.base.console import stderr
+from droidsweep.base.errors import BadInput
+from droidsweep.cli import options as o
+from droidsweep.cli.output import printable
+
+Rows = Iterator[tuple[Any, ...]]
+
+_TABLE_ROWS = 1000
+_CELL_WIDTH = 100
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+def sql(
+    query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try 'show tables', then 'describe steps'.")],
+    form: Annotated[Format, Option("--format", case_sensitive=False)] = Format.TABLE,
+    run: Annotated[
+        str | None, Option(metavar="ID", help="Show only this run's sweep, with this run as its stage's result.")
+    ] = None,
+    store: o.StoreDir = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Query the event log."""
+    import duckdb
+
+    from droidsweep.store.store import Store
+    from droidsweep.store.views import open_views
+
+    opened = Store(store)
+    log = open_views(opened, run=opened.run(run) if run else None)
+    if not opened.sweeps():
+        stderr.print(f"The store {opened.root} has no sweep yet, so its views are empty.")
+    try:
+        if not log.connection.extract_statements(query):
+            raise BadInput("the query is empty; try `droidsweep sql 'show tables'`")
+        result = log.connection.execute(query).to_arrow_reader(10_000)
+        rows = (row for batch in result for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))
+        _PRINTERS[Format.JSON if as_json else form](result.schema.names, rows)
+    except duckdb.Error as error:
+        cause = " ".join(str(error).partition("\n\nLINE")[0].split())
+        raise BadInput(f"{cause} (`droidsweep sql 'show tables'` lists the views)") from error
+    log.require_intact()
+    return 0
+
+
+def _print_table(names: Sequence[str], rows: Rows) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    lines = [list(names)] + [[_cell(value) for value in row] for _, row in zip(range(_TABLE_ROWS), rows, strict=False)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        print("  ".join(map(set_cell_size, line, widths)).rstrip())
+    if next(rows, None) is not None:
+        stderr.print(f"Only the first {_TABLE_ROWS:,} rows are shown; --format csv or json prints all.")
+
+
+def _cell(value: Any) -> str:
+    text = printable(_text(value)[: _CELL_WIDTH + 1]).replace("\n", "\\n").replace("\t", " ")
+    return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 1] + "…"
+
+
+def _print_csv(names: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(names)
+    for row in rows:
+        writer.writerow(_inert(value) if isinstance(value, str) else _text(value) for value in row)
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. Numbers are harmless."""
+    is_number = text.lstrip("+-").replace(".", "", 1).isdigit()
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number else text
+
+
+def _print_json(names: Sequence[str], rows: Rows) -> None:
+    print("[", end="")
+    for index, row in enumerate(rows):
+        print(",\n " if index else "", json.dumps(_plain(dict(zip(names, row, strict=True)))), sep="", end="")
+    print("]")
+
+
+def _text(value: Any) -> str:
+    plain = _plain(value)
+    return "" if plain is None else plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+
+
+def _plain(value: Any) -> Any:
+    """As JSON can hold it."""
+    match value:
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case bytes():
+            return value.hex()
+        case Decimal():
+            return int(value) if value == int(value) else float(value)
+        case float():
+            return value if math.isfinite(value) else None
+        case None | bool() | int() | str():
+            return value
+    return str(value)
+
+
+_PRINTERS: dict[Format, Callable[[Sequence[str], Rows], None]] = {
+    Format.TABLE: _print_table,
+    Format.CSV: _print_csv,
+    Format.JSON: _print_json,
+}

@@ -1,0 +1,87 @@
+"""A sweep's outcome in words, ending in what to do next."""
+
+import shlex
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from droidsweep.cli.output import command, count, print_json, say, shown
+from droidsweep.pipeline.outcome import Outcome, Row, is_listed, replayed
+
+_PLURALS = {"activity": "activities", "method": "methods"}
+
+
+def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
+    if as_json:
+        print_json(_as_object(outcome))
+        return
+    sweep, app = outcome.sweep, outcome.sweep.app
+    reached = [f"{row['reached']:,} of {row['total']:,} {_PLURALS[row['unit']]}" for row in outcome.coverage]
+    say(f"{app.label} {app.version} ({app.package}), sweep {sweep.id}")
+    say(", ".join([count(outcome.events, "event"), *reached]))
+    say()
+    print_findings(outcome.findings, everything=False)
+    for note in outcome.notes:
+        say(f"Note: {note}")
+    for problem in outcome.problems:
+        say(f"Incomplete: {problem}")
+    if outcome.start_failure:
+        say(textwrap.indent(outcome.start_failure.rstrip(), "    "))
+    say("\nNext:")
+    for words, purpose in _next_steps(outcome):
+        say(f"  # {purpose}\n  {command(words, sweep.store_root)}")
+
+
+def print_findings(findings: Sequence[Row], *, everything: bool) -> None:
+    listed = [finding for finding in findings if everything or is_listed(finding)]
+    say(f"{count(len(listed), 'finding')}:" if listed else "No findings.")
+    for finding in listed:
+        say()
+        print_finding(finding)
+    if others := Counter(finding["verdict"] for finding in findings if finding not in listed):
+        counts = ", ".join(f"{number} {verdict}" for verdict, number in sorted(others.items()))
+        say(f"\nNot listed: {counts}. `droidsweep findings --all` shows them.")
+
+
+def print_finding(finding: Row) -> None:
+    say(f"{finding['finding']}  {finding['novelty']} {finding['kind']}, {finding['verdict']}")
+    say(f"    {finding['title']}")
+    say(f"    {count(finding['steps'], 'step')}, replayed {replayed(finding)}")
+    if finding["flow"]:
+        say(f"    {shown(finding['flow'])}")
+
+
+def _next_steps(outcome: Outcome) -> list[tuple[str, str]]:
+    apk = shlex.quote(shown(outcome.sweep.app.apks[0]))
+    steps = []
+    if outcome.start_failure:
+        steps.append((f"doctor {apk}", "see whether the app needs something that this device lacks"))
+    if not outcome.sweep.is_finished:
+        steps.append((f"sweep {apk} --resume", "finish this sweep"))
+    if outcome.listed:
+        first = outcome.listed[0]["finding"]
+        steps.append((f"findings {first}", "read a finding's steps and stack trace"))
+        steps.append((f"replay {first}", "run it again; add --apk to try it on a fixed build"))
+    elif not outcome.problems:
+        unreached = f"select name from reach where sweep = '{outcome.sweep.id}' and unit = 'activity' and not reached"
+        steps.append((f'sql "{unreached}"', "see what was never reached; a larger --budget reaches more"))
+    return steps or [("sql 'from attempts where error is not null'", "see what went wrong")]
+
+
+def _as_object(outcome: Outcome) -> dict[str, Any]:
+    sweep = outcome.sweep
+    return {
+        "sweep": sweep.id,
+        "package": sweep.app.package,
+        "version": sweep.app.version,
+        "status": "partial" if outcome.problems else "complete",
+        "exit_status": outcome.exit_status,
+        "events": outcome.events,
+        "coverage": outcome.coverage,
+        "findings": outcome.listed,
+        "unlisted": Counter(finding["verdict"] for finding in outcome.findings if not is_listed(finding)),
+        "notes": outcome.notes,
+        "problems": outcome.problems,
+        "start_failure": outcome.start_failure,
+    }

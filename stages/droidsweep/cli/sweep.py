@@ -1,0 +1,83 @@
+"""`droidsweep sweep`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from droidsweep.cli import options as o
+
+if TYPE_CHECKING:
+    from droidsweep.pipeline.outcome import Outcome
+    from droidsweep.pipeline.settings import Settings
+
+
+def sweep(
+    apk: Annotated[Path, Argument(metavar="APP.apk", help="An APK, a folder of splits, or an .apks or .xapk file.")],
+    budget: o.BudgetText = None,
+    device: o.DeviceName = None,
+    workers: o.WorkerCount = None,
+    api: o.ApiLevel = None,
+    techniques: Annotated[str | None, Option(metavar="NAME,...", help="Default: all.")] = None,
+    seed: o.Seed = None,
+    config: o.ConfigFile = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Finish this build's interrupted sweep, with its own settings.")
+    ] = False,
+    channel: Annotated[
+        str | None, Option(metavar="NAME", help="The branch or flavour that has its own history. Default: main.")
+    ] = None,
+    fail_on: Annotated[
+        str | None,
+        Option(metavar="VERDICT,...", help="New findings with these verdicts exit 1. Default: verified,likely-bug."),
+    ] = None,
+    allow_unconfined: o.AllowUnconfined = False,
+    store: o.StoreDir = None,
+    as_json: o.AsJson = False,
+) -> int:
+    """Explore an app and report the bugs that replay.
+
+    The budget is 10m unless you give another.
+    """
+    from droidsweep.cli.summary import print_outcome
+    from droidsweep.pipeline.config import load_settings
+
+    settings = load_settings(
+        config,
+        budget=budget,
+        device=device,
+        workers=workers,
+        api=api,
+        techniques=techniques,
+        seed=seed,
+        channel=channel,
+        fail_on=fail_on,
+        allow_unconfined=allow_unconfined or None,
+    )
+    outcome = sweep_app(apk, settings, store, resume=resume)
+    print_outcome(outcome, as_json=as_json)
+    return outcome.exit_status
+
+
+def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: bool = False) -> "Outcome":
+    """Everything that can be refused is checked before the store is touched."""
+    from droidsweep.apk.load import load_app
+    from droidsweep.base.console import stderr
+    from droidsweep.cli.live import LiveWatcher
+    from droidsweep.cli.output import printable
+    from droidsweep.pipeline.outcome import outcome_of
+    from droidsweep.pipeline.settings import settings_of
+    from droidsweep.runner import devices, local
+    from droidsweep.store.store import Store
+
+    store, app = Store(root), load_app(apk)
+    if resume:
+        made = local.unfinished_sweep(store, app)
+        settings = devices.prepare(settings_of(made), app)
+    else:
+        settings = devices.prepare(settings, app)
+        made = local.create_sweep(store, app, settings)
+    stderr.print(printable(f"{'Resuming' if resume else 'Sweeping'} {app.package} {app.version} for {settings.budget}"))
+    with LiveWatcher() as watcher:
+        local.run_sweep(made, watcher)
+    return outcome_of(made)
