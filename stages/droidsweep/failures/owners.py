@@ -56,3 +56,8 @@ def owner_of(cls: str, package: str) -> Owner:
         return Owner.OTHER
     # One more segment in common is the app under a flavour's name, as with "org.example.notes.free".
     return Owner.APP if parts[: vendor + 1] == own[: vendor + 1] else Owner.VENDOR
+
+
+def foreign_prefixes() -> tuple[str, ...]:
+    """How the names of classes start that are known not to be an app's own."""
+    return tuple(prefix for _, prefixes in _KNOWN for prefix in prefixes)

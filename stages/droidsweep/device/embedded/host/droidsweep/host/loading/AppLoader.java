@@ -1,0 +1,68 @@
+package droidsweep.host.loading;
+
+import java.io.IOException;
+import java.net.URL;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+
+/** The class loader of one life of the app. */
+public final class AppLoader extends ClassLoader {
+  /** What the app's stack frames give as the name of their class loader. */
+  public static final String NAME = "apk";
+
+  private static volatile AppLoader current;
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final AppCode code;
+
+  AppLoader(AppCode code) {
+    super(NAME, Platform.LOADER);
+    this.code = code;
+    current = this;
+  }
+
+  /** The newest one, or null. */
+  public static AppLoader current() {
+    return current;
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded != null ? loaded : findClass(name);
+    }
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    // The JVM lets no loader but its own define a class in java.*.
+    byte[] bytes = name.startsWith("java.") ? null : code.classBytes(name);
+    if (bytes != null) return defineClass(name, bytes, 0, bytes.length);
+    Class<?> platform = Platform.find(name);
+    if (platform != null) return platform;
+    throw new ClassNotFoundException(name);
+  }
+
+  @Override
+  public URL getResource(String name) {
+    List<URL> own = code.resources(name);
+    if (!own.isEmpty()) return own.get(0);
+    return isShared(name) ? getParent().getResource(name) : null;
+  }
+
+  @Override
+  public Enumeration<URL> getResources(String name) throws IOException {
+    List<URL> own = code.resources(name);
+    return own.isEmpty() && isShared(name) ? getParent().getResources(name) : Collections.enumeration(own);
+  }
+
+  /** Robolectric reads its own files through the context class loader. The host's other services stay hidden. */
+  private static boolean isShared(String name) {
+    return !name.startsWith("META-INF/") || name.contains("robolectric");
+  }
+}

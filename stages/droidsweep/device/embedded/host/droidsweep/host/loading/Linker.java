@@ -1,0 +1,73 @@
+package droidsweep.host.loading;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Finishes a translated class with what depends on the platform: how its calls resolve, and the hooks. */
+record Linker(Hierarchy hierarchy, Hooks hooks) {
+  byte[] link(byte[] translated) {
+    ClassReader reader = new ClassReader(translated);
+    ClassNode type = new ClassNode();
+    reader.accept(type, 0);
+    boolean changed = false;
+    for (MethodNode method : type.methods) changed |= link(type, method);
+    if (!changed) return translated;
+    ClassWriter writer = new ClassWriter(0);
+    type.accept(writer);
+    try {
+      return writer.toByteArray();
+    } catch (MethodTooLargeException large) {
+      throw new DeviceLimit(type.name + "." + large.getMethodName() + " is larger than the JVM allows");
+    }
+  }
+
+  private boolean link(ClassNode type, MethodNode method) {
+    // ART passes over a handler whose exception class is missing; the JVM would fail on it.
+    boolean changed = method.tryCatchBlocks.removeIf(block -> block.type != null && !hierarchy.exists(block.type));
+    for (AbstractInsnNode instruction : method.instructions) {
+      if (instruction instanceof MethodInsnNode call) {
+        changed |= resolve(type, call) | hooks.apply(method, call);
+      } else if (instruction instanceof InvokeDynamicInsnNode site) {
+        site.bsm = (Handle) resolve(site.bsm);
+        for (int i = 0; i < site.bsmArgs.length; i++) site.bsmArgs[i] = resolve(site.bsmArgs[i]);
+        changed = true;
+      } else if (instruction instanceof LdcInsnNode load && load.cst instanceof Handle) {
+        load.cst = resolve(load.cst);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  private boolean resolve(ClassNode caller, MethodInsnNode call) {
+    if (call.name.equals("<init>")) {
+      // R8 removes a constructor that only passes its arguments up. ART finds the ancestor's; the JVM does not look.
+      String named = call.owner;
+      call.owner = hierarchy.declarer(named, call.name + call.desc);
+      return !call.owner.equals(named);
+    }
+    boolean special = call.getOpcode() == INVOKESPECIAL;
+    if (!special && call.getOpcode() != INVOKESTATIC || !hierarchy.isInterface(call.owner)) return false;
+    call.itf = true;
+    // The JVM allows a super call to a default method only through a direct superinterface.
+    if (special && !call.owner.equals(caller.name) && !caller.interfaces.contains(call.owner)) {
+      caller.interfaces.add(call.owner);
+    }
+    return true;
+  }
+
+  private Object resolve(Object constant) {
+    if (!(constant instanceof Handle handle) || !hierarchy.isInterface(handle.getOwner())) return constant;
+    return new Handle(handle.getTag(), handle.getOwner(), handle.getName(), handle.getDesc(), true);
+  }
+}
