@@ -1,0 +1,75 @@
+package droidsweep.host.process;
+
+import java.io.File;
+import java.nio.file.Files;
+
+/**
+ * The phone's file system. Where the sandbox can mount folders its paths are real; elsewhere they lie under the scratch
+ * folder, which the property droidsweep.root then names.
+ */
+public final class Disk {
+  public static final String CARD = "/storage/emulated/0";
+
+  private static final String ROOT = System.getProperty("droidsweep.root", "");
+  private static final String[] CARD_ALIASES = {"/sdcard", "/mnt/sdcard", "/storage/self/primary", "/storage/sdcard0"};
+  /** Apps spell out /data/data, so that is the real folder, and /data/user/0 is its alias. */
+  private static final String APPS = "/data/data";
+  private static final String APPS_ALIAS = "/data/user/0";
+
+  private Disk() {}
+
+  /** Where a path that an app spelled out really lies. */
+  public static String locate(String phonePath) {
+    String path = phonePath;
+    for (String alias : CARD_ALIASES) {
+      if (isUnder(path, alias)) path = CARD + path.substring(alias.length());
+    }
+    if (isUnder(path, APPS_ALIAS)) path = APPS + path.substring(APPS_ALIAS.length());
+    return isUnder(path, "/data") || isUnder(path, "/storage") ? ROOT + path : path;
+  }
+
+  /** The folder, made if it is missing. */
+  public static File folder(String phonePath) {
+    File folder = new File(locate(phonePath));
+    folder.mkdirs();
+    return folder;
+  }
+
+  public static File dataFolder(String packageName) {
+    return folder(APPS + "/" + packageName);
+  }
+
+  public static File deviceProtectedFolder(String packageName) {
+    return folder("/data/user_de/0/" + packageName);
+  }
+
+  static void wipeApp(String packageName) {
+    empty(dataFolder(packageName));
+    empty(deviceProtectedFolder(packageName));
+    empty(new File(locate(CARD + "/Android/data/" + packageName)));
+  }
+
+  static void wipeAll() {
+    empty(folder("/data"));
+    empty(folder("/storage"));
+    folder(CARD);
+  }
+
+  private static boolean isUnder(String path, String folder) {
+    return path.startsWith(folder) && (path.length() == folder.length() || path.charAt(folder.length()) == '/');
+  }
+
+  private static void empty(File folder) {
+    File[] files = folder.listFiles();
+    if (files == null) return;
+    for (File file : files) {
+      // A link goes at the first try, so it is never followed.
+      if (file.delete() || Files.isSymbolicLink(file.toPath())) continue;
+      file.setWritable(true);
+      file.setReadable(true);
+      file.setExecutable(true);
+      empty(file);
+      file.delete();
+    }
+  }
+}
