@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from droidsweep.base.errors import DroidsweepError
-from droidsweep.cli import demo, doctor, findings, replay, rerun, sql, sweep
+from droidsweep.cli import airflow, demo, doctor, findings, replay, rerun, sql, sweep
 
 app = typer.Typer(
     add_completion=False,
@@ -77,6 +77,7 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "rerun": rerun.rerun,
     "sql": sql.sql,
     "doctor": doctor.doctor,
+    "airflow": airflow.airflow,
 }
 for _name, _command in _COMMANDS.items():
     app.command(_name)(_guarded(_command))

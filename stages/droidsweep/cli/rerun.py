@@ -34,13 +34,11 @@ def rerun(
         raise BadInput(f"unknown stage {stage!r}; {nearest(stage, stages.STAGES)}")
     stage_params(first, {}, assignments or ())
     chosen = Store(store).sweep(sweep)
-    if not chosen.is_finished:
-        raise BadInput(f"sweep {chosen.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
-    later = [other for other in stages.downstream(first.name) if downstream and other.name in chosen.record.stages]
-    if any(each.needs_device for each in (first, *later)):
+    todo = local.stages_to_rerun(chosen, first, downstream=downstream)
+    if any(each.needs_device for each in todo):
         devices.prepare(settings_of(chosen), chosen.app)
     with LiveWatcher() as watcher:
-        runs = local.rerun(chosen, [first, *later], assignments or (), watcher)
+        runs = local.rerun(chosen, todo, assignments or (), watcher)
 
     results = [
         {"sweep": chosen.id, "run": run.id, "stage": run.record.stage, "generation": run.record.generation}

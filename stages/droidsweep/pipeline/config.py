@@ -21,17 +21,17 @@ Checked = TypeVar("Checked", bound=Params)
 
 def load_settings(config: Path | None = None, base: Settings | None = None, **flags: Any) -> Settings:
     """A flag that is not None wins over the file, and the file over `base`."""
-    values = _read(config) if config else {}
+    values = read_toml(config) if config else {}
     where = f"{config}: " if config else ""
     tables = {}
     for key in list(values):
         if stage := next((stage for stage in PIPELINE if _plain(stage.name) == _plain(key)), None):
             table = values.pop(key)
-            tables[stage.name] = _check(stage.params, table, where, stage.name).model_dump(exclude_unset=True)
-    from_file = _check(Settings, values, where, also_known=(stage.name for stage in PIPELINE))
+            tables[stage.name] = check(stage.params, table, where, stage.name).model_dump(exclude_unset=True)
+    from_file = check(Settings, values, where, also_known=(stage.name for stage in PIPELINE))
     given = {name: value for name, value in flags.items() if value is not None}
     inherited = base.model_dump(exclude={"stages", "limits"}) if base else {}
-    settings = _check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")
+    settings = check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")
     if settings.techniques == ():
         raise BadInput(f"no technique is named; choose from {', '.join(TECHNIQUES)}")
     for technique in settings.techniques or ():
@@ -52,7 +52,7 @@ def stage_params(stage: Stage[Checked], base: Mapping[str, Any], assignments: It
             values[name] = tomllib.loads(f"value = {text}")["value"]
         except (tomllib.TOMLDecodeError, RecursionError):
             values[name] = text
-    return _check(stage.params, values, "", stage.name)
+    return check(stage.params, values, "", stage.name)
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
@@ -63,7 +63,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
     return f"choose from {', '.join(names)}" if names else "there is none to set"
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, what="config", max_bytes=MAX_CONFIG_BYTES))
     except tomllib.TOMLDecodeError as error:
@@ -76,14 +76,16 @@ def _plain(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
-def _check(model: type[Checked], values: Any, where: str, table: str = "", also_known: Iterable[str] = ()) -> Checked:
+def check(model: type[Checked], values: Any, where: str, table: str = "", also_known: Iterable[str] = ()) -> Checked:
+    """`where` opens the message of an error, and `table` is the name that the values stand under."""
     prefix = [table] if table else []
     try:
         return model.model_validate(_with_known_keys(model, values, where, prefix, also_known))
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join([*prefix, *map(str, first["loc"])])
-        raise BadInput(f"{where}bad value for {key}: {first['msg'].removeprefix('Value error, ')}") from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise BadInput(f"{where}bad value for {key}: {cause}" if key else where + cause) from None
 
 
 def _with_known_keys(

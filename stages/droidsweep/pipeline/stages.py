@@ -22,7 +22,7 @@ def chosen(settings: Settings) -> list[Stage[Any]]:
     return [stage for stage in PIPELINE if not stage.techniques or techniques.intersection(stage.techniques)]
 
 
-def downstream(name: str) -> list[Stage[Any]]:
+def downstream_of(name: str) -> list[Stage[Any]]:
     """The stages that read its output, directly or not."""
     affected = {name}
     for stage in PIPELINE:

@@ -7,7 +7,7 @@ from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
-from droidsweep.pipeline.stages import STAGES, chosen
+from droidsweep.pipeline.stages import STAGES, chosen, downstream_of
 from droidsweep.runner import steps
 from droidsweep.runner.devices import Opener, open_device
 from droidsweep.runner.progress import Watcher
@@ -37,6 +37,12 @@ def run_sweep(sweep: Sweep, watcher: Watcher, opener: Opener = open_device) -> N
     with sweep.driven(), Workers(settings_of(sweep).shards, opener, watcher) as workers:
         for name in sweep.record.stages:
             _finish(sweep, steps.open_run(sweep, STAGES[name]), workers, watcher)
+
+
+def stages_to_rerun(sweep: Sweep, stage: Stage[Any], *, downstream: bool) -> list[Stage[Any]]:
+    if not sweep.is_finished:
+        raise BadInput(f"sweep {sweep.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
+    return [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]
 
 
 def rerun(

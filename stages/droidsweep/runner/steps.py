@@ -42,7 +42,7 @@ def open_rerun(sweep: Sweep, stage: Stage[Any], assignments: Iterable[str] = ())
 
 def plan(sweep: Sweep, run: Run, wave: int) -> list[Unit]:
     """The wave's units that are still to do."""
-    if run.seal is None and run.wave(wave) is None:
+    if run.seal is None and len(run.waves()) == wave:
         committed = list(run.commits())
         context = _context(sweep, run, wave, f"plan{wave}", committed)
         planning = Planning(**context, budget=_share(sweep, run, wave), committed=committed)

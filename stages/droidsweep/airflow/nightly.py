@@ -1,0 +1,93 @@
+"""The file that tells Airflow which apps to sweep, when, and on which hosts."""
+
+import glob
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from droidsweep.base.errors import BadInput
+from droidsweep.pipeline.config import check, load_settings, read_toml
+from droidsweep.pipeline.settings import MAX_WORKERS, AnyCase, Params, Settings
+from droidsweep.store.store import Store
+
+Kind = Literal["embedded", "adb"]
+
+
+class Host(Params):
+    """Devices of one kind, behind one Celery queue. Other executors ignore the queue."""
+
+    queue: str = Field("default", pattern=r"^[\w-]+$")
+    device: Annotated[Kind, AnyCase] = "embedded"
+    slots: int = Field(2, ge=1, le=MAX_WORKERS)
+
+
+class NightlyApp(Params):
+    name: str = Field(pattern=r"^[\w-]{1,80}$")
+    apk: str  # a path or a pattern
+    config: Path | None = None
+    budget: str | None = None
+    device: str | None = None
+    workers: int | None = None
+    channel: str | None = None
+
+    def settings(self) -> Settings:
+        return load_settings(self.config, **self.model_dump(include={"budget", "device", "workers", "channel"}))
+
+
+class Nightly(Params):
+    store: Path | None = None
+    schedule: str = "0 2 * * *"  # cron, in UTC
+    task_timeout_hours: float = Field(12, gt=0)
+    host: tuple[Host, ...] = Field((Host(),), min_length=1)
+    app: tuple[NightlyApp, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> Self:
+        for names in [app.name for app in self.app], [f"{host.queue} ({host.device})" for host in self.host]:
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"{twice[0]} is listed twice; keep one, or rename it")
+        return self
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return list(dict.fromkeys(host.device for host in self.host))
+
+    def hosts(self, kind: Kind) -> list[Host]:
+        return [host for host in self.host if host.device == kind]
+
+    def slots(self, kind: Kind) -> int:
+        return sum(host.slots for host in self.hosts(kind))
+
+
+def pool_name(kind: Kind) -> str:
+    return f"droidsweep_{kind}"
+
+
+def kind_of(settings: Settings) -> Kind:
+    return "adb" if settings.device.lower().startswith("adb") else "embedded"
+
+
+def load_nightly(path: str | Path | None, store: str | Path | None = None) -> Nightly:
+    """With no file, there are no nightly apps. Paths in the file are relative to it; those returned are absolute."""
+    nightly = check(Nightly, read_toml(Path(path)), f"{path}: ") if path else Nightly()
+    folder = Path(path).absolute().parent if path else Path.cwd()
+
+    def anchored(app: NightlyApp) -> NightlyApp:
+        changes: dict[str, Any] = {"apk": str(Path(glob.escape(str(folder)), Path(app.apk).expanduser()))}
+        return app.model_copy(update=changes | {"config": app.config and folder / app.config.expanduser()})
+
+    apps = tuple(map(anchored, nightly.app))
+    for app in apps:
+        if (kind := kind_of(app.settings())) not in nightly.kinds:
+            raise BadInput(f'{path}: no host can sweep {app.name}; add a [[host]] with device = "{kind}"')
+    root = Store(store or (nightly.store and folder / nightly.store.expanduser())).root
+    return nightly.model_copy(update={"store": root, "app": apps})
+
+
+def newest_apk(pattern: str) -> Path:
+    """The match that was written last."""
+    matches = [Path(pattern)] if Path(pattern).exists() else list(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
+    if not matches:
+        raise BadInput(f"no file matches {pattern}; check the app's apk, and that the build has run")
+    return max(matches, key=lambda match: (match.stat().st_mtime, match.name))
