@@ -47,6 +47,8 @@ def owner_of(cls: str, package: str) -> Owner:
         own.pop()
     if len(own) > 1 and cls.startswith(".".join(own) + "."):
         return Owner.APP
+    if "$Proxy" in cls and cls.rpartition("$Proxy")[2].isdigit():
+        return Owner.RUNTIME
     for owner, prefixes in _KNOWN:
         if cls.startswith(prefixes):
             return owner

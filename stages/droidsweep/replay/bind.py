@@ -18,6 +18,7 @@ _MAX_SHOWN = 40
 class Binding:
     bound: BoundAction  # its target describes the widget that was found
     repair: str | None = None  # for people: what differed, unless id and label both matched
+    rule: str = ""  # what a repair went by: "id", "label", "position" or "class"
 
 
 def bind(action: Action, tree: Tree | None) -> Binding | None:
@@ -28,12 +29,12 @@ def bind(action: Action, tree: Tree | None) -> Binding | None:
         return None
     wanted = action.target
     able = {position: Target.of(tree, position) for position in range(len(tree)) if can_take(action, tree, position)}
-    for how, positions in _matches(wanted, able, tree):
+    for rule, positions in _matches(wanted, able, tree):
         if positions:
             position = max(positions, key=lambda position: _likeness(wanted, able[position]))
             found = able[position]
-            repair = how and f"{describe(wanted)} is now {describe(found)}, found by {how}"
-            return Binding(BoundAction(dataclasses.replace(action, target=found), position), repair or None)
+            repair = describe_repair(wanted, found, rule) if rule else None
+            return Binding(BoundAction(dataclasses.replace(action, target=found), position), repair, rule)
     return None
 
 
@@ -56,7 +57,11 @@ def can_take(action: WidgetAction, tree: Tree, position: int) -> bool:
     return same_class and any(holder.has(_TOUCHABLE) or holder.cls.endswith(_LISTS) for holder in holders)
 
 
-def describe(target: Target) -> str:
+def describe_repair(wanted: Target, found: Target, rule: str) -> str:
+    return f"{_describe(wanted)} is now {_describe(found)}, found by {rule}"
+
+
+def _describe(target: Target) -> str:
     label = target.label if len(target.label) <= _MAX_SHOWN else target.label[:_MAX_SHOWN] + "…"
     words = [target.cls.rpartition(".")[2], _short_id(target) and f"#{_short_id(target)}", label and repr(label)]
     return " ".join(filter(None, words))

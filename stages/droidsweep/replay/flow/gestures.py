@@ -1,0 +1,119 @@
+"""Runs the commands that touch the screen."""
+
+from dataclasses import replace
+from typing import Literal
+
+from droidsweep.gui.actions import Action, Direction, DoubleTap, Fidelity, LongTap, Swipe, Tap, TapPoint, Target
+from droidsweep.gui.tree import Tree
+from droidsweep.replay.bind import can_take, describe_repair
+from droidsweep.replay.flow.commands import NO_TARGET, Drag, ScrollUntil, Touch
+from droidsweep.replay.flow.driver import Driver, Outcome
+from droidsweep.replay.flow.geometry import CENTER, OPPOSITE, Box, Point, is_near_center, swipe_end
+from droidsweep.replay.flow.recorded import find_recorded, find_successor
+from droidsweep.replay.flow.selector import Selector
+from droidsweep.replay.flow.variables import mask
+
+_REPAIR_AFTER_MS = 1_000  # a screen that is still loading must not be mistaken for a changed one
+_LOOK_MS = 500  # what Maestro spends looking between two swipes
+_CENTERING_SWIPES = 5
+_STYLES: dict[type[Action], Literal["single", "double", "long"]] = {Tap: "single", DoubleTap: "double", LongTap: "long"}
+
+
+def touch(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -> None:
+    style = _STYLES.get(type(command.action)) if command.fidelity is Fidelity.FAITHFUL else None
+    is_recorded = command.action.target != NO_TARGET
+    if style and command.point and not is_recorded:
+        box = _box_of(driver, command.selector, timeout_ms)
+        before, (x, y) = driver.tree, command.point.within(box)
+        driver.perform(TapPoint(x, y, style))
+    else:
+        before, position = (_recorded(driver, command, timeout_ms, repairs) if is_recorded else
+                            _written(driver, command, timeout_ms))  # fmt: skip
+        x, y = before[position].center
+        driver.perform(replace(command.action, target=Target.of(before, position)), position, command.fidelity)
+    for _ in range(command.times - 1):
+        if command.delay_ms:
+            driver.pause(command.delay_ms)
+        driver.perform(TapPoint(x, y, style or "single"))
+    if command.retry and driver.tree == before:
+        driver.perform(TapPoint(x, y, style or "single"))
+
+
+def drag(driver: Driver, command: Drag, timeout_ms: int) -> None:
+    start = command.start.within(_box_of(driver, command.selector, timeout_ms))
+    _swipe(driver, start, command.end, command.duration_ms)
+
+
+def scroll_until(driver: Driver, command: ScrollUntil) -> None:
+    swiping = OPPOSITE[command.direction]
+    spent_ms = centering = stuck = 0
+    while True:
+        tree = driver.tree
+        if tree and (position := command.selector.find(tree)) is not None:
+            centering += 1
+            is_placed = not command.center or is_near_center(tree[position].center, swiping, driver.screen)
+            if is_placed or centering > _CENTERING_SWIPES or spent_ms > command.timeout_ms:
+                return
+        elif spent_ms > command.timeout_ms:
+            raise driver.halt(Outcome.DIVERGED, f"scrolling {command.direction} brought no such widget into view")
+        _swipe(driver, CENTER.within(driver.screen), swiping, command.swipe_ms)
+        # At the end of a list only time can bring more rows, so the pauses grow.
+        stuck = stuck + 1 if driver.tree == tree and not centering else 0
+        if stuck:
+            driver.pause(_LOOK_MS * stuck)
+        spent_ms += command.swipe_ms + _LOOK_MS * max(1, stuck)
+
+
+def _swipe(driver: Driver, start: tuple[int, int], end: Point | Direction, duration_ms: int) -> None:
+    stop = end.within(driver.screen) if isinstance(end, Point) else swipe_end(start, end, driver.screen)
+    driver.perform(Swipe(*start, *stop, duration_ms))
+
+
+def _box_of(driver: Driver, selector: Selector | None, timeout_ms: int) -> Box:
+    if selector is None:
+        return driver.screen
+    tree, position = _found(driver, driver.wait_for(lambda: selector.find(driver.tree), timeout_ms))
+    return tree[position].left, tree[position].top, tree[position].right, tree[position].bottom
+
+
+def _written(driver: Driver, command: Touch, timeout_ms: int) -> tuple[Tree, int]:
+    """Maestro taps whatever matches. Our own actions go to the nearest widget around the match that can take them."""
+
+    def probe() -> int | None:
+        if not (tree := driver.tree):
+            return None
+        position = command.selector.find(tree) if command.selector else _at(tree, command.point, driver.screen)
+        if position is None or type(command.action) in _STYLES:
+            return position
+        around = (position, *tree.ancestors(position))
+        return next((p for p in around if can_take(replace(command.action, target=Target.of(tree, p)), tree, p)), None)
+
+    return _found(driver, driver.wait_for(probe, timeout_ms))
+
+
+def _recorded(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -> tuple[Tree, int]:
+    def probe() -> int | None:
+        if not (tree := driver.tree):
+            return None
+        if (position := find_recorded(command, tree, driver.secrets)) is not None:
+            return position
+        if driver.idle_ms < _REPAIR_AFTER_MS or (successor := find_successor(command, tree)) is None:
+            return None
+        position, rule = successor
+        found = Target.of(tree, position)
+        found = replace(found, label=mask(found.label, driver.secrets))
+        repairs.append(describe_repair(command.action.target, found, rule))
+        return position
+
+    return _found(driver, driver.wait_for(probe, timeout_ms))
+
+
+def _found(driver: Driver, position: int | None) -> tuple[Tree, int]:
+    if position is None or driver.tree is None:
+        raise driver.halt(Outcome.DIVERGED, "no such widget")
+    return driver.tree, position
+
+
+def _at(tree: Tree, point: Point | None, screen: Box) -> int | None:
+    x, y = (point or CENTER).within(screen)
+    return max((p for p, w in enumerate(tree) if w.left <= x < w.right and w.top <= y < w.bottom), default=None)

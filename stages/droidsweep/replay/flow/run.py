@@ -1,0 +1,208 @@
+"""Runs a flow on a session."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from droidsweep.base.errors import BadInput
+from droidsweep.failures.signature import signature_of
+from droidsweep.gui.actions import ClearState, Launch, SetPermission, Stop
+from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.replay.flow import commands as c
+from droidsweep.replay.flow import gestures
+from droidsweep.replay.flow.commands import Command, Flow
+from droidsweep.replay.flow.driver import LOOKUP_MS, OPTIONAL_LOOKUP_MS, Driver, Halt, Outcome
+from droidsweep.replay.flow.permissions import grants
+from droidsweep.replay.flow.variables import mask
+from droidsweep.replay.session import Session
+
+_FRAME_MS = 250  # between two looks at a screen that may be moving
+_END_REASONS = {
+    Outcome.PASSED: EndReason.DONE,
+    Outcome.CRASHED: EndReason.FAILURE,
+    Outcome.ASSERTION_FAILED: EndReason.DIVERGED,
+    Outcome.DIVERGED: EndReason.DIVERGED,
+}
+
+
+@dataclass(frozen=True)
+class FlowEnding:
+    outcome: Outcome
+    command: Command | None  # the one that failed
+    reason: str  # holds no secret
+    repairs: tuple[str, ...]
+
+    def __str__(self) -> str:
+        where = f" at {self.command}" if self.command else ""
+        return f"{self.outcome}{where}: {self.reason}" if self.reason else str(self.outcome)
+
+
+@dataclass(frozen=True)
+class FlowResult(FlowEnding):
+    trace: Trace
+
+
+def run_flow(session: Session, flow: Flow) -> FlowResult:
+    """Runs the flow as a trace of its own, on a freshly wiped app."""
+    _refuse_the_impossible(session, flow)
+    usual = session.env
+    launch = _leading_launch(flow.commands)
+    policy = launch.permissions.get("all", usual.permissions) if launch else usual.permissions
+    session.env = replace(usual, permissions=policy, seed=usual.seed if flow.seed is None else flow.seed)
+    try:
+        session.begin()
+        ending = _Runner(session, flow, is_fresh=True).run()
+    finally:
+        session.env = usual
+    if not any(step.after.tree for step in session.steps):
+        if ending.outcome is not Outcome.CRASHED:
+            ending = replace(ending, outcome=Outcome.DIVERGED, reason="the app never showed a screen")
+        end_reason = EndReason.FAILURE if ending.outcome is Outcome.CRASHED else EndReason.NEVER_STARTED
+    else:
+        end_reason = _END_REASONS[ending.outcome]
+    return FlowResult(ending.outcome, ending.command, ending.reason, ending.repairs, session.end(end_reason))
+
+
+def run_commands(session: Session, flow: Flow) -> FlowEnding:
+    """Runs the flow within the open trace, which stays open. A leading `launchApp` neither wipes nor restarts."""
+    _refuse_the_impossible(session, flow)
+    return _Runner(session, flow, is_fresh=False).run()
+
+
+def _refuse_the_impossible(session: Session, flow: Flow) -> None:
+    profile = session.device.profile
+    for command in c.reachable(flow.commands):
+        operation, where = command.operation, f"{command.path}:{command.line}"
+        if isinstance(operation, c.Impossible):
+            raise BadInput(f"{where}: {operation.reason}; remove the command")
+        if command.app_id not in (None, flow.app_id, session.app.package):
+            raise BadInput(f"{where}: this is for another app, and droidsweep drives only one; remove the command")
+        if isinstance(operation, c.Do | c.Touch):
+            kind, fidelity = operation.action.kind, operation.fidelity
+            if (kind, fidelity) not in profile.supported:
+                raise BadInput(f"{where}: {profile} has no {fidelity} {kind}; use another --device")
+
+
+def _leading_launch(commands: Sequence[Command]) -> c.LaunchApp | None:
+    """The launch that the reset stands for: nothing but stopping and wiping comes before it."""
+    for command in commands:
+        match command.operation:
+            case c.LaunchApp() as launch:
+                return launch
+            case c.Block(inner, condition, 1) if condition == c.Condition():
+                return _leading_launch(inner)
+            case c.Do(Stop() | ClearState()):
+                continue
+        break
+    return None
+
+
+class _Runner:
+    def __init__(self, session: Session, flow: Flow, *, is_fresh: bool) -> None:
+        self._driver = Driver(session, flow.secrets)
+        self._session = session
+        self._flow = flow
+        self._is_fresh = is_fresh
+        self._before_launch = _leading_launch(flow.commands) is not None
+        self._repairs: list[str] = []
+        self._steps = 0
+
+    def run(self) -> FlowEnding:
+        try:
+            if self._session.current.failures:
+                raise Halt(Outcome.CRASHED)
+            self._run_all(self._flow.commands)
+        except Halt as halt:
+            reason = self._crash_title() if halt.outcome is Outcome.CRASHED else halt.reason
+            return FlowEnding(halt.outcome, halt.command, reason, tuple(self._repairs))
+        return FlowEnding(Outcome.PASSED, None, "", tuple(self._repairs))
+
+    def _crash_title(self) -> str:
+        failure = self._session.current.failures[0]
+        return signature_of(
+            replace(failure, raw=mask(failure.raw, self._flow.secrets)), self._session.app.package
+        ).title
+
+    def _run_all(self, commands: Sequence[Command]) -> None:
+        for command in commands:
+            self._steps += 1
+            try:
+                self._run(command)
+            except Halt as halt:
+                halt.command = halt.command or command
+                if not command.optional or halt.outcome is Outcome.CRASHED or self._steps > c.MAX_STEPS:
+                    raise
+
+    def _run(self, command: Command) -> None:
+        driver = self._driver
+        timeout_ms = OPTIONAL_LOOKUP_MS if command.optional else LOOKUP_MS
+        match command.operation:
+            case c.Do(action, fidelity) if not self._before_launch:
+                driver.perform(action, fidelity=fidelity)
+            case c.Touch() as touch:
+                repairs: list[str] = []
+                try:
+                    gestures.touch(driver, touch, timeout_ms, repairs)
+                finally:
+                    self._repairs += [f"line {command.line}: {repair}" for repair in repairs]
+            case c.Drag() as drag:
+                gestures.drag(driver, drag, timeout_ms)
+            case c.ScrollUntil() as scroll:
+                gestures.scroll_until(driver, scroll)
+            case c.LaunchApp() as launch:
+                self._launch(launch)
+            case c.Expect(condition, limit_ms):
+                if problem := self._unmet(condition, LOOKUP_MS if limit_ms is None else limit_ms):
+                    raise driver.halt(Outcome.ASSERTION_FAILED, problem)
+            case c.AwaitStill(limit_ms):
+                self._await_still(limit_ms)
+            case c.Block() as block:
+                self._repeat(block)
+
+    def _launch(self, launch: c.LaunchApp) -> None:
+        is_leading, self._before_launch = self._before_launch, False
+        if is_leading and not self._is_fresh:
+            return
+        if launch.clear_state and not is_leading:
+            self._driver.perform(ClearState())
+        changed = self._set_permissions(launch)
+        if is_leading and not changed:
+            return
+        if launch.stop and not isinstance(self._session.steps[-1].action, Stop | ClearState):
+            self._driver.perform(Stop())
+        self._driver.perform(Launch())
+
+    def _set_permissions(self, launch: c.LaunchApp) -> bool:
+        """Returns whether any had to change."""
+        actions = (step.action for step in self._session.steps)
+        granted = {action.permission: action.granted for action in actions if isinstance(action, SetPermission)}
+        at_reset = self._session.env.permissions == "grant"
+        wanted = grants(launch.permissions, self._session.app.permissions)
+        changes = {name: grant for name, grant in wanted.items() if granted.get(name, at_reset) != grant}
+        for name, grant in changes.items():
+            self._driver.perform(SetPermission(name, grant))
+        return bool(changes)
+
+    def _unmet(self, condition: c.Condition, timeout_ms: int) -> str | None:
+        driver, wanted, unwanted = self._driver, condition.visible, condition.not_visible
+        if wanted and driver.wait_for(lambda: wanted.find(driver.tree), timeout_ms) is None:
+            return "it is not visible"
+        if unwanted and not driver.wait_for(lambda: unwanted.find(driver.tree) is None or None, timeout_ms):
+            return "it is still visible"
+        return None
+
+    def _await_still(self, timeout_ms: int) -> None:
+        for _ in range(max(1, timeout_ms // _FRAME_MS)):
+            before = self._driver.tree
+            self._driver.pause(_FRAME_MS)
+            if self._driver.tree == before and self._session.current.settled:
+                return
+
+    def _repeat(self, block: c.Block) -> None:
+        rounds = 0
+        while rounds != block.times and block.condition.possible:
+            if self._unmet(block.condition, OPTIONAL_LOOKUP_MS):
+                return
+            if rounds == c.MAX_REPEATS or self._steps > c.MAX_STEPS:
+                raise self._driver.halt(Outcome.DIVERGED, f"its condition still holds after {rounds:,} rounds")
+            self._run_all(block.commands)
+            rounds += 1
