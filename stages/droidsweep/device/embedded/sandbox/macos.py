@@ -1,0 +1,24 @@
+"""Confines the command with `sandbox-exec`. Untested: it has never run on a Mac."""
+
+import os
+
+from droidsweep.device.embedded.sandbox.plan import Plan
+
+_BASE = """(version 1)
+(deny default)
+(import "system.sb")
+(allow process-exec sysctl-read file-read-metadata)
+(allow signal (target self))
+(allow file-read* file-map-executable (subpath "/System/Library") (subpath "/Library/Fonts"))"""
+
+
+def wrap(plan: Plan) -> list[str]:
+    """Paths go in as parameters, so that none is ever read as part of the profile."""
+    grants = [("file-read*", path) for path in plan.readable]
+    grants += [("file-read* file-write*", path) for path in (plan.scratch, *plan.mounts.values())]
+    rules, parameters = [_BASE], []
+    for index, (rights, path) in enumerate(grants):
+        rules.append(f'(allow {rights} file-map-executable (subpath (param "PATH{index}")))')
+        parameters += ["-D", f"PATH{index}={os.path.realpath(path)}"]
+    rules.append("(allow network*) (system-network)" if plan.open_network else "(deny network*)")
+    return ["/usr/bin/sandbox-exec", *parameters, "-p", "\n".join(rules), *(plan.command or ["/usr/bin/true"])]
