@@ -66,3 +66,16 @@ class MethodCoverage(Protocol):
     def method_names(self, app: App) -> Sequence[str]:
         """The app's own methods, as "package.Class.method(descriptor)". `Observation.methods` indexes this."""
         ...
+
+
+@runtime_checkable
+class Snapshots(Protocol):
+    """Lets resets start from an app that is already set up. The copy lasts until the device is closed."""
+
+    def save_data(self) -> None:
+        """Copies the running app's data, with its pending writes, in place of any earlier copy. It may stop the app."""
+        ...
+
+    def reset_to_saved(self, app: App, env: Environment) -> Observation | None:
+        """As `Device.reset`, but the app finds the saved data. None, with nothing done, if there is none."""
+        ...

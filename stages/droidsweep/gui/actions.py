@@ -231,7 +231,11 @@ class ProcessDeath(Action):
 
 @dataclass(frozen=True)
 class SendIntent(Action):
-    """An intent from outside the app, to a component that its manifest declares."""
+    """An intent from outside the app, to a component that its manifest declares.
+
+    With a `mime_type`, no `data` and no `extras`, the device supplies a small file of that type, as the stream of a
+    SEND and as the data of any other action.
+    """
 
     kind = "send-intent"
     to: Literal["activity", "receiver", "service"]
@@ -240,6 +244,7 @@ class SendIntent(Action):
     categories: tuple[str, ...] = ()
     data: str = ""
     mime_type: str = ""
+    extras: tuple[str, ...] = ()  # string extras, each as "name=value"
 
 
 @dataclass(frozen=True)
