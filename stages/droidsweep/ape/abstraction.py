@@ -11,6 +11,7 @@ from droidsweep.ape.screen import Screen, state_id
 
 INITIAL = DecisionTree()
 MAX_BETA = 8
+_CACHED_PLACEMENTS = 1000
 
 
 class Placement(NamedTuple):
@@ -23,8 +24,16 @@ class Abstraction:
         self.rules: dict[str, Rule] = {}  # by the state that each one splits
         self.blacklist: set[tuple[str, Rule]] = set()  # a page, and a rule that made too many states of it
         self._namings: dict[str, DecisionTree] = {}
+        self._placements: dict[Screen, Placement] = {}
 
     def place(self, screen: Screen) -> Placement:
+        if screen not in self._placements:
+            if len(self._placements) >= _CACHED_PLACEMENTS:
+                self._placements.clear()
+            self._placements[screen] = self._descend(screen)
+        return self._placements[screen]
+
+    def _descend(self, screen: Screen) -> Placement:
         lineage, naming = [screen.page], INITIAL
         while lineage[-1] in self.rules:
             naming = self._refined(lineage[-1], naming)
@@ -38,7 +47,17 @@ class Abstraction:
             naming = self._refined(state, naming)
         return naming
 
+    def allows(self, lineage: tuple[str, ...], rule: Rule) -> bool:
+        """Not a rule that was undone. A node's reducer is replaced only once, or two could take turns for ever."""
+        written = sum(self.rules[above].selectors == rule.selectors for above in lineage[:-1])
+        return written < 2 and (lineage[0], rule) not in self.blacklist
+
+    def refine(self, state: str, rule: Rule) -> None:
+        self._placements.clear()
+        self.rules[state] = rule
+
     def forget(self, state: str) -> None:
+        self._placements.clear()
         self.rules.pop(state, None)
         self._namings.pop(state, None)
 

@@ -1,6 +1,7 @@
 """Fills a form and submits it. Departure: APE types into one field at a time, so few forms ever get through."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 
@@ -55,8 +56,8 @@ class Filling:
         self._window = (screen.activity, bool(screen.content.title))
         self.done = False
 
-    def next(self, screen: Screen, experience: Experience, rng: Random) -> tuple[Option, Style | None] | None:
-        """None if the form has gone."""
+    def next(self, screen: Screen, can: Callable[[Option], bool], rng: Random) -> tuple[Option, Style | None] | None:
+        """None if the form has gone, or nothing that `can` be done submits it."""
         fields = list(screen.content.fields)
         if not fields or (screen.activity, bool(screen.content.title)) != self._window:
             self.done = True
@@ -67,16 +68,15 @@ class Filling:
                 return fields[index], style
         self.done = True
         named = [option for option in screen.content.subjects if screen.subject(option) == self._submit]
-        return (named[0] if named else _guess_submit(screen, experience, rng)), None
+        submit = named[0] if named else _guess_submit(screen, can, rng)
+        return (submit, None) if submit else None
 
 
-def _guess_submit(screen: Screen, experience: Experience, rng: Random) -> Option:
+def _guess_submit(screen: Screen, can: Callable[[Option], bool], rng: Random) -> Option | None:
     """A button whose words confirm, else any button, the keyboard's action key, or Back, on which many editors save."""
     weights = {ENTER: 1.0, BACK: 0.2 if screen.content.title else 1.0}
     for option, subject in screen.content.subjects.items():
         if option.kind == Tap.kind and not retreats(subject):
             weights[option] = 100 if confirms(subject) else 3 if "Button" in subject.family else 0.3
-    for option in weights:
-        if experience.is_fatal(screen, option):
-            weights[option] /= 1000
-    return rng.choices(list(weights), list(weights.values()))[0]
+    possible = list(filter(can, weights))
+    return rng.choices(possible, [weights[option] for option in possible])[0] if possible else None

@@ -144,9 +144,8 @@ class Model:
         return list(dict.fromkeys(screen for _, screen in sorted(seen, key=lambda entry: -entry[0])))
 
     def _search(self, state: State) -> Search:
-        page, blacklist = state.lineage[0], self._abstraction.blacklist
         screens = self._screens(state)[:SCREENS_PER_SEARCH]
-        return Search(state.naming, screens, lambda rule: (page, rule) not in blacklist)
+        return Search(state.naming, screens, lambda rule: self._abstraction.allows(state.lineage, rule))
 
     def _split_crowded(self, screen: Screen) -> bool:
         state = self.state_of(screen)
@@ -181,7 +180,7 @@ class Model:
 
     def _refine(self, state: State, proposal: Proposal, cause: str) -> None:
         kind, rule, before = proposal
-        self._abstraction.rules[state.id] = rule
+        self._abstraction.refine(state.id, rule)
         self.refinements.append(
             Refinement(kind, state.latest.activity, state.id, rule.selectors[-1], str(before), str(rule.reducer), cause)
         )
@@ -251,7 +250,7 @@ class Model:
             case "model", [adaptive, clock, activity]:
                 self.adaptive, self._clock, self._activity = adaptive, clock, activity
             case "rule", [state, selectors, reducer]:
-                self._abstraction.rules[state] = Rule(tuple(selectors), Reducer(reducer))
+                self._abstraction.refine(state, Rule(tuple(selectors), Reducer(reducer)))
             case "blacklist", [page, selectors, reducer]:
                 self._abstraction.blacklist.add((page, Rule(tuple(selectors), Reducer(reducer))))
             case "inseparable", [state, name]:

@@ -1,6 +1,7 @@
 """The exploration strategy (section III-D), with the order of choices of APE's source."""
 
 from collections import Counter
+from collections.abc import Iterable
 from random import Random
 
 from droidsweep.ape import forms
@@ -22,6 +23,7 @@ FILL_RATE = 0.8
 STALL_LIMIT = 50  # steps on one page with nothing unvisited
 SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
 TOUR_RATE = 0.12
+FIRST_FUZZ_RATE = 0.15
 
 Choice = tuple[Option, Style | None]
 
@@ -98,7 +100,8 @@ class ApePolicy:
         left = self._previous.activity if self._previous else screen.activity
         if visits[left] >= visits[screen.activity]:
             return None
-        self._routes.head_for(state, lambda goal: goal.latest.activity == left and self._is_open(goal), back=False)
+        goals = self._open_states(goal for goal in self._model.by_id.values() if goal.latest.activity == left)
+        self._routes.head_for(state, goals, back=False)
         return self._follow(screen, state)
 
     def _unvisited_here(self, screen: Screen) -> Choice | None:
@@ -114,13 +117,13 @@ class ApePolicy:
         """Those ahead, then those in a little-visited activity, then those behind."""
         if self._pause:
             self._pause -= 1
-        elif not self._routes.head_for(state, self._is_open, back=False):
-            visits = self._experience.visits
+        else:
+            goals, visits = self._open_states(self._model.by_id.values()), self._experience.visits
             little = visits.total() / (len(visits) or 1) / 4
-            goals = [(goal, path) for goal, path in self._routes.reach(state, back=True) if self._is_open(goal)]
-            goals.sort(key=lambda entry: visits[entry[0].latest.activity] >= little)
-            self._routes.start(goals[0][1] if goals else ())
-            self._pause = 0 if goals else SEARCH_PAUSE
+            neglected = {goal for goal in goals if visits[self._model.by_id[goal].latest.activity] < little}
+            searches = ((goals, False), (neglected, True), (goals, True))
+            if not any(self._routes.head_for(state, among, back=back) for among, back in searches):
+                self._pause = SEARCH_PAUSE
         if choice := self._follow(screen, state):
             return choice
         if self._experience.tally(screen.subject(BACK)).tries or not self._can(screen, BACK):
@@ -140,9 +143,12 @@ class ApePolicy:
         return self._follow(screen, state)
 
     def _fuzz(self, screen: Screen) -> Action | None:
-        if self._rng.random() >= 2 * FUZZ_RATE or not (actions := burst(self._rng, self._profile)):
+        """Departure: more often on a page that has not had it yet."""
+        if not (actions := burst(self._rng, self._profile)):
             return None
-        if self._experience.is_fatal(screen, option_of(actions[0], None)):
+        option = option_of(actions[0], None)
+        rate = 2 * FUZZ_RATE if self._experience.tally(screen.subject(option)).tries else FIRST_FUZZ_RATE
+        if self._rng.random() >= rate or self._experience.is_fatal(screen, option):
             return None
         first, *self._burst = actions
         return first
@@ -178,14 +184,17 @@ class ApePolicy:
         options = screen.content.subjects
         return [o for o in options if is_unvisited(self._experience, screen, o) and supports(self._profile, o.kind)]
 
-    def _is_open(self, state: State) -> bool:
-        """Whether its latest screen has something unvisited."""
-        if self._spent.get(state.id) is state.latest:
-            return False
-        if self._unvisited(state.latest):
-            return True
-        self._spent[state.id] = state.latest
-        return False
+    def _open_states(self, states: Iterable[State]) -> set[str]:
+        """The attached ones whose latest screen has something unvisited."""
+        found = set()
+        for state in states:
+            if self._spent.get(state.id) is state.latest or state.id in self._routes.detached:
+                continue
+            if self._unvisited(state.latest):
+                found.add(state.id)
+            else:
+                self._spent[state.id] = state.latest
+        return found
 
     def _can(self, screen: Screen, option: Option) -> bool:
         """What is known to crash gets a rare second chance, since the crash may have had an earlier cause."""
@@ -211,4 +220,4 @@ class ApePolicy:
     def _continue_form(self, screen: Screen) -> Choice | None:
         if self._filling is None or self._filling.done:
             return None
-        return self._filling.next(screen, self._experience, self._rng)
+        return self._filling.next(screen, lambda option: self._can(screen, option), self._rng)

@@ -1,6 +1,6 @@
 """Plans and follows paths through the model, and detaches the states that they fail to reach (section III-D)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from droidsweep.ape.model import Model, State
@@ -10,7 +10,7 @@ from droidsweep.gui.actions import LongTap, PressKey, Scroll, SetText, Swipe, Ta
 from droidsweep.gui.graph import Edge
 from droidsweep.replay.options import BACK, Option
 
-MAX_REACH = 120  # states that one search looks at
+MAX_REACH = 80  # states that one search looks at
 _REPLAYABLE = (Tap.kind, LongTap.kind, Scroll.kind, SetText.kind, PressKey.kind, Swipe.kind)
 
 Path = tuple[Edge[Move], ...]
@@ -64,9 +64,11 @@ class Routes:
         paths = self._model.graph.paths(state.id, lambda edge: self._usable(edge, back))
         return ((self._model.by_id[node], path) for node, path in islice(paths, MAX_REACH))
 
-    def head_for(self, state: State, goal: Callable[[State], bool], *, back: bool) -> bool:
+    def head_for(self, state: State, goals: Collection[str], *, back: bool) -> bool:
         """Buffers a path to the nearest goal, if there is one."""
-        self.start(next((path for target, path in self.reach(state, back=back) if goal(target)), ()))
+        self.start(
+            next((path for target, path in self.reach(state, back=back) if target.id in goals), ()) if goals else ()
+        )
         return bool(self._path)
 
     def _usable(self, edge: Edge[Move], back: bool) -> bool:

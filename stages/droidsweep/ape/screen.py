@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from sys import intern
 from typing import NamedTuple
 
 from droidsweep.ape.naming import DecisionTree, Node
@@ -91,8 +90,9 @@ def _read(activity: str, tree: Tree) -> Content:
         if position is not None and argument not in ("up", "left"):
             offered[position] = f"{offered[position]},{kind}" if position in offered else kind
     labels = _labels(tree)
-    title = (_generic(labels[0]) or "-") if tree.floating or tree.foreign else ""
+    title = _generic(next(filter(None, labels), "-")) if tree.floating or tree.foreign else ""
     nodes = _nodes(tree, offered, labels)
+    switched = {above for at, w in enumerate(tree.widgets) if w.flags & Flag.CHECKABLE for above in tree.ancestors(at)}
     subjects: dict[Option, Subject] = {}
     fields: dict[Option, Style] = {}
     for option in options:
@@ -103,17 +103,15 @@ def _read(activity: str, tree: Tree) -> Content:
         if option.kind == SetText.kind:
             words = tree[at].hint or field_label(tree, at) or "abcdefgh"[len(fields) % 8]
             fields[option] = style_of(tree[at].text)
-        # A row with a switch is no look-alike of a row without.
-        switch = any(tree.widgets[inner].flags & Flag.CHECKABLE for inner in tree.subtree(at)[:12])
-        family = f"{activity}|{bool(title)}|{option.kind}|{option.argument}|{nodes[at].type}|{switch}"
-        subjects[option] = Subject(intern(family), intern(f"{title}|{_generic(words)}"))
+        switch = at in switched  # a row with a switch is no look-alike of a row without
+        subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, switch, words)
     return Content({position: nodes[position] for position in offered}, subjects, fields, title)
 
 
 def _labels(tree: Tree) -> list[str]:
-    """`Tree.label` of every widget, in one pass."""
+    """`Tree.label` of every widget, in one pass, but a list is not named after whatever row is first."""
     labels = [(w.hint if w.flags & Flag.EDITABLE else w.text) or w.description for w in tree.widgets]
-    named = [bool(label) for label in labels]
+    named = [bool(label or w.flags & Flag.SCROLLABLE) for label, w in zip(labels, tree.widgets, strict=True)]
     for position in range(len(labels) - 1, 0, -1):
         if labels[position] and not named[parent := tree.widgets[position].parent]:
             labels[parent] = labels[position]
@@ -144,6 +142,10 @@ def _type(cls: str, resource_id: str, offered: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _subject(activity: str, title: str, kind: str, argument: str, widget: str, switch: bool, words: str) -> Subject:
+    return Subject(f"{activity}|{bool(title)}|{kind}|{argument}|{widget}|{switch}", f"{title}|{_generic(words)}")
+
+
 def _generic(label: str) -> str:
     """A label without what changes from one visit to the next: numbers, and text that we typed."""
     return "*" if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])

@@ -1,0 +1,112 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from droidsweep.ape.model import Model
+from droidsweep.ape.monkey import MonkeyPolicy
+from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
+from droidsweep.ape.routes import Routes
+from droidsweep.ape.screen import screen_of
+from droidsweep.base.budget import Budget, Meter
+from droidsweep.gui.actions import Fidelity, PressKey, Reset, Rotate, SetText, Stop, Tap, Target
+from droidsweep.gui.trace import Observation, Step
+from droidsweep.gui.tree import Flag
+from droidsweep.replay.explore import explore
+from droidsweep.replay.inputs import Style, style_of
+from tests.support.deep_app import DeepApp, crash
+from tests.support.exploring import crash_sites, mine, run_ape, run_monkey
+from tests.support.fake_app import NotesApp, ScriptedApp
+from tests.support.fake_device import ListRecorder, fake_session
+from tests.support.trees import button, column, label, node, tree
+
+
+@pytest.mark.parametrize("run", [run_ape, run_monkey])
+def test_a_seed_fixes_the_walk(run):
+    first, again, other = ([step.action for step in run(NotesApp, 200, seed).steps] for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("run", [run_ape, run_monkey])
+def test_traces_are_bounded_and_hold_a_few_rotations_and_homes(run):
+    recorder = run(NotesApp, 2000, fixed=True)
+    assert all(TRACE_LENGTHS[0] <= len(trace.steps) <= TRACE_LENGTHS[1] + 15 for trace in recorder.traces[:-1])
+    actions = [step.action for step in recorder.steps]
+    assert 5 < actions.count(Rotate("landscape")) < 100
+    assert 5 < actions.count(PressKey("home")) < 100
+
+
+@pytest.mark.parametrize("policy", [lambda *rest: ApePolicy(Model(), *rest), MonkeyPolicy])
+def test_only_what_the_device_supports_is_chosen(policy):
+    recorder = ListRecorder()
+    session = fake_session(DeepApp, recorder=recorder, meter=Meter(Budget(500, "ev")))
+    supported = frozenset((kind, Fidelity.FAITHFUL) for kind in ("tap", "set-text", "launch"))
+    session.device.profile = replace(session.device.profile, supported=supported)
+    explore(session, policy(Random(0), session.device.profile))
+    assert {step.action.kind for step in recorder.steps} <= {"tap", "set-text", "launch", "reset"}
+    assert len(recorder.steps) >= 500
+
+
+def test_each_field_is_tried_valid_empty_huge_and_malformed():
+    typed = [step.action for step in run_ape(DeepApp, 600).steps if isinstance(step.action, SetText)]
+    for hint in ("Name", "E-mail", "Website", "Age"):
+        styles = {style_of(action.text) for action in typed if action.target.label == hint}
+        assert styles >= {Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED}
+
+
+def test_a_later_wave_knows_what_crashes():
+    first = run_ape(DeepApp, 600)
+    assert "Main.help" in crash_sites(first.steps)
+    trees = {step.after.tree.digest: step.after.tree for step in first.steps if step.after.tree}
+    model = Model.restore(mine(first.steps).snapshot(), trees.__getitem__)
+    assert "Main.help" not in crash_sites(run_ape(DeepApp, 100, seed=1, model=model).steps)
+
+
+class Trap(ScriptedApp):
+    """The only way out of its second screen crashes."""
+
+    def render(self):
+        if len(self.stack) == 1:
+            return column(button("Enter", id="enter", on_tap=lambda: self.stack.append("Trap")))
+        return column(button("Wait", id="wait"))
+
+    def back(self):
+        crash("Trap.back") if len(self.stack) > 1 else super().back()
+
+
+def test_a_screen_whose_exit_crashes_is_left_by_stopping_the_app():
+    steps = run_ape(Trap, 300).steps
+    assert 1 <= len(crash_sites(steps)) <= 4
+    assert sum(isinstance(step.action, Stop) for step in steps) > 10
+
+
+class Prompted(ScriptedApp):
+    def render(self):
+        if self.data.get("allowed"):
+            return column(button("Record", on_tap=lambda: crash("Main.record")))
+        allow = button("Allow", id="allow", on_tap=lambda: self.data.update(allowed=True))
+        return node("FrameLayout", label("Use the microphone?"), allow, flags=Flag.FOREIGN)
+
+
+def test_a_system_prompt_is_a_screen_like_any_other():
+    assert "Main.record" in crash_sites(run_ape(Prompted, 10).steps)
+
+
+def test_a_state_is_detached_when_a_path_to_it_fails_and_attached_when_met_again():
+    screens = {name: tree(button(name, id="go")) for name in "ABC"}
+    model = mine([Step(Reset(), None, None, Observation(screens["A"], "A"))])
+
+    def go(source, target):
+        tap = Tap(Target.of(screens[source], 1))
+        model.observe(Step(tap, 1, screens[source], Observation(screens[target], target)))
+        return model.state_of(screen_of(target, screens[target]))
+
+    b, a = go("A", "B"), go("B", "A")
+    routes = Routes(model)
+    assert routes.head_for(a, {b.id}, back=False)
+    assert routes.next(a.latest, a).option.position == 1
+    routes.arrive(go("A", "C"))
+    routes.restart()
+    assert not routes.head_for(a, {b.id}, back=False)
+    routes.arrive(b)
+    assert routes.head_for(a, {b.id}, back=False)
