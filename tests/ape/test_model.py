@@ -17,7 +17,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.replay.inputs import Inputs
 from droidsweep.replay.options import all_options, bind
 from tests.support.deep_app import DeepApp
-from tests.support.exploring import mine, run_ape
+from tests.support.exploring import crash_sites, mine, run_ape
 from tests.support.trees import button, field, label, listing, row, tree
 
 seeds = st.integers(0, 10_000)
@@ -151,3 +151,21 @@ def test_steps_that_ape_would_never_take_are_modelled_too():
     shown = Observation(screen, "Main")
     model = mine([Step(Reset(), None, None, shown), Step(SelectItem(Target.of(screen, 1), 3), 1, screen, shown)])
     assert [transition.action for transition in model.transitions()] == ["select-item"]
+
+
+def test_a_carried_model_keeps_its_latest_pages(monkeypatch):
+    steps = chaos(5)
+    model = mine(steps[:150])
+    limit = len(model.states()) - 1
+    monkeypatch.setattr("droidsweep.ape.model.MAX_CARRIED_STATES", limit)
+    model.carry_over(Random(0), new_build=False)
+    assert 0 < len(model.states()) <= limit
+    restored = Model.restore(model.snapshot(), trees_of(steps).__getitem__)
+    assert mine(steps[150:], model).snapshot() == mine(steps[150:], restored).snapshot()
+
+
+def test_on_a_new_build_known_crashes_are_tried_again():
+    model = Model()
+    run_ape(DeepApp, 600, model=model)
+    model.carry_over(Random(0), new_build=True)
+    assert set(crash_sites(run_ape(DeepApp, 600, model=model).steps)) >= {"Main.help", "Vault.open", "Accounts.share"}

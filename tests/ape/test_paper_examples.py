@@ -106,22 +106,24 @@ def test_figure_5_first_the_index_then_the_text_alone():
 
 
 def test_figure_5_index_and_text_together_explode_and_are_coarsened_for_good():
-    """With a fourth file, since three have fewer orders than beta allows states."""
+    """With nine files, since three have fewer places than beta allows states."""
     model = Model()
-    tap(model, files(*"ABCD"), "A")
-    tap(model, files(*"BACD"), "B")
-    tap(model, files(*"BACD"), "A", leads_to="Elsewhere")  # neither index nor text alone explains all three
+    orders = [files(*"BCDEFGHI"[:place], "A", *"BCDEFGHI"[place:]) for place in range(9)]
+    tap(model, orders[0], "A")
+    tap(model, orders[1], "B")
+    tap(model, orders[1], "A", leads_to="Elsewhere")  # neither index nor text alone explains all three
     assert [after for _, _, after in changes(model)] == ["type+index", "type+text", "type+index+text"]
 
-    for count, order in enumerate(permutations("ABCD"), start=1):
-        show(model, files(*order))
-        assert len(drive_states(model)) <= min(count + 1, 8)
+    for order in orders[:8]:
+        show(model, order)
+    assert len(drive_states(model)) == 8
+    show(model, orders[8])
     assert changes(model)[3:] == [("coarsening", "type+index+text", "type+text")]
     assert len(drive_states(model)) == 1
     assert sum(transition.count for transition in model.transitions()) == 3
 
-    tap(model, files(*"CDAB"), "A", leads_to="Nowhere")
-    assert all(after != "type+index+text" for _, _, after in changes(model)[4:]), "it is blacklisted"
+    tap(model, orders[2], "A", leads_to="Nowhere")
+    assert model.refinements[2].selector not in {later.selector for later in model.refinements[4:]}, "blacklisted"
 
 
 @pytest.mark.parametrize(("rows", "actions"), [(3, 1), (4, 4)])

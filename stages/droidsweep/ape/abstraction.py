@@ -6,7 +6,7 @@ that they then fall into can be refined in turn. So states form a forest, whose 
 
 from typing import NamedTuple
 
-from droidsweep.ape.naming import DecisionTree, Reducer, Rule
+from droidsweep.ape.naming import REDUCERS, DecisionTree, Reducer, Rule
 from droidsweep.ape.screen import Screen, state_id
 
 INITIAL = DecisionTree()
@@ -48,9 +48,11 @@ class Abstraction:
         return naming
 
     def allows(self, lineage: tuple[str, ...], rule: Rule) -> bool:
-        """Not a rule that was undone. A node's reducer is replaced only once, or two could take turns for ever."""
-        written = sum(self.rules[above].selectors == rule.selectors for above in lineage[:-1])
-        return written < 2 and (lineage[0], rule) not in self.blacklist
+        """No rule as fine as one that was undone. A reducer is replaced only once, or two could take turns for ever."""
+        if sum(self.rules[above].selectors == rule.selectors for above in lineage[:-1]) > 1:
+            return False
+        coarser = (Rule(rule.selectors, reducer) for reducer in REDUCERS if reducer in rule.reducer)
+        return self.blacklist.isdisjoint((lineage[0], other) for other in coarser)
 
     def refine(self, state: str, rule: Rule) -> None:
         self._placements.clear()

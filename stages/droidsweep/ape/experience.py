@@ -6,6 +6,7 @@ Section III-D matches unvisited actions across states by their attribute paths. 
 
 from collections import Counter
 from dataclasses import astuple, dataclass, field
+from random import Random
 from typing import Any, Self
 
 from droidsweep.ape.refinement import Move
@@ -79,6 +80,13 @@ class Experience:
         if own.tries:
             return own.crashes * 3 >= own.tries
         return all_of.crashes >= 3 and all_of.crashes * 4 >= all_of.tries * 3
+
+    def doubt(self, rng: Random) -> None:
+        """For a new build: forgets what crashed, which may be mended, and half of the rest, which may be broken."""
+        self._methods.clear()  # their numbers have changed
+        self.families = {
+            name: family for name, family in self.families.items() if not family.total.crashes and rng.random() < 0.5
+        }
 
     def _is_news(self, step: Step, target: Screen | None) -> bool:
         news = not self._methods.issuperset(step.after.methods)

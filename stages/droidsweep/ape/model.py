@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from random import Random
 from typing import Any, Literal, NamedTuple, Self
 
 from droidsweep.ape.abstraction import Abstraction, Placement, beta
@@ -24,6 +25,7 @@ from droidsweep.replay.options import MENU, Option, option_of
 MOVES_PER_EDGE = 3
 SCREENS_PER_SEARCH = 12
 MAX_STATES_PER_PAGE = 10  # Departure: APE's source counts per activity, but many apps now have only one
+MAX_CARRIED_STATES = 400
 MAX_DEPTH = 6  # refinements on top of each other
 
 
@@ -112,6 +114,24 @@ class Model:
 
     def transitions(self) -> list[TransitionRow]:
         return [TransitionRow(edge.source, edge.label, edge.target, edge.count) for edge in self._edges()]
+
+    def carry_over(self, rng: Random, *, new_build: bool) -> None:
+        """Readies an earlier sweep's model for another. The pages seen longest ago go, or it would grow for ever."""
+        pages = sorted(self._by_page, key=lambda page: max(state.stamp for state in self._by_page[page].values()))
+        while len(self.by_id) > MAX_CARRIED_STATES:
+            self._drop_page(pages.pop(0))
+        self.refinements.clear()
+        if new_build:
+            self.experience.doubt(rng)
+
+    def _drop_page(self, page: str) -> None:
+        dropped = set()
+        for state in self._by_page.pop(page).values():
+            self.graph.remove(self.by_id.pop(state.id).id)
+            dropped.update(state.lineage)
+        for state_id in dropped:
+            self._abstraction.forget(state_id)
+        self._inseparable = {pair for pair in self._inseparable if pair[0] not in dropped}
 
     def _edges(self) -> list[Edge[Move]]:
         return sorted(self.graph, key=lambda edge: (edge.source, edge.label, edge.target or ""))
