@@ -1,19 +1,29 @@
 """Turns the path that the user named into an `App`."""
 
+import hashlib
 from pathlib import Path
 
 from droidsweep.apk.app import App, Component
-from droidsweep.apk.manifest import Manifest
+from droidsweep.apk.contents import adb_only
+from droidsweep.apk.splits import find_apks
 from droidsweep.base import cache
 from droidsweep.base.errors import BadInput
 
+_MAIN = "android.intent.action.MAIN"
+_LAUNCHERS = ("android.intent.category.LAUNCHER", "android.intent.category.LEANBACK_LAUNCHER")
+
 
 def load_app(path: Path) -> App:
-    base = Manifest(path)
-    components = tuple(base.components)
+    """Reads an APK, a folder of splits, an .apks or .xapk set, or an .aab bundle."""
+    manifests = find_apks(path)
+    base = manifests[0]
+    needs = adb_only(path, manifests)
+    # The base's manifest repeats the components of the feature splits.
+    components = tuple({(c.kind, c.name): c for manifest in manifests for c in manifest.components}.values())
+    apks = tuple(manifest.apk.resolve() for manifest in manifests)
     return App(
-        apks=(path.resolve(),),
-        sha256=cache.file_sha256(path),
+        apks=apks,
+        sha256=_sha256(apks),
         package=base.package,
         version=base.version,
         label=base.label,
@@ -21,12 +31,31 @@ def load_app(path: Path) -> App:
         target_sdk=base.target_sdk,
         launcher=_launcher(path, components),
         components=components,
-        permissions=tuple(base.permissions),
+        permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),
+        adb_only=needs,
     )
 
 
+def _sha256(apks: tuple[Path, ...]) -> str:
+    """That of the file for one APK. For splits it does not depend on how they were packed or named."""
+    digests = list(map(cache.file_sha256, apks))
+    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+
+
 def _launcher(path: Path, components: tuple[Component, ...]) -> str:
-    for component in components:
-        if component.enabled and any("android.intent.category.LAUNCHER" in f.categories for f in component.filters):
+    icons = [
+        component
+        for category in _LAUNCHERS
+        for component in components
+        if component.kind == "activity"
+        and any(_MAIN in f.actions and category in f.categories for f in component.filters)
+    ]
+    for component in icons:
+        if component.enabled:
             return component.name
-    raise BadInput(f"{path} has no launchable activity")
+    if icons:
+        raise BadInput(f"{path} has no launchable activity, as {icons[0].name} is disabled; enable it in the manifest")
+    raise BadInput(
+        f"{path} has no launchable activity (action MAIN, category LAUNCHER); "
+        "name the app's own APK, not that of its tests, a plug-in or a library"
+    )

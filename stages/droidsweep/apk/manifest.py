@@ -50,7 +50,7 @@ class Manifest:
     def min_sdk(self) -> int:
         return _number(self._value(self._root.find("uses-sdk"), "minSdkVersion"), 1)
 
-    @property
+    @cached_property
     def target_sdk(self) -> int:
         return _number(self._value(self._root.find("uses-sdk"), "targetSdkVersion"), self.min_sdk)
 
@@ -58,6 +58,21 @@ class Manifest:
     def permissions(self) -> list[str]:
         tags = ("uses-permission", "uses-permission-sdk-23")
         return [name for element in self._root if element.tag in tags and (name := self._value(element, "name"))]
+
+    @property
+    def meta_data(self) -> dict[str, str]:
+        elements = self._root.findall("application/meta-data")
+        return {self._value(element, "name"): element.get(f"{_ANDROID}value", "") for element in elements}
+
+    @property
+    def needs_splits(self) -> bool:
+        """Android refuses to install such a base alone, since resources or native code would be missing."""
+        return (
+            self._flag(self._root, "isSplitRequired", False)
+            or self._flag(self._root.find("application"), "isSplitRequired", False)
+            or bool(self._value(self._root, "requiredSplitTypes"))
+            or self.meta_data.get("com.android.vending.splits.required") == "true"
+        )
 
     @property
     def components(self) -> list[Component]:
