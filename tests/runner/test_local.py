@@ -142,7 +142,8 @@ def test_a_rerun_needs_no_device_and_leaves_the_old_run_queryable(tmp_path):
     assert query(root, STATES) == before != []
 
     local.rerun(sweep, [STAGES["model-mining"]], ["adaptive=false"], Unwatched(), None)
-    assert len(query(root, STATES)) < len(before)
+    assert query(root, STATES) != before
+    assert query(root, "FROM refinements") == []
     assert open_views(Store(root), run=first).connection.execute(STATES).fetchall() == before
 
 

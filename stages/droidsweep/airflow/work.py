@@ -73,7 +73,9 @@ def finish(ticket: Ticket) -> None:
     print(f"Report: {write_reports(sweep)}")
     outcome = outcome_of(sweep)
     for finding in outcome.listed:
-        print(f"{finding['finding']} {finding['novelty']} {finding['verdict']}, {replayed(finding)}: {finding['title']}")
+        print(
+            f"{finding['finding']} {finding['novelty']} {finding['verdict']}, {replayed(finding)}: {finding['title']}"
+        )
     unsealed = [f"{stage} did not run" for stage in ticket["generations"] if not _is_sealed(ticket, stage)]
     if problems := outcome.problems or unsealed:
         raise Incomplete(f"sweep {sweep.id} is incomplete: {'; '.join(problems)}")

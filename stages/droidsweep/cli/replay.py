@@ -54,7 +54,7 @@ def replay(
     )
     replays = replay_flow(flow, app, devices.prepare(settings, app), times)
     print_replays(replays, app, as_json=as_json)
-    return exit_status(replays)
+    return exit_status(replays, app)
 
 
 def _locate(store: "Store", what: str) -> tuple[Path, "Sweep | None"]:

@@ -50,10 +50,14 @@ def sql(
     try:
         if not log.connection.extract_statements(query):
             raise BadInput("the query is empty; try `droidsweep sql 'show tables'`")
-        result = log.connection.execute(query).to_arrow_reader(10_000)
-        rows = (row for batch in result for row in zip(*(column.to_pylist() for column in batch.columns), strict=True))
-        _PRINTERS[Format.JSON if as_json else form](result.schema.names, rows)
-    except duckdb.Error as error:
+        if (relation := log.connection.sql(query)) is not None:  # a statement such as COPY has no result
+            result = relation.to_arrow_reader(10_000)
+            columns = ([column.to_pylist() for column in batch.columns] for batch in result)
+            rows = (row for batch in columns for row in zip(*batch, strict=True))
+            _PRINTERS[Format.JSON if as_json else form](result.schema.names, rows)
+    except BrokenPipeError:
+        raise
+    except (duckdb.Error, OSError) as error:  # Arrow reports a query that fails midway as an OSError
         cause = " ".join(str(error).partition("\n\nLINE")[0].split())
         raise BadInput(f"{cause} (`droidsweep sql 'show tables'` lists the views)") from error
     log.require_intact()

@@ -53,9 +53,7 @@ class Log:
             }
         )
         connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; CREATE SCHEMA raw")
-        connection.execute("CREATE SCHEMA empty")
         for table in TABLES.values():
-            load(connection, f"empty.{table.name}", table.schema.empty_table())
             connection.execute(f"CREATE VIEW raw.{table.name} AS {self._source(table)}")
             connection.execute(f"CREATE VIEW {table.name} AS {self._view(table)}")
         return connection
@@ -66,19 +64,21 @@ class Log:
     def stream(self, query: str, *parameters: Any) -> Iterator[dict[str, Any]]:
         """On a cursor of its own, so other queries may run meanwhile."""
         with self.connection.cursor() as cursor:
-            for batch in cursor.execute(query, parameters).to_arrow_reader(10_000):
+            for batch in cursor.sql(query, params=parameters).to_arrow_reader(10_000):
                 yield from batch.to_pylist()
 
     def column(self, query: str, *parameters: Any) -> list[Any]:
         return [next(iter(row.values())) for row in self.stream(query, *parameters)]
 
     def _source(self, table: Table) -> str:
-        """The empty table supplies the columns that older files lack."""
+        """The empty query supplies the columns that older files lack."""
+        columns = ", ".join(f'NULL::{_sql_type(field.type)} AS "{field.name}"' for field in table.schema)
+        empty = f"SELECT {columns} WHERE false"
         if not (paths := self._paths[table.name]):
-            return f"FROM empty.{table.name}"
+            return empty
         files = ", ".join(quote(_without_wildcards(str(path))) for path in paths)
         options = "union_by_name = true, hive_partitioning = false"
-        return f"FROM empty.{table.name} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
+        return f"{empty} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
 
     def _view(self, table: Table) -> str:
         """Content-addressed rows may stand in several files. They are shown once, and belong to no sweep."""
@@ -98,6 +98,10 @@ def load(connection: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> No
     connection.register("loading", rows)
     connection.execute(f"CREATE TABLE {name} AS FROM loading")
     connection.unregister("loading")
+
+
+def _sql_type(kind: pa.DataType) -> str:
+    return f"{_sql_type(kind.value_type)}[]" if pa.types.is_list(kind) else str(kind)  # DuckDB knows Arrow's names
 
 
 def _without_wildcards(path: str) -> str:
