@@ -22,10 +22,10 @@ def as_json(*words, status=0):
     return json.loads(done.stdout)
 
 
-def wait_for(condition, what, seconds=300):
+def wait_for(condition, what, seconds=300, every=0.2):
     """Returns the condition's first true value. The limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.2)
+        time.sleep(every)
     return value

@@ -4,7 +4,8 @@ import glob
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from croniter import croniter
+from pydantic import Field, field_validator, model_validator
 
 from droidsweep.base.errors import BadInput
 from droidsweep.pipeline.config import check, load_settings, read_toml
@@ -37,10 +38,17 @@ class NightlyApp(Params):
 
 class Nightly(Params):
     store: Path | None = None
-    schedule: str = "0 2 * * *"  # cron, in UTC
+    schedule: str = "0 2 * * *"  # in UTC
     task_timeout_hours: float = Field(12, gt=0)
     host: tuple[Host, ...] = Field((Host(),), min_length=1)
     app: tuple[NightlyApp, ...] = ()
+
+    @field_validator("schedule")
+    @classmethod
+    def _is_cron(cls, text: str) -> str:
+        if not croniter.is_valid(text):
+            raise ValueError(f'{text!r} is no cron expression; "0 2 * * *" is each night at two')
+        return text
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:

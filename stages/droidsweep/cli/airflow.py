@@ -27,12 +27,13 @@ def airflow(
     store: o.StoreDir = None,
 ) -> int:
     """Start a local Airflow with droidsweep's DAGs and pools."""
+    if importlib.util.find_spec("airflow") is None:
+        raise BadInput("Airflow is not installed; install droidsweep with its extra: pip install '.[airflow]'")
+
     from droidsweep.airflow import standalone
     from droidsweep.airflow.nightly import load_nightly
     from droidsweep.base.console import stderr
 
-    if importlib.util.find_spec("airflow") is None:
-        raise BadInput("Airflow is not installed; install droidsweep with its extra: pip install '.[airflow]'")
     nightly = load_nightly(config, store)
     if setup_only:
         standalone.initialise(nightly, home)

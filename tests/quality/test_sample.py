@@ -1,0 +1,41 @@
+"""The product on the embedded device, as a newcomer meets it."""
+
+import pytest
+
+from droidsweep.cli.demo import sample_file
+from tests.support.command import as_json, droidsweep
+
+pytestmark = pytest.mark.device
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    store = tmp_path_factory.mktemp("demo") / "store"
+    return store, as_json("demo", "--store", store)  # it exits 0 only if it found every planted bug
+
+
+def test_each_planted_crash_has_a_short_reproducer_that_replayed(demo):
+    crashes = [finding for finding in demo[1]["findings"] if finding["verdict"] == "verified"]
+    assert len(crashes) >= 3
+    assert all((finding["hits"], finding["tries"]) == (3, 3) and finding["steps"] <= 8 for finding in crashes)
+
+
+def test_a_reproducer_fails_on_its_build_and_passes_on_the_twin(demo):
+    store, outcome = demo
+    finding = next(row for row in outcome["findings"] if row["exception"] == "java.lang.NumberFormatException")
+    replays = as_json("replay", finding["finding"], "--times", 2, "--store", store, status=1)["replays"]
+    assert [replay["top_app_frame"] for replay in replays] == [finding["top_app_frame"]] * 2
+    on_twin = droidsweep("replay", finding["flow"], "--apk", sample_file("sample-fixed.apk"), "--store", store)
+    assert on_twin.returncode == 0, on_twin.stdout + on_twin.stderr
+
+
+def test_the_sweep_stored_refinements_and_coverage(demo):
+    store, outcome = demo
+    assert as_json("sql", "SELECT count(*) AS n FROM refinements", "--store", store)[0]["n"] > 0
+    coverage = {row["unit"]: row["reached"] / row["total"] for row in outcome["coverage"]}
+    assert coverage["activity"] == 1
+    assert 0.5 < coverage["method"] <= 1
+
+
+def test_the_twin_yields_nothing(tmp_path):
+    assert as_json("demo", "--fixed", "--store", tmp_path / "store")["findings"] == []
