@@ -7,16 +7,24 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path[:0] = [str(HERE.parents[1]), str(HERE.parents[1] / "stages")]
 
-from tests.support.apk_builder import build_apk  # noqa: E402
+from tests.support.apk_builder import build_apk, folder_digest  # noqa: E402
 
-VARIANT = "package com.example.pantry; final class Variant { static final boolean BUGGY = %s; }"
+VARIANT = """package com.example.pantry;
+final class Variant { static final boolean BUGGY = %s; static final String SOURCES = "%s"; }"""
 BUILDS = {"sample.apk": ("true", "1", "1.0"), "sample-fixed.apk": ("false", "2", "1.1")}
+
+
+def sources_digest() -> str:
+    """Goes into each APK, so that a test can tell a stale one whatever JDK it runs on."""
+    return folder_digest(HERE / "app")
 
 
 def build(name: str) -> Path:
     buggy, code, version = BUILDS[name]
     options = ["--version-code", code, "--version-name", version]
-    return build_apk(HERE / "app", generated={"Variant.java": VARIANT % buggy}, aapt_options=options)
+    return build_apk(
+        HERE / "app", generated={"Variant.java": VARIANT % (buggy, sources_digest())}, aapt_options=options
+    )
 
 
 if __name__ == "__main__":

@@ -26,10 +26,14 @@ NO_AAPT = "aapt is not on the PATH; install it (`apt install aapt`, or the Andro
 def build_apk(source, *, generated=None, aapt_options=()):
     """The app's APK, cached by its sources. `generated` adds Java files, as {name: text}."""
     generated = generated or {}
-    inputs = [Path(__file__), *sorted(path for path in Path(source).rglob("*") if path.is_file())]
-    names = [path.relative_to(source).as_posix() for path in inputs[1:]]
-    key = cache.key_of([*names, *map(cache.file_sha256, inputs), repr(generated), *aapt_options, find_jdk().version])
+    tools = [cache.file_sha256(Path(__file__)), find_jdk().version]
+    key = cache.key_of([folder_digest(Path(source)), repr(generated), *aapt_options, *tools])
     return cache.entry("test-apps", key, lambda to: _build(Path(source), generated, aapt_options, to)) / "app.apk"
+
+
+def folder_digest(folder):
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
+    return cache.key_of(f"{path.relative_to(folder).as_posix()} {cache.file_sha256(path)}" for path in files)
 
 
 def app_or_skip(name, **options):

@@ -62,7 +62,7 @@ def build_network(listeners: list[tuple[str, int]]) -> list[socket.socket]:
         fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
     for index, address in enumerate({address for address, _ in listeners} - {"127.0.0.1", "::1"}):
         _add_address(address, f"lo:{index}")
-    return [socket.create_server(place, family=_family(place[0])) for place in listeners]
+    return [socket.create_server((address, port), family=_family(address)) for address, port in listeners]
 
 
 def _mount(source: str | None, target: str | Path, kind: str | None, flags: int) -> None:
