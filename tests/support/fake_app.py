@@ -95,7 +95,7 @@ class NotesApp(ScriptedApp):
         sync = self.data.get("sync", False)
         status = {None: "Idle", 0: "Exported"}.get(self.export_ms, "Exporting")
         return column(
-            checkbox("Sync", sync, id="sync", on_tap=lambda: self.data.update(sync=not sync)),
+            checkbox("Sync", sync, id="sync", on_tap=lambda: self.data.update(sync=not self.data.get("sync"))),
             button("Export", id="export", on_tap=self.export),
             label(status, id="status", flags=Flag.SELECTED if self.export_ms == 0 else 0),
         )

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from droidsweep.gui import actions
 from droidsweep.gui.actions import Action, BoundAction, Target, WidgetAction
@@ -70,17 +69,17 @@ def _describe(target: Target) -> str:
 def _matches(wanted: Target, able: dict[int, Target], tree: Tree) -> Iterator[tuple[str, list[int]]]:
     """The candidates of each rule, the surest rule first."""
     same_id = [p for p, found in able.items() if _short_id(found) == _short_id(wanted)]
-    same_label = [p for p, found in able.items() if wanted.label and found.label == wanted.label]
+    same_label = [p for p, found in able.items() if wanted.label and _plain(found.label) == _plain(wanted.label)]
     alike = [p for p, found in able.items() if found.cls == wanted.cls]
     anonymous = not wanted.resource_id and not wanted.label
     exact = [p for p in same_id if able[p].label == wanted.label]
     # With neither id nor label, only its place says which widget is meant.
     yield "", [p for p in exact if p in alike and able[p].path == wanted.path] if anonymous else exact
     # Rows share their ids, so there an id names a kind of widget and the label names the one.
-    named = [p for p in same_id if wanted.resource_id and p in alike]
-    yield "id", named if len(named) == 1 and not _in_list(tree, named[0]) else []
+    only = same_id if wanted.resource_id and len(same_id) == 1 else []
+    yield "id", [p for p in only if p in alike and not _in_list(tree, p)]
     yield "label", same_label
-    yield "id", named or [p for p in same_id if wanted.resource_id and len(same_id) == 1]
+    yield "id", only
     # A widget with another id is another widget, wherever it stands.
     placed = [p for p in alike if p in same_id]
     yield "position", [p for p in placed if able[p].path == wanted.path]
@@ -109,11 +108,15 @@ def _is_list(tree: Tree, position: int) -> bool:
     return widget.cls.endswith(_LISTS) or (widget.has(Flag.SCROLLABLE) and not widget.cls.endswith("ScrollView"))
 
 
-def _likeness(wanted: Target, found: Target) -> tuple[bool, bool, bool, bool, int]:
+def _likeness(wanted: Target, found: Target) -> tuple[bool, bool, bool, int]:
     """Orders the candidates of one rule."""
-    similar = SequenceMatcher(None, wanted.label[:100].casefold(), found.label[:100].casefold()).ratio() > 0.9
     distance = sum(abs(a - b) for a, b in zip(wanted.path, found.path, strict=False))
-    return found.cls == wanted.cls, found.path == wanted.path, similar, len(found.path) == len(wanted.path), -distance
+    return found.cls == wanted.cls, found.path == wanted.path, len(found.path) == len(wanted.path), -distance
+
+
+def _plain(label: str) -> str:
+    """Themes put labels in capitals, and add or drop a closing ellipsis."""
+    return label.casefold().strip(" .…:") or label
 
 
 def _short_id(target: Target) -> str:

@@ -107,7 +107,7 @@ def _in_maestro(action: Action, secrets: Mapping[str, str]) -> list[str] | None:
 
 
 def _extension_keys(step: Step, secrets: Mapping[str, str]) -> dict[str, object]:
-    keys: dict[str, object] = {"action": step.action.kind}
+    keys: dict[str, object] = {"do": step.action.kind}
     for name, value in a.arguments(step.action).items():
         if isinstance(value, tuple):
             value = tuple(literal(item, secrets) for item in value)

@@ -111,11 +111,9 @@ def _wait_until(fields: Fields) -> c.Operation:
 
 def _extension(any_action: Fields) -> c.Operation:
     """Any action of `gui.actions`, by its kind, with its fields as keys."""
-    kind = any_action.choice("action", _ACTIONS)
+    kind = any_action.choice("do", _ACTIONS)
     types = _field_types(kind)
-    fields = Fields(
-        any_action.node, any_action.scope, kind.kind, ("action", *types, "approximate", *COMMON_KEYS), "action"
-    )
+    fields = Fields(any_action.node, any_action.scope, kind.kind, ("do", *types, "approximate", *COMMON_KEYS), "do")
     values = {
         name: _argument(fields, name, hint)
         for name, hint in types.items()
@@ -192,5 +190,5 @@ READERS = {
     "waitForAnimationToEnd": Reader(
         lambda fields: c.AwaitStill(fields.number("timeout", 0, MAX_MILLISECONDS, 15_000)), ("timeout",)
     ),
-    "droidsweep": Reader(_extension, ("action", *_EXTENSION_KEYS, "approximate"), "action"),
+    "droidsweep": Reader(_extension, ("do", *_EXTENSION_KEYS, "approximate"), "do"),
 }

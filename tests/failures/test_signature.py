@@ -1,0 +1,159 @@
+import pytest
+
+from droidsweep.failures.signature import signature_of
+from droidsweep.gui.trace import Failure
+
+APP = "org.example.notes"
+NPE = "java.lang.NullPointerException"
+LOOP = "android.os.Looper.loop"
+
+
+def trace(header, *frames, line=1):
+    return header + "".join(f"\n\tat {frame}(Source.java:{line})" for frame in frames)
+
+
+def sign(raw, package=APP, kind="crash"):
+    return signature_of(Failure(kind, raw), package)
+
+
+def caused(outer, root):
+    return f"{outer}\nCaused by: {root}"
+
+
+SAME = {
+    "lines and message": (trace(f"{NPE}: a", f"{APP}.A.f"), trace(f"{NPE}: b", f"{APP}.A.f", line=9)),
+    "route": (trace(NPE, f"{APP}.A.f", f"{APP}.B.g"), trace(NPE, f"{APP}.A.f", f"{APP}.C.h")),
+    "anonymous class": (trace(NPE, f"{APP}.A$1.run"), trace(NPE, f"{APP}.A$12.run")),
+    "javac and D8 lambdas": (trace(NPE, f"{APP}.A.lambda$f$0"), trace(NPE, f"{APP}.A.lambda$f$3$org-example-A")),
+    "Kotlin lambdas": (trace(NPE, f"{APP}.A.f$lambda-1"), trace(NPE, f"{APP}.A.f$lambda$4")),
+    "lambda classes": (
+        trace(NPE, f"{APP}.-$$Lambda$A$x9Yz.run"),
+        trace(NPE, f"{APP}.A$$ExternalSyntheticLambda7.run"),
+    ),
+    "build variant": (trace(NPE, f"{APP}.A.f$app_debug"), trace(NPE, f"{APP}.A.f$app_freeRelease")),
+    "wrapper": (
+        trace(NPE, f"{APP}.A.onCreate"),
+        caused(trace("java.lang.RuntimeException: Unable to start activity", LOOP), trace(NPE, f"{APP}.A.onCreate")),
+    ),
+    "class library": (
+        trace("java.lang.ArrayIndexOutOfBoundsException", "java.util.ArrayList.get", f"{APP}.A.f"),
+        trace(
+            "java.lang.IndexOutOfBoundsException",
+            "java.base/java.util.Objects.checkIndex",
+            "java.base/java.util.ArrayList.get",
+            f"app//{APP}.A.f",
+            "org.robolectric.shadows.ShadowLooper.idle",
+        ),
+    ),
+    "errno": (
+        trace("java.io.FileNotFoundException", "java.io.FileReader.<init>", f"{APP}.A.f"),
+        caused(
+            trace("java.io.FileNotFoundException", "java.io.FileReader.<init>", f"{APP}.A.f"),
+            trace("android.system.ErrnoException", "libcore.io.Linux.open") + "\n\t... 2 more",
+        ),
+    ),
+    "recursion": (
+        trace("java.lang.StackOverflowError", f"{APP}.A.leaf", *[f"{APP}.A.f", f"{APP}.A.g"] * 20),
+        trace("java.lang.StackOverflowError", *[f"{APP}.A.g", f"{APP}.A.f"] * 31),
+    ),
+    "no app frame": (
+        trace(f"{NPE}: at 1f", "android.widget.ArrayAdapter.getView", "android.widget.ListView.layout", LOOP),
+        trace(f"{NPE}: at 2e", "android.widget.ArrayAdapter.getView", "android.widget.AbsListView.obtain"),
+    ),
+}
+DIFFERENT = {
+    "exception": (trace(NPE, f"{APP}.A.f"), trace("java.lang.IllegalStateException", f"{APP}.A.f")),
+    "method": (trace(NPE, f"{APP}.A.f"), trace(NPE, f"{APP}.A.g")),
+    "lambda's method": (trace(NPE, f"{APP}.A.lambda$f$0"), trace(NPE, f"{APP}.A.lambda$g$0")),
+    "call": (trace(NPE, "java.io.File.<init>", f"{APP}.A.f"), trace(NPE, "android.net.Uri.parse", f"{APP}.A.f")),
+    "caller of a check": (
+        trace(NPE, f"{APP}.Util.checkNotNull", f"{APP}.A.f"),
+        trace(NPE, f"{APP}.Util.checkNotNull", f"{APP}.A.g"),
+    ),
+    "obfuscated code": (trace(NPE, "b.c.a", f"{APP}.A.f"), trace(NPE, "b.d.a", f"{APP}.A.f")),
+    "framework site": (
+        trace(NPE, "android.widget.ArrayAdapter.getView", LOOP),
+        trace(NPE, "android.view.View.draw", LOOP),
+    ),
+    "class in the message": (
+        trace(f"android.util.SuperNotCalledException: {{{APP}/{APP}.A}}", "android.app.ActivityThread.launch"),
+        trace(f"android.util.SuperNotCalledException: {{{APP}/{APP}.B}}", "android.app.ActivityThread.launch"),
+    ),
+    "no frames": (f"{NPE}: no account", f"{NPE}: no list"),
+}
+
+
+@pytest.mark.parametrize("case", SAME)
+def test_one_bug_has_one_key(case):
+    first, second = SAME[case]
+    assert first != second and sign(first).key == sign(second).key
+
+
+@pytest.mark.parametrize("case", DIFFERENT)
+def test_two_bugs_have_two_keys(case):
+    first, second = DIFFERENT[case]
+    assert sign(first).key != sign(second).key
+
+
+@pytest.mark.parametrize(
+    ("package", "frames", "top"),
+    [
+        (f"{APP}.debug", ["io.small.Lib.f", f"{APP}.A.f"], f"{APP}.A.f"),
+        (APP, ["org.example.core.Db.f", f"{APP}.A.f"], "org.example.core.Db.f"),
+        (APP, ["okhttp3.Call.f", "old.name.A.f"], "old.name.A.f"),
+        ("com.github.me.app", ["com.github.you.Lib.f", "com.github.me.app.A.f"], "com.github.me.app.A.f"),
+        ("com.android.notes", ["android.view.View.f", "com.android.notes.A.f"], "com.android.notes.A.f"),
+        (APP, ["okhttp3.Call.f", "$Proxy3.f", LOOP], None),
+    ],
+)
+def test_top_app_frame(package, frames, top):
+    assert sign(trace(NPE, *frames), package).top_app_frame == top
+
+
+def test_the_root_cause_is_named_and_an_outer_throwable_may_give_the_frame():
+    signature = sign(caused(trace("java.lang.RuntimeException", f"{APP}.A.f"), trace(f"{NPE}: why\nmore", LOOP)))
+    assert (signature.exception, signature.message) == (NPE, "why\nmore")
+    assert signature.title == "NullPointerException in A.f: why"
+
+
+@pytest.mark.parametrize(
+    ("raw", "reason"),
+    [
+        (trace("java.lang.Error: droidsweep device limit: no camera", f"{APP}.A.f"), "no camera"),
+        (caused("java.lang.RuntimeException", trace("java.lang.UnsatisfiedLinkError", f"{APP}.A.f")), "native code"),
+        (trace("java.lang.VerifyError", f"{APP}.A.f"), "translated"),
+        (trace("java.lang.NoSuchMethodError: 'void java.nio.Buffer.f()'", f"{APP}.A.f"), "class library"),
+        (trace(NPE, "java.util.Map.of", "org.robolectric.Shadow.f", f"{APP}.A.f"), "org.robolectric.Shadow.f"),
+        (trace(NPE, f"{APP}.A.f", "droidsweep.host.Main.tap"), None),
+        (trace("android.content.ActivityNotFoundException", "droidsweep.host.Tasks.start", f"{APP}.A.f"), None),
+        (trace("java.lang.NoSuchMethodError: 'void com.lib.Image.fit()'", f"{APP}.A.f"), None),
+    ],
+)
+def test_device_limits(raw, reason):
+    limit = sign(raw).device_limit
+    assert limit is None if reason is None else reason in limit
+
+
+def test_an_anr_is_known_by_its_frame_else_by_its_activity():
+    def anr(activity, *frames):
+        return sign(
+            trace(f"ANR in {APP} ({APP}/.{activity})\nReason: Input timed out ({len(frames)})", *frames), kind="anr"
+        )
+
+    assert (
+        anr("A", "java.lang.Thread.sleep", f"{APP}.A.f").key == anr("B", f"{APP}.A.f").key != anr("A", f"{APP}.A.g").key
+    )
+    assert anr("A").key == anr("A", LOOP).key != anr("B").key
+
+
+def test_a_native_crash_is_known_by_the_apps_symbol():
+    def native(folder, symbol):
+        raw = (
+            "signal 6 (SIGABRT), code -1\nAbort message: 'bad'\nbacktrace:\n"
+            "  #00 pc 0001 /system/lib/libc.so (abort+1)\n"
+            f"  #01 pc 00{len(folder)} /data/app/{folder}/libx.so ({symbol}+{len(folder)}) (BuildId: 1f)"
+        )
+        return sign(raw, kind="native")
+
+    assert native("a", "f(int)").key == native("bb", "f(int)").key != native("a", "g()").key
+    assert native("a", "f(int)").title == "SIGABRT in f(int): bad"

@@ -1,0 +1,173 @@
+import pytest
+import yaml
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from droidsweep.device.port import Environment
+from droidsweep.gui import actions as a
+from droidsweep.gui.actions import BoundAction, Fidelity, Target
+from droidsweep.gui.trace import EndReason
+from droidsweep.gui.tree import Flag
+from droidsweep.replay.flow import export_flow, load_flow, run_flow
+from tests.support.fake_app import ScriptedApp
+from tests.support.fake_device import APP, SUPPORTED, act, fake_session
+from tests.support.trees import button, column, node
+
+AWKWARD = [
+    "",
+    " ",
+    "no",
+    "007",
+    "${A}",
+    "\\${A}",
+    "${a ${b}",
+    "a: b # c",
+    "x # for Maestro",
+    "\"'\\",
+    "a\nb\x00\x85\u2028",
+]
+AWKWARD += ["\ud800😀", "(.*", "Note 1", "é}" * 300, "ab\n" * 300 + "a", ' # was ["a", "", "", ""]']
+TEXTS = st.sampled_from(AWKWARD) | st.text(max_size=6)
+PLAIN = [
+    a.TapPoint(9, 250, "long"), a.Swipe(5, 900, 5, 100), a.EraseText(2), a.PressKey("back"), a.PressKey("menu"),
+    a.PressKey("search"), a.PressKey("home"), a.HideKeyboard(), a.Rotate("landscape"), a.Wait(3000), a.Launch(),
+    a.Stop(), a.Kill(), a.ClearState(), a.OpenLink("notes://settings"), a.PauseResume(), a.StopStart(), a.Relaunch(),
+    a.SendIntent("activity", "a.B$C", "VIEW", categories=("x, y", "${z}")), a.SetPermission("p", False), a.SetNetwork(False),
+    a.SetStorage(True), a.SetDarkMode(True), a.SetFontScale(130), a.LowMemory(), a.Hold("a.B.c"), a.Release("a.B.c"),
+]  # fmt: skip
+
+
+@pytest.fixture
+def replay(tmp_path):
+    def replay(text, session=None, variables=None):
+        (tmp_path / "flow.yaml").write_text(text, encoding="utf-8")
+        return run_flow(session or fake_session(), load_flow(tmp_path / "flow.yaml", variables))
+
+    return replay
+
+
+def record(*steps, **options):
+    session = fake_session(**options)
+    session.begin()
+    for step in steps:
+        act(session, *((a.Tap, step) if isinstance(step, str) else step))
+    return session.end(EndReason.DONE)
+
+
+def facts(trace):
+    return [(step.action, step.fidelity, step.after) for step in trace.steps]
+
+
+def draw_action(draw, tree):
+    if tree is None or draw(st.integers(0, 3)) == 3:
+        return BoundAction(draw(st.sampled_from(PLAIN) | TEXTS.map(a.TypeText)))
+    offers = [
+        (Flag.EDITABLE, lambda target: a.SetText(target, draw(TEXTS))),
+        (Flag.CLICKABLE, a.Tap),
+        (Flag.CLICKABLE, a.DoubleTap),
+        (Flag.LONG_CLICKABLE, a.LongTap),
+        (Flag.SCROLLABLE, lambda target: a.Scroll(target, "down")),
+        (Flag.SCROLLABLE, lambda target: a.SelectItem(target, 7)),
+    ]
+    make, position = draw(st.sampled_from([(m, p) for flag, m in offers for p, w in enumerate(tree) if w.has(flag)]))
+    return BoundAction(make(Target.of(tree, position)), position)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.data())
+def test_an_exported_trace_runs_to_the_same_actions_and_trees(replay, data):
+    session = fake_session()
+    session.begin()
+    while len(session.steps) < 15 and not session.current.failures:
+        bound = draw_action(data.draw, session.current.tree)
+        forms = [fidelity for fidelity in Fidelity if (bound.action.kind, fidelity) in SUPPORTED]
+        session.perform(bound, data.draw(st.sampled_from(forms)))
+    trace = session.end(EndReason.DONE)
+    result = replay(export_flow(trace, APP, data.draw(TEXTS)))
+    assert facts(result.trace) == facts(trace)
+    assert result.repairs == ()
+
+
+@pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
+def test_app_text_stays_text_when_typed_and_when_it_names_a_row(replay, text):
+    title = text or "x"
+    trace = record("Add", (a.SetText, "title", text), (a.SetText, "title", title), "Save", (a.LongTap, title))
+    flow = export_flow(trace, APP)
+    assert len(list(yaml.safe_load_all(flow))) == 2
+    assert [step.after for step in replay(flow).trace.steps] == [step.after for step in trace.steps]
+    # With the comments gone, as Maestro sees it, the selectors alone lead to the same screen.
+    bare = replay(yaml.safe_dump_all(yaml.safe_load_all(flow), sort_keys=False))
+    assert bare.trace.steps[-1].after == trace.steps[-1].after
+
+
+def test_a_reproducer_is_short_and_plain():
+    flow = export_flow(record("Add", (a.SetText, "title", "A" * 50_000), "Save", "More options"), APP, "Two\nlines")
+    assert flow.startswith("# Two\n# lines\n")
+    assert list(yaml.safe_load_all(flow))[1] == [
+        {"launchApp": {"clearState": True}},
+        {"tapOn": "Add"},
+        {"tapOn": "Title"},
+        {"inputText": '${"A".repeat(50000)}'},
+        {"tapOn": "Save"},
+        {"tapOn": "More options"},
+    ]
+
+
+class Lookalikes(ScriptedApp):
+    def render(self):
+        return column(button("Go"), button("GO"), button(""), node("SeekBar"), node("NumberPicker"))
+
+
+def test_widgets_with_no_name_of_their_own(replay):
+    session = fake_session(Lookalikes)
+    tree = session.begin().after.tree
+    for position, kind, *values in [(2, a.Tap), (3, a.Tap), (4, a.MoveSeekBar, 30), (5, a.SetNumber, -2)]:
+        session.perform(BoundAction(kind(Target.of(tree, position), *values), position))
+    trace = session.end(EndReason.DONE)
+    flow = export_flow(trace, APP)
+    assert "index: 1" in flow and 'point: "540,250"' in flow
+    assert facts(replay(flow, fake_session(Lookalikes)).trace) == facts(trace)
+
+
+def test_process_death_is_written_in_maestros_words(replay):
+    session = fake_session()
+    session.begin()
+    session.perform(BoundAction(a.ProcessDeath()))
+    flow = export_flow(session.end(EndReason.DONE), APP)
+    assert "droidsweep" not in flow
+    assert [step.action for step in replay(flow).trace.steps[1:]] == [a.Kill(), a.Launch()]
+
+
+def test_on_another_build_a_step_is_repaired_and_reported(replay):
+    flow = export_flow(record("More options", "Preferences", "Sync", "Export", settings_label="Preferences"), APP)
+    result = replay(flow)
+    assert result.outcome == "crashed"
+    assert result.repairs == ("line 6: TextView #title 'Preferences' is now TextView #title 'Settings', found by id",)
+    assert replay(flow, fake_session(fixed=True)).outcome == "passed"
+
+
+def test_a_step_whose_widget_is_gone_or_disabled_diverges(replay):
+    assert replay(export_flow(record("Note 1"), APP), fake_session(notes=0)).outcome == "diverged"
+    flow = export_flow(record("Add", (a.SetText, "title", "Milk"), "Save"), APP)
+    assert replay(flow.replace("inputText: Milk", 'inputText: ""')).outcome == "diverged"
+
+
+def test_an_edited_selector_beats_its_comment(replay):
+    flow = export_flow(record("Add"), APP).replace("tapOn: Add", "tapOn: More options")
+    assert replay(flow).trace.steps[-1].after.tree.floating
+
+
+def test_secrets_are_written_as_variables(replay):
+    secrets = {"PIN": "hunter(2)"}
+    trace = record("Add", (a.SetText, "title", "my hunter(2)"), "Save", "my hunter(2)")
+    flow = export_flow(trace, APP, "typed HUNTER(2)", secrets=secrets)
+    assert "hunter" not in flow.lower()
+    assert facts(replay(flow, variables=secrets).trace) == facts(trace)
+
+
+def test_the_environment_travels_with_the_flow(replay):
+    env, session, seen = Environment("ask", seed=2**40), fake_session(), []
+    reset = session.device.reset
+    session.device.reset = lambda app, env: seen.append(env) or reset(app, env)
+    replay(export_flow(record("Add"), APP, env=env), session)
+    assert seen == [env]
