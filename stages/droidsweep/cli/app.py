@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from droidsweep.base.errors import DroidsweepError
-from droidsweep.cli import airflow, demo, doctor, findings, replay, rerun, sql, sweep
+from droidsweep.cli import airflow, demo, doctor, findings, import_, replay, rerun, sql, sweep
 
 app = typer.Typer(
     add_completion=False,
@@ -75,6 +75,7 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "findings": findings.findings,
     "replay": replay.replay,
     "rerun": rerun.rerun,
+    "import": import_.import_,
     "sql": sql.sql,
     "doctor": doctor.doctor,
     "airflow": airflow.airflow,

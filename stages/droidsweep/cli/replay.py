@@ -72,6 +72,6 @@ def _locate(store: "Store", what: str) -> tuple[Path, "Sweep | None"]:
 
 def _newest_of(store: "Store", package: str) -> "Sweep":
     for sweep in reversed(store.sweeps()):
-        if sweep.app.package == package:
+        if sweep.app.package == package and not sweep.is_import:
             return sweep
     raise BadInput(f"the store {store.root} has no build of {package}; name one with --apk")

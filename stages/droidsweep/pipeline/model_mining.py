@@ -15,7 +15,8 @@ def work(job: Job[ModelMining]) -> None:
     model = Model(adaptive=job.params.adaptive)
     for trace in read_traces(job.log):
         for step in trace.steps:
-            model.observe(step)
+            if step.after.tree or step.after.settled or step.after.failures:  # else nobody saw where it led
+                model.observe(step)
     job.writer.extend(STATES, (("ape", s.id, s.activity, s.actions, sorted(s.trees)) for s in model.states()))
     job.writer.extend(TRANSITIONS, (("ape", t.source, t.action, t.target, t.count) for t in model.transitions()))
     job.writer.extend(
@@ -29,7 +30,7 @@ def work(job: Job[ModelMining]) -> None:
 
 STAGE = Stage(
     "model-mining",
-    reads=("exploration",),
+    reads=("exploration", "import"),
     writes=(STATES, TRANSITIONS, REFINEMENTS),
     params=ModelMining,
     plan=one_unit,

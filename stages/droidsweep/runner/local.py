@@ -5,6 +5,7 @@ from typing import Any
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
+from droidsweep.pipeline import importing
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import STAGES, chosen, downstream_of
@@ -27,7 +28,7 @@ def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
 
 def unfinished_sweep(store: Store, app: App) -> Sweep:
     for sweep in reversed(store.sweeps()):
-        if sweep.app.sha256 == app.sha256 and not sweep.is_finished:
+        if sweep.app.sha256 == app.sha256 and not sweep.is_finished and not sweep.is_import:
             return sweep
     raise BadInput(f"the store {store.root} has no unfinished sweep of this build; leave out --resume to start one")
 
@@ -40,6 +41,9 @@ def run_sweep(sweep: Sweep, watcher: Watcher, opener: Opener = open_device) -> N
 
 
 def stages_to_rerun(sweep: Sweep, stage: Stage[Any], *, downstream: bool) -> list[Stage[Any]]:
+    if sweep.is_import and importing.NAME not in stage.reads:
+        able = ", ".join(name for name, other in STAGES.items() if importing.NAME in other.reads)
+        raise BadInput(f"sweep {sweep.id} is an import, with no APK; it can run {able}, or choose another with --sweep")
     if not sweep.is_finished:
         raise BadInput(f"sweep {sweep.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
     return [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]

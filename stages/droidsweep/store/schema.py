@@ -97,6 +97,8 @@ METHODS = _table("methods", "The app's own methods, which steps.methods refers t
 
 FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS)
 
+IMPORTS = _table("imports", "The file or folder that each imported trace was read from", trace=TEXT, source=TEXT)
+
 # Derived: any of these can be made again from the facts.
 
 SNAPSHOTS = _table("snapshots", "Models that one wave hands to the next", snapshot=TEXT, seq=INT, kind=TEXT, value=TEXT)

@@ -1,9 +1,10 @@
 """The folder that holds all sweeps. It has no absolute path inside, so it can be moved or copied."""
 
+import contextlib
 import dataclasses
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -61,18 +62,27 @@ class Store:
     def add_sweep(self, app: App, channel: str, stages: Sequence[str], settings: dict[str, Any]) -> Sweep:
         started = datetime.now(UTC)
         folder = self.root / "sweeps" / f"{started:%Y%m%d-%H%M%S}-{durable.token()[:4]}"
-        try:
-            durable.publish(self.root / "store.json", StoreRecord(format=FORMAT))
+        self.make()
+        with self._writing():
             kept = self._keep(app)
             record = SweepRecord(started=started, app=kept, channel=channel, stages=tuple(stages), settings=settings)
             if not durable.publish(folder / "sweep.json", record):
                 return self.add_sweep(app, channel, stages, settings)
+        return Sweep(folder)
+
+    def make(self) -> None:
+        with self._writing():
+            durable.publish(self.root / "store.json", StoreRecord(format=FORMAT))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             raise BadInput(
                 f"cannot write the store {self.root}: {error.strerror}; give --store a writable folder "
                 "on a file system with hard links"
             ) from error
-        return Sweep(folder)
 
     def _keep(self, app: App) -> App:
         """Copies the APKs in, so that a finding still replays after the build has been overwritten."""

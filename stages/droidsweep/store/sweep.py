@@ -40,6 +40,11 @@ class Sweep:
         """With the store's own copy of the APK."""
         return dataclasses.replace(self.record.app, apks=tuple(self.store_root / apk for apk in self.record.app.apks))
 
+    @property
+    def is_import(self) -> bool:
+        """Its traces were made elsewhere, and it has no APK."""
+        return not self.record.app.apks
+
     def runs(self) -> list[Run]:
         """Every generation, sealed or not, oldest first."""
         runs = [Run(path.parent) for path in self.folder.glob("*/run.json")]

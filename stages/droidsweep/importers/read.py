@@ -1,0 +1,98 @@
+"""Tells what each file is, mostly by its content, and reads it."""
+
+import contextlib
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from droidsweep.base.errors import BadInput
+from droidsweep.base.text import decode
+from droidsweep.failures.logcat import parse_logcat
+from droidsweep.failures.logline import split_line
+from droidsweep.failures.stack import parse_frame
+from droidsweep.gui.hierarchy import Unreadable, front_window, is_dump, parse_dump
+from droidsweep.gui.trace import Observation
+from droidsweep.importers.droidbot import RunReader, run_folder
+from droidsweep.importers.files import File, Walker
+from droidsweep.importers.recording import UNKNOWN_PACKAGE, Recording, Remarks, as_traces, opening
+
+MAX_DUMP_BYTES = 16 << 20
+MAX_LOG_BYTES = 256 << 20
+
+_HEAD_BYTES = 1 << 18
+_LOG_SUFFIXES = ("", ".txt", ".log", ".logcat", ".out", ".trace")
+_OTHER_XML = re.compile(r"<(?!hierarchy|node\b|android\.)[A-Za-z][\w.:-]*[\s/>]")
+
+
+@contextlib.contextmanager
+def read_paths(paths: Sequence[Path], remarks: Remarks) -> Iterator[list[Recording]]:
+    """The recordings' pictures can be read until the context ends."""
+    for path in paths:
+        if not path.exists():
+            raise BadInput(f"there is no file or folder {path}; check the path")
+    with tempfile.TemporaryDirectory(prefix="droidsweep-import-") as scratch:
+        walker = Walker(Path(scratch), remarks)
+        runs: defaultdict[str, dict[Path, File]] = defaultdict(dict)
+        loose: list[Recording] = []
+        for file in (file for path in paths for file in walker.walk(path, str(path))):
+            if (run := run_folder(file)) is not None:
+                runs[run][file.path] = file
+                continue
+            try:
+                loose += _read_file(file, remarks)
+            except Unreadable as error:
+                remarks.skip(file.name, error)
+        whole = (RunReader(name, files.values(), remarks).read() for name, files in runs.items())
+        yield [*filter(None, whole), *loose]
+
+
+def _read_file(file: File, remarks: Remarks) -> list[Recording]:
+    head, suffix = _head(file), file.path.suffix.lower()
+    lines = head.split("\n")
+    has_prefixes = any(split_line(line)[0] for line in lines[:2000])
+    # An .xml file with no element at all is a dump that failed, and no file of some other kind.
+    is_failed_dump = suffix in (".xml", ".uix") and not _OTHER_XML.search(head)
+    if (is_dump(head) and not has_prefixes) or is_failed_dump:
+        return [_dump(file)]
+    if has_prefixes or file.named or suffix in _LOG_SUFFIXES:
+        if failures := _failures(file):
+            return failures
+        if any(map(parse_frame, lines)):
+            remarks.notes.append(f"{file.name}: it has stack traces, but no line says that a process died or hung")
+        if has_prefixes or any(map(parse_frame, lines)):
+            remarks.clean_logs += 1
+            return []
+    if file.named:
+        raise Unreadable("it is no hierarchy dump, logcat file, archive or part of a DroidBot run")
+    remarks.ignored += 1
+    return []
+
+
+def _head(file: File) -> str:
+    try:
+        with file.path.open("rb") as stream:
+            return decode(stream.read(_HEAD_BYTES))
+    except OSError as error:
+        raise Unreadable(error.strerror) from error
+
+
+def _dump(file: File) -> Recording:
+    if not (windows := parse_dump(file.text(MAX_DUMP_BYTES))):
+        raise Unreadable("it shows no window; dump the screen again")
+    window = front_window(windows)
+    traces = as_traces([[opening(Observation(window.tree(), None))]], window.package)
+    return Recording(file.name, window.package or UNKNOWN_PACKAGE, traces, "hierarchy dump")
+
+
+def _failures(file: File) -> list[Recording]:
+    """One recording each, so that a longer copy of a log adds only its new failures."""
+    recordings = []
+    repeats: Counter[object] = Counter()
+    for logged in parse_logcat(file.text(MAX_LOG_BYTES)):
+        repeats[logged] += 1
+        steps = [opening(Observation(None, None, failures=(logged.failure,)))]
+        traces = as_traces([steps], logged.process, logged.pid, repeats[logged])
+        recordings.append(Recording(file.name, logged.package or UNKNOWN_PACKAGE, traces, "logcat"))
+    return recordings
