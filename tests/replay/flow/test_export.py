@@ -3,12 +3,13 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from droidsweep.base.text import decode
 from droidsweep.device.port import Environment
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.flow import export_flow, load_flow, run_flow
+from droidsweep.replay.flow import export_flow, parse_flow, run_flow
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, SUPPORTED, act, fake_session
 from tests.support.trees import button, column, node
@@ -32,18 +33,14 @@ PLAIN = [
     a.TapPoint(9, 250, "long"), a.Swipe(5, 900, 5, 100), a.EraseText(2), a.PressKey("back"), a.PressKey("menu"),
     a.PressKey("search"), a.PressKey("home"), a.HideKeyboard(), a.Rotate("landscape"), a.Wait(3000), a.Launch(),
     a.Stop(), a.Kill(), a.ClearState(), a.OpenLink("notes://settings"), a.PauseResume(), a.StopStart(), a.Relaunch(),
-    a.SendIntent("activity", "a.B$C", "VIEW", categories=("x, y", "${z}")), a.SetPermission("p", False), a.SetNetwork(False),
+    a.SendIntent("activity", "a.B$C", "VIEW", categories=("x, y", "${z}")), a.SetPermission("p", False),
+    a.SetNetwork(False),
     a.SetStorage(True), a.SetDarkMode(True), a.SetFontScale(130), a.LowMemory(), a.Hold("a.B.c"), a.Release("a.B.c"),
 ]  # fmt: skip
 
 
-@pytest.fixture
-def replay(tmp_path):
-    def replay(text, session=None, variables=None):
-        (tmp_path / "flow.yaml").write_text(text, encoding="utf-8")
-        return run_flow(session or fake_session(), load_flow(tmp_path / "flow.yaml", variables))
-
-    return replay
+def replay(text, session=None, variables=None):
+    return run_flow(session or fake_session(), parse_flow(decode(text.encode()), variables))
 
 
 def record(*steps, **options):
@@ -75,7 +72,7 @@ def draw_action(draw, tree):
 
 @settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.data())
-def test_an_exported_trace_runs_to_the_same_actions_and_trees(replay, data):
+def test_an_exported_trace_runs_to_the_same_actions_and_trees(data):
     session = fake_session()
     session.begin()
     while len(session.steps) < 15 and not session.current.failures:
@@ -89,7 +86,7 @@ def test_an_exported_trace_runs_to_the_same_actions_and_trees(replay, data):
 
 
 @pytest.mark.parametrize("text", AWKWARD, ids=range(len(AWKWARD)))
-def test_app_text_stays_text_when_typed_and_when_it_names_a_row(replay, text):
+def test_app_text_stays_text_when_typed_and_when_it_names_a_row(text):
     title = text or "x"
     trace = record("Add", (a.SetText, "title", text), (a.SetText, "title", title), "Save", (a.LongTap, title))
     flow = export_flow(trace, APP)
@@ -118,7 +115,7 @@ class Lookalikes(ScriptedApp):
         return column(button("Go"), button("GO"), button(""), node("SeekBar"), node("NumberPicker"))
 
 
-def test_widgets_with_no_name_of_their_own(replay):
+def test_widgets_with_no_name_of_their_own():
     session = fake_session(Lookalikes)
     tree = session.begin().after.tree
     for position, kind, *values in [(2, a.Tap), (3, a.Tap), (4, a.MoveSeekBar, 30), (5, a.SetNumber, -2)]:
@@ -129,7 +126,7 @@ def test_widgets_with_no_name_of_their_own(replay):
     assert facts(replay(flow, fake_session(Lookalikes)).trace) == facts(trace)
 
 
-def test_process_death_is_written_in_maestros_words(replay):
+def test_process_death_is_written_in_maestros_words():
     session = fake_session()
     session.begin()
     session.perform(BoundAction(a.ProcessDeath()))
@@ -138,7 +135,7 @@ def test_process_death_is_written_in_maestros_words(replay):
     assert [step.action for step in replay(flow).trace.steps[1:]] == [a.Kill(), a.Launch()]
 
 
-def test_on_another_build_a_step_is_repaired_and_reported(replay):
+def test_on_another_build_a_step_is_repaired_and_reported():
     flow = export_flow(record("More options", "Preferences", "Sync", "Export", settings_label="Preferences"), APP)
     result = replay(flow)
     assert result.outcome == "crashed"
@@ -146,18 +143,18 @@ def test_on_another_build_a_step_is_repaired_and_reported(replay):
     assert replay(flow, fake_session(fixed=True)).outcome == "passed"
 
 
-def test_a_step_whose_widget_is_gone_or_disabled_diverges(replay):
+def test_a_step_whose_widget_is_gone_or_disabled_diverges():
     assert replay(export_flow(record("Note 1"), APP), fake_session(notes=0)).outcome == "diverged"
     flow = export_flow(record("Add", (a.SetText, "title", "Milk"), "Save"), APP)
     assert replay(flow.replace("inputText: Milk", 'inputText: ""')).outcome == "diverged"
 
 
-def test_an_edited_selector_beats_its_comment(replay):
+def test_an_edited_selector_beats_its_comment():
     flow = export_flow(record("Add"), APP).replace("tapOn: Add", "tapOn: More options")
     assert replay(flow).trace.steps[-1].after.tree.floating
 
 
-def test_secrets_are_written_as_variables(replay):
+def test_secrets_are_written_as_variables():
     secrets = {"PIN": "hunter(2)"}
     trace = record("Add", (a.SetText, "title", "my hunter(2)"), "Save", "my hunter(2)")
     flow = export_flow(trace, APP, "typed HUNTER(2)", secrets=secrets)
@@ -165,7 +162,7 @@ def test_secrets_are_written_as_variables(replay):
     assert facts(replay(flow, variables=secrets).trace) == facts(trace)
 
 
-def test_the_environment_travels_with_the_flow(replay):
+def test_the_environment_travels_with_the_flow():
     env, session, seen = Environment("ask", seed=2**40), fake_session(), []
     reset = session.device.reset
     session.device.reset = lambda app, env: seen.append(env) or reset(app, env)

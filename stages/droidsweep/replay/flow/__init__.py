@@ -3,7 +3,7 @@
 from droidsweep.replay.flow.commands import Command, Flow
 from droidsweep.replay.flow.driver import Outcome
 from droidsweep.replay.flow.export import export_flow
-from droidsweep.replay.flow.load import load_flow
+from droidsweep.replay.flow.load import load_flow, parse_flow
 from droidsweep.replay.flow.run import FlowEnding, FlowResult, run_commands, run_flow
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Outcome",
     "export_flow",
     "load_flow",
+    "parse_flow",
     "run_commands",
     "run_flow",
 ]

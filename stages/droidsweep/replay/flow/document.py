@@ -43,15 +43,20 @@ def shown(text: str, limit: int = 60) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:limit]) + ("…" if len(text) > limit else "")
 
 
-def read_documents(path: Path) -> list[Node]:
-    """The file's YAML documents, without the empty ones."""
-    text = read_text(path, what="flow", max_bytes=MAX_BYTES)
+def read_flow_file(path: Path) -> str:
+    return read_text(path, what="flow", max_bytes=MAX_BYTES)
+
+
+def parse_documents(text: str, path: Path) -> list[Node]:
+    """The YAML documents of the file at `path`, without the empty ones."""
     try:
         return [node for node in _Composer(path, text).documents() if node.value is not None]
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        problem = f"this is not valid YAML ({error.problem}); check the indentation and the quotes"
-        raise BadInput(f"{path}:{mark.line + 1 if mark else 1}: {problem}") from error
+        line = mark.line + 1 if mark else 1
+        pasted = "\xa0" in "".join(_LINE_BREAK.split(text)[:line])
+        remedy = "replace its no-break spaces with plain ones" if pasted else "check the indentation and the quotes"
+        raise BadInput(f"{path}:{line}: this is not valid YAML ({error.problem}); {remedy}") from error
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
         raise BadInput(f"{path}:{line}: YAML does not allow one of its characters; is this a flow file?") from error

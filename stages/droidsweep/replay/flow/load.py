@@ -8,7 +8,7 @@ from pathlib import Path
 from droidsweep.base.errors import BadInput
 from droidsweep.gui.actions import EraseText, SetText, TypeText
 from droidsweep.replay.flow.commands import MAX_REPEATS, MAX_STEPS, Block, Command, Condition, Do, Flow, Touch
-from droidsweep.replay.flow.document import Node, read_documents, shown
+from droidsweep.replay.flow.document import Node, parse_documents, read_flow_file, shown
 from droidsweep.replay.flow.fields import Fields, unknown
 from droidsweep.replay.flow.readers import READERS, read_condition
 from droidsweep.replay.flow.recorded import FOR_MAESTRO, read_comment
@@ -26,9 +26,14 @@ _CONDITION_KEYS = ("visible", "notVisible", "platform", "true", *COMMON_KEYS)
 
 def load_flow(path: Path, variables: Mapping[str, str] | None = None) -> Flow:
     """A `${NAME}` that the flow does not define comes from `variables`, else from the environment."""
+    return parse_flow(read_flow_file(path), variables, path)
+
+
+def parse_flow(text: str, variables: Mapping[str, str] | None = None, path: Path = Path("flow.yaml")) -> Flow:
+    """As `load_flow`, for the text that a file at `path` would hold."""
     outside = Outside(variables or {})
     scope = Scope(outside, {"MAESTRO_FILENAME": path.stem})
-    header, commands = _Loader().file(path, _Context(scope, "", (), 0))
+    header, commands = _Loader(path, text).file(path, _Context(scope, "", (), 0))
     properties = header.table("properties")
     seed = properties.number(SEED_PROPERTY, -(2**63), 2**64) if SEED_PROPERTY in properties else None
     return Flow(path, header.text("appId"), header.maybe_text("name") or path.stem, commands, outside.read, seed)
@@ -43,8 +48,8 @@ class _Context:
 
 
 class _Loader:
-    def __init__(self) -> None:
-        self._documents: dict[str, list[Node]] = {}
+    def __init__(self, path: Path, text: str) -> None:
+        self._documents = {os.path.realpath(path): parse_documents(text, path)}
         self._values = 0
 
     def file(self, path: Path, context: _Context) -> tuple[Fields, tuple[Command, ...]]:
@@ -56,7 +61,7 @@ class _Loader:
 
     def _parts(self, path: Path) -> tuple[Node, list[Node]]:
         if (real := os.path.realpath(path)) not in self._documents:
-            self._documents[real] = read_documents(path)
+            self._documents[real] = parse_documents(read_flow_file(path), path)
         match self._documents[real]:
             case [Node(value=dict()) as head, Node(value=list(commands)) as body] if commands:
                 self._values += head.size + body.size
