@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from droidsweep.base.errors import DroidsweepError
-from droidsweep.cli import airflow, demo, doctor, findings, import_, replay, rerun, sql, sweep
+from droidsweep.cli import airflow, demo, doctor, findings, gc, import_, replay, rerun, sql, sweep, triage
 
 app = typer.Typer(
     add_completion=False,
@@ -73,10 +73,12 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "demo": demo.demo,
     "sweep": sweep.sweep,
     "findings": findings.findings,
+    "triage": triage.triage,
     "replay": replay.replay,
     "rerun": rerun.rerun,
     "import": import_.import_,
     "sql": sql.sql,
+    "gc": gc.gc,
     "doctor": doctor.doctor,
     "airflow": airflow.airflow,
 }

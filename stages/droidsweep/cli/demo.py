@@ -36,10 +36,11 @@ def demo(
     print_outcome(outcome, as_json=as_json)
     if outcome.problems:
         return 3
+    shown = [finding for finding in outcome.listed if finding["last_seen"] == outcome.sweep.id]
     if fixed:
-        return 1 if any(finding["novelty"] != "fixed" for finding in outcome.listed) else 0
+        return 1 if shown else 0
     planted = tomllib.loads(sample_file("planted.toml").read_text(encoding="utf-8"))["bug"]
-    missed = [bug["name"] for bug in planted if not any(_shows(finding, bug) for finding in outcome.listed)]
+    missed = [bug["name"] for bug in planted if not any(_shows(finding, bug) for finding in shown)]
     stderr.print(f"\nFound {len(planted) - len(missed)} of the {len(planted)} planted bugs.")
     if missed:
         stderr.print(f"Missed: {', '.join(missed)}. A larger --budget should find them.")

@@ -17,14 +17,16 @@ if TYPE_CHECKING:
 
 def findings(
     finding: Annotated[str | None, Argument(metavar="[FINDING]", help="Show this one in full.")] = None,
-    everything: Annotated[bool, Option("--all", help="Also those that are no bug, or probably none.")] = False,
+    everything: Annotated[
+        bool, Option("--all", help="Also those that are probably no bug, silenced, or long fixed.")
+    ] = False,
     sweep: o.SweepId = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
     """List a sweep's findings, or show one in full."""
     from droidsweep.cli.summary import print_findings
-    from droidsweep.pipeline.outcome import findings_of, history_of, is_listed
+    from droidsweep.pipeline.outcome import findings_of, is_listed, views_of
     from droidsweep.store.store import Store
 
     opened = Store(store)
@@ -33,7 +35,7 @@ def findings(
         print_json(row) if as_json else _print_in_full(row)
         return 0
     chosen = opened.sweep(sweep)
-    log = history_of(chosen)
+    log = views_of(chosen)
     rows = findings_of(log, chosen)
     if as_json:
         print_json([row for row in rows if everything or is_listed(row)])

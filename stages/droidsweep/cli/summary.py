@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from droidsweep.cli.output import command, count, print_json, say, shown
-from droidsweep.pipeline.outcome import Outcome, Row, is_listed, replayed
+from droidsweep.pipeline.outcome import Outcome, Row, is_listed, is_past, record_of, standing
 
 _PLURALS = {"activity": "activities", "method": "methods"}
 
@@ -34,20 +34,26 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
 
 
 def print_findings(findings: Sequence[Row], *, everything: bool) -> None:
-    listed = [finding for finding in findings if everything or is_listed(finding)]
-    say(f"{count(len(listed), 'finding')}:" if listed else "No findings.")
+    listed = [finding for finding in findings if everything or (is_listed(finding) and not is_past(finding))]
+    novelties = Counter(finding["novelty"] for finding in listed)
+    kinds = ", ".join(f"{number} {novelty}" for novelty, number in novelties.items())
+    say(f"{count(len(listed), 'finding')} ({kinds}):" if listed else "No findings.")
     for finding in listed:
         say()
         print_finding(finding)
-    if others := Counter(finding["verdict"] for finding in findings if finding not in listed):
-        counts = ", ".join(f"{number} {verdict}" for verdict, number in sorted(others.items()))
+    rest = [finding for finding in findings if finding not in listed]
+    if others := Counter("fixed earlier" if is_listed(finding) else standing(finding) for finding in rest):
+        counts = ", ".join(f"{number} {why}" for why, number in sorted(others.items()))
         say(f"\nNot listed: {counts}. `droidsweep findings --all` shows them.")
 
 
 def print_finding(finding: Row) -> None:
-    say(f"{finding['finding']}  {finding['novelty']} {finding['kind']}, {finding['verdict']}")
+    decided = f", triaged {finding['triage']}" if finding["triage"] else ""
+    say(f"{finding['finding']}  {finding['novelty']} {finding['kind']}, {finding['verdict']}{decided}")
     say(f"    {finding['title']}")
-    say(f"    {count(finding['steps'], 'step')}, replayed {replayed(finding)}")
+    for line in record_of(finding), finding["reason"], finding["triage_note"]:
+        if line:
+            say(f"    {line}")
     if finding["flow"]:
         say(f"    {shown(finding['flow'])}")
 
@@ -59,8 +65,8 @@ def _next_steps(outcome: Outcome) -> list[tuple[str, str]]:
         steps.append((f"doctor {apk}", "see whether the app needs something that this device lacks"))
     if not outcome.sweep.is_finished:
         steps.append((f"sweep {apk} --resume", "finish this sweep"))
-    if outcome.listed:
-        first = outcome.listed[0]["finding"]
+    if still_open := [finding for finding in outcome.listed if finding["open"]]:
+        first = still_open[0]["finding"]
         steps.append((f"findings {first}", "read a finding's steps and stack trace"))
         steps.append((f"replay {first}", "run it again; add --apk to try it on a fixed build"))
     elif not outcome.problems:
@@ -80,7 +86,7 @@ def _as_object(outcome: Outcome) -> dict[str, Any]:
         "events": outcome.events,
         "coverage": outcome.coverage,
         "findings": outcome.listed,
-        "unlisted": Counter(finding["verdict"] for finding in outcome.findings if not is_listed(finding)),
+        "unlisted": Counter(standing(finding) for finding in outcome.findings if not is_listed(finding)),
         "notes": outcome.notes,
         "problems": outcome.problems,
         "start_failure": outcome.start_failure,

@@ -31,6 +31,9 @@ def sweep(
         str | None,
         Option(metavar="VERDICT,...", help="New findings with these verdicts exit 1. Default: verified,likely-bug."),
     ] = None,
+    mapping: Annotated[
+        str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")
+    ] = None,
     allow_unconfined: o.AllowUnconfined = False,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
@@ -52,6 +55,7 @@ def sweep(
         seed=seed,
         channel=channel,
         fail_on=fail_on,
+        mapping=mapping,
         allow_unconfined=allow_unconfined or None,
     )
     outcome = sweep_app(apk, settings, store, resume=resume)

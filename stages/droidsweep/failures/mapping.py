@@ -7,6 +7,7 @@ from pathlib import Path
 from droidsweep.base.errors import BadInput
 from droidsweep.base.text import read_text
 from droidsweep.failures.stack import Frame, Throwable, parse_frame
+from droidsweep.gui.trace import Failure
 
 MAX_BYTES = 512 << 20
 
@@ -82,6 +83,9 @@ class Mapping:
             else:
                 lines.append(line)
         return "\n".join(lines)
+
+    def failure(self, shrunk: Failure) -> Failure:
+        return Failure(shrunk.kind, self.retrace(shrunk.raw), shrunk.raw)
 
     def _source_file(self, cls: str) -> str:
         if named := _SOURCE_FILE.search(self._text[self._bodies.get(cls, slice(0))]):

@@ -20,6 +20,7 @@ class Failure:
 
     kind: FailureKind
     raw: str
+    shrunk: str | None = None  # as the device gave it, if `raw` has the source's names from a mapping file
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,8 @@ def load_settings(config: Path | None = None, base: Settings | None = None, **fl
             table = values.pop(key)
             tables[stage.name] = check(stage.params, table, where, stage.name).model_dump(exclude_unset=True)
     from_file = check(Settings, values, where, also_known=(stage.name for stage in PIPELINE))
+    if config and from_file.mapping:
+        from_file = from_file.model_copy(update={"mapping": str(config.parent / Path(from_file.mapping).expanduser())})
     given = {name: value for name, value in flags.items() if value is not None}
     inherited = base.model_dump(exclude={"stages", "limits"}) if base else {}
     settings = check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")

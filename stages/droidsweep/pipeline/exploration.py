@@ -1,6 +1,5 @@
 """Explores the app with APE, in waves: each starts from the model that all earlier traces add up to."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -8,24 +7,28 @@ from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import ApePolicy
 from droidsweep.gui.trace import Observation
-from droidsweep.pipeline.reading import read_traces, read_trees
+from droidsweep.pipeline.inheritance import fold, inherit, restore, save
 from droidsweep.pipeline.settings import AnyCase, Params
 from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
 from droidsweep.replay.explore import explore
-from droidsweep.store.schema import FACTS, SNAPSHOTS
+from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
 
 NEVER_STARTED = "the app never showed a screen"
 
 
 class Exploration(Params):
     policy: Annotated[Literal["ape", "ape-fixed", "random"], AnyCase] = "ape"
+    inherit: bool = True  # False starts from nothing, whatever earlier sweeps learnt
 
 
 def plan(planning: Planning[Exploration]) -> list[Task]:
     if planning.committed and not _has_started(planning):
         return []
-    uses_model = planning.committed and planning.params.policy != "random"
-    return planning.fill(snapshot=_fold_last_wave(planning) if uses_model else None)
+    if planning.params.policy == "random":
+        return planning.fill(snapshot=None)
+    if planning.committed:
+        return planning.fill(snapshot=_fold_last_wave(planning))
+    return planning.fill(snapshot=inherit(planning) if planning.params.inherit else None)
 
 
 def work(job: Job[Exploration]) -> None:
@@ -35,9 +38,9 @@ def work(job: Job[Exploration]) -> None:
         started = explore(session, MonkeyPolicy(job.rng, session.device.profile))
     else:
         snapshot = job.task["snapshot"]
-        model = _restore(job, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
+        model = restore(job.log, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
         started = explore(session, ApePolicy(model, job.rng, session.device.profile))
-        _save(job, job.unit, model)
+        save(job, job.unit, model, MODELS if job.wave == job.stage.waves - 1 else SNAPSHOTS)
     if not started and not _has_started(job):
         job.incomplete = NEVER_STARTED
 
@@ -47,28 +50,12 @@ def _has_started(context: Context[Exploration]) -> bool:
 
 
 def _fold_last_wave(planning: Planning[Exploration]) -> str:
-    """The first unit's final model already holds its own traces, so only the others' are added."""
     last_wave = planning.committed[-1].partition("u")[0]
-    first, *others = (unit for unit in planning.committed if unit.partition("u")[0] == last_wave)
-    if not others:
-        return first
-    model = _restore(planning, first)
-    for trace in read_traces(planning.log, "list_contains(?, unit)", others):
-        for step in trace.steps:
-            model.observe(step)
-    _save(planning, last_wave, model)
+    units = [unit for unit in planning.committed if unit.partition("u")[0] == last_wave]
+    if len(units) == 1:
+        return units[0]
+    save(planning, last_wave, fold(planning.log, units))
     return last_wave
-
-
-def _save(context: Context[Exploration], name: str, model: Model) -> None:
-    context.writer.extend(SNAPSHOTS, ((name, seq, *row) for seq, row in enumerate(model.snapshot())))
-
-
-def _restore(context: Context[Exploration], name: str) -> Model:
-    stored = context.log.stream("SELECT kind, value FROM snapshots WHERE snapshot = ? ORDER BY seq", name)
-    rows = [(row["kind"], row["value"]) for row in stored]
-    trees = read_trees(context.log, {digest for _, value in rows for digest in re.findall(r"\b[0-9a-f]{20}\b", value)})
-    return Model.restore(rows, trees.__getitem__)
 
 
 def _first_sight(job: Job[Exploration]) -> Callable[[Observation], bool]:
@@ -86,7 +73,7 @@ def _first_sight(job: Job[Exploration]) -> Callable[[Observation], bool]:
 STAGE = Stage(
     "exploration",
     reads=(),
-    writes=(*FACTS, SNAPSHOTS),
+    writes=(*FACTS, SNAPSHOTS, MODELS),
     params=Exploration,
     plan=plan,
     work=work,

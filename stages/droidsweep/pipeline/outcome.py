@@ -12,6 +12,8 @@ from droidsweep.store.views import open_views
 Row = dict[str, Any]
 
 NOVELTIES = ("new", "regressed", "known", "not-checked", "fixed")  # most urgent first
+QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
+DECISIONS = (*QUIET_DECISIONS, "bug")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class Outcome:
         return [finding for finding in self.findings if is_listed(finding)]
 
     def fails(self, finding: Row) -> bool:
-        return finding["novelty"] in ("new", "regressed") and finding["verdict"] in settings_of(self.sweep).fail_on
+        is_news = finding["novelty"] in ("new", "regressed") and not is_quiet(finding)
+        return is_news and finding["verdict"] in settings_of(self.sweep).fail_on
 
     @property
     def exit_status(self) -> int:
@@ -38,31 +41,57 @@ class Outcome:
         return 1 if any(map(self.fails, self.findings)) else 0
 
 
+def is_quiet(finding: Row) -> bool:
+    return finding["triage"] in QUIET_DECISIONS
+
+
 def is_listed(finding: Row) -> bool:
-    return finding["verdict"] in LISTED_VERDICTS
+    return finding["verdict"] in LISTED_VERDICTS and not is_quiet(finding)
+
+
+def is_past(finding: Row) -> bool:
+    """It was fixed before this sweep, and has not come back."""
+    return not finding["open"] and not finding["was_open"]
+
+
+def standing(finding: Row) -> str:
+    """In a word, why a finding is not listed."""
+    return str(finding["triage"] if is_quiet(finding) else finding["verdict"])
 
 
 def replayed(finding: Row) -> str:
-    return f"{finding['hits']} of {finding['tries']} on {finding['device']}"
+    return f"{finding['hits']} of {finding['tries']} on {finding['device']}" if finding["tries"] else "not replayed"
+
+
+def record_of(finding: Row) -> str:
+    """Its length, how often it replayed and how long it has been known, in one line."""
+    parts = [] if finding["steps"] is None else [f"{finding['steps']} step{'' if finding['steps'] == 1 else 's'}"]
+    if not finding["tries"]:
+        parts.append(replayed(finding))
+    elif finding["novelty"] != "not-checked":
+        parts.append(f"replayed {replayed(finding)}")
+    elif finding["open"]:
+        parts.append(f"last replayed {replayed(finding)}")
+    if finding["novelty"] != "new":
+        parts.append(f"first seen in version {finding['first_version']}")
+    return ", ".join(parts)
 
 
 def findings_of(log: Log, sweep: Sweep) -> list[Row]:
     query = """
         FROM findings WHERE sweep = ?
-        ORDER BY list_position(?, novelty), list_position(?, verdict), steps, finding"""
+        ORDER BY NOT (open OR was_open), list_position(?, novelty), list_position(?, verdict), steps, finding"""
     return log.rows(query, sweep.id, list(NOVELTIES), list(VERDICTS))
 
 
-def history_of(sweep: Sweep) -> Log:
-    """The views over this sweep and the others of its package and channel, against which its findings are new or not."""
-    store, record = Store(sweep.store_root), sweep.record
-    line = (record.app.package, record.channel)
-    return open_views(store, [s for s in store.sweeps() if (s.record.app.package, s.record.channel) == line])
+def views_of(sweep: Sweep) -> Log:
+    """The views over one sweep. It holds its own history, so no other is needed."""
+    return open_views(Store(sweep.store_root), [sweep])
 
 
-def outcome_of(sweep: Sweep) -> Outcome:
-    log, own = history_of(sweep), Log(sweep.current().values())
-    start_failures = own.column("""
+def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
+    log = log or views_of(sweep)
+    start_failures = log.column("""
         SELECT raw FROM failures
         WHERE NOT EXISTS (FROM traces WHERE end_reason != 'never-started' AND stage = 'exploration')
           AND trace IN (SELECT trace FROM traces WHERE end_reason = 'never-started')
@@ -70,9 +99,9 @@ def outcome_of(sweep: Sweep) -> Outcome:
     return Outcome(
         sweep=sweep,
         findings=findings_of(log, sweep),
-        coverage=own.rows("SELECT unit, reached, total FROM coverage ORDER BY unit"),
-        events=own.column("SELECT count(*) FROM steps")[0],
-        notes=[*settings_of(sweep).limits, *own.column("SELECT DISTINCT message FROM notes ORDER BY 1")],
-        problems=sweep.problems() + own.damage,
+        coverage=log.rows("SELECT unit, reached, total FROM coverage ORDER BY unit"),
+        events=log.column("SELECT count(*) FROM steps")[0],
+        notes=[*settings_of(sweep).limits, *log.column("SELECT DISTINCT message FROM notes ORDER BY 1")],
+        problems=sweep.problems() + log.damage,
         start_failure=next(iter(start_failures), None),
     )

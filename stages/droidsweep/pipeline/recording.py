@@ -80,6 +80,7 @@ class LogRecorder:
                 seq=seq,
                 kind=failure.kind,
                 raw=failure.raw,
+                shrunk=failure.shrunk,
                 signature=signature.key,
                 exception=signature.exception,
                 top_app_frame=signature.top_app_frame,

@@ -1,12 +1,14 @@
 """What a sweep was asked to do. It is stored with the sweep, so that a resume or a rerun does the same."""
 
+import functools
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from droidsweep.base.budget import Budget
 from droidsweep.base.errors import BadInput
-from droidsweep.store.sweep import Sweep
+from droidsweep.failures.mapping import Mapping, load_mapping
+from droidsweep.store.sweep import MAPPING, Sweep
 
 VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "device-limit")
 LISTED_VERDICTS = VERDICTS[:3]
@@ -46,6 +48,7 @@ class Settings(Params):
     channel: str = Field("main", min_length=1, max_length=200)
     fail_on: Names = ("verified", "likely-bug")
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
+    mapping: str | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
     allow_unconfined: bool = False
     network: Network = Network()
 
@@ -70,9 +73,20 @@ class Settings(Params):
         return names
 
     @property
+    def backend(self) -> str:
+        return self.device.partition(":")[0].lower()
+
+    @property
     def shards(self) -> int:
         return self.workers or 1
 
 
 def settings_of(sweep: Sweep) -> Settings:
     return Settings.model_validate(sweep.record.settings)
+
+
+def mapping_of(sweep: Sweep) -> Mapping | None:
+    return _load_mapping(sweep.folder / MAPPING) if (sweep.folder / MAPPING).exists() else None
+
+
+_load_mapping = functools.lru_cache(maxsize=1)(load_mapping)  # a worker needs it for every unit

@@ -12,7 +12,7 @@ from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.port import Device, Environment, MethodCoverage
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline.recording import LogRecorder
-from droidsweep.pipeline.settings import Params, Settings
+from droidsweep.pipeline.settings import Params, Settings, mapping_of
 from droidsweep.replay.session import Session
 from droidsweep.store.log import Log
 from droidsweep.store.schema import METHODS, NOTES, Table
@@ -87,7 +87,9 @@ class Job(Context[P]):
         self.recorder.ran_on(str(device.profile), device.profile.serial)
         if self.is_first and isinstance(device, MethodCoverage):
             self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
-        return Session(device, self.app, environment(self.settings), self.recorder, self.meter)
+        session = Session(device, self.app, environment(self.settings), self.recorder, self.meter)
+        session.mapping = mapping_of(self.sweep)
+        return session
 
 
 def environment(settings: Settings) -> Environment:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from droidsweep.pipeline import coverage, diagnosis, exploration, model_mining
+from droidsweep.pipeline import coverage, diagnosis, exploration, model_mining, recheck
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 
 _SEARCH: tuple[Stage[Any], ...] = (
+    recheck.STAGE,
     exploration.STAGE,
     model_mining.STAGE,
 )

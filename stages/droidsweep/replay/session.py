@@ -1,5 +1,6 @@
 """The one drive loop. Every technique reaches the device through a session, which records what happens."""
 
+import dataclasses
 import hashlib
 import time
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from droidsweep.apk.app import App
 from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import AsyncGate, Device, Environment
+from droidsweep.failures.mapping import Mapping
 from droidsweep.gui.actions import BoundAction, Fidelity, Hold, Release, Reset
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 
@@ -36,6 +38,7 @@ class Session:
         self.env = env
         self.meter = meter or Meter()
         self.wants_screenshot: Callable[[Observation], bool] = lambda _: False
+        self.mapping: Mapping | None = None  # with one, every failure is seen under the source's names
         self._recorder = recorder
         self._steps: list[Step] = []
 
@@ -77,6 +80,8 @@ class Session:
         began = time.perf_counter()
         after = send()
         duration_ms = (time.perf_counter() - began) * 1000
+        if self.mapping and after.failures:
+            after = dataclasses.replace(after, failures=tuple(map(self.mapping.failure, after.failures)))
         step = Step(bound.action, bound.position, before, after, fidelity, duration_ms, self._screenshot(after))
         self._steps.append(step)
         self.meter.events += 1

@@ -1,10 +1,12 @@
 """Drives whole sweeps and reruns on this machine."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
+from droidsweep.failures.mapping import load_mapping
 from droidsweep.pipeline import importing
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
@@ -23,7 +25,10 @@ _ROUNDS = 2
 
 def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
     stages = [stage.name for stage in chosen(settings)]
-    return store.add_sweep(app, settings.channel, stages, settings.model_dump(mode="json"))
+    mapping = Path(settings.mapping).expanduser() if settings.mapping else None
+    if mapping:
+        load_mapping(mapping)  # a wrong file is refused before the store is touched
+    return store.add_sweep(app, settings.channel, stages, settings.model_dump(mode="json"), mapping)
 
 
 def unfinished_sweep(store: Store, app: App) -> Sweep:

@@ -26,6 +26,16 @@ class SweepRecord(_Record):
     settings: dict[str, Any]
 
 
+class Decision(_Record):
+    """A person's word on a finding. It holds for every channel of the package, until a later one replaces it."""
+
+    package: str
+    finding: str
+    decision: str
+    note: str | None = None
+    decided: datetime
+
+
 class RunRecord(_Record):
     id: str
     stage: str

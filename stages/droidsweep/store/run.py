@@ -112,8 +112,8 @@ class Run:
         if self.seal is None:
             commits = self.commits()
             reasons = (*problems, *self._missing(commits), *filter(None, (c.incomplete for c in commits.values())))
-            for commit in commits.values():
-                self._link_attachments(commit)
+            for output in (*self.waves(), *commits.values()):
+                self._link_attachments(output)
             seal = Seal(
                 status="partial" if reasons else "complete",
                 units=tuple(commits),
@@ -129,8 +129,8 @@ class Run:
         units = [unit.name for wave in self.waves() for unit in wave.units]
         return [errors.get(name) or f"unit {name} did not finish" for name in units if name not in commits]
 
-    def _link_attachments(self, commit: Commit) -> None:
-        for name, source in commit.attachments.items():
+    def _link_attachments(self, output: Output) -> None:
+        for name, source in output.attachments.items():
             target = self.folder / name
             target.parent.mkdir(parents=True, exist_ok=True)
             with contextlib.suppress(FileExistsError):

@@ -91,6 +91,7 @@ FAILURES = _table(
     signature=TEXT,
     exception=TEXT,
     top_app_frame=TEXT,
+    shrunk=TEXT,
 )
 SCREENSHOTS = _table("screenshots", "Pictures, by content hash", ("screenshot",), screenshot=TEXT, png=BYTES)
 METHODS = _table("methods", "The app's own methods, which steps.methods refers to", method=INT, name=TEXT)
@@ -102,6 +103,7 @@ IMPORTS = _table("imports", "The file or folder that each imported trace was rea
 # Derived: any of these can be made again from the facts.
 
 SNAPSHOTS = _table("snapshots", "Models that one wave hands to the next", snapshot=TEXT, seq=INT, kind=TEXT, value=TEXT)
+MODELS = _table("models", "Models that one sweep hands to the next", snapshot=TEXT, seq=INT, kind=TEXT, value=TEXT)
 STATES = _table(
     "states",
     "Which trees a model counts as one state",
@@ -159,6 +161,32 @@ FINDINGS = _table(
     seen=INT,
     evidence=TEXT,
     raw=TEXT,
+)
+
+# History. A sweep holds a copy of all that it inherited, so its findings read the same once earlier sweeps are gone.
+
+BACKLOG = _table(
+    "backlog",
+    "The findings of earlier sweeps, as they stood when this one began",
+    **dict(FINDINGS.columns),
+    open=BOOL,
+    first_seen=TEXT,
+    first_version=TEXT,
+    last_seen=TEXT,
+    last_apk=TEXT,
+)
+CHECKS = _table(
+    "checks",
+    "What each earlier finding's reproducer did on this build",
+    finding=TEXT,
+    result=TEXT,
+    reason=TEXT,
+    hits=INT,
+    tries=INT,
+    device=TEXT,
+    trace=TEXT,
+    raw=TEXT,
+    repairs=TEXTS,
 )
 
 # Operations.

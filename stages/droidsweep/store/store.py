@@ -9,12 +9,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.store import durable
-from droidsweep.store.records import FORMAT, StoreRecord, SweepRecord
+from droidsweep.store.records import FORMAT, Decision, StoreRecord, SweepRecord
 from droidsweep.store.run import Run
-from droidsweep.store.sweep import Sweep
+from droidsweep.store.sweep import MAPPING, Sweep
 
 
 def default_root() -> Path:
@@ -38,7 +40,15 @@ class Store:
     def sweeps(self) -> list[Sweep]:
         """Oldest first."""
         sweeps = [Sweep(path.parent) for path in self.root.glob("sweeps/*/sweep.json")]
-        return sorted(sweeps, key=lambda sweep: sweep.record.started)
+        return sorted(filter(_is_there, sweeps), key=lambda sweep: sweep.record.started)
+
+    def earlier(self, sweep: Sweep) -> list[Sweep]:
+        """Its history: the sweeps of its package and channel that began before it, oldest first."""
+        return [s for s in self.sweeps() if s.line == sweep.line and s.record.started < sweep.record.started]
+
+    def steady(self) -> FileLock:
+        """While this is held no sweep comes or goes."""
+        return FileLock(self.root / "store.lock")
 
     def sweep(self, name: str | None = None) -> Sweep:
         """By its id or the start of it; by default the newest."""
@@ -59,15 +69,20 @@ class Store:
                     return run
         raise BadInput(f"there is no run {run_id!r}; list them with `droidsweep sql 'from runs'`")
 
-    def add_sweep(self, app: App, channel: str, stages: Sequence[str], settings: dict[str, Any]) -> Sweep:
+    def add_sweep(
+        self, app: App, channel: str, stages: Sequence[str], settings: dict[str, Any], mapping: Path | None = None
+    ) -> Sweep:
         started = datetime.now(UTC)
         folder = self.root / "sweeps" / f"{started:%Y%m%d-%H%M%S}-{durable.token()[:4]}"
         self.make()
-        with self._writing():
+        with self._writing(), self.steady():
+            while folder.exists():
+                folder = folder.with_name(f"{folder.name[:-4]}{durable.token()[:4]}")
+            if mapping:
+                _copy(mapping, folder / MAPPING)
             kept = self._keep(app)
             record = SweepRecord(started=started, app=kept, channel=channel, stages=tuple(stages), settings=settings)
-            if not durable.publish(folder / "sweep.json", record):
-                return self.add_sweep(app, channel, stages, settings)
+            durable.publish(folder / "sweep.json", record)
         return Sweep(folder)
 
     def make(self) -> None:
@@ -89,8 +104,31 @@ class Store:
         kept = tuple(Path("apks", app.sha256[:16], apk.name) for apk in app.apks)
         for source, relative in zip(app.apks, kept, strict=True):
             if not (target := self.root / relative).exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                draft = shutil.copyfile(source, target.with_name(f".{durable.token()}"))
-                durable.sync(draft)
-                draft.replace(target)
+                _copy(source, target)
         return dataclasses.replace(app, apks=kept)
+
+    def decide(self, decision: Decision) -> None:
+        name = f"{decision.decided:%Y%m%d-%H%M%S}-{durable.token()}.json"
+        durable.publish(self.root / "triage" / name, decision)
+
+    def decisions(self) -> list[Decision]:
+        """Oldest first."""
+        decisions = (durable.read(path, Decision) for path in self.root.glob("triage/[0-9]*.json"))
+        return sorted(filter(None, decisions), key=lambda decision: decision.decided)
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = shutil.copyfile(source, target.with_name(f".{durable.token()}"))
+    durable.sync(draft)
+    draft.replace(target)
+
+
+def _is_there(sweep: Sweep) -> bool:
+    """False if `gc` removed it a moment ago."""
+    try:
+        return bool(sweep.record)
+    except durable.Damaged:
+        if sweep.folder.exists():
+            raise
+        return False

@@ -18,6 +18,7 @@ from droidsweep.store.records import RunRecord, SweepRecord
 from droidsweep.store.run import Run
 
 Status = Literal["running", "complete", "partial"]
+MAPPING = "mapping.txt"  # R8's, in the folder of a sweep that was given one
 
 
 class Sweep:
@@ -34,6 +35,11 @@ class Sweep:
     @property
     def store_root(self) -> Path:
         return self.folder.parent.parent
+
+    @property
+    def line(self) -> tuple[str, str]:
+        """Sweeps of one package and channel share a history."""
+        return self.record.app.package, self.record.channel
 
     @cached_property
     def app(self) -> App:

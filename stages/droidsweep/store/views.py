@@ -26,6 +26,7 @@ _ATTEMPTS = pa.schema(
     dict.fromkeys(("sweep", "run", "stage", "unit"), TEXT)
     | {"started": _TIME, "device": TEXT, "seconds": REAL, "events": INT, "error": TEXT}
 )
+_TRIAGE = pa.schema(dict.fromkeys(("package", "finding", "decision", "note"), TEXT) | {"decided": _TIME})
 
 
 def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run | None = None) -> Log:
@@ -38,6 +39,7 @@ def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run 
     load(connection, "sweeps", pa.Table.from_pylist([_sweep_row(sweep) for sweep in sweeps], _SWEEPS))
     load(connection, "runs", pa.Table.from_pylist([row for s in sweeps for row in _run_rows(s)], _RUNS))
     load(connection, "attempts", pa.Table.from_pylist([row for s in sweeps for row in _attempt_rows(s)], _ATTEMPTS))
+    load(connection, "triage", pa.Table.from_pylist([dict(decision) for decision in store.decisions()], _TRIAGE))
     connection.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
     return log
 

@@ -1,0 +1,170 @@
+"""The only code that deletes from a store.
+
+Every sweep holds a copy of its history, so an old one can go whole. Within a sweep that stays, only files that no
+seal, plan or commit needs are removed.
+"""
+
+import contextlib
+import hashlib
+import shutil
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from droidsweep.store import durable
+from droidsweep.store.records import DataFile, Output
+from droidsweep.store.run import Run
+from droidsweep.store.store import Store
+from droidsweep.store.sweep import Sweep
+from droidsweep.store.views import open_views
+
+# Airflow holds no lock between its tasks, so a sweep of its own counts as running until it has been idle this long.
+_IDLE_S = 2 * 24 * 3600
+
+_NEEDED = """
+    SELECT unnest([sweep, if(open, last_seen, NULL)]) AS sweep, finding FROM (
+        SELECT DISTINCT ON (finding) sweep, finding, open, last_seen FROM findings JOIN sweeps USING (sweep)
+        WHERE is_listed(verdict) ORDER BY finding, started DESC)
+    ORDER BY finding"""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A sweep goes only if both say so."""
+
+    keep: int  # the newest sweeps of each package and channel
+    days: float  # and all that are younger than this
+
+
+@dataclass
+class Collected:
+    sweeps: list[str] = field(default_factory=list)
+    spared: dict[str, str] = field(default_factory=dict)  # sweeps that the rule would remove, and why they stay
+    builds: int = 0
+    leftovers: int = 0  # files of attempts that lost or died, and those that compaction replaced
+    bytes: int = 0
+
+
+def collect(store: Store, rule: Rule, *, dry_run: bool) -> Collected:
+    done = Collected()
+    if not store.sweeps():
+        return done
+    # A folder leaves by a rename, so no reader sees half a sweep, and the next `gc` finishes an interrupted one.
+    trash = store.root / "trash"
+    with store.steady():
+        sweeps = store.sweeps()
+        old = _removable(store, sweeps, rule, done)
+        kept = [sweep for sweep in sweeps if sweep not in old]
+        builds = sorted(set(store.root.glob("apks/*")) - {apk.parent for sweep in kept for apk in sweep.app.apks})
+        done.sweeps, done.builds = [sweep.id for sweep in old], len(builds)
+        for folder in [sweep.folder for sweep in old] + builds:
+            done.bytes += _size(_files(folder))
+            if not dry_run:
+                trash.mkdir(exist_ok=True)
+                folder.rename(trash / durable.token())
+    for sweep in kept:
+        _tidy(sweep, done, dry_run=dry_run)
+    if not dry_run:
+        shutil.rmtree(trash, ignore_errors=True)
+    return done
+
+
+def _removable(store: Store, sweeps: Sequence[Sweep], rule: Rule, done: Collected) -> list[Sweep]:
+    lines: defaultdict[tuple[str, str], list[Sweep]] = defaultdict(list)
+    for sweep in sweeps:
+        lines[sweep.line].append(sweep)
+    now = datetime.now(UTC)
+    removable = []
+    for line in lines.values():
+        due = [sweep for sweep in line[: -rule.keep] if (now - sweep.record.started) / timedelta(days=1) >= rule.days]
+        needed = _needed(store, line) if due else {}
+        done.spared |= {sweep.id: needed[sweep.id] for sweep in due if sweep.id in needed}
+        removable += [sweep for sweep in due if sweep.id not in needed]
+    return removable
+
+
+def _needed(store: Store, line: Sequence[Sweep]) -> dict[str, str]:
+    """The sweeps that the next one, or an open finding, still needs, each with the reason."""
+    for sweep in line:
+        with _held(sweep) as is_idle:
+            if not is_idle:
+                return dict.fromkeys((s.id for s in line), f"sweep {sweep.id} is running, and reads its history")
+    log = open_views(store, line)
+    if log.damage:
+        return dict.fromkeys((s.id for s in line), f"history cannot be read in full: {log.damage[0]}")
+    needed = {row["sweep"]: f"finding {row['finding']} refers to it" for row in log.rows(_NEEDED)}
+    for sweep in [sweep for sweep in line if sweep.status == "complete"][-1:]:
+        needed.setdefault(sweep.id, "it is the last that was complete")
+    return needed
+
+
+@contextlib.contextmanager
+def _held(sweep: Sweep) -> Iterator[bool]:
+    """Whether nothing is working on the sweep. If so, no resume or rerun on this host can begin meanwhile."""
+    lock = FileLock(sweep.folder / "driver.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        yield False
+        return
+    try:
+        is_sealed = sweep.is_finished and all(run.seal for run in sweep.runs())
+        has_died = not sweep.is_finished and (sweep.folder / "driver").exists()
+        yield is_sealed or has_died or _idle_for(sweep) > _IDLE_S
+    finally:
+        lock.release()
+
+
+def _idle_for(sweep: Sweep) -> float:
+    paths = [sweep.folder / "sweep.json", *sweep.folder.glob("*/*")]
+    return time.time() - max(path.stat().st_mtime for path in paths if not path.name.startswith("."))
+
+
+def _tidy(sweep: Sweep, done: Collected, *, dry_run: bool) -> None:
+    # Sealed runs never change, so they are read before the lock is taken, and a resume is not kept waiting.
+    sealed = [path for run in sweep.runs() if run.seal for path in _leftovers(run)]
+    with _held(sweep) as is_idle:
+        if not is_idle:
+            return
+        paths = sealed + [path for run in sweep.runs() if not run.seal for path in _leftovers(run)]
+        done.leftovers += len(paths)
+        done.bytes += _size(paths)
+        for path in () if dry_run else paths:
+            path.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # until its last file is gone
+                path.parent.rmdir()
+
+
+def _leftovers(run: Run) -> list[Path]:
+    present = {path for folder in (run.folder / "work", *run.folder.glob("sealed.*")) for path in _files(folder)}
+    if seal := run.seal:
+        # The units' own files stand in for a compacted one that is damaged, so they go only if it is sound.
+        spare = present - _named(run, [seal])
+        return sorted(spare) if spare and all(_is_sound(run, file) for file in seal.files) else []
+    return sorted(present - _named(run, [*run.waves(), *run.commits().values()]))
+
+
+def _named(run: Run, outputs: Sequence[Output]) -> set[Path]:
+    names = [name for output in outputs for name in (*(f.path for f in output.files), *output.attachments.values())]
+    return {run.folder / name for name in names}
+
+
+def _is_sound(run: Run, file: DataFile) -> bool:
+    try:
+        with (run.folder / file.path).open("rb") as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest() == file.sha256
+    except FileNotFoundError:
+        return False
+
+
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def _size(paths: Sequence[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if path.exists())

@@ -1,0 +1,170 @@
+import shutil
+from datetime import UTC, datetime
+from functools import partial
+
+import pytest
+
+from droidsweep.base.errors import BadInput
+from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.pipeline.stages import STAGES
+from droidsweep.runner import local
+from droidsweep.store.records import Decision
+from droidsweep.store.store import Store
+from tests.support.nights import ButtonApp, night, standings
+from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
+
+CRASH = "Main.save"
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "store"
+
+
+def only(sweep):
+    (finding,) = outcome_of(sweep).listed
+    return finding
+
+
+def test_a_finding_is_new_known_fixed_and_regressed_in_turn(root):
+    builds = [{"Save": CRASH}, {"Save": CRASH}, {"Save": None}, {"Save": None}, {"Save": CRASH}, {"Save": CRASH}]
+    sweeps = [night(root, str(number), build) for number, build in enumerate(builds)]
+    assert [only(sweep)["novelty"] for sweep in sweeps] == ["new", "known", "fixed", "fixed", "regressed", "known"]
+    assert [outcome_of(sweep).exit_status for sweep in sweeps] == [1, 0, 0, 0, 1, 0]
+    assert {only(sweep)["first_seen"] for sweep in sweeps} == {sweeps[0].id}
+    assert [(only(sweep)["hits"], only(sweep)["tries"]) for sweep in sweeps[1:]] == [
+        (3, 3), (0, 3), (0, 1), (3, 3), (3, 3),
+    ]  # fmt: skip
+
+
+def test_with_no_history_no_device_is_opened_for_it(root):
+    night(root, "1", {"Save": CRASH})
+    assert query(root, "SELECT count(*) FROM attempts WHERE stage = 'recheck'") == [(0,)]
+
+
+def test_identity_survives_line_numbers_messages_and_labels(root):
+    night(root, "1", {"Save": CRASH})
+    second = night(root, "2", {"Store": CRASH}, line=99, message="another text")
+    assert only(second)["novelty"] == "known"
+    assert query(root, "SELECT len(repairs) FROM checks") == [(1,)]
+
+
+def test_a_reproducer_that_diverges_stays_open_and_shows_its_step(root):
+    night(root, "1", {"Save": CRASH})
+    lost = only(night(root, "2", {}))
+    assert (lost["novelty"], lost["open"]) == ("not-checked", True)
+    assert "at line" in lost["reason"] and "tapOn" in lost["reason"]
+    assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "known"
+
+
+def test_a_fixed_finding_that_diverges_is_not_reopened_but_can_regress(root):
+    for version, build in enumerate([{"Save": CRASH}, {"Save": None}, {}]):
+        last = night(root, str(version), build)
+    assert (only(last)["novelty"], only(last)["open"]) == ("not-checked", False)
+    assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "regressed"
+
+
+def test_another_crash_on_the_way_goes_to_diagnosis_and_clears_nothing(root):
+    night(root, "1", {"Save": CRASH})
+    second = night(root, "2", {"Save": "Main.check"})
+    assert standings(second) == {"Main.check": "new", CRASH: "not-checked"}
+
+
+def test_a_clean_replay_on_the_same_build_is_no_fix(root):
+    night(root, "1", {"Save": CRASH})
+    again = only(night(root, "1", {"Save": None}))
+    assert again["novelty"] == "not-checked" and "very build" in again["reason"]
+
+
+def test_a_crash_that_moved_to_another_route_is_known(root):
+    night(root, "1", {"Save": CRASH})
+    assert only(night(root, "2", {"Save": None, "Sync": CRASH}))["novelty"] == "known"
+
+
+def test_channels_have_their_own_history(root):
+    night(root, "1", {"Save": CRASH})
+    assert only(night(root, "1", {"Save": CRASH}, channel="beta"))["novelty"] == "new"
+
+
+def test_a_sweep_that_lost_its_device_breaks_no_history(root):
+    night(root, "1", {"Save": CRASH})
+    new_sweep(root, version="2")
+    assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "known"
+
+
+def test_what_the_budget_leaves_out_is_not_checked_and_goes_first_next_time(root):
+    night(root, "1", {"Save": CRASH, "Sync": "Main.sync"})
+    second, third = (night(root, version, {"Save": None, "Sync": None}, budget="4ev") for version in "23")
+    assert sorted(standings(second).values()) == ["fixed", "not-checked"]
+    (late,) = (name for name, novelty in standings(second).items() if novelty == "not-checked")
+    assert standings(third)[late] == "fixed"
+
+
+def test_triage_silences_a_finding_until_it_is_called_a_bug(root):
+    first = night(root, "1", {"Save": CRASH})
+    decide = partial(Decision, package=first.app.package, finding=only(first)["finding"])
+    Store(root).decide(decide(decision="not-a-bug", decided=datetime.now(UTC)))
+    other_channel = night(root, "1", {"Save": CRASH}, channel="beta")
+    assert [(o.listed, o.exit_status) for o in map(outcome_of, (first, other_channel))] == [([], 0), ([], 0)]
+    Store(root).decide(decide(decision="bug", decided=datetime.now(UTC)))
+    assert outcome_of(first).exit_status == 1
+
+
+def test_a_moved_store_keeps_its_history(root):
+    night(root, "1", {"Save": CRASH})
+    moved = shutil.copytree(root, root.with_name("it's [moved]"))
+    shutil.rmtree(root)
+    assert only(night(moved, "2", {"Save": None}))["novelty"] == "fixed"
+
+
+def test_a_rerun_checks_the_same_findings_when_earlier_sweeps_are_gone(root):
+    first, second = night(root, "1", {"Save": CRASH}), night(root, "2", {"Save": CRASH})
+    shutil.rmtree(first.folder)
+    local.rerun(second, [STAGES["recheck"]], ["replays=5"], Unwatched(), opener(ButtonApp, buttons={"Save": CRASH}))
+    assert (only(second)["novelty"], only(second)["hits"]) == ("known", 5)
+
+
+def test_a_mapping_gives_readable_signatures_that_survive_renaming(root, tmp_path):
+    findings = []
+    for version, shrunk in enumerate("ab"):
+        mapping = tmp_path / "mapping.txt"
+        mapping.write_text(f"org.example.notes.Editor -> org.example.notes.{shrunk}:\n    void save() -> {shrunk}\n")
+        findings.append(only(night(root, str(version), {"Save": f"{shrunk}.{shrunk}"}, mapping=str(mapping))))
+    assert [(f["top_app_frame"], f["novelty"]) for f in findings] == [
+        ("org.example.notes.Editor.save", "new"),
+        ("org.example.notes.Editor.save", "known"),
+    ]
+    assert query(root, "SELECT bool_and(raw LIKE '%Editor.save%' AND shrunk NOT LIKE '%Editor%') FROM failures")[0][0]
+
+
+def test_a_file_that_is_no_mapping_is_refused_before_the_store_is_made(root, tmp_path):
+    (tmp_path / "notes.txt").write_text("hello")
+    (tmp_path / "config.toml").write_text('mapping = "notes.txt"')
+    with pytest.raises(BadInput, match="maps no class"):
+        new_sweep(root, config=tmp_path / "config.toml")
+    assert not root.exists()
+
+
+def taps(root, sweep):
+    sql = "SELECT DISTINCT arguments ->> '$.target.label' FROM steps WHERE action = 'tap' AND sweep = ?"
+    return {label for (label,) in query(root, sql, sweep.id)}
+
+
+def test_exploration_begins_with_what_earlier_nights_left_untried(tmp_path):
+    names = [first + second for first in ("red", "blue", "pale", "dark") for second in ("fox", "owl", "elk", "cod")]
+    (tmp_path / "afresh.toml").write_text("exploration.inherit = false")
+    reached = {}
+    for config in None, tmp_path / "afresh.toml":
+        root = tmp_path / f"store-{config is None}"
+        sweeps = [night(root, "1", dict.fromkeys(names), budget="14ev", config=config) for _ in range(3)]
+        reached[config is None] = set().union(*(taps(root, sweep) for sweep in sweeps))
+    assert len(reached[True]) >= 1.5 * len(reached[False])
+
+
+def test_the_mined_model_does_not_depend_on_earlier_sweeps(root):
+    first, second = (fake_sweep(root, opener(fixed=True), budget="150ev") for _ in range(2))
+    sql = "SELECT source, action, target, count FROM transitions WHERE sweep = ? ORDER BY ALL"
+    before = query(root, sql, second.id)
+    shutil.rmtree(first.folder)
+    local.rerun(second, [STAGES["model-mining"]], [], Unwatched())
+    assert before and query(root, sql, second.id) == before
