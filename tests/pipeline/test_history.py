@@ -21,6 +21,17 @@ def root(tmp_path):
     return tmp_path / "store"
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    return night(tmp_path_factory.mktemp("history") / "store", "1", {"Save": CRASH})
+
+
+@pytest.fixture
+def first(template, root):
+    """The store's first sweep, which found the crash. It is a copy, so these tests also show that history moves."""
+    return Store(shutil.copytree(template.store_root, root)).sweep()
+
+
 def only(sweep):
     (finding,) = outcome_of(sweep).listed
     return finding
@@ -37,57 +48,49 @@ def test_a_finding_is_new_known_fixed_and_regressed_in_turn(root):
     ]  # fmt: skip
 
 
-def test_with_no_history_no_device_is_opened_for_it(root):
-    night(root, "1", {"Save": CRASH})
+def test_with_no_history_no_device_is_opened_for_it(root, first):
     assert query(root, "SELECT count(*) FROM attempts WHERE stage = 'recheck'") == [(0,)]
 
 
-def test_identity_survives_line_numbers_messages_and_labels(root):
-    night(root, "1", {"Save": CRASH})
+def test_identity_survives_line_numbers_messages_and_labels(root, first):
     second = night(root, "2", {"Store": CRASH}, line=99, message="another text")
     assert only(second)["novelty"] == "known"
     assert query(root, "SELECT len(repairs) FROM checks") == [(1,)]
 
 
-def test_a_reproducer_that_diverges_stays_open_and_shows_its_step(root):
-    night(root, "1", {"Save": CRASH})
+def test_a_reproducer_that_diverges_stays_open_and_shows_its_step(root, first):
     lost = only(night(root, "2", {}))
     assert (lost["novelty"], lost["open"]) == ("not-checked", True)
     assert "at line" in lost["reason"] and "tapOn" in lost["reason"]
     assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "known"
 
 
-def test_a_fixed_finding_that_diverges_is_not_reopened_but_can_regress(root):
-    for version, build in enumerate([{"Save": CRASH}, {"Save": None}, {}]):
-        last = night(root, str(version), build)
+def test_a_fixed_finding_that_diverges_is_not_reopened_but_can_regress(root, first):
+    night(root, "2", {"Save": None})
+    last = night(root, "2b", {})
     assert (only(last)["novelty"], only(last)["open"]) == ("not-checked", False)
     assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "regressed"
 
 
-def test_another_crash_on_the_way_goes_to_diagnosis_and_clears_nothing(root):
-    night(root, "1", {"Save": CRASH})
+def test_another_crash_on_the_way_goes_to_diagnosis_and_clears_nothing(root, first):
     second = night(root, "2", {"Save": "Main.check"})
     assert standings(second) == {"Main.check": "new", CRASH: "not-checked"}
 
 
-def test_a_clean_replay_on_the_same_build_is_no_fix(root):
-    night(root, "1", {"Save": CRASH})
+def test_a_clean_replay_on_the_same_build_is_no_fix(root, first):
     again = only(night(root, "1", {"Save": None}))
     assert again["novelty"] == "not-checked" and "very build" in again["reason"]
 
 
-def test_a_crash_that_moved_to_another_route_is_known(root):
-    night(root, "1", {"Save": CRASH})
+def test_a_crash_that_moved_to_another_route_is_known(root, first):
     assert only(night(root, "2", {"Save": None, "Sync": CRASH}))["novelty"] == "known"
 
 
-def test_channels_have_their_own_history(root):
-    night(root, "1", {"Save": CRASH})
+def test_channels_have_their_own_history(root, first):
     assert only(night(root, "1", {"Save": CRASH}, channel="beta"))["novelty"] == "new"
 
 
-def test_a_sweep_that_lost_its_device_breaks_no_history(root):
-    night(root, "1", {"Save": CRASH})
+def test_a_sweep_that_never_ran_breaks_no_history(root, first):
     new_sweep(root, version="2")
     assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "known"
 
@@ -100,8 +103,7 @@ def test_what_the_budget_leaves_out_is_not_checked_and_goes_first_next_time(root
     assert standings(third)[late] == "fixed"
 
 
-def test_triage_silences_a_finding_until_it_is_called_a_bug(root):
-    first = night(root, "1", {"Save": CRASH})
+def test_triage_silences_a_finding_until_it_is_called_a_bug(root, first):
     decide = partial(Decision, package=first.app.package, finding=only(first)["finding"])
     Store(root).decide(decide(decision="not-a-bug", decided=datetime.now(UTC)))
     other_channel = night(root, "1", {"Save": CRASH}, channel="beta")
@@ -110,18 +112,17 @@ def test_triage_silences_a_finding_until_it_is_called_a_bug(root):
     assert outcome_of(first).exit_status == 1
 
 
-def test_a_moved_store_keeps_its_history(root):
-    night(root, "1", {"Save": CRASH})
+def test_a_moved_store_keeps_its_history(root, first):
     moved = shutil.copytree(root, root.with_name("it's [moved]"))
     shutil.rmtree(root)
     assert only(night(moved, "2", {"Save": None}))["novelty"] == "fixed"
 
 
-def test_a_rerun_checks_the_same_findings_when_earlier_sweeps_are_gone(root):
-    first, second = night(root, "1", {"Save": CRASH}), night(root, "2", {"Save": CRASH})
+def test_a_rerun_checks_the_same_findings_when_earlier_sweeps_are_gone(root, first):
+    second = night(root, "2", {"Save": CRASH})
     shutil.rmtree(first.folder)
     local.rerun(second, [STAGES["recheck"]], ["replays=5"], Unwatched(), opener(ButtonApp, buttons={"Save": CRASH}))
-    assert (only(second)["novelty"], only(second)["hits"]) == ("known", 5)
+    assert (only(second)["novelty"], query(root, "SELECT hits FROM checks")) == ("known", [(5,)])
 
 
 def test_a_mapping_gives_readable_signatures_that_survive_renaming(root, tmp_path):
@@ -156,9 +157,9 @@ def test_exploration_begins_with_what_earlier_nights_left_untried(tmp_path):
     reached = {}
     for config in None, tmp_path / "afresh.toml":
         root = tmp_path / f"store-{config is None}"
-        sweeps = [night(root, "1", dict.fromkeys(names), budget="14ev", config=config) for _ in range(3)]
+        sweeps = [night(root, "1", dict.fromkeys(names), budget="14ev", config=config) for _ in range(2)]
         reached[config is None] = set().union(*(taps(root, sweep) for sweep in sweeps))
-    assert len(reached[True]) >= 1.5 * len(reached[False])
+    assert reached[False] < reached[True] == set(names)
 
 
 def test_the_mined_model_does_not_depend_on_earlier_sweeps(root):

@@ -49,6 +49,7 @@ def inherit(context: Context[Any]) -> str | None:
             continue
         if units := log.column("SELECT DISTINCT snapshot FROM models ORDER BY 1"):
             model = fold(log, units, MODELS)
+            model.carry_over(context.rng, new_build=earlier.app.sha256 != context.app.sha256)
             for digest, tree in _trees_of(log, save(context, INHERITED, model)).items():
                 context.writer.extend(WIDGETS, [(digest, position, *widget) for position, widget in enumerate(tree)])
             return INHERITED

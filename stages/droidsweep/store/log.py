@@ -54,8 +54,9 @@ class Log:
         )
         connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; CREATE SCHEMA raw")
         for table in TABLES.values():
-            connection.execute(f"CREATE VIEW raw.{table.name} AS {self._source(table)}")
-            connection.execute(f"CREATE VIEW {table.name} AS {self._view(table)}")
+            # Binding opens every file of a table, so it is left to the queries that use that table.
+            connection.execute(f"CREATE VIEW raw.{table.name} WITH (defer_binding) AS {self._source(table)}")
+            connection.execute(f"CREATE VIEW {table.name} WITH (defer_binding) AS {self._view(table)}")
         return connection
 
     def rows(self, query: str, *parameters: Any) -> list[dict[str, Any]]:

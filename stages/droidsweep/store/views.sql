@@ -4,7 +4,7 @@
 -- verified tonight is new, since nobody has been told of it.
 CREATE MACRO is_listed(verdict) AS coalesce(verdict IN ('verified', 'likely-bug', 'suspect'), false);
 
-CREATE OR REPLACE VIEW findings AS
+CREATE OR REPLACE VIEW findings WITH (defer_binding) AS
 WITH found AS (
     FROM raw.findings
     QUALIFY row_number() OVER (PARTITION BY sweep, finding ORDER BY is_listed(verdict) DESC, hits DESC, steps, run) = 1
