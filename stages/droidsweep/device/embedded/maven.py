@@ -13,6 +13,7 @@ from urllib.request import url2pathname
 import requests
 import truststore
 from requests.adapters import HTTPAdapter
+from requests.auth import HTTPBasicAuth
 
 from droidsweep.base.errors import BadInput
 from droidsweep.device.embedded.maven_settings import Repository, Settings
@@ -99,7 +100,7 @@ def _download(repository: Repository, artifact: Artifact) -> Iterator[bytes]:
             _Session(repository) as session,
             session.get(
                 f"{repository.url}/{artifact.path}",
-                auth=(repository.login[0].encode(), repository.login[1].encode()) if repository.login else None,
+                auth=HTTPBasicAuth(*map(str.encode, repository.login)) if repository.login else None,
                 headers=dict(repository.headers),
                 proxies=dict.fromkeys(("http", "https"), repository.proxy) if repository.proxy else {},
                 stream=True,

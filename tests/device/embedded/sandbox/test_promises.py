@@ -5,7 +5,9 @@ The same attempts run with no sandbox too, where they must succeed: so a refusal
 
 import os
 import re
+import select
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -120,7 +122,14 @@ def test_a_server_on_the_machine_is_out_of_reach(app):
         assert server.connections == (0 if app.confined else 1)
 
 
-def test_so_is_a_unix_socket_in_a_readable_folder(app):
+def test_no_datagram_gets_out(app):
+    with socket.socket(type=socket.SOCK_DGRAM) as server:
+        server.bind(("127.0.0.1", 0))
+        app.probe.can("datagram", server.getsockname()[1])
+        assert bool(select.select([server], [], [], 0.1 if app.confined else 10)[0]) != app.confined
+
+
+def test_a_unix_socket_in_a_readable_folder_is_out_of_reach(app):
     with echo_server(str(app.shown / "socket")):
         (app.shown / "socket").chmod(0o777)
         assert app.probe.can("unix", app.shown / "socket") != app.confined

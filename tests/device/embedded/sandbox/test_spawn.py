@@ -53,8 +53,9 @@ def run_true(scratch, **options):
 
 
 @pytest.mark.device
-def test_only_the_allowed_hosts_and_ports_open(use, tmp_path, monkeypatch):
-    use("namespaces")
+@pytest.mark.parametrize("kind", ["namespaces", "landlock"])
+def test_only_the_allowed_hosts_and_ports_open(use, tmp_path, monkeypatch, kind):
+    use(kind)
     resolve = socket.getaddrinfo
     monkeypatch.setattr(socket, "getaddrinfo", lambda host, *a: resolve(host.replace("api.test", "127.0.0.1"), *a))
     with echo_server() as named, echo_server() as emulated, echo_server() as local, echo_server() as closed:
@@ -161,20 +162,11 @@ def test_with_no_sandbox_the_flag_is_needed(monkeypatch, tmp_path):
     assert run_true(tmp_path, confinement=Confinement(unconfined_ok=True)) == 0
 
 
-@pytest.mark.device
-def test_landlock_opens_the_network_only_with_the_flag_and_still_hides_files(use, tmp_path):
-    use("landlock")
-    (tmp_path / "scratch").mkdir()
-    (tmp_path / "diary").write_text("private")
-    with echo_server() as server:
-        allow = (f"localhost:{server.server_address[1]}",)
-        with pytest.raises(BadInput, match="--allow-unconfined to open the whole network"):
-            run_true(tmp_path / "scratch", confinement=Confinement(allow))
-        with started(tmp_path / "scratch", confinement=Confinement(unconfined_ok=True)) as app:
-            assert not app.can("connect", *server.server_address, 1)
-        with started(tmp_path / "scratch", confinement=Confinement(allow, unconfined_ok=True)) as app:
-            assert app.can("connect", *server.server_address, 1)
-            assert not app.can("read", tmp_path / "diary")
+def test_macos_opens_the_network_only_with_the_flag(monkeypatch):
+    monkeypatch.setattr(sandbox, "status", lambda: Status("sandbox-exec", ""))
+    with pytest.raises(BadInput, match="--allow-unconfined to open the whole network"):
+        sandbox.require(Confinement(("a.test:443",)))
+    sandbox.require(Confinement(("a.test:443",), unconfined_ok=True))
 
 
 def test_landlock_takes_over_where_namespaces_are_restricted(use):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.device.embedded.sandbox import relay
-from droidsweep.device.embedded.sandbox.plan import SCRATCH, SYSTEM, Kind, Plan
+from droidsweep.device.embedded.sandbox.plan import HOSTS, SCRATCH, SYSTEM, Kind, Plan
 from droidsweep.device.embedded.sandbox.process import Launched, LaunchFailed, Stream, descriptor
 
 MEMORY_MB = 4096
@@ -54,17 +54,17 @@ def status() -> Status:
     return _status(sys.platform, os.environ.get("DROIDSWEEP_SANDBOX", "").strip().lower())
 
 
-def check(confinement: Confinement) -> None:
+def require(confinement: Confinement) -> None:
     """Refuses what `spawn` would, for a caller that wants to know before it begins any work."""
     found = status()
     if confinement.unconfined_ok:
         return
     if found.kind is None:
         raise BadInput(f"{found.detail}; {found.remedy}, or pass --allow-unconfined if you trust the app")
-    if confinement.allow and found.kind != "namespaces":
+    if confinement.allow and found.kind == "sandbox-exec":
         raise BadInput(
-            f"{_DETAILS[found.kind]} cannot open only the hosts of network.allow; "
-            f"{found.remedy}, or pass --allow-unconfined to open the whole network"
+            "sandbox-exec cannot open only the hosts of network.allow; "
+            "use Linux, or pass --allow-unconfined to open the whole network"
         )
 
 
@@ -91,7 +91,7 @@ def spawn(
     It can read `readable`, under the same names, and write to `scratch` and the folders of `mounts`. Those appear
     under their keys if `status().mounts`. Its standard error goes to `log`, as its output does by default.
     """
-    check(confinement)
+    require(confinement)
     kind, home = status().kind, str(scratch_inside(scratch))
     environment = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC", "HOME": home, "TMPDIR": home, **(env or {})}
     stdout = log if stdout is None else stdout
@@ -99,16 +99,18 @@ def spawn(
         environment |= {"SYSTEMROOT": os.environ["SYSTEMROOT"], "TEMP": home}
         inlet, outlet, errors = map(descriptor, (stdin, stdout, log))
         return subprocess.Popen(command, stdin=inlet, stdout=outlet, stderr=errors, cwd=scratch, env=environment)
-    routes = relay.routes(confinement.allow) if kind == "namespaces" else []
+    if kind == "landlock":
+        environment["JAVA_TOOL_OPTIONS"] = f"-Djdk.net.hosts.file={HOSTS} {environment.get('JAVA_TOOL_OPTIONS', '')}"
+    routes = relay.routes(confinement.allow)
     plan = replace(
         _bare_plan(kind, scratch, readable),
         command=list(map(str, command)),
         env=environment,
         mounts={inside: str(folder.resolve()) for inside, folder in (mounts or {}).items()},
         memory_bytes=memory_mb << 20,
-        hosts={route.host: route.address for route in routes if route.host != route.address},
+        hosts=relay.hosts_file(routes),
         listeners=[(route.address, route.port) for route in routes],
-        open_network=bool(confinement.allow) and not routes,
+        open_network=bool(routes),
     )
     try:
         return Launched(plan, routes, stdin, stdout, log)
@@ -127,7 +129,7 @@ def _bare_plan(kind: Kind | None, scratch: Path, readable: Iterable[Path] = ()) 
         readable=[str(path.resolve() if ".." in path.parts else path.absolute()) for path in (*system, *readable)],
         mounts={},
         memory_bytes=MEMORY_MB << 20,
-        hosts={},
+        hosts="",
         listeners=[],
         open_network=False,
     )
@@ -142,7 +144,7 @@ def _status(platform: str, only: str) -> Status:
     failures = []
     for kind in [kind for kind in kinds if only in ("", kind)]:
         if not (failure := _trial(kind)):
-            return Status(kind, _DETAILS[kind], "" if kind == "namespaces" else remedy)
+            return Status(kind, _DETAILS[kind], remedy if kind == "landlock" else "")
         failures.append(f"{kind}: {failure}")
     return Status(None, f"there is no sandbox here ({'; '.join(failures) or f'none exists for {platform}'})", remedy)
 

@@ -54,10 +54,11 @@ def _confine(plan: Plan, channel: socket.socket) -> None:
     limit = plan.memory_bytes if ceiling == resource.RLIM_INFINITY else min(plan.memory_bytes, ceiling)
     resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))  # counts what is writable, not what a JVM only reserves
     if plan.kind == "namespaces":
-        seccomp.install(internet_sockets=True, change_metadata=True)
+        seccomp.install_for_namespaces()
     elif plan.kind == "landlock":
+        landlock.write_hosts(plan)
         landlock.restrict(plan)
-        seccomp.install(internet_sockets=plan.open_network, change_metadata=False)
+        socket.send_fds(channel, [b"N"], [seccomp.install_for_landlock()])
 
 
 def _become_command(plan: Plan, channel: socket.socket) -> NoReturn:

@@ -16,6 +16,7 @@ _STAGE = Path("/dev")  # the new root is put together over this folder, which ev
 _NEW_USER_MOUNT_PID_NET_IPC_UTS = 0x10000000 | 0x20000 | 0x20000000 | 0x40000000 | 0x8000000 | 0x4000000
 _RDONLY, _NOSUID, _NODEV, _NOEXEC, _REMOUNT, _BIND, _REC, _PRIVATE = 1, 2, 4, 8, 32, 1 << 12, 1 << 14, 1 << 18
 _PIVOT_ROOT, _DETACH = (155, 41), 2
+_IP_FREEBIND = 15
 _SIOCSIFFLAGS, _SIOCSIFADDR, _SIOCSIFNETMASK, _IFF_UP = 0x8914, 0x8916, 0x891C, 1
 
 
@@ -62,7 +63,7 @@ def build_network(listeners: list[tuple[str, int]]) -> list[socket.socket]:
         fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
     for index, address in enumerate({address for address, _ in listeners} - {"127.0.0.1", "::1"}):
         _add_address(address, f"lo:{index}")
-    return [socket.create_server((address, port), family=_family(address)) for address, port in listeners]
+    return [_listen(address, port) for address, port in listeners]
 
 
 def _mount(source: str | None, target: str | Path, kind: str | None, flags: int) -> None:
@@ -99,9 +100,9 @@ def _mount_point(inside: str, source: int) -> Path:
     return point
 
 
-def _write_etc(hosts: dict[str, str]) -> None:
+def _write_etc(hosts: str) -> None:
     files = {
-        "hosts": "".join(f"{address} {name}\n" for name, address in {"localhost": "127.0.0.1", **hosts}.items()),
+        "hosts": hosts,
         "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
         "passwd": f"app:x:{APP_ID}:{APP_ID}::{SCRATCH}:/bin/false\n",
         "group": f"app:x:{APP_ID}:\n",
@@ -123,6 +124,14 @@ def _make_read_only(except_for: set[str]) -> None:
 
 def _family(address: str) -> socket.AddressFamily:
     return socket.AF_INET6 if ":" in address else socket.AF_INET
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    listener = socket.socket(_family(address))
+    listener.setsockopt(socket.IPPROTO_IP, _IP_FREEBIND, 1)  # a new IPv6 address takes a moment to become usable
+    listener.bind((address, port))
+    listener.listen()
+    return listener
 
 
 def _add_address(address: str, label: str) -> None:

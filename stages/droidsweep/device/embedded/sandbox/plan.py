@@ -6,6 +6,7 @@ from typing import Literal
 Kind = Literal["namespaces", "landlock", "sandbox-exec"]
 
 SCRATCH = "/scratch"  # where the scratch folder appears, in a sandbox that has mounts
+HOSTS = ".hosts"  # in the scratch folder, where /etc/hosts cannot be replaced
 READY = b"\0"  # the launcher's report that all is set up; any other report is the text of an error
 
 # What a program needs in order to load, and a JDK from a distribution in order to find its own settings.
@@ -28,6 +29,6 @@ class Plan:
     readable: list[str]
     mounts: dict[str, str]  # path inside -> writable folder outside
     memory_bytes: int
-    hosts: dict[str, str]  # name -> address inside
+    hosts: str  # the text of the hosts file
     listeners: list[tuple[str, int]]  # addresses inside, whose sockets are sent back to the parent in this order
-    open_network: bool
+    open_network: bool  # on macOS, where single hosts cannot be opened

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -71,13 +72,22 @@ class Launched(subprocess.Popen[bytes]):
             channel.sendall(json.dumps(dataclasses.asdict(plan)).encode() + b"\n")
             while (message := socket.recv_fds(channel, 1, 1))[0]:
                 if message[1]:
-                    listener = socket.socket(fileno=message[1][0])
-                    relay.serve(listener, routes[len(self._listeners)])
-                    self._listeners.append(listener)
+                    self._serve(message[1][0], plan, routes)
                 else:
                     report += message[0]
         if report != READY:
             raise LaunchFailed(report.removeprefix(READY).decode(errors="replace") or "the launcher gave no answer")
+
+    def _serve(self, received: int, plan: Plan, routes: Sequence[relay.Route]) -> None:
+        os.set_inheritable(received, False)
+        if plan.kind == "landlock":
+            from droidsweep.device.embedded.sandbox import broker  # needs fcntl, which Windows lacks
+
+            broker.serve(received, routes)
+        else:
+            listener = socket.socket(fileno=received)
+            relay.serve(listener, routes[len(self._listeners)])
+            self._listeners.append(listener)
 
 
 def descriptor(stream: Stream) -> int:

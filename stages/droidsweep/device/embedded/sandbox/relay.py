@@ -1,6 +1,6 @@
 """Opens the hosts and ports of `network.allow`, and no others.
 
-The sandbox's network leads nowhere. For each entry it holds a listening socket, whose connections we accept out here
+A network namespace leads nowhere. For each entry it holds a listening socket, whose connections we accept out here
 and carry to that one destination. So the app never says where a connection goes.
 """
 
@@ -38,6 +38,11 @@ def routes(allow: Iterable[str]) -> list[Route]:
         raise BadInput(f"network.allow has more than {MAX_ENTRIES} entries; keep those that the app needs")
     names = list(dict.fromkeys(host for host, _ in places))
     return [Route(host, port, _literal(host) or str(_STAND_INS + names.index(host) + 1)) for host, port in places]
+
+
+def hosts_file(routes: Iterable[Route]) -> str:
+    names = {"localhost": "127.0.0.1"} | {route.host: route.address for route in routes if route.host != route.address}
+    return "".join(f"{address} {name}\n" for name, address in names.items())
 
 
 def serve(listener: socket.socket, route: Route) -> None:

@@ -9,16 +9,20 @@ import struct
 from droidsweep.device.embedded.sandbox import linux
 
 _Program = list[bytes]
+_Rule = tuple[tuple[int, int | None], _Program]
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
-_ALLOW, _ERRNO, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
+_ALLOW, _NOTIFY, _ERRNO, _KILL = 0x7FFF0000, 0x7FC00000, 0x00050000, 0x80000000
 _ARCHITECTURES = (0xC000003E, 0xC00000B7)
 _CLONE_THREAD, _MAP_SHARED, _MAP_ANONYMOUS = 0x10000, 0x01, 0x20
-_PR_SET_SECCOMP, _MODE_FILTER = 22, 2
+_SOCKET_TYPE, _MSG_FASTOPEN = 0xF, 0x20000000
+_SET_FILTER, _NEW_LISTENER = 1, 8
 
 # Each number is a pair: x86-64, then ARM64, which lacks the oldest calls.
 _CLONE, _CLONE3, _MMAP, _PRLIMIT = (56, 220), (435, 435), (9, 222), (302, 261)
 _SOCKET, _SOCKETPAIR, _KILL_PROCESS, _KILL_THREAD = (41, 198), (53, 199), (62, 129), (234, 131)
+_CONNECT, _BIND, _LISTEN, _SECCOMP = (42, 203), (49, 200), (50, 201), (317, 277)
+_SENDS = {(44, 206): 3, (46, 211): 2, (307, 269): 3}  # sendto, sendmsg and sendmmsg, with the position of their flags
 _FIRST_UNREVIEWED = 453  # later calls, and the x32 ones, look as if the kernel were older
 _REFUSED = {
     "fork": (57, None), "vfork": (58, None), "unshare": (272, 97), "setns": (308, 268), "mount": (165, 40),
@@ -39,24 +43,50 @@ _METADATA = {
 }  # fmt: skip
 
 
-def install(*, internet_sockets: bool, change_metadata: bool) -> None:
-    """The command stays one process, which makes its memory limit and its death final.
+def install_for_namespaces() -> None:
+    """Other families are not kept in by a network namespace, or not wholly."""
+    _install([(_SOCKET, [*_require(0, [socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK]), *_PASS])])
 
-    Without `change_metadata`, a change of mode, owner or time succeeds and does nothing: Landlock cannot keep those
-    inside the scratch folder, and an error would be one that no phone gives.
+
+def install_for_landlock() -> int:
+    """Returns the descriptor on which `broker` hears of each `connect`. Once it is closed, they all fail.
+
+    A change of mode, owner or time succeeds and does nothing: Landlock cannot keep those inside the scratch folder,
+    and an error would be one that no phone gives.
     """
-    families = [socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK] if internet_sockets else []
-    rules = [
-        *((number, _fail(errno.EPERM)) for number in _REFUSED.values()),
-        *((number, _fail(0)) for number in _METADATA.values() if not change_metadata),
+    only_tcp = [
+        *_require(0, [socket.AF_INET, socket.AF_INET6]),
+        *_require(1, [socket.SOCK_STREAM], mask=_SOCKET_TYPE),
+        *_require(2, [0, socket.IPPROTO_TCP]),
+    ]
+    rules: list[_Rule] = [
+        *((numbers, _fail(0)) for numbers in _METADATA.values()),
+        (_SOCKET, [*only_tcp, *_PASS]),
+        (_CONNECT, [_step(_RETURN, _NOTIFY)]),
+        (_BIND, _fail(errno.EPERM)),
+        (_LISTEN, _fail(errno.EPERM)),
+        # With this flag, sending makes a connection by itself.
+        *((numbers, [*_require(flags, [0], mask=_MSG_FASTOPEN), *_PASS]) for numbers, flags in _SENDS.items()),
+    ]
+    return _install(rules, _NEW_LISTENER)
+
+
+def _install(special: list[_Rule], flags: int = 0) -> int:
+    """The command stays one process, which makes its memory limit and its death final."""
+    shared_memory = _MAP_SHARED | _MAP_ANONYMOUS  # the memory limit does not count it
+    conditions = {
+        _CLONE: _require(0, [_CLONE_THREAD], mask=_CLONE_THREAD),
+        _MMAP: _require(3, [0, _MAP_SHARED, _MAP_ANONYMOUS], mask=shared_memory),
+        _SOCKETPAIR: _require(1, [socket.SOCK_STREAM], mask=_SOCKET_TYPE),  # a datagram pair can send to others
+        _KILL_PROCESS: _require(0, [os.getpid()]),
+        _KILL_THREAD: _require(0, [os.getpid()]),
+        _PRLIMIT: _require(0, [0, os.getpid()]),
+    }
+    rules: list[_Rule] = [
+        *special,
+        *((numbers, _fail(errno.EPERM)) for numbers in (*_REFUSED.values(), _SECCOMP)),
+        *((numbers, [*condition, *_PASS]) for numbers, condition in conditions.items()),
         (_CLONE3, _fail(errno.ENOSYS)),  # its flags are out of a filter's sight; libc falls back on clone
-        (_CLONE, _only_if(0, [_CLONE_THREAD], mask=_CLONE_THREAD)),
-        (_MMAP, _only_if(3, [0, _MAP_SHARED, _MAP_ANONYMOUS], mask=_MAP_SHARED | _MAP_ANONYMOUS)),  # both: not counted
-        (_SOCKET, _only_if(0, list(families))),
-        (_SOCKETPAIR, _only_if(1, [socket.SOCK_STREAM], mask=0xF)),  # a datagram pair can still send to others
-        (_KILL_PROCESS, _only_if(0, [os.getpid()])),
-        (_KILL_THREAD, _only_if(0, [os.getpid()])),
-        (_PRLIMIT, _only_if(0, [0, os.getpid()])),
     ]
     machine = linux.machine()
     program = [_step(_LOAD, 4), _step(_IF_EQUAL, _ARCHITECTURES[machine], 1), _step(_RETURN, _KILL)]
@@ -64,10 +94,10 @@ def install(*, internet_sockets: bool, change_metadata: bool) -> None:
     for numbers, verdict in rules:
         if (number := numbers[machine]) is not None:
             program += [_step(_IF_EQUAL, number, 0, len(verdict)), *verdict]
-    program.append(_step(_RETURN, _ALLOW))
+    program += _PASS
     code = ctypes.create_string_buffer(b"".join(program))
     header = struct.pack("HP", len(program), ctypes.addressof(code))
-    linux.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0, what="seccomp")
+    return linux.call("syscall", _SECCOMP[machine], _SET_FILTER, flags, header, what="seccomp")
 
 
 def _step(operation: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
@@ -78,6 +108,10 @@ def _fail(number: int) -> _Program:
     return [_step(_RETURN, _ERRNO | number)]
 
 
-def _only_if(argument: int, values: list[int], mask: int = 0xFFFFFFFF) -> _Program:
+def _require(argument: int, values: list[int], mask: int = 0xFFFFFFFF) -> _Program:
+    """Fails the call unless the argument is one of the values, in which case the program goes on."""
     tests = [_step(_IF_EQUAL, value, len(values) - index) for index, value in enumerate(values)]
-    return [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *_fail(errno.EPERM), _step(_RETURN, _ALLOW)]
+    return [_step(_LOAD, 16 + 8 * argument), _step(_AND, mask), *tests, *_fail(errno.EPERM)]
+
+
+_PASS = [_step(_RETURN, _ALLOW)]

@@ -4,6 +4,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ public final class Probe {
             case "delete" -> Files.deleteIfExists(Path.of(words[1])) ? "" : Files.size(Path.of(words[1]));
             case "chmod" -> Files.setPosixFilePermissions(Path.of(words[1]), PosixFilePermissions.fromString("rwxrwxrwx"));
             case "connect" -> echo(words[1], Integer.parseInt(words[2]), Integer.parseInt(words[3]));
+            case "datagram" -> datagram(Integer.parseInt(words[1]));
             case "unix" -> SocketChannel.open(UnixDomainSocketAddress.of(words[1]));
             case "run" -> new ProcessBuilder("/bin/true").start().waitFor();
             case "variable" -> System.getenv(words[1]).toString();
@@ -45,6 +47,12 @@ public final class Probe {
             socket.getOutputStream().write(new byte[size]);
             socket.shutdownOutput();
             return socket.getInputStream().readAllBytes().length;
+        }
+    }
+
+    private static int datagram(int port) throws Exception {
+        try (DatagramChannel channel = DatagramChannel.open()) {
+            return channel.send(ByteBuffer.allocate(1), new InetSocketAddress("127.0.0.1", port));
         }
     }
 
