@@ -65,6 +65,10 @@ final class Body {
     return opcode(index).canThrow() || opcode(index) == Opcode.FILL_ARRAY_DATA;
   }
 
+  boolean takesException(int index) {
+    return opcode(index) == Opcode.MOVE_EXCEPTION;
+  }
+
   boolean usesMonitors() {
     return instructions.stream().anyMatch(instruction -> instruction.getOpcode() == Opcode.MONITOR_ENTER);
   }

@@ -55,9 +55,10 @@ final class Calls {
   static Step invokeCustom(Body body, int index) {
     CallSiteReference site = (CallSiteReference) reference(body, index);
     MethodProtoReference type = site.getMethodProto();
-    return call(body, index, false, type.getParameterTypes(), type.getReturnType()).does(code ->
-        code.visitInvokeDynamicInsn(site.getMethodName(), Names.descriptor(type), Constants.handle(site.getMethodHandle()),
-            site.getExtraArguments().stream().map(Constants::of).toArray()));
+    Object[] arguments = site.getExtraArguments().stream().map(Constants::of).toArray();
+    Step step = call(body, index, false, type.getParameterTypes(), type.getReturnType());
+    return step.does(code -> code.visitInvokeDynamicInsn(
+        site.getMethodName(), Names.descriptor(type), Constants.handle(site.getMethodHandle()), arguments));
   }
 
   static Step filledArray(Body body, int index) {

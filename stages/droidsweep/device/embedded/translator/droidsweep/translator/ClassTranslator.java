@@ -67,7 +67,7 @@ final class ClassTranslator {
   private ClassNode build() {
     ClassNode node = new ClassNode();
     Annotations annotations = new Annotations(type.getAnnotations());
-    int access = type.getAccessFlags() & ~(ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC) & 0xffff;
+    int access = type.getAccessFlags() & ~(ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC) & 0xffff | nesting.publicFlag(name);
     node.visit(VERSION, access | ((access & ACC_INTERFACE) == 0 ? ACC_SUPER : ACC_ABSTRACT), name,
         annotations.signature(), type.getSuperclass() == null ? null : Names.internal(type.getSuperclass()),
         type.getInterfaces().stream().map(Names::internal).toArray(String[]::new));
@@ -76,7 +76,9 @@ final class ClassTranslator {
     annotations.copy(node::visitAnnotation);
     if ((access & ACC_ANNOTATION) != 0 && !annotations.has(RETENTION)) retain(node);
     addMethods(node, annotations);
-    type.getFields().forEach(field -> addField(node, field));
+    // In the order in which ART's reflection lists them.
+    type.getInstanceFields().forEach(field -> addField(node, field));
+    type.getStaticFields().forEach(field -> addField(node, field));
     return node;
   }
 

@@ -38,7 +38,8 @@ final class Code extends MethodVisitor {
     this.owner = owner;
     this.method = method;
     method.maxStack = SPARE_STACK;
-    method.maxLocals = (Type.getArgumentsAndReturnSizes(method.desc) >> 2) - ((method.access & ACC_STATIC) == 0 ? 0 : 1);
+    method.maxLocals = Type.getArgumentsAndReturnSizes(method.desc) >> 2; // ASM counts a receiver in.
+    if ((method.access & ACC_STATIC) != 0) method.maxLocals--;
   }
 
   /** Lets variables stay in the locals in which the method's arguments arrive. */

@@ -40,10 +40,11 @@ final class DexFiles {
     for (Path apk : apks) {
       String file = apk.getFileName().toString();
       try (ZipFile zip = new ZipFile(apk.toFile())) {
-        ZipEntry entry;
-        for (int number = 1; (entry = zip.getEntry("classes" + (number == 1 ? "" : number) + ".dex")) != null; number++) {
+        ZipEntry entry = zip.getEntry("classes.dex");
+        for (int next = 2; entry != null; entry = zip.getEntry("classes" + next++ + ".dex")) {
           file = entry.getName() + " in " + apk.getFileName();
-          for (DexBackedClassDef type : parse(zip.getInputStream(entry).readNBytes(SIZE_LIMIT + 1), file).getClasses()) {
+          byte[] dex = zip.getInputStream(entry).readNBytes(SIZE_LIMIT + 1);
+          for (DexBackedClassDef type : parse(dex, file).getClasses()) {
             classes.putIfAbsent(type.getType(), new Definition(type, file));
           }
         }

@@ -2,7 +2,6 @@ package droidsweep.translator;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import com.android.tools.smali.dexlib2.Opcode;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
@@ -60,11 +59,11 @@ final class Emitter {
   private void enter(int index) {
     Label caught = catches.get(index);
     if (caught != null) {
-      if (index == from || flow.steps[index - 1] != null && body.opcode(index - 1).canContinue()) {
-        if (!takesException(index)) code.visitJumpInsn(GOTO, code.label(index));
-      }
+      // Ordinary flow may reach a handler that ignores its exception.
+      boolean fallsIn = index == from || flow.steps[index - 1] != null && body.opcode(index - 1).canContinue();
+      if (fallsIn && !body.takesException(index)) code.visitJumpInsn(GOTO, code.label(index));
       code.visitLabel(caught);
-      if (!takesException(index)) code.visitInsn(POP);
+      if (!body.takesException(index)) code.visitInsn(POP);
     }
     if (index == from || flow.joins.get(index) || code.labels.containsKey(index)) code.visitLabel(code.label(index));
     // Only what can throw or call shows in a stack trace.
@@ -72,10 +71,6 @@ final class Emitter {
       line = lines[index];
       code.visitLineNumber(line & 0xffff, mark());
     }
-  }
-
-  private boolean takesException(int index) {
-    return body.opcode(index) == Opcode.MOVE_EXCEPTION;
   }
 
   /** Handlers cover the operation alone, so that they see the locals just as the dex's analysis did. */

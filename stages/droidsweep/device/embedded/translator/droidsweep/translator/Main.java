@@ -6,6 +6,7 @@ import droidsweep.translator.DexFiles.Damaged;
 import droidsweep.translator.DexFiles.Definition;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,7 +30,8 @@ public final class Main {
 
   public static void main(String[] args) throws IOException {
     Tables tables = new Tables(args[1], List.of(args[2].split(",")));
-    try (ZipOutputStream jar = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(args[0])), 1 << 16))) {
+    OutputStream file = Files.newOutputStream(Path.of(args[0]));
+    try (ZipOutputStream jar = new ZipOutputStream(new BufferedOutputStream(file, 1 << 16))) {
       translate(DexFiles.read(Arrays.stream(args).skip(3).map(Path::of).toList()), tables, jar);
       add(jar, "META-INF/droidsweep/methods.txt", lines(tables.methods.keySet().stream()));
       add(jar, "META-INF/droidsweep/failed.tsv",

@@ -79,7 +79,8 @@ record MethodTranslator(ClassDef owner, DexBackedMethod method, Annotations ofOw
     int access = method.getAccessFlags() & 0xffff & (method.getImplementation() == null ? -1 : ~ACC_SYNCHRONIZED);
     String[] thrown = annotations.systemList("Throws", "value").stream()
         .map(type -> Names.internal(((TypeEncodedValue) type).getValue())).toArray(String[]::new);
-    MethodNode node = new MethodNode(access, method.getName(), Names.descriptor(method), annotations.signature(), thrown);
+    String descriptor = Names.descriptor(method);
+    MethodNode node = new MethodNode(access, method.getName(), descriptor, annotations.signature(), thrown);
     annotations.copy(node::visitAnnotation);
     describeParameters(node, annotations);
     if ((owner.getAccessFlags() & ACC_ANNOTATION) != 0) addDefault(node);
@@ -98,14 +99,15 @@ record MethodTranslator(ClassDef owner, DexBackedMethod method, Annotations ofOw
     int skipped = node.name.equals("<init>") ? Math.max(0, count - annotated.size()) : 0;
     for (int i = 0; i < Math.min(count, annotated.size()); i++) {
       int parameter = skipped + i;
-      new Annotations(annotated.get(i)).copy((type, visible) -> node.visitParameterAnnotation(parameter, type, visible));
+      new Annotations(annotated.get(i)).copy((type, seen) -> node.visitParameterAnnotation(parameter, type, seen));
     }
   }
 
   private void addDefault(MethodNode node) {
     if (!(ofOwner.system("AnnotationDefault", "value") instanceof AnnotationEncodedValue defaults)) return;
     for (AnnotationElement element : defaults.getElements()) {
-      if (element.getName().equals(node.name)) Annotations.write(node.visitAnnotationDefault(), null, element.getValue());
+      if (!element.getName().equals(node.name)) continue;
+      Annotations.write(node.visitAnnotationDefault(), null, element.getValue());
     }
   }
 }

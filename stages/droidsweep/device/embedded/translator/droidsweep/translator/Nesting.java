@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Which class lies in which. ART believes the inner class; the JVM wants both classes to agree. */
 final class Nesting {
@@ -39,6 +40,11 @@ final class Nesting {
     Inner inner = new Inner(Names.internal(type.getType()), Names.internal(outer), simpleName, access, method);
     byName.put(inner.name, inner);
     byOuter.computeIfAbsent(inner.outer, unused -> new ArrayList<>()).add(inner);
+  }
+
+  /** R8 may make a class public in this record alone. The JDK's proxies believe it, and then fail to link. */
+  int publicFlag(String name) {
+    return byName.containsKey(name) ? byName.get(name).access & Opcodes.ACC_PUBLIC : 0;
   }
 
   void describe(String name, ClassVisitor target) {

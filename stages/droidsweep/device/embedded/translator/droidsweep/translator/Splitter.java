@@ -2,7 +2,6 @@ package droidsweep.translator;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import com.android.tools.smali.dexlib2.Opcode;
 import com.android.tools.smali.dexlib2.iface.ClassDef;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,8 +31,9 @@ final class Splitter {
   private final Flow flow;
   private final Body body;
   private final int[] lines;
-  /** The place in the array of the result or exception. The variable of that number holds the array itself. */
+  /** The place in the array of the result or exception. */
   private final int extra;
+  /** Variables, past the dex's own registers, for the array and for the index at which to go on. */
   private final int frame;
   private final int position;
 
@@ -95,7 +95,7 @@ final class Splitter {
     code.visitJumpInsn(GOTO, entry);
     int[] entries = entries(from, to);
     for (int index : entries) {
-      if (takesException(index)) emitter.catches.computeIfAbsent(index, unused -> new Label());
+      if (body.takesException(index)) emitter.catches.computeIfAbsent(index, unused -> new Label());
     }
     emitter.emit();
     redirectReturns(code);
@@ -131,8 +131,8 @@ final class Splitter {
         take(code, variable, Kind.ofVariable(variable));
         code.store(variable);
       });
-      if (takesException(index)) take(code, extra, Kind.REFERENCE);
-      code.visitJumpInsn(GOTO, takesException(index) ? emitter.catches.get(index) : code.label(index));
+      if (body.takesException(index)) take(code, extra, Kind.REFERENCE);
+      code.visitJumpInsn(GOTO, body.takesException(index) ? emitter.catches.get(index) : code.label(index));
     }
     code.visitLabel(never);
     code.visitInsn(ACONST_NULL);
@@ -195,10 +195,6 @@ final class Splitter {
     if (kind == Kind.REFERENCE) return;
     String box = BOXES[kind.ordinal()];
     code.visitTypeInsn(CHECKCAST, box);
-    code.visitMethodInsn(INVOKEVIRTUAL, box, kind.type.getClassName() + "Value", "()" + kind.type.getDescriptor(), false);
-  }
-
-  private boolean takesException(int index) {
-    return body.opcode(index) == Opcode.MOVE_EXCEPTION;
+    code.visitMethodInsn(INVOKEVIRTUAL, box, kind.type.getClassName() + "Value", "()" + kind.type, false);
   }
 }
