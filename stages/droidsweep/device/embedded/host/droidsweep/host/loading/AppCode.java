@@ -17,7 +17,7 @@ public final class AppCode {
   private final Linker linker;
   private final Map<String, byte[]> linked = new ConcurrentHashMap<>();
 
-  /** `jar` is the translator's. `hooks` are classes with {@link Reroute}, {@link Supply} or {@link Filter} methods. */
+  /** `jar` is the translator's. `hooks` are the classes that bear {@link Reroute} and its kin. */
   public AppCode(Path jar, List<Path> apks, List<Class<?>> hooks) throws IOException {
     classes = new Archive(jar);
     for (Path apk : apks) this.apks.add(new Archive(apk));

@@ -5,6 +5,8 @@ import java.net.URL;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The class loader of one life of the app. */
 public final class AppLoader extends ClassLoader {
@@ -18,6 +20,7 @@ public final class AppLoader extends ClassLoader {
   }
 
   private final AppCode code;
+  private final Set<String> placeholders = ConcurrentHashMap.newKeySet();
 
   AppLoader(AppCode code) {
     super(NAME, Platform.LOADER);
@@ -33,6 +36,7 @@ public final class AppLoader extends ClassLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     synchronized (getClassLoadingLock(name)) {
+      if (isPlaceholder(name)) throw new ClassNotFoundException(name);
       Class<?> loaded = findLoadedClass(name);
       return loaded != null ? loaded : findClass(name);
     }
@@ -45,7 +49,15 @@ public final class AppLoader extends ClassLoader {
     if (bytes != null) return defineClass(name, bytes, 0, bytes.length);
     Class<?> platform = Platform.find(name);
     if (platform != null) return platform;
-    throw new ClassNotFoundException(name);
+    if (name.startsWith("java.") || !Placeholders.areWanted()) throw new ClassNotFoundException(name);
+    placeholders.add(name);
+    bytes = Placeholders.classBytes(name);
+    return defineClass(name, bytes, 0, bytes.length);
+  }
+
+  /** Whether a class is missing, although this loader has had to define it. */
+  public boolean isPlaceholder(String name) {
+    return placeholders.contains(name);
   }
 
   @Override

@@ -1,11 +1,13 @@
 package droidsweep.host.loading;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 
 /** Answers questions about the classes that an app sees, by internal name, without loading those of the app. */
@@ -40,6 +42,11 @@ final class Hierarchy {
   boolean isPlatformSubtype(String name, String ancestor) {
     if (name.equals(ancestor)) return true;
     return platform(name) != null && platform(ancestor) != null && platform(ancestor).isAssignableFrom(platform(name));
+  }
+
+  boolean platformHas(String owner, String name, String descriptor) {
+    return Arrays.stream(platform(owner).getMethods())
+        .anyMatch(method -> method.getName().equals(name) && Type.getMethodDescriptor(method).equals(descriptor));
   }
 
   /** Goes up from `owner` to the app class that declares a method, or else to the first platform class. */

@@ -11,23 +11,59 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** The table of the methods marked {@link Reroute}, {@link Supply} and {@link Filter}, and its use on a call. */
+/** The table of what is marked Reroute, Supply, Filter, NativeMethod or Substitute, and its use on the app's code. */
 final class Hooks {
-  private record Rerouted(String owner, String descriptor, boolean isStatic, Method hook) {}
+  private record Rerouted(String owner, String descriptor, boolean isStatic, boolean ifMissing, Method hook) {}
 
   private final Hierarchy hierarchy;
   /** By the name of the method, as the app may call it through a subclass. */
   private final Map<String, List<Rerouted>> rerouted = new HashMap<>();
   private final Map<String, Method> suppliers = new HashMap<>();
   private final Map<String, Method> filters = new HashMap<>();
+  private final Map<String, Method> natives = new HashMap<>();
+  private final Map<String, String> subclasses = new HashMap<>();
+  private final Map<String, String> renamed = new HashMap<>();
 
   Hooks(List<Class<?>> classes, Hierarchy hierarchy) {
     this.hierarchy = hierarchy;
     for (Class<?> type : classes) {
       for (Method hook : type.getDeclaredMethods()) add(hook);
+      Substitute substitute = type.getAnnotation(Substitute.class);
+      if (substitute == null) continue;
+      Class<?> original = substitute.value();
+      Map<String, String> table = original.isAssignableFrom(type) ? subclasses : renamed;
+      table.put(Type.getInternalName(original), Type.getInternalName(type));
     }
+  }
+
+  /** The classes whose every mention is replaced, by internal name. */
+  Map<String, String> renamed() {
+    return renamed;
+  }
+
+  boolean apply(TypeInsnNode creation) {
+    String subclass = subclasses.get(creation.desc);
+    if (subclass != null) creation.desc = subclass;
+    return subclass != null;
+  }
+
+  /** Gives a native method a body, if there is one for it. */
+  boolean implement(String owner, MethodNode method) {
+    Method hook = natives.get(owner + "." + method.name + method.desc);
+    if (hook == null) return false;
+    method.access &= ~ACC_NATIVE;
+    method.maxLocals = (method.access & ACC_STATIC) == 0 ? 1 : 0;
+    for (Type argument : Type.getArgumentTypes(method.desc)) {
+      method.visitVarInsn(argument.getOpcode(ILOAD), method.maxLocals);
+      method.maxLocals += argument.getSize();
+    }
+    method.maxStack = method.maxLocals + 2;
+    method.instructions.add(callTo(hook));
+    method.visitInsn(Type.getReturnType(method.desc).getOpcode(IRETURN));
+    return true;
   }
 
   /** Returns whether it changed anything. */
@@ -42,6 +78,9 @@ final class Hooks {
     if (supply != null) for (Class<?> type : supply.value()) suppliers.put(Type.getInternalName(type), hook);
     Filter filter = hook.getAnnotation(Filter.class);
     if (filter != null) for (String name : filter.value()) filters.put(name.replace('.', '/'), hook);
+    NativeMethod body = hook.getAnnotation(NativeMethod.class);
+    if (body == null) return;
+    natives.put(body.value().replace('.', '/') + "." + hook.getName() + Type.getMethodDescriptor(hook), hook);
   }
 
   private void addReroute(Reroute reroute, Method hook) {
@@ -49,10 +88,11 @@ final class Hooks {
     String descriptor = Type.getMethodDescriptor(hook);
     String name = reroute.name().isEmpty() ? hook.getName() : reroute.name();
     List<Rerouted> namesakes = rerouted.computeIfAbsent(name, unused -> new ArrayList<>());
-    namesakes.add(new Rerouted(owner, descriptor, true, hook));
+    namesakes.add(new Rerouted(owner, descriptor, true, reroute.ifMissing(), hook));
     String receiver = "(L" + owner + ";";
     if (!descriptor.startsWith(receiver)) return;
-    namesakes.add(new Rerouted(owner, "(" + descriptor.substring(receiver.length()), false, hook));
+    String rest = "(" + descriptor.substring(receiver.length());
+    namesakes.add(new Rerouted(owner, rest, false, reroute.ifMissing(), hook));
   }
 
   private boolean reroute(MethodInsnNode call) {
@@ -62,6 +102,7 @@ final class Hooks {
       String declarer = hierarchy.declarer(call.owner, call.name + call.desc);
       // An app's own static method hides the platform's, and its override is no business of a hook.
       if (hierarchy.isApp(declarer) || !hierarchy.isPlatformSubtype(declarer, entry.owner)) continue;
+      if (entry.ifMissing && hierarchy.platformHas(declarer, call.name, call.desc)) continue;
       call.setOpcode(INVOKESTATIC);
       call.owner = Type.getInternalName(entry.hook.getDeclaringClass());
       call.name = entry.hook.getName();

@@ -2,28 +2,32 @@ package droidsweep.host.loading;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import java.nio.charset.StandardCharsets;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.SimpleRemapper;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Finishes a translated class with what depends on the platform: how its calls resolve, and the hooks. */
 record Linker(Hierarchy hierarchy, Hooks hooks) {
   byte[] link(byte[] translated) {
-    ClassReader reader = new ClassReader(translated);
     ClassNode type = new ClassNode();
-    reader.accept(type, 0);
-    boolean changed = false;
+    new ClassReader(translated).accept(type, 0);
+    boolean renames = mentionsRenamed(translated);
+    boolean changed = renames;
     for (MethodNode method : type.methods) changed |= link(type, method);
     if (!changed) return translated;
     ClassWriter writer = new ClassWriter(0);
-    type.accept(writer);
+    type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, hooks.renamed())) : writer);
     try {
       return writer.toByteArray();
     } catch (MethodTooLargeException large) {
@@ -31,12 +35,20 @@ record Linker(Hierarchy hierarchy, Hooks hooks) {
     }
   }
 
+  /** Renaming is slow, and a search of the bytes finds the few classes that need it. */
+  private boolean mentionsRenamed(byte[] bytes) {
+    return hooks.renamed().keySet().stream().anyMatch(new String(bytes, StandardCharsets.ISO_8859_1)::contains);
+  }
+
   private boolean link(ClassNode type, MethodNode method) {
+    if ((method.access & ACC_NATIVE) != 0) return hooks.implement(type.name, method);
     // ART passes over a handler whose exception class is missing; the JVM would fail on it.
     boolean changed = method.tryCatchBlocks.removeIf(block -> block.type != null && !hierarchy.exists(block.type));
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode call) {
         changed |= resolve(type, call) | hooks.apply(method, call);
+      } else if (instruction.getOpcode() == NEW) {
+        changed |= hooks.apply((TypeInsnNode) instruction);
       } else if (instruction instanceof InvokeDynamicInsnNode site) {
         site.bsm = (Handle) resolve(site.bsm);
         for (int i = 0; i < site.bsmArgs.length; i++) site.bsmArgs[i] = resolve(site.bsmArgs[i]);

@@ -17,4 +17,7 @@ public @interface Reroute {
 
   /** The method's name, where the hook cannot bear it, as with Object.wait. */
   String name() default "";
+
+  /** Whether the hook only stands in for a method that Android has and this JDK may lack. */
+  boolean ifMissing() default false;
 }

@@ -1,0 +1,34 @@
+package droidsweep.host.art;
+
+import java.util.List;
+
+/** Makes the JVM and its class library behave, towards the app's code, as ART and libcore do. */
+public final class Art {
+  /** For {@link droidsweep.host.loading.AppCode}. */
+  public static final List<Class<?>> HOOKS = List.of(
+      AndroidxNatives.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class, NewerMethods.class,
+      OlderBehaviour.class, Processes.class, Randomness.class, Randomness.Local.class, Randomness.Secure.class,
+      Reflection.class, Regex.class, SystemValues.class, Time.class, XmlParsers.class);
+
+  static volatile int deviceSdk;
+  static volatile int targetSdk;
+
+  private Art() {}
+
+  /** Once per JVM, with the API level of the device and the one that the app targets. */
+  public static void install(int deviceSdk, int targetSdk) {
+    Art.deviceSdk = deviceSdk;
+    Art.targetSdk = targetSdk;
+    Reflection.openJdk();
+  }
+
+  /** Before each life of the app. */
+  public static void reset(long seed) {
+    AndroidxNatives.reset();
+    Crypto.reset();
+    Globals.reset();
+    Processes.reset();
+    Randomness.reset(seed);
+    SystemValues.reset();
+  }
+}

@@ -1,0 +1,70 @@
+package droidsweep.host.art;
+
+import droidsweep.host.loading.AppLoader;
+import droidsweep.host.loading.Filter;
+import droidsweep.host.loading.Reroute;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
+
+/** Reflection as on ART: no modules, and members in the order of the dex. HotSpot's order changes between runs. */
+public final class Reflection {
+  private static final Comparator<Executable> BY_NAME = Comparator.comparing(Executable::getName)
+      .thenComparing(member -> member instanceof Method method ? method.getReturnType().descriptorString() : "")
+      .thenComparing(member -> Arrays.stream(member.getParameterTypes()).map(Class::descriptorString)
+          .toArray(String[]::new), Arrays::compare);
+
+  private Reflection() {}
+
+  static void openJdk() {
+    try {
+      Object access = Class.forName("jdk.internal.access.SharedSecrets").getMethod("getJavaLangAccess").invoke(null);
+      Method open = Class.forName("jdk.internal.access.JavaLangAccess")
+          .getMethod("addOpensToAllUnnamed", Module.class, String.class);
+      for (Module module : ModuleLayer.boot().modules()) {
+        if (!module.getName().startsWith("java.")) continue;
+        for (String name : module.getPackages()) open.invoke(access, module, name);
+      }
+    } catch (ReflectiveOperationException closed) {
+      throw new IllegalStateException("the JVM must open java.base/jdk.internal.access", closed);
+    }
+  }
+
+  @Filter("java.lang.Class.forName")
+  public static String refusePlaceholder(String name) throws ClassNotFoundException {
+    if (name != null && AppLoader.current().isPlaceholder(name)) throw new ClassNotFoundException(name);
+    return name;
+  }
+
+  @Reroute(Class.class)
+  public static Method[] getDeclaredMethods(Class<?> type) {
+    return sorted(type.getDeclaredMethods(), Comparator.comparing(Reflection::isVirtual).thenComparing(BY_NAME));
+  }
+
+  @Reroute(Class.class)
+  public static Method[] getMethods(Class<?> type) {
+    return sorted(type.getMethods(), BY_NAME);
+  }
+
+  @Reroute(Class.class)
+  public static Constructor<?>[] getDeclaredConstructors(Class<?> type) {
+    return sorted(type.getDeclaredConstructors(), BY_NAME);
+  }
+
+  @Reroute(Class.class)
+  public static Constructor<?>[] getConstructors(Class<?> type) {
+    return sorted(type.getConstructors(), BY_NAME);
+  }
+
+  private static boolean isVirtual(Executable method) {
+    return (method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC)) == 0;
+  }
+
+  private static <T> T[] sorted(T[] members, Comparator<? super T> order) {
+    Arrays.sort(members, order);
+    return members;
+  }
+}
