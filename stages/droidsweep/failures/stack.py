@@ -8,7 +8,7 @@ MAX_CAUSES = 200
 
 _CLASS = r"[^\W\d][\w$]*+(?:\.[\w$]++)*+"
 _HEADER = re.compile(rf'(?:Exception in thread ".*?" )?({_CLASS})(?:: ?(.*))?')
-_FRAME = re.compile(r"at ([^\s(]++) ?\((.*)\)(?: ~?\[.*\])?")
+_FRAME = re.compile(r"at ([^\s(]++) ?\(([^)]*+)\)(?: ~?\[.*\])?")
 _MORE = re.compile(r"\.\.\. (\d{1,9}) (?:more|common frames omitted)")
 _HIDDEN_CLASS = re.compile(r"/(?:0x[0-9a-f]+|\d+)(?=\.[^./]+$)")
 _CAUSE, _SUPPRESSED = "Caused by:", "Suppressed:"
