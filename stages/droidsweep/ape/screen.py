@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from droidsweep.ape.naming import DecisionTree, Node
-from droidsweep.gui.actions import SetText
+from droidsweep.gui.actions import SetText, Tap
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.inputs import Style, field_label, is_ours, style_of
 from droidsweep.replay.options import Option, all_options
@@ -92,20 +92,27 @@ def _read(activity: str, tree: Tree) -> Content:
     labels = _labels(tree)
     title = _generic(next(filter(None, labels), "-")) if tree.floating or tree.foreign else ""
     nodes = _nodes(tree, offered, labels)
-    switched = {above for at, w in enumerate(tree.widgets) if w.flags & Flag.CHECKABLE for above in tree.ancestors(at)}
     subjects: dict[Option, Subject] = {}
     fields: dict[Option, Style] = {}
     for option in options:
         if (at := option.position) is None:
-            subjects[option] = Subject("", "")
+            subjects[option] = Subject("", "")  # see `Screen.subject`
             continue
-        words = "" if option.argument else labels[at]
         if option.kind == SetText.kind:
-            words = tree[at].hint or field_label(tree, at) or "abcdefgh"[len(fields) % 8]
+            words = tree[at].hint or field_label(tree, at) or _letter(len(fields))
             fields[option] = style_of(tree[at].text)
-        switch = at in switched  # a row with a switch is no look-alike of a row without
-        subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, switch, words)
+        else:
+            words = "" if option.argument else labels[at] or _letter(tree.indices[at])
+        inside = (
+            frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
+        )
+        subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, inside, words)
     return Content({position: nodes[position] for position in offered}, subjects, fields, title)
+
+
+def _letter(index: int) -> str:
+    """Stands in for a missing label."""
+    return chr(ord("a") + index % 26)
 
 
 def _labels(tree: Tree) -> list[str]:
@@ -125,25 +132,32 @@ def _nodes(tree: Tree, offered: dict[int, str], labels: list[str]) -> dict[int, 
             needed.add(position)
             position = tree.widgets[position].parent
     nodes: dict[int, Node] = {}
+    depths = {-1: -1}
     for position in sorted(needed):
         widget = tree.widgets[position]
+        depths[position] = depths[widget.parent] + 1
         text = labels[position][:TEXT_LIMIT]
         if widget.flags & Flag.EDITABLE:
             text += "=…" if widget.text else "="  # Departure: what was typed would make every state a new one
-        kind = _type(widget.cls, widget.resource_id, offered.get(position, ""))
+        kind = _type(widget.cls, widget.resource_id, depths[position], offered.get(position, ""))
         nodes[position] = Node(nodes.get(widget.parent), kind, tree.indices[position], text)
     return nodes
 
 
 @lru_cache(maxsize=4096)
-def _type(cls: str, resource_id: str, offered: str) -> str:
+def _type(cls: str, resource_id: str, depth: int, offered: str) -> str:
+    """Departure: depth stands in for a missing id, or all the screens of a Compose app would be one page."""
     short_id = resource_id.rpartition(":id/")[2]
-    return cls.rpartition(".")[2] + (f"#{short_id}" if short_id else "") + (f"({offered})" if offered else "")
+    return cls.rpartition(".")[2] + (f"#{short_id}" if short_id else f"@{depth}") + (f"({offered})" if offered else "")
 
 
 @lru_cache(maxsize=4096)
-def _subject(activity: str, title: str, kind: str, argument: str, widget: str, switch: bool, words: str) -> Subject:
-    return Subject(f"{activity}|{bool(title)}|{kind}|{argument}|{widget}|{switch}", f"{title}|{_generic(words)}")
+def _subject(
+    activity: str, title: str, kind: str, argument: str, widget: str, inside: frozenset[str] | None, words: str
+) -> Subject:
+    """Look-alikes have the same classes `inside`: a row with a switch is not like a row without."""
+    classes = ",".join(sorted(cls.rpartition(".")[2] for cls in inside or ()))
+    return Subject(f"{activity}|{bool(title)}|{kind}|{argument}|{widget}|{classes}", f"{title}|{_generic(words)}")
 
 
 def _generic(label: str) -> str:
