@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from airflow.sdk import DAG, CronTriggerTimetable, Param, TaskGroup, TriggerRule, chain_linear, task
+from airflow.sdk import DAG, CronTriggerTimetable, Param, SkipMixin, TaskGroup, TriggerRule, chain_linear, task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from droidsweep.airflow import work
@@ -110,7 +110,7 @@ def _dag(nightly: Nightly, name: str, description: str, **options: Any) -> DAG:
 
 def _stages(nightly: Nightly, kind: Kind, ticket: Any, stages: list[Stage[Any]]) -> None:
     groups = [_stage(nightly, kind, ticket, stage) for stage in stages]
-    chain_linear(ticket, *groups, _report(ticket))
+    chain_linear(_choose(ticket), *groups, _report(ticket))
 
 
 def _stage(nightly: Nightly, kind: Kind, ticket: Any, stage: Stage[Any]) -> TaskGroup:
@@ -131,6 +131,14 @@ def _stage(nightly: Nightly, kind: Kind, ticket: Any, stage: Stage[Any]) -> Task
     return group
 
 
+@task(task_id="choose")
+def _choose(ticket: Ticket, ti: Any = None) -> None:
+    """Skips the plans of the stages that this run leaves out, in one go. Their seals stay, to keep the order."""
+    groups = ti.task.task_group.children.values()
+    left_out = [g for g in groups if isinstance(g, TaskGroup) and g.label not in ticket["generations"]]
+    SkipMixin().skip(ti, [plan for group in left_out for plan in group if plan.label.startswith("plan_")])
+
+
 # Planning, sealing and reporting run even after a failed shard: the sweep keeps what it has, and `report` fails it.
 
 
@@ -149,8 +157,9 @@ def _work(ticket: Ticket, stage: str, wave: int, shard: int) -> None:
 
 @task(trigger_rule=TriggerRule.ALL_DONE)
 def _seal(ticket: Ticket | None, stage: str) -> None:
-    if ticket:
-        work.seal(ticket, stage)
+    if not ticket or stage not in ticket["generations"]:
+        raise AirflowSkipException("left out of this run")
+    work.seal(ticket, stage)
 
 
 @task(task_id="report", trigger_rule=TriggerRule.ALL_DONE, retries=0)

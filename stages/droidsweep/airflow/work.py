@@ -43,8 +43,6 @@ def start_rerun(nightly: Nightly, sweep_id: str | None, stage: str, assignments:
 
 def plan(ticket: Ticket, stage: str, wave: int) -> bool:
     """Returns whether the wave has work for a shard."""
-    if stage not in ticket["generations"]:
-        return False
     sweep = _sweep(ticket)
     if not (run := _run(ticket, stage)):
         run = steps.open_rerun(sweep, STAGES[stage], ticket["assignments"].get(stage, ()))
