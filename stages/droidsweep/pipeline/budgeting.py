@@ -11,6 +11,7 @@ from droidsweep.store.run import Run
 
 # Kept back for diagnosis: a little in case the last wave finds something, more for each failure seen so far.
 _RESERVE, _RESERVE_PER_SIGNATURE, _MAX_RESERVE = 0.05, 0.1, 0.25
+_DISTINCT_REPORTS = "SELECT count(*) FROM (SELECT signature FROM failures UNION SELECT finding FROM candidates)"
 
 
 def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Sequence[Run]) -> Budget:
@@ -22,7 +23,7 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
     left = total.amount - sum(_spent(run, total, settings.shards) for run in runs)
     stage, *later = stages
     if stage.weight:
-        signatures = Log(runs).column("SELECT count(DISTINCT signature) FROM failures")[0]
+        signatures = Log(runs).column(_DISTINCT_REPORTS)[0]
         left -= total.amount * min(_MAX_RESERVE, _RESERVE + _RESERVE_PER_SIGNATURE * signatures)
         per_wave = stage.weight / stage.waves
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))

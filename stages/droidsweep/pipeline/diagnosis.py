@@ -1,64 +1,150 @@
-"""Groups failures by signature, replays and shortens each, and writes its reproducer."""
+"""The gate that every report passes: failures by signature, and the `candidates` that other stages hand in."""
 
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import Field
+
+from droidsweep.appdoctor.diagnosis import Diagnosis, Report, diagnose
+from droidsweep.appdoctor.reproducer import write_flow
 from droidsweep.failures.signature import signature_of
-from droidsweep.gui.trace import Trace
-from droidsweep.pipeline.reading import read_trace
+from droidsweep.gui.actions import Hold
+from droidsweep.gui.trace import Failure, Trace
+from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
-from droidsweep.replay.flow import export_flow
-from droidsweep.replay.minimise import minimise
-from droidsweep.replay.play import play
-from droidsweep.store.schema import FACTS, FINDINGS
+from droidsweep.pipeline.symptoms import CRASH, SYMPTOMS
+from droidsweep.replay.symptom import Crash
+from droidsweep.store.schema import CANDIDATES, FACTS, FINDINGS
+
+Subject = dict[str, Any]  # one distinct report: a row of `candidates`, with the places where it was seen
+
+_TRACES_PER_REPORT = 5  # 7.8
+_REPORTS_PER_UNIT = 25  # they share the unit's budget, and a lost device costs them all a second try
+
+# Every sighting of a bug that `recheck` has not reproduced already. A candidate comes before a failure of the same
+# key, and so names its kind and technique.
+_SIGHTINGS = f"""
+    FROM (
+        SELECT finding, technique, kind, symptom, argument, title, evidence, trace, seq, 0 AS precedence FROM candidates
+        UNION ALL BY NAME
+        SELECT signature AS finding, '{CRASH}' AS symptom, signature AS argument, trace, seq, stage, 1 AS precedence
+        FROM failures JOIN traces USING (trace))
+    WHERE finding NOT IN (SELECT finding FROM checks WHERE hits > 0)
+    ORDER BY finding, precedence, seq, trace"""
 
 
-class Diagnosis(Params):
-    replays: int = 3
+class DiagnosisParams(Params):
+    replays: int = Field(3, ge=1, le=100)  # runs of the exported flow
+    retries: int = Field(6, ge=1, le=100)  # replays of stored traces before a report is pruned
 
 
-def plan(planning: Planning[Diagnosis]) -> list[Task]:
-    groups = planning.log.rows("""
-        SELECT signature, count(*) AS seen, list(trace ORDER BY seq, trace)[:3] AS traces
-        FROM failures GROUP BY signature ORDER BY signature""")
-    return [{**group, "budget": planning.per_unit(len(groups))} for group in groups]
+def plan(techniques: Mapping[str, str], planning: Planning[DiagnosisParams]) -> list[Task]:
+    sightings = defaultdict(list)
+    for row in planning.log.stream(_SIGHTINGS):
+        sightings[row["finding"]].append(row)
+    subjects = [_subject(rows, techniques) for rows in sightings.values()]
+    shards = planning.settings.shards
+    units = min(len(subjects), shards * math.ceil(len(subjects) / (shards * _REPORTS_PER_UNIT)))
+    subjects.sort(key=lambda subject: subject["places"][0][1])  # so that each unit has its part of the long ones
+    return [{"subjects": subjects[unit::units], "budget": planning.per_unit(units)} for unit in range(units)]
 
 
-def work(job: Job[Diagnosis]) -> None:
-    session, key = job.session, job.task["signature"]
+def _subject(rows: Sequence[dict[str, Any]], techniques: Mapping[str, str]) -> Subject:
+    first_sights: dict[str, int] = {}
+    for row in sorted(rows, key=lambda row: row["seq"]):
+        first_sights.setdefault(row["trace"], row["seq"])
+    stages = {row["stage"] for row in rows}
+    first_to_find = next((technique for stage, technique in techniques.items() if stage in stages), "appdoctor")
+    return {name: rows[0][name] for name in ("finding", "kind", "symptom", "argument", "title", "evidence")} | {
+        "technique": rows[0]["technique"] or first_to_find,
+        "seen": len(first_sights),
+        "places": list(first_sights.items())[:_TRACES_PER_REPORT],
+    }
 
-    def shows(trace: Trace) -> bool:
-        return any(signature_of(failure, job.app.package).key == key for failure in trace.failures)
 
-    original = read_trace(job.log, job.task["traces"][0])
-    steps = [(step.action, step.fidelity) for step in original.steps[1:]]
-    steps = minimise(
-        steps, lambda some: shows(play(session, some, skip_unbound=True)), stop=lambda: job.meter.exhausted
-    )
-    session.wants_screenshot = lambda _: True
-    replays = [play(session, steps, skip_unbound=True) for _ in range(job.params.replays)]
-    hits = [trace for trace in replays if shows(trace)]
-    best = (hits or [original])[0]
-    failure = best.failures[0]
-    signature = signature_of(failure, job.app.package)
+def work(job: Job[DiagnosisParams]) -> None:
+    subjects = job.task["subjects"]
+    wanted = sorted({trace for subject in subjects for trace, _ in subject["places"]})
+    traces = {trace.id: trace for trace in read_traces(job.log, "list_contains(?, trace)", wanted)}
+    pending = []
+    for subject in subjects:
+        report = _report(job, subject, traces)
+        if limited := _device_limit(job, report):
+            _write(job, subject, report, limited)
+        else:
+            pending.append((subject, report))
+    reports = [report for _, report in pending]
+    diagnoses = diagnose(job.session, reports, replays=job.params.replays, retries=job.params.retries)
+    for (subject, report), diagnosis in zip(pending, diagnoses, strict=True):
+        _write(job, subject, report, diagnosis)
+
+
+def _report(job: Job[DiagnosisParams], subject: Subject, traces: Mapping[str, Trace]) -> Report:
+    symptom = SYMPTOMS[subject["symptom"]](subject["argument"], job.session)
+    cut = [replace(traces[trace], steps=traces[trace].steps[: seq + 1]) for trace, seq in subject["places"]]
+    report = Report(subject["title"], symptom, cut)
+    failure = _failure(report, cut[0])
+    return replace(report, title=signature_of(failure, job.app.package).title) if failure else report
+
+
+def _failure(report: Report, trace: Trace) -> Failure | None:
+    return next(filter(report.symptom.is_it, trace.failures), None) if isinstance(report.symptom, Crash) else None
+
+
+def _device_limit(job: Job[DiagnosisParams], report: Report) -> Diagnosis | None:
+    """It is not replayed here, but has a flow for a real device."""
+    trace = report.traces[0]
+    failure = _failure(report, trace)
+    limit = failure and signature_of(failure, job.app.package).device_limit
+    if not limit or job.session.device.profile.backend != "embedded":
+        return None
+    evidence = f"The embedded device is at fault: {limit}. Only a real device can tell whether the app is too."
+    flow = write_flow(job.session, trace, report.symptom, report.title)
+    return Diagnosis("device-limit", evidence, flow, len(trace.steps) - 1, trace, hits=0, tries=0)
+
+
+def _write(job: Job[DiagnosisParams], subject: Subject, report: Report, diagnosis: Diagnosis) -> None:
+    failure = _failure(report, diagnosis.trace)
+    signature = failure and signature_of(failure, job.app.package)
+    kind = subject["kind"] or _kind(failure, diagnosis.trace)
     job.writer.add(
         FINDINGS,
-        finding=key,
-        technique="ape",
-        kind="anr" if failure.kind == "anr" else "crash",
-        verdict="device-limit" if signature.device_limit else "verified" if hits else "pruned",
-        title=signature.title,
-        exception=signature.exception,
-        top_app_frame=signature.top_app_frame,
-        hits=len(hits),
-        tries=len(replays),
-        device=str(session.device.profile),
-        steps=len(best.steps) - 1,
-        flow=job.writer.attach(f"flows/{key}.yaml", export_flow(best, job.app, signature.title)),
-        trace=best.id,
-        seen=job.task["seen"],
-        evidence=signature.device_limit,
-        raw=failure.raw,
+        finding=subject["finding"],
+        technique=subject["technique"],
+        kind=kind,
+        # That a functional report replays does not make the behaviour wrong: a person must judge it.
+        verdict="suspect" if kind == "functional" and diagnosis.verdict == "verified" else diagnosis.verdict,
+        title=signature.title if signature else report.title,
+        exception=signature and signature.exception,
+        top_app_frame=signature and signature.top_app_frame,
+        hits=diagnosis.hits,
+        tries=diagnosis.tries,
+        device=str(job.session.device.profile),
+        steps=diagnosis.steps,
+        flow=job.writer.attach(f"flows/{subject['finding']}.yaml", diagnosis.flow),
+        trace=diagnosis.trace.id,
+        seen=subject["seen"],
+        evidence=" ".join(filter(None, (subject["evidence"], diagnosis.evidence))),
+        raw=failure and failure.raw,
     )
 
 
-def stage(reads: tuple[str, ...]) -> Stage[Diagnosis]:
-    return Stage("diagnosis", reads, (*FACTS, FINDINGS), Diagnosis, plan, work, needs_device=True)
+def _kind(failure: Failure | None, trace: Trace) -> str:
+    if any(isinstance(step.action, Hold) for step in trace.steps):
+        return "async"
+    return "anr" if failure and failure.kind == "anr" else "crash"
+
+
+def stage(earlier: Sequence[Stage[Any]]) -> Stage[DiagnosisParams]:
+    """It reads those of the `earlier` stages that make traces or candidates."""
+    sources = [s for s in earlier if s.needs_device or CANDIDATES in s.writes]
+    techniques = {source.name: source.techniques[0] for source in sources if source.techniques}
+    reads = tuple(source.name for source in sources)
+    return Stage(
+        "diagnosis", reads, (*FACTS, FINDINGS), DiagnosisParams, partial(plan, techniques), work, needs_device=True
+    )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from droidsweep.pipeline import coverage, diagnosis, exploration, model_mining, recheck
+from droidsweep.pipeline import coverage, data_loss, diagnosis, exploration, model_mining, recheck
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 
@@ -12,8 +12,9 @@ _SEARCH: tuple[Stage[Any], ...] = (
     model_mining.STAGE,
 )
 _ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)
+_BEFORE_DIAGNOSIS = (*_SEARCH, data_loss.stage(_ON_DEVICE))
 
-PIPELINE: tuple[Stage[Any], ...] = (*_SEARCH, diagnosis.stage(_ON_DEVICE), coverage.stage(_ON_DEVICE))
+PIPELINE: tuple[Stage[Any], ...] = (*_BEFORE_DIAGNOSIS, diagnosis.stage(_BEFORE_DIAGNOSIS), coverage.stage(_ON_DEVICE))
 STAGES = {stage.name: stage for stage in PIPELINE}
 TECHNIQUES = tuple(dict.fromkeys(technique for stage in PIPELINE for technique in stage.techniques))
 

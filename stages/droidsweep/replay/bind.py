@@ -57,10 +57,10 @@ def can_take(action: WidgetAction, tree: Tree, position: int) -> bool:
 
 
 def describe_repair(wanted: Target, found: Target, rule: str) -> str:
-    return f"{_describe(wanted)} is now {_describe(found)}, found by {rule}"
+    return f"{describe(wanted)} is now {describe(found)}, found by {rule}"
 
 
-def _describe(target: Target) -> str:
+def describe(target: Target) -> str:
     label = target.label if len(target.label) <= _MAX_SHOWN else target.label[:_MAX_SHOWN] + "…"
     words = [target.cls.rpartition(".")[2], _short_id(target) and f"#{_short_id(target)}", label and repr(label)]
     return " ".join(filter(None, words))

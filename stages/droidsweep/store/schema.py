@@ -142,6 +142,19 @@ REACH = _table(
     reached=BOOL,
 )
 COVERAGE = _table("coverage", "How much of the app was reached", unit=TEXT, reached=INT, total=INT)
+CANDIDATES = _table(
+    "candidates",
+    "Each sighting of a bug that a stage hands to diagnosis; `symptom` and `argument` name the check that it shows",
+    finding=TEXT,
+    technique=TEXT,
+    kind=TEXT,
+    symptom=TEXT,
+    argument=TEXT,
+    title=TEXT,
+    evidence=TEXT,
+    trace=TEXT,
+    seq=INT,
+)
 FINDINGS = _table(
     "findings",
     "One row for each distinct bug of a sweep, with its verdict and reproducer",

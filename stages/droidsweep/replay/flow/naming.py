@@ -37,10 +37,10 @@ def name_widget(tree: Tree, position: int, secrets: Mapping[str, str], *, by_con
 def describe_state(tree: Tree, position: int, secrets: Mapping[str, str]) -> Keys:
     """A selector that matches the widget only while it keeps its text, its check mark and its selection."""
     widget = tree[position]
-    keys: Keys = {"id": _pattern(widget.resource_id.rpartition("/")[2])} if widget.resource_id else {}
+    keys: Keys = {"id": pattern(widget.resource_id.rpartition("/")[2])} if widget.resource_id else {}
     words = widget.text or widget.description or widget.hint
     if words and mask(words, secrets) == words:
-        keys["text"] = _pattern(words)
+        keys["text"] = pattern(words)
     if widget.has(Flag.CHECKABLE):
         keys["checked"] = widget.has(Flag.CHECKED)
     if widget.has(Flag.SELECTED):
@@ -52,8 +52,8 @@ def _descriptions(tree: Tree, position: int, secrets: Mapping[str, str]) -> Iter
     """Patterns for text and id, the most readable first. Text with digits is likely a date or a count: an id lasts."""
     widget = tree[position]
     words = (widget.hint if widget.has(Flag.EDITABLE) else widget.text) or widget.description
-    text = _pattern(words) if words.strip() and mask(words, secrets) == words else None
-    name = _pattern(widget.resource_id.rpartition("/")[2]) if widget.resource_id else None
+    text = pattern(words) if words.strip() and mask(words, secrets) == words else None
+    name = pattern(widget.resource_id.rpartition("/")[2]) if widget.resource_id else None
     if text and len(words) <= _MAX_TEXT and not re.search(r"\d", words):
         yield text, None
     if name:
@@ -76,6 +76,6 @@ def _inner_text(tree: Tree, position: int) -> list[int]:
     return []
 
 
-def _pattern(text: str) -> str:
+def pattern(text: str) -> str:
     escaped = re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text[:_MAX_TEXT])
     return escaped + (".*" if len(text) > _MAX_TEXT else "")

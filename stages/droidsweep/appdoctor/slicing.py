@@ -1,0 +1,77 @@
+"""Section 6: guesses at which steps of a trace matter. They cost no device time, and a replay checks each."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from droidsweep.appdoctor import screens
+from droidsweep.appdoctor.moves import Move, moves_of
+from droidsweep.appdoctor.routes import START, Routes, flattened
+from droidsweep.gui.actions import WidgetAction
+from droidsweep.gui.trace import Observation, Trace
+
+_TAILS = (1, 2, 4, 8)
+
+
+def guesses(traces: Sequence[Trace]) -> list[list[Move]]:
+    """Distinct ones for traces that end in the same bug, the shortest first."""
+    found = chain(shortest_paths(traces), map(dependency_slice, traces), map(without_cycles, traces))
+    return [list(moves) for moves in sorted(dict.fromkeys(map(tuple, found)), key=len)]
+
+
+def dependency_slice(trace: Trace) -> list[Move]:
+    """Figure 5: the last action, the one that it depends on, and so on."""
+    seq, kept = len(trace.steps) - 1, []
+    while seq > 0:
+        kept.append(Move.of(trace.steps[seq]))
+        is_enabled = _enabling(trace, seq)
+        seq = next(earlier for earlier in range(seq) if is_enabled(trace.steps[earlier].after) or earlier == seq - 1)
+    return kept[::-1]
+
+
+def _enabling(trace: Trace, seq: int) -> Callable[[Observation], bool]:
+    """An action on a widget needs that widget (figure 6); one that is always there needs its state (figure 7)."""
+    action, before = trace.steps[seq].action, trace.steps[seq - 1].after
+    if not isinstance(action, WidgetAction):
+        return lambda observation: screens.state(observation) == screens.state(before)
+    target = action.target
+
+    def offers(observation: Observation) -> bool:
+        if (tree := observation.tree) is None or observation.activity != before.activity:
+            return False
+        alike = (p for p, w in enumerate(tree) if (w.cls, w.resource_id) == (target.cls, target.resource_id))
+        return any(tree.label(position) == target.label for position in alike)
+
+    return offers
+
+
+def without_cycles(trace: Trace) -> list[Move]:
+    """Leaves out every run of steps that ends in the state in which it began."""
+    states = [screens.state(step.after) for step in trace.steps[:-1]]
+    last_seen = {state: seq for seq, state in enumerate(states)}
+    seq, kept = 0, []
+    while seq < len(states):
+        seq = last_seen[states[seq]] + 1
+        kept.append(Move.of(trace.steps[seq]))
+    return kept
+
+
+def shortest_paths(traces: Sequence[Trace]) -> list[list[Move]]:
+    """Departure: the shortest way through the traces' screens to one near the end, then the last steps as they were.
+
+    The paper's slice keeps no step that only fills a form, and its states are too fine to recur in a long trace.
+    """
+    found = []
+    for place in (screens.shape, screens.screen):
+        routes = Routes(place)
+        endings = []
+        for trace in traces:
+            for seq, step in enumerate(trace.steps[:-1]):
+                routes.observe(step)
+                if len(trace.steps) - 1 - seq in _TAILS:
+                    endings.append((routes.here, routes.edits, moves_of(trace)[seq:]))
+        paths = routes.paths(START)
+        for here, edits, tail in endings:
+            if here in paths:
+                found.append([*flattened(paths[here], edits=False), *tail])
+                found.append([*flattened(paths[here]), *edits, *tail])
+    return found

@@ -1,0 +1,15 @@
+"""The checks that a row of `candidates` can name. A technique adds one line here, and never meets diagnosis."""
+
+from collections.abc import Callable
+
+from droidsweep.appdoctor.data_loss import LossSymptom
+from droidsweep.replay.session import Session
+from droidsweep.replay.symptom import Crash, Symptom
+
+CRASH, DATA_LOSS = "crash", "data-loss"
+
+# Each is given the row's `argument`, and the session in case it needs a replay of its own to compare with.
+SYMPTOMS: dict[str, Callable[[str, Session], Symptom]] = {
+    CRASH: lambda signature, session: Crash(signature, session.app.package),
+    DATA_LOSS: lambda argument, _: LossSymptom.parse(argument),
+}

@@ -1,0 +1,34 @@
+"""How diagnosis asks whether a bug still shows. Each technique brings a symptom of its own."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from droidsweep.failures.signature import signature_of
+from droidsweep.gui.trace import Failure, Trace
+
+
+class Symptom(Protocol):
+    def shown_at(self, trace: Trace) -> int | None:
+        """The first step after which the bug shows, if it does. Diagnosis drops the steps after that one."""
+        ...
+
+    def assertion(self, trace: Trace) -> str:
+        """The flow command that must fail after this trace, which ends where the bug shows. A crash needs none."""
+        ...
+
+
+@dataclass(frozen=True)
+class Crash:
+    """A crash or hang with one signature."""
+
+    key: str
+    package: str
+
+    def shown_at(self, trace: Trace) -> int | None:
+        return next((seq for seq, step in enumerate(trace.steps) if any(map(self.is_it, step.after.failures))), None)
+
+    def assertion(self, trace: Trace) -> str:
+        return ""
+
+    def is_it(self, failure: Failure) -> bool:
+        return signature_of(failure, self.package).key == self.key

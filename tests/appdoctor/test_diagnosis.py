@@ -1,0 +1,180 @@
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+import pytest
+
+from droidsweep.ape.monkey import MonkeyPolicy
+from droidsweep.appdoctor import slicing
+from droidsweep.appdoctor.diagnosis import Report, diagnose
+from droidsweep.appdoctor.moves import moves_of
+from droidsweep.appdoctor.replayer import Replayer
+from droidsweep.base.budget import Budget, Meter
+from droidsweep.failures.signature import signature_of
+from droidsweep.gui import actions as a
+from droidsweep.gui.actions import BoundAction, Fidelity, Target
+from droidsweep.gui.trace import EndReason
+from droidsweep.replay.explore import explore
+from droidsweep.replay.play import play
+from droidsweep.replay.symptom import Crash as CrashSymptom
+from tests.support.fake_app import Crash, ScriptedApp
+from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
+from tests.support.trees import PACKAGE, button, column, field, find
+
+
+def reports_of(traces):
+    by_key = {}
+    for trace in traces:
+        for failure in trace.failures:
+            by_key.setdefault(signature_of(failure, PACKAGE), []).append(trace)
+    return [
+        Report(signature.title, CrashSymptom(signature.key, PACKAGE), sorted(found, key=lambda t: len(t.steps))[:5])
+        for signature, found in sorted(by_key.items(), key=lambda item: item[0].exception)
+    ]
+
+
+def monkey_reports(seed, events=6000):
+    recorder = ListRecorder()
+    session = fake_session(recorder=recorder, meter=Meter(Budget(events, "ev")))
+    explore(session, MonkeyPolicy(Random(seed), session.device.profile))
+    return reports_of(recorder.traces)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_long_random_traces_become_minimal_reproducers_for_few_events(seed):
+    reports = monkey_reports(seed)
+    session = fake_session()
+    diagnoses = diagnose(session, reports)
+    assert reports and session.meter.events <= 110 * len(reports)
+    for report, diagnosis in zip(reports, diagnoses, strict=True):
+        assert (diagnosis.verdict, diagnosis.hits, diagnosis.tries) == ("verified", 3, 3)
+        assert diagnosis.steps <= 4
+        assert all(step.screenshot for step in diagnosis.trace.steps if step.after.tree)
+        moves = moves_of(diagnosis.trace)
+        for index in range(len(moves)):
+            without = play(session, moves[:index] + moves[index + 1 :], skip_unbound=True)
+            assert report.symptom.shown_at(without) is None
+
+
+def test_with_no_budget_left_every_report_is_still_confirmed():
+    reports = monkey_reports(0)
+    diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), reports)
+    assert [(d.verdict, d.hits) for d in diagnoses] == [("verified", 3)] * len(reports)
+    assert all(d.steps <= 12 and "as far as the budget went" in d.evidence for d in diagnoses)
+
+
+def wandering_export(session):
+    session.begin()
+    act(session, a.Tap, "add")
+    session.perform(BoundAction(a.PressKey("back")))
+    act(session, a.Tap, "More options")
+    act(session, a.Tap, "Settings")
+    act(session, a.Tap, "sync")
+    act(session, a.Tap, "export")
+    return session.end(EndReason.FAILURE)
+
+
+def labels(moves):
+    return [move.action.target.label for move in moves]
+
+
+def test_the_dependency_slice_keeps_only_what_brings_a_widget_up():
+    trace = wandering_export(fake_session())
+    assert labels(slicing.dependency_slice(trace)) == ["More options", "Settings", "Export"]
+
+
+def test_cycle_removal_keeps_a_step_that_changes_the_state():
+    trace = wandering_export(fake_session())
+    assert labels(slicing.without_cycles(trace)) == ["More options", "Settings", "Sync", "Export"]
+
+
+def test_a_sequence_that_is_known_costs_no_event():
+    session = fake_session()
+    moves = moves_of(wandering_export(fake_session()))
+    replayer = Replayer(session)
+    replayer.run(moves)
+    spent = session.meter.events
+    assert len(replayer.run([moves[0], moves[-1]]).steps) == 2  # the editor has no Export button
+    assert replayer.run(moves).failures
+    assert session.meter.events == spent
+
+
+class Form(ScriptedApp):
+    """Two fields and a button, which crashes when `crashes(first, second)`."""
+
+    def __init__(self, data, crashes):
+        super().__init__(data)
+        self.crashes, self.first, self.second = crashes, "", ""
+
+    def render(self):
+        fields = [field(getattr(self, n), id=n, on_text=partial(setattr, self, n)) for n in ("first", "second")]
+        return column(*fields, button("Go", id="go", on_tap=self.go))
+
+    def go(self):
+        if self.crashes(self.first, self.second):
+            raise Crash("java.lang.NumberFormatException", "MainActivity.go")
+
+
+class DigitsOnly(FakeDevice):
+    """Typing passes a filter, and a direct call does not."""
+
+    def perform(self, action, fidelity, *, settle=True):
+        if isinstance(action.action, a.SetText) and fidelity is Fidelity.FAITHFUL:
+            action = replace(
+                action, action=replace(action.action, text="".join(filter(str.isdigit, action.action.text)))
+            )
+        return super().perform(action, fidelity, settle=settle)
+
+
+def diagnosed(crashes, texts, fidelity=Fidelity.FAITHFUL, device=FakeDevice, later=None):
+    session = fake_session()
+    session.device = device(partial(Form, crashes=crashes))
+    session.begin()
+    for name, text in zip(("first", "second"), texts, strict=False):
+        position = find(session.current.tree, name)
+        session.perform(BoundAction(a.SetText(Target.of(session.current.tree, position), text), position), fidelity)
+    act(session, a.Tap, "go")
+    reports = reports_of([session.end(EndReason.FAILURE)])
+    if later:
+        session.device = device(partial(Form, crashes=later))
+    return diagnose(session, reports)[0]
+
+
+def test_an_approximate_action_is_made_faithful_and_a_huge_text_plain():
+    diagnosis = diagnosed(lambda first, _: bool(first), ["x" * 3000, "noise"], Fidelity.APPROXIMATE)
+    assert (diagnosis.verdict, diagnosis.steps) == ("verified", 2)
+    assert "inputText: Quokka" in diagnosis.flow and "approximate" not in diagnosis.flow
+
+
+def test_a_text_that_must_be_huge_stays_so():
+    diagnosis = diagnosed(lambda first, _: len(first) > 2000, ["x" * 3000])
+    assert diagnosis.verdict == "verified" and "repeat(3000)" in diagnosis.flow
+
+
+def test_the_one_action_that_a_user_cannot_do_is_named():
+    diagnosis = diagnosed(lambda first, second: first and "x" in second, ["1", "2x"], Fidelity.APPROXIMATE, DigitsOnly)
+    assert diagnosis.verdict == "pruned" and "step 2, set-text on EditText #second" in diagnosis.evidence
+
+
+def test_with_no_single_culprit_it_is_likely_false():
+    def crashes(first, second):
+        return first and second and "x" in first + second
+
+    assert diagnosed(crashes, ["1x", "2x"], Fidelity.APPROXIMATE, DigitsOnly).verdict == "likely-false"
+
+
+def test_what_never_shows_again_is_pruned_after_retries():
+    diagnosis = diagnosed(lambda *_: True, ["1"], later=lambda *_: False)
+    assert (diagnosis.verdict, diagnosis.hits, diagnosis.tries) == ("pruned", 0, 6)
+
+
+def test_a_flaky_crash_is_retried_and_counted():
+    calls = iter(range(1, 1000))
+    diagnosis = diagnosed(lambda *_: True, [], later=lambda *_: next(calls) % 3 == 0)
+    assert (diagnosis.verdict, diagnosis.hits, diagnosis.tries) == ("verified", 1, 3)
+
+
+def test_a_crash_that_the_flow_does_not_show_is_a_likely_bug():
+    calls = iter(range(1000))
+    diagnosis = diagnosed(lambda *_: True, [], later=lambda *_: next(calls) == 0)
+    assert (diagnosis.verdict, diagnosis.hits) == ("likely-bug", 0) and "ran to its end" in diagnosis.evidence
