@@ -6,9 +6,9 @@ import java.util.List;
 public final class Art {
   /** For {@link droidsweep.host.loading.AppCode}. */
   public static final List<Class<?>> HOOKS = List.of(
-      AndroidxNatives.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class, NewerMethods.class,
-      OlderBehaviour.class, Processes.class, Randomness.class, Randomness.Local.class, Randomness.Secure.class,
-      Reflection.class, Regex.class, SystemValues.class, Time.class, XmlParsers.class);
+      AndroidxNatives.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class, Identities.class,
+      NewerMethods.class, OlderBehaviour.class, Processes.class, Randomness.class, Randomness.Local.class,
+      Randomness.Secure.class, Reflection.class, Regex.class, SystemValues.class, Time.class, XmlParsers.class);
 
   static volatile int deviceSdk;
   static volatile int targetSdk;
@@ -27,6 +27,7 @@ public final class Art {
     AndroidxNatives.reset();
     Crypto.reset();
     Globals.reset();
+    Identities.reset();
     Processes.reset();
     Randomness.reset(seed);
     SystemValues.reset();

@@ -41,7 +41,9 @@ public final class Reflection {
 
   @Reroute(Class.class)
   public static Method[] getDeclaredMethods(Class<?> type) {
-    return sorted(type.getDeclaredMethods(), Comparator.comparing(Reflection::isVirtual).thenComparing(BY_NAME));
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> !method.isSynthetic() || !method.getName().equals("hashCode")) // added for Identities
+        .sorted(Comparator.comparing(Reflection::isVirtual).thenComparing(BY_NAME)).toArray(Method[]::new);
   }
 
   @Reroute(Class.class)

@@ -8,13 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** The table of what is marked Reroute, Supply, Filter, NativeMethod or Substitute, and its use on the app's code. */
+/** The table of the hooks, which this package's annotations mark, and its use on the app's code. */
 final class Hooks {
   private record Rerouted(String owner, String descriptor, boolean isStatic, boolean ifMissing, Method hook) {}
 
@@ -24,6 +25,7 @@ final class Hooks {
   private final Map<String, Method> suppliers = new HashMap<>();
   private final Map<String, Method> filters = new HashMap<>();
   private final Map<String, Method> natives = new HashMap<>();
+  private final Map<String, Method> inherited = new HashMap<>();
   private final Map<String, String> subclasses = new HashMap<>();
   private final Map<String, String> renamed = new HashMap<>();
 
@@ -48,6 +50,22 @@ final class Hooks {
     String subclass = subclasses.get(creation.desc);
     if (subclass != null) creation.desc = subclass;
     return subclass != null;
+  }
+
+  boolean addInherited(ClassNode type) {
+    if ((type.access & ACC_INTERFACE) != 0 || !"java/lang/Object".equals(type.superName)) return false;
+    int before = type.methods.size();
+    inherited.forEach((name, hook) -> {
+      String descriptor = "()" + Type.getDescriptor(hook.getReturnType());
+      if (type.methods.stream().anyMatch(own -> own.name.equals(name) && own.desc.equals(descriptor))) return;
+      MethodNode method = (MethodNode) type.visitMethod(ACC_PUBLIC | ACC_SYNTHETIC, name, descriptor, null, null);
+      method.maxLocals = 1;
+      method.maxStack = 2;
+      method.visitVarInsn(ALOAD, 0);
+      method.instructions.add(callTo(hook));
+      method.visitInsn(Type.getReturnType(descriptor).getOpcode(IRETURN));
+    });
+    return type.methods.size() > before;
   }
 
   /** Gives a native method a body, if there is one for it. */
@@ -78,6 +96,8 @@ final class Hooks {
     if (supply != null) for (Class<?> type : supply.value()) suppliers.put(Type.getInternalName(type), hook);
     Filter filter = hook.getAnnotation(Filter.class);
     if (filter != null) for (String name : filter.value()) filters.put(name.replace('.', '/'), hook);
+    Inherit inherit = hook.getAnnotation(Inherit.class);
+    if (inherit != null) inherited.put(inherit.value(), hook);
     NativeMethod body = hook.getAnnotation(NativeMethod.class);
     if (body == null) return;
     natives.put(body.value().replace('.', '/') + "." + hook.getName() + Type.getMethodDescriptor(hook), hook);

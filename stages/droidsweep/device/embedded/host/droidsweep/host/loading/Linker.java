@@ -25,6 +25,7 @@ record Linker(Hierarchy hierarchy, Hooks hooks) {
     boolean renames = mentionsRenamed(translated);
     boolean changed = renames;
     for (MethodNode method : type.methods) changed |= link(type, method);
+    changed |= hooks.addInherited(type);
     if (!changed) return translated;
     ClassWriter writer = new ClassWriter(0);
     type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, hooks.renamed())) : writer);

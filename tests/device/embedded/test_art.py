@@ -1,0 +1,86 @@
+"""App code gets Android's behaviour where the JDK's differs. The probes are in libcore/Probes.java."""
+
+from pathlib import Path
+
+import pytest
+
+from droidsweep.device.embedded.jdk import compile_java
+from droidsweep.device.embedded.translation import JVM_FLAGS, translate
+from tests.support.dex_programs import app_of, dex, java, with_art
+
+pytestmark = pytest.mark.device
+
+HERE = Path(__file__).parent
+ON_ANDROID = {
+    "comment": "true",
+    "quoted comment": "true",
+    "posix": "x1éx",
+    "word": "true",
+    "folding": "true",
+    "script": "true",
+    "difference": "xbx",
+    "source": r"\d+(?#n)8",
+    "lone brace": "PatternSyntaxException",
+    "good braces": "true",
+    "split": "[a, b][a, b]",
+    "uuid kind": "4 2",
+    "seeded": "236",
+    "identity": "true",
+    "date": "2025 Sun c",
+    "own static": "-1",
+    "vm": "Dalvik4",
+    "property": "null",
+    "default zone": "UTC",
+    "handler": "true",
+    "su": "IOException",
+    "program": "IOException (limit)",
+    "library": "UnsatisfiedLinkError (limit)",
+    "card": "/storage/emulated/0/a.txt",
+    "file date": "0",
+    "members": "[zip, amble, walk]",
+    "first field": "apple",
+    "jdk field": "true",
+    "typed array": "ClassCastException",
+    "sort while iterating": "ConcurrentModificationException",
+    "padding": "16",
+    "providers": "20 BC BKS",
+    "dom": "b",
+    "sax": "[a, b]",
+    "apache": "DefaultHttpClient",
+    "counter": "2",
+}
+FOR_OLD_TARGETS = {"split": "[, a, b][a, b]", "typed array": "1", "sort while iterating": "[1, 2]"}
+
+
+@pytest.fixture(scope="module")
+def lives(tmp_path_factory):
+    """The outcomes of three lives in one JVM: two alike, then one with another seed and an old target."""
+    app = app_of(dex([compile_java(HERE / "libcore", [])], "--min-api", "35"))
+    flags = [*JVM_FLAGS, "--add-opens=java.base/jdk.internal.access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"]
+    flags += ["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]
+    flags += [f"-Djava.io.tmpdir={tmp_path_factory.mktemp('art')}"]
+    arguments = [translate(app).jar, *app.apks, "1:35", "1:35", "2:23"]
+    printed = java(with_art(HERE / "art_runner"), *flags, "RunWithArt", *arguments).stdout
+    return [dict(line.split("=", 1) for line in life.splitlines()) for life in printed.strip().split("\n\n")]
+
+
+def fixed(life):
+    return {name: outcome for name, outcome in life.items() if not name.startswith("random ")}
+
+
+def test_the_library_behaves_as_on_android(lives):
+    assert fixed(lives[0]) == ON_ANDROID
+
+
+def test_an_old_target_keeps_its_old_behaviour(lives):
+    assert fixed(lives[2]) == ON_ANDROID | FOR_OLD_TARGETS
+
+
+def test_a_life_repeats_and_leaves_nothing_behind(lives):
+    assert lives[1] == lives[0]
+
+
+def test_each_source_of_randomness_follows_the_seed(lives):
+    drawn = lives[0].keys() - fixed(lives[0]).keys() - {"random identity"}
+    assert len(drawn) == 7
+    assert [name for name in drawn if lives[2][name] == lives[0][name]] == []
