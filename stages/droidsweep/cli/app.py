@@ -12,7 +12,21 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from droidsweep.base.errors import DroidsweepError
-from droidsweep.cli import airflow, demo, doctor, findings, gc, import_, replay, rerun, sql, sweep, triage
+from droidsweep.cli import (
+    airflow,
+    demo,
+    doctor,
+    export,
+    findings,
+    gc,
+    import_,
+    replay,
+    report,
+    rerun,
+    sql,
+    sweep,
+    triage,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -73,6 +87,8 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "demo": demo.demo,
     "sweep": sweep.sweep,
     "findings": findings.findings,
+    "report": report.report,
+    "export": export.export,
     "triage": triage.triage,
     "replay": replay.replay,
     "rerun": rerun.rerun,

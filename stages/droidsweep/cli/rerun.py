@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
-from droidsweep.cli.output import count, print_json, say
+from droidsweep.cli.output import count, print_json, say, shown
 
 
 def rerun(
@@ -27,6 +27,7 @@ def rerun(
     from droidsweep.pipeline import stages
     from droidsweep.pipeline.config import nearest, stage_params
     from droidsweep.pipeline.settings import settings_of
+    from droidsweep.report.files import page_of, reported
     from droidsweep.runner import devices, local
     from droidsweep.store.store import Store
 
@@ -37,7 +38,7 @@ def rerun(
     todo = local.stages_to_rerun(chosen, first, downstream=downstream)
     if any(each.needs_device for each in todo):
         devices.prepare(settings_of(chosen), chosen.app)
-    with LiveWatcher() as watcher:
+    with reported(chosen), LiveWatcher() as watcher:
         runs = local.rerun(chosen, todo, assignments or (), watcher)
 
     results = [
@@ -48,7 +49,7 @@ def rerun(
     ]
     stale = [name for name, run in chosen.current().items() if run.id in chosen.stale()]
     if as_json:
-        print_json({"runs": results, "stale": stale})
+        print_json({"runs": results, "stale": stale, "report": page_of(chosen)})
     else:
         for run in runs:
             assert run.seal is not None
@@ -57,4 +58,5 @@ def rerun(
                 say(f"    {line}")
         if stale:
             say(f"Stale now: {', '.join(stale)}. Add --downstream to redo them too.")
+        say(f"Report: {shown(page_of(chosen))}")
     return 0 if all(result["status"] == "complete" for result in results) else 3

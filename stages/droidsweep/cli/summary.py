@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from droidsweep.cli.output import command, count, print_json, say, shown
-from droidsweep.pipeline.outcome import Outcome, Row, is_listed, is_past, record_of, standing
-
-_PLURALS = {"activity": "activities", "method": "methods"}
+from droidsweep.pipeline.outcome import Outcome, Row, is_listed, is_past, reach_of, record_of, standing
+from droidsweep.report.files import page_of
 
 
 def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
@@ -17,9 +16,8 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
         print_json(_as_object(outcome))
         return
     sweep, app = outcome.sweep, outcome.sweep.app
-    reached = [f"{row['reached']:,} of {row['total']:,} {_PLURALS[row['unit']]}" for row in outcome.coverage]
     say(f"{app.label} {app.version} ({app.package}), sweep {sweep.id}")
-    say(", ".join([count(outcome.events, "event"), *reached]))
+    say(reach_of(outcome))
     say()
     print_findings(outcome.findings, everything=False)
     for note in outcome.notes:
@@ -28,6 +26,7 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
         say(f"Incomplete: {problem}")
     if outcome.start_failure:
         say(textwrap.indent(outcome.start_failure.rstrip(), "    "))
+    say(f"\nReport: {shown(page_of(sweep))}")
     say("\nNext:")
     for words, purpose in _next_steps(outcome):
         say(f"  # {purpose}\n  {command(words, sweep.store_root)}")
@@ -90,4 +89,5 @@ def _as_object(outcome: Outcome) -> dict[str, Any]:
         "notes": outcome.notes,
         "problems": outcome.problems,
         "start_failure": outcome.start_failure,
+        "report": page_of(sweep),
     }

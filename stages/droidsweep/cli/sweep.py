@@ -71,6 +71,7 @@ def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: boo
     from droidsweep.cli.output import printable
     from droidsweep.pipeline.outcome import outcome_of
     from droidsweep.pipeline.settings import settings_of
+    from droidsweep.report.files import reported
     from droidsweep.runner import devices, local
     from droidsweep.store.store import Store
 
@@ -82,6 +83,6 @@ def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: boo
         settings = devices.prepare(settings, app)
         made = local.create_sweep(store, app, settings)
     stderr.print(printable(f"{'Resuming' if resume else 'Sweeping'} {app.package} {app.version} for {settings.budget}"))
-    with LiveWatcher() as watcher:
+    with reported(made), LiveWatcher() as watcher:
         local.run_sweep(made, watcher)
     return outcome_of(made)

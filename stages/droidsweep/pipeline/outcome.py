@@ -14,6 +14,7 @@ Row = dict[str, Any]
 NOVELTIES = ("new", "regressed", "known", "not-checked", "fixed")  # most urgent first
 QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
 DECISIONS = (*QUIET_DECISIONS, "bug")
+PLURALS = {"activity": "activities", "method": "methods"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Outcome:
     @property
     def listed(self) -> list[Row]:
         return [finding for finding in self.findings if is_listed(finding)]
+
+    @property
+    def shown(self) -> list[Row]:
+        """Those that are listed, and any other that `fail_on` makes fail the sweep."""
+        return [finding for finding in self.findings if is_listed(finding) or self.fails(finding)]
 
     def fails(self, finding: Row) -> bool:
         is_news = finding["novelty"] in ("new", "regressed") and not is_quiet(finding)
@@ -75,6 +81,11 @@ def record_of(finding: Row) -> str:
     if finding["novelty"] != "new":
         parts.append(f"first seen in version {finding['first_version']}")
     return ", ".join(parts)
+
+
+def reach_of(outcome: Outcome) -> str:
+    reached = [f"{row['reached']:,} of {row['total']:,} {PLURALS[row['unit']]}" for row in outcome.coverage]
+    return ", ".join([f"{outcome.events:,} event{'' if outcome.events == 1 else 's'}", *reached])
 
 
 def findings_of(log: Log, sweep: Sweep) -> list[Row]:

@@ -5,19 +5,19 @@ each reproducer did. The `findings` view draws the conclusions.
 """
 
 import math
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from droidsweep.base.errors import BadInput
+from droidsweep.device.port import MethodCoverage
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure
 from droidsweep.pipeline.outcome import Row, is_quiet
 from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
-from droidsweep.replay.flow import Flow, FlowResult, Outcome, load_flow, run_flow
+from droidsweep.replay.flow import Flow, FlowResult, Outcome, parse_flow, run_flow
 from droidsweep.store.log import Log
 from droidsweep.store.schema import BACKLOG, CHECKS, FACTS
 from droidsweep.store.store import Store
@@ -77,7 +77,7 @@ def _inherit(planning: Planning[Recheck], row: Row) -> Task | None:
     flow = planning.writer.attach(f"flows/{row['finding']}.yaml", text) if text else None
     planning.writer.add(BACKLOG, **{name: row[name] for name, _ in BACKLOG.columns} | {"flow": flow})
     if text:
-        needed = ("finding", "kind", "raw", "hits", "tries", "device", "open", "last_apk")
+        needed = ("finding", "kind", "raw", "top_app_frame", "hits", "tries", "device", "open", "last_apk")
         return {name: row[name] for name in needed} | {"flow": text}
     if is_listed:
         planning.writer.add(CHECKS, finding=row["finding"], result="skipped", reason="it has no reproducer")
@@ -98,13 +98,7 @@ def _skipped(reason: str) -> dict[str, Any]:
 
 
 def _check(job: Job[Recheck], item: Task) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory(prefix="droidsweep-") as folder:
-        path = Path(folder, f"{item['finding']}.yaml")
-        path.write_text(item["flow"], encoding="utf-8")
-        try:
-            results, hits = _replay(job, item, load_flow(path))
-        except BadInput as error:
-            raise BadInput(str(error).replace(f"{path}:", "line ")) from None
+    results, hits = _replay(job, item, parse_flow(item["flow"]))
     # The last hit of a finding that was fixed is the one with pictures.
     astray = [result for result in results if result.outcome is not Outcome.PASSED]
     shown = hits[0 if item["open"] else -1] if hits else (astray or results)[0]
@@ -170,7 +164,19 @@ def _why_not(job: Job[Recheck], item: Task, result: FlowResult) -> tuple[str, st
         return "inconclusive", f"it did not recur here, but it was found on {item['device']}"
     if not item["hits"]:
         return "inconclusive", "it did not recur, but its reproducer has never shown it"
-    return "clean", None
+    if _may_have_strayed(job, item, result):
+        return "inconclusive", f"its reproducer never entered {item['top_app_frame']}; {'; '.join(result.repairs)}"
+    return "clean", f"its reproducer needed repairs: {'; '.join(result.repairs)}" if result.repairs else None
+
+
+def _may_have_strayed(job: Job[Recheck], item: Task, result: FlowResult) -> bool:
+    """A widget that was found by position may be another one. It was, if the method that failed is there but idle."""
+    device = job.session.device
+    if not isinstance(device, MethodCoverage) or not any("by position" in repair for repair in result.repairs):
+        return False
+    names = device.method_names(job.app)
+    wanted = {index for index, name in enumerate(names) if name.partition("(")[0] == item["top_app_frame"]}
+    return bool(wanted) and not any(wanted.intersection(step.after.methods) for step in result.trace.steps)
 
 
 STAGE = Stage(

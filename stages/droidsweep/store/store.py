@@ -46,9 +46,13 @@ class Store:
         """Its history: the sweeps of its package and channel that began before it, oldest first."""
         return [s for s in self.sweeps() if s.line == sweep.line and s.record.started < sweep.record.started]
 
-    def steady(self) -> FileLock:
+    @contextlib.contextmanager
+    def steady(self) -> Iterator[None]:
         """While this is held no sweep comes or goes."""
-        return FileLock(self.root / "store.lock")
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):  # a store that cannot be written can still be read
+                stack.enter_context(FileLock(self.root / "store.lock"))
+            yield
 
     def sweep(self, name: str | None = None) -> Sweep:
         """By its id or the start of it; by default the newest."""

@@ -1,0 +1,73 @@
+"""Packs one finding, with the build that shows it, so that it replays where there is no store."""
+
+import shlex
+import shutil
+import tempfile
+from pathlib import Path
+
+from droidsweep.base.errors import BadInput
+from droidsweep.pipeline.outcome import Row, findings_of, outcome_of, record_of, views_of
+from droidsweep.pipeline.settings import settings_of
+from droidsweep.report.evidence import Evidence
+from droidsweep.report.page import finding_page
+from droidsweep.store.store import Store
+from droidsweep.store.sweep import Sweep
+
+_FLOW, _PAGE = "flow.yaml", "report.html"
+
+
+def export_finding(store: Store, finding: Row, target: Path) -> str:
+    """`target` becomes a ZIP file if it is named so, else a folder. Returns the command that replays it in there."""
+    if target.exists():
+        raise BadInput(f"{target} is already there; remove it, or give --out another name")
+    sweep = _sweep_that_shows(store, finding)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".droidsweep-", dir=target.parent) as scratch:
+            packed = Path(scratch, "files", target.stem)
+            command = _fill(packed, sweep, finding["finding"])
+            if target.suffix.lower() == ".zip":
+                packed = Path(shutil.make_archive(f"{scratch}/packed", "zip", packed.parent))
+            packed.rename(target)
+    except OSError as error:
+        raise BadInput(f"cannot export to {target}: {error}; give --out a place that can be written") from error
+    return command
+
+
+def _sweep_that_shows(store: Store, finding: Row) -> Sweep:
+    if not finding["flow"]:
+        raise BadInput(f"finding {finding['finding']} has no reproducer to export: it is {finding['verdict']}")
+    if sweep := next((sweep for sweep in store.sweeps() if sweep.id == finding["last_seen"]), None):
+        return sweep
+    raise BadInput(f"the build that showed {finding['finding']} is no longer stored; its flow is {finding['flow']}")
+
+
+def _fill(folder: Path, sweep: Sweep, name: str) -> str:
+    log, app, settings = views_of(sweep), sweep.app, settings_of(sweep)
+    finding = next((row for row in findings_of(log, sweep) if row["finding"] == name and row["flow"]), None)
+    if finding is None:
+        raise BadInput(f"a rerun has dropped {name} from sweep {sweep.id}; `droidsweep findings` lists what is left")
+    (folder / "app").mkdir(parents=True)
+    for apk in app.apks:
+        shutil.copyfile(apk, folder / "app" / apk.name)
+    shutil.copyfile(finding["flow"], folder / _FLOW)
+    words = ["droidsweep", "replay", _FLOW, "--apk", "app" if app.apks[1:] else f"app/{app.apks[0].name}"]
+    words += ["--api", str(settings.api)] if settings.backend == "embedded" and settings.api else []
+    words += ["--device", settings.backend] if settings.backend != "embedded" else []
+    command = shlex.join(words)
+    steps = [f"  {number}. {text}" for number, text in enumerate(Evidence(sweep, log).steps_of(finding), 1)]
+    hosts = ", ".join(settings.network.allow)
+    paragraphs = [
+        finding["title"],
+        f"A {finding['verdict']} {finding['kind']} of {app.package} {app.version}: {record_of(finding)}.",
+        "\n".join(["Open the app with no data" + (", and then:" if steps else "."), *steps]),
+        f"To replay it, run this here. It exits 1 while the bug is there; try a fix with another --apk.\n  {command}",
+        hosts and f"The sweep let the app reach {hosts}. If the bug needs that, allow it in a --config file.",
+        f"{_PAGE} has a picture of each step.",
+        finding["evidence"],
+        finding["raw"],
+    ]
+    page = finding_page(finding, outcome_of(sweep, log), log, command)
+    for file, text in ("README.txt", "\n\n".join(filter(None, paragraphs)).rstrip() + "\n"), (_PAGE, page):
+        (folder / file).write_text(text, encoding="utf-8", errors="replace")
+    return command

@@ -1,0 +1,29 @@
+"""Finds the replay that shows a finding. That of one which was not checked lies in an earlier sweep."""
+
+from droidsweep.gui.actions import Reset
+from droidsweep.gui.trace import Trace
+from droidsweep.pipeline.outcome import Row
+from droidsweep.pipeline.reading import read_traces
+from droidsweep.report.words import sentence
+from droidsweep.store.log import Log
+from droidsweep.store.sweep import Sweep
+
+
+class Evidence:
+    def __init__(self, sweep: Sweep, log: Log) -> None:
+        self._sweep = sweep
+        self._logs = {sweep.id: log}
+
+    def log_of(self, finding: Row) -> Log:
+        """An empty one if that sweep is gone."""
+        name = finding["last_seen"]
+        if name not in self._logs:
+            self._logs[name] = Log(Sweep(self._sweep.folder.with_name(name)).current().values())
+        return self._logs[name]
+
+    def trace_of(self, finding: Row) -> Trace | None:
+        return next(read_traces(self.log_of(finding), "trace = ?", finding["trace"]), None)
+
+    def steps_of(self, finding: Row) -> list[str]:
+        trace = self.trace_of(finding)
+        return [sentence(step) for step in trace.steps if not isinstance(step.action, Reset)] if trace else []

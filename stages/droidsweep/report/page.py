@@ -1,0 +1,138 @@
+"""The HTML report: one file, with its pictures inside, that runs no script and makes no request."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from droidsweep.pipeline import outcome as o
+from droidsweep.pipeline.outcome import Outcome, Row
+from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.settings import settings_of
+from droidsweep.pipeline.stages import TECHNIQUES
+from droidsweep.report import reach, words
+from droidsweep.report.evidence import Evidence
+from droidsweep.report.screens import screen_graph
+from droidsweep.report.stack import Block, blocks_of
+from droidsweep.report.strip import Strip, strip_of
+from droidsweep.store.log import Log
+from droidsweep.store.store import Store
+from droidsweep.store.views import open_views
+
+_MOST_STRIPS = 60
+_MOST_NIGHTS = 30
+_LONGEST_FLOW = 20_000
+
+
+@dataclass(frozen=True)
+class Card:
+    row: Row
+    command: str
+    stack: list[Block]
+    flow: str | None
+    strip: Strip | None
+    repairs: list[str]
+    attempt: Strip | None  # the replay on this build of one that could not be checked
+
+
+def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
+    sweep, settings = outcome.sweep, settings_of(outcome.sweep)
+    current = [finding for finding in outcome.shown if not o.is_past(finding)]
+    still_open = [finding for finding in current if finding["open"]]
+    stale = sweep.stale()
+    return _render(
+        "page.html.j2",
+        outcome=outcome,
+        sweep=sweep,
+        settings=settings,
+        headline=words.headline(outcome),
+        devices=log.column("SELECT DISTINCT device FROM traces WHERE device IS NOT NULL ORDER BY 1"),
+        findings=current,
+        cards=[
+            _card(finding, evidence, log, outcome, words.replay_command(finding, outcome), index < _MOST_STRIPS)
+            for index, finding in enumerate(still_open)
+        ],
+        past=[finding for finding in outcome.shown if o.is_past(finding)],
+        unlisted=[finding for finding in outcome.findings if finding not in outcome.shown],
+        start_failure=blocks_of(outcome.start_failure or "", sweep.app.package),
+        graph=screen_graph(log, still_open),
+        curves=reach.growth(log, outcome),
+        missed_classes=reach.missed_classes(log),
+        not_chosen=[name for name in TECHNIQUES if settings.techniques and name not in settings.techniques],
+        stale=[name for name, run in sweep.current().items() if run.id in stale],
+        errors=log.rows(
+            "SELECT stage, error, count(*) AS times FROM attempts WHERE error != '' GROUP BY ALL ORDER BY ALL"
+        ),
+        stages=log.rows(_STAGES, list(sweep.record.stages)),
+        **_across_nights(outcome),
+    )
+
+
+_STAGES = """
+    SELECT r.stage, status, coalesce(sum(events), 0) AS events, coalesce(sum(seconds), 0) AS seconds
+    FROM (FROM runs QUALIFY generation = max(generation) OVER (PARTITION BY stage)) AS r LEFT JOIN attempts USING (run)
+    GROUP BY r.stage, status ORDER BY list_position(?, r.stage)"""
+
+
+def finding_page(finding: Row, outcome: Outcome, log: Log, command: str) -> str:
+    """One finding alone, for those who have no store."""
+    card = _card(finding, Evidence(outcome.sweep, log), log, outcome, command, with_strip=True)
+    return _render("single.html.j2", card=card, sweep=outcome.sweep)
+
+
+def _across_nights(outcome: Outcome) -> dict[str, Any]:
+    store = Store(outcome.sweep.store_root)
+    counted = {row["unit"]: row["total"] for row in outcome.coverage}
+    unit = "method" if counted.get("method") else "activity"
+    with store.steady():
+        history = open_views(store, [*store.earlier(outcome.sweep), outcome.sweep][-_MOST_NIGHTS:])
+        return {
+            "nights": reach.nights(history, outcome, unit, o.QUIET_DECISIONS),
+            "night_unit": unit,
+            "night_total": counted.get(unit),
+            "missed_activities": reach.missed_activities(history, outcome),
+        }
+
+
+def _card(finding: Row, evidence: Evidence, log: Log, outcome: Outcome, command: str, with_strip: bool) -> Card:
+    trace = evidence.trace_of(finding) if with_strip else None
+    check = next(iter(log.rows("FROM checks WHERE finding = ?", finding["finding"])), {})
+    went_astray = with_strip and finding["reason"] and check.get("result") in ("diverged", "other-failure")
+    attempt = next(read_traces(log, "trace = ?", check["trace"]), None) if went_astray else None
+    flow = Path(finding["flow"]) if finding["flow"] else None
+    return Card(
+        row=finding,
+        command=command,
+        stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
+        flow=flow.read_text(encoding="utf-8")[:_LONGEST_FLOW] if flow and flow.is_file() else None,
+        strip=trace and strip_of(evidence.log_of(finding), trace),
+        repairs=check.get("repairs") or [],
+        attempt=attempt and strip_of(log, attempt),
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("droidsweep.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "number": "{:,}".format,
+        "sentence": lambda text: text[:1].upper() + text[1:].removesuffix(".") + ".",
+        "short_name": words.short_name,
+        "record": o.record_of,
+        "replayed": o.replayed,
+        "standing": o.standing,
+        "plural": o.PLURALS.get,
+    }
+    return environment

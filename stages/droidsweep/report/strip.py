@@ -1,0 +1,67 @@
+"""A replay as a row of pictures. Each shows the screen just before its step, with the step's target marked."""
+
+from dataclasses import dataclass
+
+from droidsweep.gui.actions import Fidelity, Swipe, TapPoint
+from droidsweep.gui.trace import Step, Trace
+from droidsweep.report.pictures import Picture, screenshots, sketch
+from droidsweep.report.words import sentence, short_name
+from droidsweep.store.log import Log
+
+_MOST_PICTURES = 24  # of the last steps; earlier ones are told in words alone
+_FINGER = 0.05  # of the screen's width
+_ENDINGS = {"crash": "The app crashes", "native": "The app crashes in native code", "anr": "The app stops answering"}
+
+Box = tuple[float, float, float, float]  # left, top, width and height, in percent of the picture
+
+
+@dataclass(frozen=True)
+class Frame:
+    number: int
+    words: str
+    activity: str
+    picture: Picture | None
+    mark: Box | None = None
+    is_approximate: bool = False
+
+
+@dataclass(frozen=True)
+class Strip:
+    told: list[Frame]  # the first steps of a long replay, which have no picture
+    frames: list[Frame]
+    failure: str | None  # how the app died, if it did
+    last: Picture | None  # the screen at the end, if it lived
+
+
+def strip_of(log: Log, trace: Trace) -> Strip:
+    first = max(0, len(trace.steps) - 1 - _MOST_PICTURES)
+    shots = screenshots(log, {step.screenshot for step in trace.steps[first:] if step.screenshot})
+
+    def after(step: Step) -> Picture | None:
+        return shots.get(step.screenshot or "") or (sketch(step.after.tree) if step.after.tree else None)
+
+    frames = []
+    for number, (previous, step) in enumerate(zip(trace.steps, trace.steps[1:], strict=False), 1):
+        picture = after(previous) if number > first else None
+        mark = _mark(step, picture) if picture else None
+        activity = short_name(previous.after.activity or "")
+        frames.append(Frame(number, sentence(step), activity, picture, mark, step.fidelity is Fidelity.APPROXIMATE))
+    failure = _ENDINGS[trace.failures[0].kind] if trace.failures else None
+    return Strip(frames[:first], frames[first:], failure, None if failure else after(trace.steps[-1]))
+
+
+def _mark(step: Step, picture: Picture) -> Box | None:
+    action, finger = step.action, _FINGER * picture.width
+    sides: tuple[float, ...]
+    if step.before and step.position is not None:
+        sides = step.before[step.position][-4:]
+    elif isinstance(action, TapPoint):
+        sides = action.x - finger, action.y - finger, action.x + finger, action.y + finger
+    elif isinstance(action, Swipe):
+        (x1, x2), (y1, y2) = sorted((action.x1, action.x2)), sorted((action.y1, action.y2))
+        sides = x1 - finger, y1 - finger, x2 + finger, y2 + finger
+    else:
+        return None
+    sizes = (picture.width, picture.height) * 2
+    left, top, right, bottom = (min(100, max(0, 100 * side / size)) for side, size in zip(sides, sizes, strict=True))
+    return left, top, right - left, bottom - top
