@@ -9,10 +9,10 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.flow import export_assertion, export_flow, parse_flow, run_flow
+from droidsweep.replay.flow import export_flow, parse_flow, run_flow
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, SUPPORTED, act, fake_session
-from tests.support.trees import button, column, find, node
+from tests.support.trees import button, column, node
 
 AWKWARD = [
     "",
@@ -168,20 +168,3 @@ def test_the_environment_travels_with_the_flow():
     session.device.reset = lambda app, env: seen.append(env) or reset(app, env)
     replay(export_flow(record("Add"), APP, env=env), session)
     assert seen == [env]
-
-
-@pytest.mark.parametrize(("fixed", "outcome"), [(False, "assertion-failed"), (True, "passed")])
-def test_a_closing_assertion_shows_lost_text(fixed, outcome):
-    trace = record("Add", (a.SetText, "body", "1 + ${one}"))
-    tree = trace.steps[-1].after.tree
-    flow = f"{export_flow(trace, APP)}- droidsweep: relaunch\n{export_assertion(tree, find(tree, 'body'))}"
-    assert replay(flow, fake_session(fixed=fixed)).outcome == outcome
-    assert export_assertion(tree, 0) is None
-
-
-def test_a_closing_assertion_names_the_check_mark():
-    unchecked, checked = (record("More options", "Settings", *more) for more in ([], ["Sync"]))
-    tree = checked.steps[-1].after.tree
-    absent = export_assertion(tree, find(tree, "sync"), visible=False)
-    assert replay(export_flow(unchecked, APP) + absent).outcome == "passed"
-    assert replay(export_flow(checked, APP) + absent).outcome == "assertion-failed"

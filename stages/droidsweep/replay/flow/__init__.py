@@ -2,7 +2,7 @@
 
 from droidsweep.replay.flow.commands import Command, Flow
 from droidsweep.replay.flow.driver import Outcome
-from droidsweep.replay.flow.export import export_assertion, export_flow
+from droidsweep.replay.flow.export import export_flow
 from droidsweep.replay.flow.load import load_flow, parse_flow
 from droidsweep.replay.flow.run import FlowEnding, FlowResult, run_commands, run_flow
 
@@ -12,7 +12,6 @@ __all__ = [
     "FlowEnding",
     "FlowResult",
     "Outcome",
-    "export_assertion",
     "export_flow",
     "load_flow",
     "parse_flow",

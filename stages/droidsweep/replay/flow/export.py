@@ -10,7 +10,7 @@ from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Tree
 from droidsweep.replay.flow.commands import KEYS, ORIENTATIONS
 from droidsweep.replay.flow.load import SEED_PROPERTY
-from droidsweep.replay.flow.naming import Keys, describe_state, name_widget
+from droidsweep.replay.flow.naming import Keys, name_widget
 from droidsweep.replay.flow.permissions import POLICIES
 from droidsweep.replay.flow.recorded import FOR_MAESTRO, write_comment
 from droidsweep.replay.flow.variables import literal, mask
@@ -47,17 +47,6 @@ def export_flow(
             lines.append(command("hideKeyboard", comment=FOR_MAESTRO))  # or the keyboard would take the key
         lines += _commands(step, secrets)
     return "\n".join(lines) + "\n"
-
-
-def export_assertion(
-    tree: Tree, position: int, *, visible: bool = True, secrets: Mapping[str, str] | None = None
-) -> str | None:
-    """A command to end an exported flow with: the widget is (or is not) on screen in the state that it has in `tree`.
-
-    None if the widget has no id, words or state to name it by.
-    """
-    keys = describe_state(tree, position, secrets or {})
-    return command("assertVisible" if visible else "assertNotVisible", _short(keys)) if keys else None
 
 
 def _commands(step: Step, secrets: Mapping[str, str]) -> list[str]:

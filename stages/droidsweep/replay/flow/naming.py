@@ -34,20 +34,6 @@ def name_widget(tree: Tree, position: int, secrets: Mapping[str, str], *, by_con
     return {"point": f"{x},{y}"}
 
 
-def describe_state(tree: Tree, position: int, secrets: Mapping[str, str]) -> Keys:
-    """A selector that matches the widget only while it keeps its text, its check mark and its selection."""
-    widget = tree[position]
-    keys: Keys = {"id": pattern(widget.resource_id.rpartition("/")[2])} if widget.resource_id else {}
-    words = widget.text or widget.description or widget.hint
-    if words and mask(words, secrets) == words:
-        keys["text"] = pattern(words)
-    if widget.has(Flag.CHECKABLE):
-        keys["checked"] = widget.has(Flag.CHECKED)
-    if widget.has(Flag.SELECTED):
-        keys["selected"] = True
-    return keys
-
-
 def _descriptions(tree: Tree, position: int, secrets: Mapping[str, str]) -> Iterator[tuple[str | None, str | None]]:
     """Patterns for text and id, the most readable first. Text with digits is likely a date or a count: an id lasts."""
     widget = tree[position]
