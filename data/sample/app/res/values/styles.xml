@@ -4,7 +4,7 @@
     <color name="cream">#FBF8F1</color>
     <color name="red">#B3261E</color>
 
-    <style name="Pantry" parent="android:Theme.Material.Light.DarkActionBar">
+    <style name="Pantry" parent="android:Theme.Material.Light.NoActionBar">
         <item name="android:colorPrimary">@color/green</item>
         <item name="android:colorPrimaryDark">@color/dark_green</item>
         <item name="android:colorAccent">@color/green</item>

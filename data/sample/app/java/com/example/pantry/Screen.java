@@ -22,7 +22,13 @@ abstract class Screen extends Activity {
         super.onCreate(saved);
         database = Database.of(this);
         settings = new Settings(this);
-        findViewById(android.R.id.content).setFitsSystemWindows(true);
+    }
+
+    @Override
+    public void setContentView(int page) {
+        super.setContentView(R.layout.screen);
+        getLayoutInflater().inflate(page, findViewById(R.id.body));
+        setActionBar(findViewById(R.id.toolbar));
         getActionBar().setDisplayHomeAsUpEnabled(!(this instanceof PantryActivity));
     }
 
