@@ -1,16 +1,26 @@
 package droidsweep.host.process;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /**
  * The phone's file system. Where the sandbox can mount folders its paths are real; elsewhere they lie under the scratch
  * folder, which the property droidsweep.root then names.
  */
 public final class Disk {
+  /** What a reset leaves on the disk. A JVM that takes over from a hung one keeps what is there. */
+  public enum Contents { EMPTY, KEPT, SAVED }
+
   public static final String CARD = "/storage/emulated/0";
 
   private static final String ROOT = System.getProperty("droidsweep.root", "");
+  private static final File SAVED = new File("saved");
+  private static final String[] VOLUMES = {"/data", "/storage"};
   private static final String[] CARD_ALIASES = {"/sdcard", "/mnt/sdcard", "/storage/self/primary", "/storage/sdcard0"};
   /** Apps spell out /data/data, so that is the real folder, and /data/user/0 is its alias. */
   private static final String APPS = "/data/data";
@@ -49,10 +59,30 @@ public final class Disk {
     empty(new File(locate(CARD + "/Android/data/" + packageName)));
   }
 
-  static void wipeAll() {
-    empty(folder("/data"));
-    empty(folder("/storage"));
+  /** Copies the disk aside, where it outlasts this JVM. */
+  public static void save() {
+    empty(SAVED);
+    for (String volume : VOLUMES) copy(folder(volume).toPath(), new File(SAVED, volume).toPath());
+  }
+
+  static void fill(Contents contents) {
+    for (String volume : VOLUMES) {
+      if (contents != Contents.KEPT) empty(folder(volume));
+      if (contents == Contents.SAVED) copy(new File(SAVED, volume).toPath(), folder(volume).toPath());
+    }
     folder(CARD);
+  }
+
+  private static void copy(Path from, Path to) {
+    try (Stream<Path> paths = Files.walk(from)) {
+      for (Path path : paths.toList()) {
+        Path target = to.resolve(from.relativize(path));
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) Files.createDirectories(target);
+        else Files.copy(path, target, LinkOption.NOFOLLOW_LINKS);
+      }
+    } catch (IOException failed) {
+      throw new UncheckedIOException(failed);
+    }
   }
 
   private static boolean isUnder(String path, String folder) {

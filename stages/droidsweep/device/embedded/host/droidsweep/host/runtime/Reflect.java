@@ -8,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,12 +19,15 @@ import java.util.concurrent.ConcurrentHashMap;
  * members. What the member throws is thrown as it is.
  */
 public final class Reflect {
-  private static final ClassValue<Map<String, Optional<Object>>> MEMBERS = new ClassValue<>() {
+  private static final class ByName<T> extends ClassValue<Map<String, T>> {
     @Override
-    protected Map<String, Optional<Object>> computeValue(Class<?> type) {
+    protected Map<String, T> computeValue(Class<?> type) {
       return new ConcurrentHashMap<>();
     }
-  };
+  }
+
+  private static final ByName<Optional<Field>> FIELDS = new ByName<>();
+  private static final ByName<List<Method>> METHODS = new ByName<>();
 
   private Reflect() {}
 
@@ -66,9 +70,12 @@ public final class Reflect {
     if (has(target, name)) set(target, name, value);
   }
 
-  /** Calls the method of this name that takes this many arguments. */
+  /** Calls the overload that takes these arguments. */
   public static <T> T call(Object target, String name, Object... arguments) {
-    return invoke(method(classOf(target), name, arguments.length), target, arguments);
+    for (Method method : overloads(classOf(target), name)) {
+      if (takes(method, arguments)) return invoke(method, target, arguments);
+    }
+    throw new NoSuchMethodError(classOf(target).getName() + "." + name);
   }
 
   /**
@@ -76,15 +83,15 @@ public final class Reflect {
    * or false; values that fit nothing are dropped.
    */
   public static <T> T callByType(Object target, String name, Object... values) {
-    Method method = method(classOf(target), name, -1);
+    Method method = overloads(classOf(target), name).get(0);
     return invoke(method, target, match(method, values));
   }
 
-  /** Calls the constructor that takes this many arguments. */
+  /** Calls the constructor that takes these arguments. */
   @SuppressWarnings("unchecked")
   public static <T> T make(Class<?> type, Object... arguments) {
     for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-      if (constructor.getParameterCount() != arguments.length) continue;
+      if (!takes(constructor, arguments)) continue;
       constructor.setAccessible(true);
       try {
         return (T) constructor.newInstance(arguments);
@@ -95,10 +102,9 @@ public final class Reflect {
     throw new NoSuchMethodError(type.getName() + ".<init>");
   }
 
-  /** A count of -1 picks the overload with the most parameters. */
+  /** For a call that is made often, with {@link #invoke}. */
   public static Method method(Class<?> type, String name, int parameters) {
-    return (Method) MEMBERS.get(type)
-        .computeIfAbsent(name + "/" + parameters, key -> Optional.ofNullable(findMethod(type, name, parameters)))
+    return overloads(type, name).stream().filter(method -> method.getParameterCount() == parameters).findFirst()
         .orElseThrow(() -> new NoSuchMethodError(type.getName() + "." + name));
   }
 
@@ -127,9 +133,8 @@ public final class Reflect {
     Object[] arguments = new Object[types.length];
     for (int i = 0; i < types.length; i++) {
       arguments[i] = defaultOf(types[i]);
-      Class<?> boxed = types[i].isPrimitive() ? arguments[i].getClass() : types[i];
       for (int j = 0; j < unused.size(); j++) {
-        if (!boxed.isInstance(unused.get(j))) continue;
+        if (!boxed(types[i]).isInstance(unused.get(j))) continue;
         arguments[i] = unused.remove(j);
         break;
       }
@@ -148,7 +153,7 @@ public final class Reflect {
   }
 
   private static Field findField(Class<?> type, String name) {
-    return (Field) MEMBERS.get(type).computeIfAbsent(name, key -> {
+    return FIELDS.get(type).computeIfAbsent(name, key -> {
       for (Class<?> owner = platformBase(type); owner != null; owner = owner.getSuperclass()) {
         for (Field field : owner.getDeclaredFields()) {
           if (!field.getName().equals(name)) continue;
@@ -160,19 +165,32 @@ public final class Reflect {
     }).orElse(null);
   }
 
-  private static Method findMethod(Class<?> type, String name, int parameters) {
-    for (Class<?> owner = platformBase(type); owner != null; owner = owner.getSuperclass()) {
-      Method best = null;
-      for (Method method : owner.getDeclaredMethods()) {
-        int count = method.getParameterCount();
-        if (!method.getName().equals(name) || parameters >= 0 && count != parameters) continue;
-        if (best == null || count > best.getParameterCount()) best = method;
+  /** Those with the most parameters first. */
+  private static List<Method> overloads(Class<?> type, String name) {
+    return METHODS.get(type).computeIfAbsent(name, key -> {
+      List<Method> found = new ArrayList<>();
+      for (Class<?> owner = platformBase(type); owner != null && found.isEmpty(); owner = owner.getSuperclass()) {
+        for (Method method : owner.getDeclaredMethods()) {
+          if (method.getName().equals(name) && method.trySetAccessible()) found.add(method);
+        }
       }
-      if (best == null) continue;
-      best.setAccessible(true);
-      return best;
+      if (found.isEmpty()) throw new NoSuchMethodError(type.getName() + "." + name);
+      found.sort(Comparator.comparingInt(method -> -method.getParameterCount()));
+      return found;
+    });
+  }
+
+  private static boolean takes(Executable callee, Object[] arguments) {
+    if (callee.getParameterCount() != arguments.length) return false;
+    Class<?>[] types = callee.getParameterTypes();
+    for (int i = 0; i < types.length; i++) {
+      if (arguments[i] == null ? types[i].isPrimitive() : !boxed(types[i]).isInstance(arguments[i])) return false;
     }
-    return null;
+    return true;
+  }
+
+  private static Class<?> boxed(Class<?> type) {
+    return type.isPrimitive() ? defaultOf(type).getClass() : type;
   }
 
   /** Skips the app's subclasses, whose members may have the same names, or types that cannot be loaded. */

@@ -1,21 +1,19 @@
 package droidsweep.host.threads;
 
+import droidsweep.host.loading.Coverage;
 import droidsweep.host.time.Clock;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Holds background work at the entry of chosen methods (APEChecker's wait and signal). */
 public final class Gate {
-  /** Whether any site is held; the app's methods test this before they call {@link #enter}. */
-  public static volatile boolean armed;
-
   private static final Set<String> held = ConcurrentHashMap.newKeySet();
   private static final Set<Worker> waiting = ConcurrentHashMap.newKeySet();
 
   private Gate() {}
 
   /** A site is "package.Class.method". The main thread always passes. */
-  public static void enter(String site) {
+  private static void enter(String site) {
     if (!held.contains(site)) return;
     Worker worker = Scheduler.current();
     if (worker == null || worker == Scheduler.main) return;
@@ -34,18 +32,18 @@ public final class Gate {
 
   public static void hold(String site) {
     held.add(site);
-    armed = true;
+    Coverage.watch(Gate::enter);
   }
 
   public static void release(String site) {
     held.remove(site);
-    armed = !held.isEmpty();
+    if (held.isEmpty()) Coverage.watch(null);
     waiting.forEach(Worker::unpark);
   }
 
   /** Returns whether any work was waiting. */
   public static boolean releaseAll() {
-    boolean any = armed && !waiting.isEmpty();
+    boolean any = !held.isEmpty() && !waiting.isEmpty();
     Set.copyOf(held).forEach(Gate::release);
     return any;
   }

@@ -1,0 +1,69 @@
+package droidsweep.host;
+
+import droidsweep.host.actions.LifecycleActions;
+import droidsweep.host.actions.WidgetActions;
+import droidsweep.host.activity.ActivityService;
+import droidsweep.host.art.Art;
+import droidsweep.host.loading.AppCode;
+import droidsweep.host.packages.InstalledApp;
+import droidsweep.host.packages.PackageService;
+import droidsweep.host.process.AppProcess;
+import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.Setup;
+import droidsweep.host.threads.MainLoop;
+import droidsweep.host.threads.Scheduler;
+import droidsweep.host.window.Display;
+import droidsweep.host.window.WindowService;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** The embedded device. Arguments: the jar of the app's translated classes, then its APKs, the base first. */
+public final class Main {
+  private static final Map<String, String> SYSTEM_PROPERTIES = Map.of(
+      "ro.sf.lcd_density", String.valueOf(Display.DENSITY),
+      "debug.choreographer.vsync", "false",
+      // Some apps and libraries change their behaviour when they see Robolectric's name.
+      "ro.build.fingerprint", "android/embedded/embedded:user/release-keys",
+      "ro.product.device", "embedded", "ro.product.name", "embedded", "ro.product.model", "Embedded",
+      "ro.hardware", "embedded", "ro.build.type", "user", "ro.debuggable", "0");
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // The JVM's first thread has a small stack, and layouts recurse deeply.
+    new Thread(null, () -> {
+      int status = 0;
+      try {
+        run(Path.of(arguments[0]), Arrays.stream(arguments).skip(1).map(Path::of).toList());
+      } catch (Throwable failure) {
+        failure.printStackTrace();
+        status = 1;
+      }
+      Runtime.getRuntime().halt(status); // The app's threads would keep the JVM alive.
+    }, "main", 8 << 20).start();
+  }
+
+  private static void run(Path classes, List<Path> apks) throws Exception {
+    Server server = new Server();
+    Framework.install();
+    AppCode code = new AppCode(classes, apks, Art.HOOKS);
+    MainLoop.install();
+    PackageService.install();
+    AppProcess.install(() -> {
+      Art.reset(Setup.current.seed());
+      return code.newLoader();
+    });
+    ActivityService.install();
+    WindowService.install(new ActivityService());
+    WidgetActions.install();
+    LifecycleActions.install();
+
+    Framework.boot(SYSTEM_PROPERTIES);
+    InstalledApp.load(apks);
+    Art.install(Framework.API, InstalledApp.targetSdk());
+    Scheduler.install();
+    server.serve();
+  }
+}

@@ -1,0 +1,48 @@
+package droidsweep.host.packages;
+
+import android.content.pm.PackageInfo;
+import android.content.pm.PackageManager;
+import android.content.pm.Signature;
+import android.content.pm.SigningInfo;
+import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.Reflect;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Collections;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** The app's signing certificate, if it has a v1 signature; else a placeholder, so that the arrays are never empty. */
+final class Signatures {
+  private static final int JAR_SCHEME = 1;
+  private static Signature certificate;
+
+  private Signatures() {}
+
+  static synchronized void addTo(PackageInfo info, int flags) {
+    if ((flags & (PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES)) == 0) return;
+    if (certificate == null) certificate = new Signature(read(info.applicationInfo.sourceDir));
+    info.signatures = new Signature[] {certificate};
+    Object details = Framework.API >= 33
+        ? Reflect.make(Reflect.type("android.content.pm.SigningDetails"), info.signatures, JAR_SCHEME, null, null)
+        : Reflect.make(Reflect.type("android.content.pm.PackageParser$SigningDetails"),
+            info.signatures, JAR_SCHEME, null, null, null);
+    info.signingInfo = new SigningInfo();
+    Reflect.set(info.signingInfo, "mSigningDetails", details);
+  }
+
+  private static byte[] read(String apk) {
+    try (ZipFile zip = new ZipFile(apk)) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        if (!entry.getName().matches("META-INF/[^/]+\\.(RSA|DSA|EC)")) continue;
+        for (var found : CertificateFactory.getInstance("X.509").generateCertificates(zip.getInputStream(entry))) {
+          return found.getEncoded();
+        }
+      }
+    } catch (IOException | CertificateException unreadable) {
+      // The placeholder will do.
+    }
+    return new byte[32];
+  }
+}

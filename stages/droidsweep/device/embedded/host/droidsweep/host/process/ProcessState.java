@@ -1,0 +1,128 @@
+package droidsweep.host.process;
+
+import android.database.sqlite.SQLiteDatabase;
+import android.os.AsyncTask;
+import android.util.SparseArray;
+import android.view.View;
+import droidsweep.host.runtime.Reflect;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.shadows.ShadowSystemServiceRegistry;
+
+/** Forgets what the framework keeps in static fields for the life of a process. Not every API level has each field. */
+final class ProcessState {
+  /** Singletons, which are made again on demand. */
+  private static final String[] DROPPED = {
+    "android.app.ActivityThread#sCurrentActivityThread",
+    "android.app.ContextImpl#sSharedPrefsCache",
+    "android.app.QueuedWork#sHandler",
+    "android.app.ResourcesManager#sResourcesManager",
+    "android.app.servertransaction.ClientTransactionListenerController#sController",
+    "android.hardware.display.DisplayManagerGlobal#sInstance",
+    "android.os.AsyncTask#sHandler",
+    "android.provider.FontsContract#sContext",
+    "android.provider.FontsContract#sHandler",
+    "android.view.Choreographer#mMainInstance",
+    "android.view.WindowManagerGlobal#sDefaultWindowManager",
+    "android.view.WindowManagerGlobal#sWindowSession",
+    "android.view.accessibility.AccessibilityManager#sInstance",
+    "android.view.inputmethod.InputMethodManager#sInstance",
+    "android.window.WindowTokenClientController#sController",
+    "com.android.internal.os.BackgroundThread#sInstance",
+  };
+  /** Collections and thread locals. Those keyed by class name would hand out the old process's classes. */
+  private static final String[] EMPTIED = {
+    "android.animation.AnimationHandler#sAnimatorHandler",
+    "android.animation.PropertyValuesHolder#sGetterPropertyMap",
+    "android.animation.PropertyValuesHolder#sSetterPropertyMap",
+    "android.animation.PropertyValuesHolder$FloatPropertyValuesHolder#sJNISetterPropertyMap",
+    "android.animation.PropertyValuesHolder$IntPropertyValuesHolder#sJNISetterPropertyMap",
+    "android.app.Fragment#sClassMap",
+    "android.app.LoadedApk#sApplications",
+    "android.app.QueuedWork#sFinishers",
+    "android.app.QueuedWork#sWork",
+    "android.graphics.drawable.DrawableInflater#CONSTRUCTOR_MAP",
+    "android.os.Parcel#mCreators",
+    "android.os.Parcel#sPairedCreators",
+    "android.preference.GenericInflater#sConstructorMap",
+    "android.transition.TransitionInflater#sConstructors",
+    "android.transition.TransitionManager#sPendingTransitions",
+    "android.transition.TransitionManager#sRunningTransitions",
+    "android.transition.Transition#sRunningAnimators",
+    "android.view.Choreographer#sThreadInstance",
+    "android.view.LayoutInflater#sConstructorMap",
+    "android.view.ViewRootImpl#sConfigCallbacks",
+    "android.view.ViewRootImpl#sFirstDrawHandlers",
+    "android.view.ViewRootImpl#sRunQueues",
+    "android.view.animation.AnimationUtils#sAnimationState",
+    "android.view.inputmethod.InputMethodManager#sInstanceMap",
+    "org.robolectric.shadows.ShadowParcel#pairedCreators",
+  };
+
+  private ProcessState() {}
+
+  static void clear() {
+    closeDatabases();
+    for (String name : DROPPED) {
+      Class<?> owner = ownerOf(name);
+      if (owner != null) Reflect.set(owner, fieldOf(name), null);
+    }
+    for (String name : EMPTIED) {
+      Class<?> owner = ownerOf(name);
+      if (owner != null) empty(Reflect.get(owner, fieldOf(name)));
+    }
+    // Its executors' threads have just ended.
+    Reflect.call(AsyncTask.class, "__staticInitializer__");
+    Reflect.<AtomicInteger>get(View.class, "sNextGeneratedId").set(1);
+    ShadowSystemServiceRegistry.reset();
+    RuntimeEnvironment.application = null;
+    RuntimeEnvironment.systemContext = null;
+    RuntimeEnvironment.setActivityThread(null);
+    Locale.setDefault(Locale.US);
+    TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+  }
+
+  /** Closes the native connections too, even those in use, or their locks would outlive the process. */
+  private static void closeDatabases() {
+    Map<SQLiteDatabase, ?> open = Reflect.get(SQLiteDatabase.class, "sActiveDatabases");
+    for (SQLiteDatabase database : new ArrayList<>(open.keySet())) {
+      Closeable pool = Reflect.get(database, "mConnectionPoolLocked");
+      if (pool == null) continue;
+      Map<Object, ?> acquired = Reflect.get(pool, "mAcquiredConnections");
+      List<Object> connections = new ArrayList<>(acquired.keySet());
+      acquired.clear();
+      try {
+        for (Object connection : connections) Reflect.call(connection, "close");
+        pool.close();
+      } catch (IOException | RuntimeException busy) {
+        // A statement that was cut off keeps its connection open.
+      }
+      Reflect.set(database, "mConnectionPoolLocked", null);
+    }
+    open.clear();
+  }
+
+  private static Class<?> ownerOf(String name) {
+    Class<?> owner = Reflect.typeIfPresent(name.substring(0, name.indexOf('#')));
+    return owner != null && Reflect.has(owner, fieldOf(name)) ? owner : null;
+  }
+
+  private static String fieldOf(String name) {
+    return name.substring(name.indexOf('#') + 1);
+  }
+
+  private static void empty(Object holder) {
+    if (holder instanceof Map<?, ?> map) map.clear();
+    else if (holder instanceof Collection<?> collection) collection.clear();
+    else if (holder instanceof SparseArray<?> array) array.clear();
+    else if (holder instanceof ThreadLocal<?> local) local.remove();
+  }
+}

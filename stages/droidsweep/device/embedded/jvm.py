@@ -1,0 +1,110 @@
+"""One confined JVM of the embedded device, and the line protocol to it."""
+
+import json
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from droidsweep.apk.app import App
+from droidsweep.device.embedded import sandbox, translation
+from droidsweep.device.embedded.image import Image
+from droidsweep.device.embedded.jdk import find_jdk
+from droidsweep.device.port import DeviceLost
+
+Reply = dict[str, Any]
+
+_TIMEOUT_S = 180  # the host gives up on the app long before; this is for a host that is stuck itself
+_LOG_TAIL = 2000
+_OPENED = ("java.io", "java.lang", "java.lang.reflect", "java.net", "java.nio", "java.security", "java.text",
+           "java.util", "jdk.internal.access")  # fmt: skip
+_FLAGS = (
+    "-Xmx1g",
+    "-Xms256m",
+    "-XX:+UseSerialGC",
+    "-XX:+DisableExplicitGC",
+    "-XX:-UsePerfData",
+    "-XX:-OmitStackTraceInFastThrow",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=256m",  # the flag above alone leaves 48 MB, which a sweep can fill
+    "--enable-native-access=ALL-UNNAMED",
+    "-Djava.awt.headless=true",
+    "-Dfile.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Duser.timezone=UTC",
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
+)
+
+
+class Jvm:
+    """The app's files are in `folder`, and outlast the JVM."""
+
+    def __init__(self, image: Image, app: App, classes: Path, folder: Path, confinement: sandbox.Confinement) -> None:
+        scratch = folder / "scratch"
+        for name in ("data", "storage/emulated/0", "tmp"):
+            (scratch / name).mkdir(parents=True, exist_ok=True)
+        inside, jdk = sandbox.scratch_inside(scratch), find_jdk()
+        command = [
+            jdk.java,
+            *_FLAGS,
+            *translation.JVM_FLAGS,
+            *image.flags,
+            f"-Djava.io.tmpdir={inside / 'tmp'}",
+            f"-Ddroidsweep.root={'' if sandbox.status().mounts else scratch}",
+            f"-Ddroidsweep.launcher={app.launcher}",
+            *os.environ.get("DROIDSWEEP_JVM_FLAGS", "").split(),
+            *("-cp", os.pathsep.join(map(str, image.classpath))),
+            *("droidsweep.host.Main", classes, *app.apks),
+        ]
+        self._log = folder / "host.log"
+        self._socket, theirs = socket.socketpair()
+        self._socket.settimeout(_TIMEOUT_S)
+        self._lines = self._socket.makefile("rb")
+        with theirs, self._log.open("wb") as log:
+            self._process = sandbox.spawn(
+                list(map(str, command)),
+                readable=[jdk.home, *image.classpath, image.files, classes, *app.apks],
+                scratch=scratch,
+                confinement=confinement,
+                stdin=theirs.fileno(),
+                log=log,
+                mounts={"/data": scratch / "data", "/storage": scratch / "storage"},
+            )
+
+    def send(self, command: dict[str, Any]) -> Reply:
+        try:
+            self._socket.sendall(json.dumps(command).encode() + b"\n")
+            line = self._lines.readline()
+        except TimeoutError:
+            raise self._lost(f"gave no answer to {command['do']} in {_TIMEOUT_S} s") from None
+        except (OSError, ValueError):
+            line = b""
+        if not line.endswith(b"\n"):
+            raise self._lost(f"ended during {command['do']}")
+        reply: Reply = json.loads(line)
+        return reply
+
+    def resident_bytes(self) -> int:
+        with suppress(psutil.Error):
+            launcher = psutil.Process(self._process.pid)
+            return sum(process.memory_info().rss for process in (launcher, *launcher.children(recursive=True)))
+        return 0
+
+    def close(self) -> None:
+        """Safe to call twice, and from another thread than the one in `send`."""
+        self._process.kill()
+        self._process.wait()
+        self._lines.close()
+        self._socket.close()
+
+    def _lost(self, what: str) -> DeviceLost:
+        self.close()
+        tail = b""
+        with suppress(OSError), self._log.open("rb") as log:
+            log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_TAIL))
+            tail = log.read()
+        return DeviceLost(f"the embedded device {what}; its log ends:\n{tail.decode(errors='replace').strip()}")
