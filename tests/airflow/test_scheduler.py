@@ -1,6 +1,7 @@
 """The DAGs under the real scheduler that `droidsweep airflow` starts."""
 
 import ipaddress
+import itertools
 from types import SimpleNamespace
 
 import psutil
@@ -57,7 +58,7 @@ def test_the_nightly_dag_sweeps_both_apps_within_its_pool(airflow):
     tasks = [task for task in airflow.api.tasks(airflow.night) if task["state"] == "success"]
     spans = sorted((task["start_date"], task["end_date"]) for task in tasks if task["pool"] == "droidsweep_embedded")
     assert len(spans) >= 6
-    assert all(end <= start for (_, end), (start, _) in zip(spans, spans[1:], strict=False))
+    assert all(end <= start for (_, end), (start, _) in itertools.pairwise(spans))
 
 
 def test_airflow_and_the_command_line_agree(airflow):

@@ -9,6 +9,7 @@ from droidsweep.pipeline.config import stage_params
 from droidsweep.pipeline.outcome import outcome_of, replayed
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stages import STAGES
+from droidsweep.report import write_reports
 from droidsweep.runner import devices, local, steps
 from droidsweep.store.run import Run
 from droidsweep.store.store import Store
@@ -65,8 +66,6 @@ def seal(ticket: Ticket, stage: str) -> None:
 
 def finish(ticket: Ticket) -> None:
     """Writes the reports, and fails if the sweep is incomplete. Findings fail nothing: they are its result."""
-    from droidsweep.report import write_reports
-
     sweep = _sweep(ticket)
     print(f"Report: {write_reports(sweep)}")
     outcome = outcome_of(sweep)
