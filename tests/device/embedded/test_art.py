@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from droidsweep.device.embedded import jars
 from droidsweep.device.embedded.jdk import compile_java
 from droidsweep.device.embedded.translation import JVM_FLAGS, translate
 from tests.support.dex_programs import app_of, dex, java, with_art
@@ -23,6 +24,7 @@ ON_ANDROID = {
     "lone brace": "PatternSyntaxException",
     "good braces": "true",
     "split": "[a, b][a, b]",
+    "dollar": "IllegalArgumentException",
     "uuid kind": "4 2",
     "seeded": "236",
     "identity": "true",
@@ -42,6 +44,13 @@ ON_ANDROID = {
     "jdk field": "true",
     "typed array": "ClassCastException",
     "sort while iterating": "ConcurrentModificationException",
+    "index zero": "IllegalFormatArgumentIndexException",
+    "class value": "ClassValue",
+    "remove last": "[1, 2]",
+    "remove last but one": "ConcurrentModificationException",
+    "own classes": "true",
+    "other dex": "DeviceLimit (limit)",
+    "lacking": "ClassNotFoundException (limit)",
     "padding": "16",
     "providers": "20 BC BKS",
     "dom": "b",
@@ -49,13 +58,20 @@ ON_ANDROID = {
     "apache": "DefaultHttpClient",
     "counter": "2",
 }
-FOR_OLD_TARGETS = {"split": "[, a, b][a, b]", "typed array": "1", "sort while iterating": "[1, 2]"}
+FOR_OLD_TARGETS = {
+    "split": "[, a, b][a, b]",
+    "typed array": "1",
+    "sort while iterating": "[1, 2]",
+    "dollar": "ax$b",
+    "index zero": "a",
+    "class value": "ClassNotFoundException",
+}
 
 
 @pytest.fixture(scope="module")
 def lives(tmp_path_factory):
     """The outcomes of three lives in one JVM: two alike, then one with another seed and an old target."""
-    app = app_of(dex([compile_java(HERE / "libcore", [])], "--min-api", "35"))
+    app = app_of(dex([compile_java(HERE / "libcore", [jars.framework(35).plain])], "--min-api", "35"))
     flags = [*JVM_FLAGS, "--add-opens=java.base/jdk.internal.access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"]
     flags += ["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]
     flags += [f"-Djava.io.tmpdir={tmp_path_factory.mktemp('art')}"]

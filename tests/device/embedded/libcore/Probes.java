@@ -1,5 +1,7 @@
 package programs;
 
+import dalvik.system.DexClassLoader;
+import dalvik.system.DexFile;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -60,6 +62,7 @@ public final class Probes {
     show("source", () -> Pattern.compile("\\d+(?#n)").pattern() + Pattern.compile("\\w", 8).flags());
     show("lone brace", () -> "{a}".replaceAll("\\{a}", ""));
     show("good braces", () -> "aa}".matches("\\p{L}{1,2}[}]") && "}".matches("\\}") && "A".matches("\\x{41}"));
+    show("dollar", () -> "ab".replaceAll("(a)", "$1$x\\$"));
     show("split", () -> Arrays.toString("ab".split("")) + Arrays.toString("a, b".split(",\\s*")));
   }
 
@@ -103,6 +106,10 @@ public final class Probes {
         .toArray()));
     show("first field", () -> Members.class.getDeclaredFields()[0].getName());
     show("jdk field", () -> Pattern.class.getDeclaredField("pattern").trySetAccessible());
+    show("index zero", () -> String.format("%0$s", "a"));
+    show("class value", () -> Class.forName("java.lang.ClassValue").getSimpleName());
+    show("remove last", () -> removeInLoop(3));
+    show("remove last but one", () -> removeInLoop(2));
     show("typed array", () -> ((String[]) Arrays.asList("a").toArray()).length);
     show("sort while iterating", () -> {
       List<Integer> list = new ArrayList<>(Arrays.asList(2, 1));
@@ -111,7 +118,18 @@ public final class Probes {
     });
   }
 
+  static List<Integer> removeInLoop(Integer unwanted) {
+    List<Integer> list = new ArrayList<>(Arrays.asList(1, 2, 3));
+    for (Integer each : list) {
+      if (each.equals(unwanted)) list.remove(each);
+    }
+    return list;
+  }
+
   static void libraries() {
+    show("own classes", () -> Collections.list(new DexFile("base.apk").entries()).contains("programs.Probes$Dice"));
+    show("other dex", () -> new DexClassLoader("plugin.dex", null, null, null));
+    show("lacking", () -> Class.forName("android.net.http.AndroidHttpClient"));
     show("padding", () -> Cipher.getInstance("AES/CBC/PKCS7Padding").getBlockSize());
     show("providers", () -> MessageDigest.getInstance("SHA-1", "AndroidOpenSSL").digest().length + " "
         + Cipher.getInstance("AES", "BC").getProvider().getName() + " " + KeyStore.getInstance("BKS").getType());
@@ -142,7 +160,7 @@ public final class Probes {
     Object outcome;
     try {
       outcome = probe.call();
-    } catch (Exception | LinkageError thrown) {
+    } catch (Exception | Error thrown) {
       boolean limit = (thrown + " " + thrown.getCause()).contains("droidsweep device limit:");
       outcome = thrown.getClass().getSimpleName() + (limit ? " (limit)" : "");
     }

@@ -6,12 +6,13 @@ import java.util.List;
 public final class Art {
   /** For {@link droidsweep.host.loading.AppCode}. */
   public static final List<Class<?>> HOOKS = List.of(
-      AndroidxNatives.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class, Identities.class,
-      NewerMethods.class, OlderBehaviour.class, Processes.class, Randomness.class, Randomness.Local.class,
-      Randomness.Secure.class, Reflection.class, Regex.class, SystemValues.class, Time.class, XmlParsers.class);
+      AndroidxNatives.class, AppDex.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class,
+      Identities.class, Iteration.class, NewerMethods.class, OlderBehaviour.class, Processes.class, Randomness.class,
+      Randomness.Local.class, Randomness.Secure.class, Reflection.class, Regex.class, Replacements.class,
+      SystemValues.class, Time.class, XmlParsers.class);
 
   static volatile int deviceSdk;
-  static volatile int targetSdk;
+  private static volatile int targetSdk;
 
   private Art() {}
 
@@ -31,5 +32,10 @@ public final class Art {
     Processes.reset();
     Randomness.reset(seed);
     SystemValues.reset();
+  }
+
+  /** Whether a change that came with this API level applies: the device has it, and the app targets it. */
+  static boolean behavesAs(int sdk) {
+    return Math.min(deviceSdk, targetSdk) >= sdk;
   }
 }

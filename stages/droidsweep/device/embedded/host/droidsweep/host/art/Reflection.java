@@ -12,6 +12,7 @@ import java.util.Comparator;
 
 /** Reflection as on ART: no modules, and members in the order of the dex. HotSpot's order changes between runs. */
 public final class Reflection {
+  private static final int CLASS_VALUE_SINCE = 34;
   private static final Comparator<Executable> BY_NAME = Comparator.comparing(Executable::getName)
       .thenComparing(member -> member instanceof Method method ? method.getReturnType().descriptorString() : "")
       .thenComparing(member -> Arrays.stream(member.getParameterTypes()).map(Class::descriptorString)
@@ -34,8 +35,10 @@ public final class Reflection {
   }
 
   @Filter("java.lang.Class.forName")
-  public static String refusePlaceholder(String name) throws ClassNotFoundException {
-    if (name != null && AppLoader.current().isPlaceholder(name)) throw new ClassNotFoundException(name);
+  public static String refuseAbsent(String name) throws ClassNotFoundException {
+    // Kotlin's libraries use ClassValue if they find it, but R8 gutted their subclass if the app's SDK had none.
+    boolean tooNew = name.equals("java.lang.ClassValue") && !Art.behavesAs(CLASS_VALUE_SINCE);
+    if (tooNew || AppLoader.current().isPlaceholder(name)) throw new ClassNotFoundException(name);
     return name;
   }
 

@@ -12,16 +12,16 @@ import java.util.regex.Pattern;
 public final class Regex {
   private record Source(String text, int flags) {}
 
-  /** The last API level whose split keeps an empty first piece before a match of no width. */
-  private static final int KEEPS_LEADING_PIECE = 28;
+  /** Before this API level, split keeps an empty first piece in front of a match of no width. */
+  private static final int DROPS_LEADING_PIECE_SINCE = 29;
   /** What the app wrote, for the patterns that had to be changed. */
   private static final Map<Pattern, Source> sources = Collections.synchronizedMap(new WeakHashMap<>());
 
   private Regex() {}
 
   @Filter({
-    "java.lang.String.matches", "java.lang.String.replaceAll", "java.lang.String.replaceFirst",
-    "java.util.regex.Pattern.matches", "java.util.Scanner.useDelimiter", "java.util.Scanner.findInLine",
+    "java.lang.String.matches", "java.util.regex.Pattern.matches", "java.util.Scanner.findInLine",
+    "java.util.Scanner.useDelimiter",
   })
   public static String toJdk(String regex) {
     return IcuSyntax.toJdk(regex, 0);
@@ -75,7 +75,7 @@ public final class Regex {
 
   @Reroute(Pattern.class)
   public static String[] split(Pattern pattern, CharSequence text, int limit) {
-    if (Math.min(Art.targetSdk, Art.deviceSdk) > KEEPS_LEADING_PIECE || text.length() == 0 || limit == 1) {
+    if (Art.behavesAs(DROPS_LEADING_PIECE_SINCE) || text.length() == 0 || limit == 1) {
       return pattern.split(text, limit);
     }
     Matcher first = pattern.matcher(text);

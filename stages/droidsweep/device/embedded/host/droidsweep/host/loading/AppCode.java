@@ -42,6 +42,11 @@ public final class AppCode {
     return bytes;
   }
 
+  List<String> classNames() {
+    return classes.names().filter(name -> name.endsWith(".class"))
+        .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.')).toList();
+  }
+
   List<URL> resources(String name) {
     return apks.stream().filter(apk -> apk.has(name)).map(apk -> apk.url(name)).toList();
   }

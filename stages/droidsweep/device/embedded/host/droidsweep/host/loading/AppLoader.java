@@ -49,10 +49,14 @@ public final class AppLoader extends ClassLoader {
     if (bytes != null) return defineClass(name, bytes, 0, bytes.length);
     Class<?> platform = Platform.find(name);
     if (platform != null) return platform;
-    if (name.startsWith("java.") || !Placeholders.areWanted()) throw new ClassNotFoundException(name);
+    if (name.startsWith("java.") || !Placeholders.areWanted()) throw notFound(name);
     placeholders.add(name);
     bytes = Placeholders.classBytes(name);
     return defineClass(name, bytes, 0, bytes.length);
+  }
+
+  public List<String> classNames() {
+    return code.classNames();
   }
 
   /** Whether a class is missing, although this loader has had to define it. */
@@ -71,6 +75,11 @@ public final class AppLoader extends ClassLoader {
   public Enumeration<URL> getResources(String name) throws IOException {
     List<URL> own = code.resources(name);
     return own.isEmpty() && isShared(name) ? getParent().getResources(name) : Collections.enumeration(own);
+  }
+
+  private static ClassNotFoundException notFound(String name) {
+    boolean onPhones = Platform.visibility(name) == Platform.Visibility.LACKING;
+    return new ClassNotFoundException(onPhones ? DeviceLimit.PREFIX + "it needs the class " + name : name);
   }
 
   /** Robolectric reads its own files through the context class loader. The host's other services stay hidden. */

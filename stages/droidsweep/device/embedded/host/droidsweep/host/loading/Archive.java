@@ -9,6 +9,7 @@ import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -24,6 +25,10 @@ final class Archive extends URLStreamHandler {
 
   boolean has(String name) {
     return zip.getEntry(name) != null;
+  }
+
+  Stream<String> names() {
+    return zip.stream().map(ZipEntry::getName);
   }
 
   byte[] read(String name) {

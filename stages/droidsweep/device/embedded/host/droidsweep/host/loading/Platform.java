@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The classes that a phone offers an app. The host's class path has more, which visibility.txt hides. */
 final class Platform {
-  enum Visibility { FIRST, LAST, HIDDEN }
+  enum Visibility { FIRST, LAST, HIDDEN, LACKING }
 
   static final ClassLoader LOADER = Platform.class.getClassLoader();
 
