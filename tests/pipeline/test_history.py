@@ -104,7 +104,7 @@ def test_what_the_budget_leaves_out_is_not_checked_and_goes_first_next_time(root
 
 
 def test_triage_silences_a_finding_until_it_is_called_a_bug(root, first):
-    decide = partial(Decision, package=first.app.package, finding=only(first)["finding"])
+    decide = partial(Decision, sweep=first.id, package=first.app.package, finding=only(first)["finding"])
     Store(root).decide(decide(decision="not-a-bug", decided=datetime.now(UTC)))
     other_channel = night(root, "1", {"Save": CRASH}, channel="beta")
     assert [(o.listed, o.exit_status) for o in map(outcome_of, (first, other_channel))] == [([], 0), ([], 0)]

@@ -33,7 +33,7 @@ def replay(
     from droidsweep.apk.load import load_app
     from droidsweep.cli.replay_summary import exit_status, print_replays
     from droidsweep.pipeline.config import load_settings
-    from droidsweep.pipeline.settings import settings_of
+    from droidsweep.pipeline.settings import mapping_of, settings_of
     from droidsweep.replay.flow import load_flow
     from droidsweep.runner import devices
     from droidsweep.runner.replays import replay_flow
@@ -52,7 +52,8 @@ def replay(
         workers=1,
         allow_unconfined=allow_unconfined or None,
     )
-    replays = replay_flow(flow, app, devices.prepare(settings, app), times)
+    mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
+    replays = replay_flow(flow, app, devices.prepare(settings, app), times, mapping=mapping)
     print_replays(replays, app, as_json=as_json)
     return exit_status(replays, app)
 

@@ -5,9 +5,10 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 from decimal import Decimal
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -15,6 +16,9 @@ from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
 from droidsweep.cli.output import printable
+
+if TYPE_CHECKING:
+    from droidsweep.store.store import Store
 
 Rows = Iterator[tuple[Any, ...]]
 
@@ -29,7 +33,10 @@ class Format(StrEnum):
 
 
 def sql(
-    query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL. Try 'show tables', then 'describe steps'.")],
+    query: Annotated[
+        str | None,
+        Argument(metavar="[QUERY]", help="DuckDB SQL. With none it lists the views; with a view's name, its columns."),
+    ] = None,
     form: Annotated[Format, Option("--format", case_sensitive=False)] = Format.TABLE,
     run: Annotated[
         str | None, Option(metavar="ID", help="Show only this run's sweep, with this run as its stage's result.")
@@ -44,12 +51,15 @@ def sql(
     from droidsweep.store.views import open_views
 
     opened = Store(store)
+    if query is None or query.strip().isidentifier():
+        _describe(opened, query, _PRINTERS[Format.JSON if as_json else form])
+        return 0
     log = open_views(opened, run=opened.run(run) if run else None)
     if not opened.sweeps():
         stderr.print(f"The store {opened.root} has no sweep yet, so its views are empty.")
     try:
         if not log.connection.extract_statements(query):
-            raise BadInput("the query is empty; try `droidsweep sql 'show tables'`")
+            raise BadInput("the query is empty; `droidsweep sql` lists the views")
         if (relation := log.connection.sql(query)) is not None:  # a statement such as COPY has no result
             result = relation.to_arrow_reader(10_000)
             columns = ([column.to_pylist() for column in batch.columns] for batch in result)
@@ -59,9 +69,23 @@ def sql(
         raise
     except (duckdb.Error, OSError) as error:  # Arrow reports a query that fails midway as an OSError
         cause = " ".join(str(error).partition("\n\nLINE")[0].split())
-        raise BadInput(f"{cause} (`droidsweep sql 'show tables'` lists the views)") from error
+        raise BadInput(f"{cause} (`droidsweep sql` lists the views)") from error
     log.require_intact()
     return 0
+
+
+def _describe(store: "Store", name: str | None, print_rows: Callable[[Sequence[str], Rows], None]) -> None:
+    from droidsweep.pipeline.config import nearest
+    from droidsweep.store.catalogue import catalogue
+
+    views = {view.name: view for view in catalogue(store)}
+    if name is None:
+        print_rows(("view", "meaning"), ((view.name, view.about) for view in views.values()))
+        stderr.print("`droidsweep sql VIEW` explains a view's columns.")
+    elif view := views.get(name.strip().lower()):
+        print_rows(("column", "type", "meaning"), map(astuple, view.columns))
+    else:
+        raise BadInput(f"there is no view {name!r}; {nearest(name, views)}")
 
 
 def _print_table(names: Sequence[str], rows: Rows) -> None:

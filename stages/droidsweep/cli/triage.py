@@ -37,6 +37,7 @@ def triage(
     row = look_up(opened, finding) if finding else None
     if row and word:
         made = Decision(
+            sweep=row["sweep"],
             package=opened.sweep(row["sweep"]).app.package,
             finding=row["finding"],
             decision=word,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from droidsweep.apk.app import App
+from droidsweep.failures.mapping import Mapping
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import environment
@@ -17,9 +18,12 @@ class Replays:
     results: list[FlowResult]
 
 
-def replay_flow(flow: Flow, app: App, settings: Settings, times: int, opener: Opener = open_device) -> Replays:
+def replay_flow(
+    flow: Flow, app: App, settings: Settings, times: int, opener: Opener = open_device, mapping: Mapping | None = None
+) -> Replays:
     with DeviceSlot(opener) as slot:
         session = Session(slot.get(settings), app, environment(settings), _Unrecorded())
+        session.mapping = mapping
         return Replays(str(session.device.profile), [run_flow(session, flow) for _ in range(times)])
 
 

@@ -26,7 +26,7 @@ _ATTEMPTS = pa.schema(
     dict.fromkeys(("sweep", "run", "stage", "unit"), TEXT)
     | {"started": _TIME, "device": TEXT, "seconds": REAL, "events": INT, "error": TEXT}
 )
-_TRIAGE = pa.schema(dict.fromkeys(("package", "finding", "decision", "note"), TEXT) | {"decided": _TIME})
+_TRIAGE = pa.schema(dict.fromkeys(("sweep", "package", "finding", "decision", "note"), TEXT) | {"decided": _TIME})
 
 
 def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run | None = None) -> Log:
