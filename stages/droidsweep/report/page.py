@@ -107,9 +107,9 @@ def _card(finding: Row, evidence: Evidence, log: Log, outcome: Outcome, command:
         command=command,
         stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
         flow=flow.read_text(encoding="utf-8")[:_LONGEST_FLOW] if flow and flow.is_file() else None,
-        strip=trace and strip_of(evidence.log_of(finding), trace),
+        strip=strip_of(evidence.log_of(finding), trace) if trace else None,
         repairs=check.get("repairs") or [],
-        attempt=attempt and strip_of(log, attempt),
+        attempt=strip_of(log, attempt) if attempt else None,
     )
 
 
