@@ -1,102 +1,92 @@
-"""What a JVM of the embedded device starts from: the compiled host, and the parts of Android that it reads as files."""
+"""What a JVM of the embedded device starts from: the compiled host and the prelinked framework."""
 
-import platform
-import re
-import shutil
-import sys
-import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache, partial
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from droidsweep.base import cache
-from droidsweep.base.errors import BadInput
-from droidsweep.device.embedded import jars
-from droidsweep.device.embedded.jdk import compile_java
+from droidsweep.base.errors import Incomplete
+from droidsweep.device.embedded import android_files, jars
+from droidsweep.device.embedded.jdk import compile_java, find_jdk
 
 _SOURCES = Path(__file__).with_name("host")
 _COMPILE_API = 35  # the host reaches what only older levels have by reflection
-_LAYOUT = "2"  # of an unpacked folder; change it with `_unpack`
-_SYSTEMS = {"linux": "linux", "darwin": "mac", "win32": "windows"}
-_MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
-_NEVER = 2**31 - 1
+_TOOL_TIMEOUT_S = 900
+_LINKED = "linked.jar"
+_OPENED = ("java.io", "java.lang", "java.lang.reflect", "java.net", "java.nio", "java.security", "java.text",
+           "java.util", "jdk.internal.access")  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
 class Image:
     api: int
-    classpath: tuple[Path, ...]
-    files: Path  # fonts, the native library, the framework's resources and the agent's manifest
+    host: Path
+    platform: tuple[Path, ...]  # the class path before the host
     framework: Path  # the jar that holds exactly the classes of this API level
+    files: Path  # see `android_files`
+
+    @property
+    def classpath(self) -> tuple[Path, ...]:
+        return (*self.platform, self.host)
 
     @property
     def flags(self) -> list[str]:
         return [
-            f"-javaagent:{self.files / 'agent.jar'}",
+            *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
             f"-Ddroidsweep.api={self.api}",
             f"-Ddroidsweep.framework={self.framework}",
             f"-Ddroidsweep.native={self.files}",
             f"-Ddroidsweep.resources={self.files / 'framework-res.apk'}",
             f"-Ddroidsweep.compat={self.files / 'compat.txt'}",
+            *("-cp", os.pathsep.join(map(str, self.classpath))),
         ]
 
 
 @lru_cache
 def image(api: int) -> Image:
-    libraries, framework = jars.libraries("host"), jars.framework(api)
-    host = compile_java(_SOURCES, [jars.framework(_COMPILE_API).plain, *libraries])
+    libraries, framework, newest = jars.libraries("host"), jars.framework(api), jars.framework(_COMPILE_API)
     [natives] = (library for library in libraries if library.name.startswith("nativeruntime-dist"))
-    key = cache.key_of([_LAYOUT, _native_folder(), *(jar.parent.name for jar in (framework.instrumented, natives))])
-    files = cache.entry("android", key, partial(_unpack, framework.instrumented, natives))
-    rest = (library for library in libraries if library != natives)
-    # Robolectric's shadows and native library name classes of later levels, which must at least load.
-    newer = [] if api == _COMPILE_API else [jars.framework(_COMPILE_API).plain]
-    return Image(api, (*rest, framework.instrumented, *newer, host), files, framework.instrumented)
+    platform = [*(library for library in libraries if library != natives), framework.instrumented]
+    if api != _COMPILE_API:  # Robolectric's shadows and native library name later classes, which must at least load
+        platform.append(newest.plain)
+    host = compile_java(_SOURCES, [newest.plain, *libraries])
+    files = android_files.unpacked(framework.instrumented, natives)
+    unlinked = Image(api, host, tuple(platform), framework.instrumented, files)
+    return replace(unlinked, platform=(_linked(unlinked, _plan(unlinked)), _linked(unlinked, None), *platform))
 
 
-def _native_folder() -> str:
-    machine = platform.machine().lower()
-    return f"native/{_SYSTEMS.get(sys.platform, sys.platform)}/{_MACHINES.get(machine, machine)}/"
+def run_tool(arguments: Sequence[str | Path]) -> None:
+    """Runs a JVM that no app's code enters."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={folder}"]
+        command = [str(word) for word in (find_jdk().java, *flags, *arguments)]
+        try:
+            done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_TOOL_TIMEOUT_S)
+        except subprocess.TimeoutExpired:
+            raise Incomplete(f"building the embedded device took over {_TOOL_TIMEOUT_S} s; try again") from None
+    if done.returncode:
+        raise Incomplete(f"building the embedded device failed:\n{(done.stdout + done.stderr)[-2000:]}")
 
 
-def _unpack(framework_jar: Path, natives_jar: Path, folder: Path) -> None:
-    with zipfile.ZipFile(framework_jar) as framework, zipfile.ZipFile(natives_jar) as natives:
-        natives.extractall(folder, [name for name in natives.namelist() if name.startswith(("fonts/", "hyphen-data/"))])
-        # From API 35 on, the framework's jar brings its own.
-        _extract_first([framework, natives], "icu/icudt", folder / "icu.dat")
-        _extract_first([framework, natives], _native_folder(), folder / "runtime.library")
-        _write_resources(framework, folder / "framework-res.apk")
-        (folder / "compat.txt").write_text("".join(f"{id_} {first}\n" for id_, first in _compat_changes(framework)))
-    with zipfile.ZipFile(folder / "agent.jar", "w") as agent:
-        manifest = "Premain-Class: droidsweep.host.time.JdkRewriter\nCan-Retransform-Classes: true\n"
-        agent.writestr("META-INF/MANIFEST.MF", manifest)
+def _plan(unlinked: Image) -> Path:
+    """The framework methods that this host patches, or leaves to Robolectric."""
+
+    def fill(folder: Path) -> None:
+        run_tool([*unlinked.flags, "droidsweep.host.Main", "--plan", folder / "plan.txt"])
+
+    return cache.entry("plan", cache.key_of(map(str, unlinked.classpath)), fill) / "plan.txt"
 
 
-def _extract_first(archives: list[zipfile.ZipFile], prefix: str, target: Path) -> None:
-    for archive in archives:
-        for entry in archive.infolist():
-            if entry.filename.startswith(prefix) and not entry.is_dir():
-                with archive.open(entry) as source, target.open("wb") as sink:
-                    shutil.copyfileobj(source, sink)
-                return
-    raise BadInput(f"the embedded device does not run on {sys.platform} {platform.machine()}; use --device adb")
+def _linked(unlinked: Image, plan: Path | None) -> Path:
+    plans = [plan] if plan else []
+    linker = sorted((_SOURCES / "droidsweep" / "host" / "linking").glob("*.java"))
+    key = cache.key_of([unlinked.framework.parent.name, *map(cache.file_sha256, [*linker, *plans])])
 
+    def fill(folder: Path) -> None:
+        run_tool([*unlinked.flags, "droidsweep.host.linking.Prelinker", unlinked.framework, folder / _LINKED, *plans])
 
-def _write_resources(framework: zipfile.ZipFile, target: Path) -> None:
-    """Uncompressed, and without the jar's classes, whose index Robolectric would read at every start."""
-    with zipfile.ZipFile(target, "w") as apk:
-        for entry in framework.infolist():
-            wanted = entry.filename.startswith(("resources.arsc", "AndroidManifest.xml", "res/", "assets/"))
-            if wanted and not entry.is_dir():
-                apk.writestr(entry.filename, framework.read(entry))
-
-
-def _compat_changes(framework: zipfile.ZipFile) -> Iterator[tuple[str, int]]:
-    """Each change of behaviour, with the first target SDK that gets it."""
-    for name in framework.namelist():
-        if name.endswith("_compat_config.xml"):
-            for tag in re.findall(r'<compat-change((?:\s+\w+="[^"]*")*)', framework.read(name).decode()):
-                change = dict(re.findall(r'(\w+)="([^"]*)"', tag))
-                since, after = (int(change.get(key, -1)) for key in ("enableSinceTargetSdk", "enableAfterTargetSdk"))
-                yield change["id"], _NEVER if change.get("disabled") == "true" else max(since, after + 1)
+    return cache.entry("linked", key, fill) / _LINKED

@@ -19,8 +19,6 @@ Reply = dict[str, Any]
 
 _TIMEOUT_S = 180  # the host gives up on the app long before; this is for a host that is stuck itself
 _LOG_TAIL = 2000
-_OPENED = ("java.io", "java.lang", "java.lang.reflect", "java.net", "java.nio", "java.security", "java.text",
-           "java.util", "jdk.internal.access")  # fmt: skip
 _FLAGS = (
     "-Xmx1g",
     "-Xms256m",
@@ -36,7 +34,6 @@ _FLAGS = (
     "-Duser.language=en",
     "-Duser.country=US",
     "-Duser.timezone=UTC",
-    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
 )
 
 
@@ -53,11 +50,11 @@ class Jvm:
             *_FLAGS,
             *translation.JVM_FLAGS,
             *image.flags,
+            f"-javaagent:{image.files / 'agent.jar'}",
             f"-Djava.io.tmpdir={inside / 'tmp'}",
             f"-Ddroidsweep.root={'' if sandbox.status().mounts else scratch}",
             f"-Ddroidsweep.launcher={app.launcher}",
             *os.environ.get("DROIDSWEEP_JVM_FLAGS", "").split(),
-            *("-cp", os.pathsep.join(map(str, image.classpath))),
             *("droidsweep.host.Main", classes, *app.apks),
         ]
         self._log = folder / "host.log"

@@ -9,6 +9,7 @@ import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.Planner;
 import droidsweep.host.runtime.Setup;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.threads.Scheduler;
@@ -19,7 +20,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** The embedded device. Arguments: the jar of the app's translated classes, then its APKs, the base first. */
+/**
+ * The embedded device. Arguments: the jar of the app's translated classes, then its APKs, the base first. With "--plan
+ * FILE" it only writes down what it would patch, for the prelinker.
+ */
 public final class Main {
   private static final Map<String, String> SYSTEM_PROPERTIES = Map.of(
       "ro.sf.lcd_density", String.valueOf(Display.DENSITY),
@@ -29,6 +33,8 @@ public final class Main {
       "ro.product.device", "embedded", "ro.product.name", "embedded", "ro.product.model", "Embedded",
       "ro.hardware", "embedded", "ro.build.type", "user", "ro.debuggable", "0");
 
+  private static AppCode code;
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -36,7 +42,9 @@ public final class Main {
     new Thread(null, () -> {
       int status = 0;
       try {
-        run(Path.of(arguments[0]), Arrays.stream(arguments).skip(1).map(Path::of).toList());
+        install();
+        if (arguments[0].equals("--plan")) Planner.plan().write(Path.of(arguments[1]));
+        else run(Path.of(arguments[0]), Arrays.stream(arguments).skip(1).map(Path::of).toList());
       } catch (Throwable failure) {
         failure.printStackTrace();
         status = 1;
@@ -45,10 +53,8 @@ public final class Main {
     }, "main", 8 << 20).start();
   }
 
-  private static void run(Path classes, List<Path> apks) throws Exception {
-    Server server = new Server();
+  private static void install() {
     Framework.install();
-    AppCode code = new AppCode(classes, apks, Art.HOOKS);
     MainLoop.install();
     PackageService.install();
     AppProcess.install(() -> {
@@ -59,7 +65,11 @@ public final class Main {
     WindowService.install(new ActivityService());
     WidgetActions.install();
     LifecycleActions.install();
+  }
 
+  private static void run(Path classes, List<Path> apks) throws Exception {
+    Server server = new Server();
+    code = new AppCode(classes, apks, Art.HOOKS);
     Framework.boot(SYSTEM_PROPERTIES);
     InstalledApp.load(apks);
     Art.install(Framework.API, InstalledApp.targetSdk());

@@ -51,6 +51,10 @@ public final class Patches {
     shadowed.addAll(List.of(classes));
   }
 
+  static Set<String> patched() {
+    return handlers.keySet();
+  }
+
   static void close() {
     closed = true;
   }

@@ -20,8 +20,10 @@ final class Wrangler extends ShadowWrangler {
   /** The framework classes whose shadows are in use, and so may hold state. */
   static final Set<String> shadowedClasses = ConcurrentHashMap.newKeySet();
 
+  static final ShadowMap SHADOWS = ShadowMap.createFromShadowProviders(List.of(new Shadows()));
+
   Wrangler(int api, Interceptors interceptors) {
-    super(ShadowMap.createFromShadowProviders(List.of(new Shadows())), new Matcher(api), interceptors, List.of());
+    super(SHADOWS, new Matcher(api), interceptors, List.of());
   }
 
   @Override
@@ -101,7 +103,7 @@ final class Wrangler extends ShadowWrangler {
     }
   }
 
-  private static final class Matcher extends AndroidSdkShadowMatcher {
+  static final class Matcher extends AndroidSdkShadowMatcher {
     Matcher(int api) {
       super(api);
     }
