@@ -6,6 +6,8 @@ from droidsweep.gui.trace import Failure
 APP = "org.example.notes"
 NPE = "java.lang.NullPointerException"
 LOOP = "android.os.Looper.loop"
+ON_ART = NPE + ": Attempt to invoke virtual method 'void android.x.Y.{}()' on a null object reference"
+ON_JVM = NPE + ': Cannot invoke "android.x.Y.{}()" because "<local1>" is null'
 
 
 def trace(header, *frames, line=1):
@@ -22,6 +24,8 @@ def caused(outer, root):
 
 SAME = {
     "lines and message": (trace(f"{NPE}: a", f"{APP}.A.f"), trace(f"{NPE}: b", f"{APP}.A.f", line=9)),
+    "call on null": (trace(ON_ART.format("start"), f"{APP}.A.f"), trace(ON_JVM.format("start"), f"{APP}.A.f")),
+    "shrunk call on null": (trace(ON_ART.format("a"), f"{APP}.A.f"), trace(ON_ART.format("b"), f"{APP}.A.f")),
     "route": (trace(NPE, f"{APP}.A.f", f"{APP}.B.g"), trace(NPE, f"{APP}.A.f", f"{APP}.C.h")),
     "anonymous class": (trace(NPE, f"{APP}.A$1.run"), trace(NPE, f"{APP}.A$12.run")),
     "javac and D8 lambdas": (trace(NPE, f"{APP}.A.lambda$f$0"), trace(NPE, f"{APP}.A.lambda$f$3$org-example-A")),
@@ -62,6 +66,7 @@ SAME = {
     ),
 }
 DIFFERENT = {
+    "call on null": (trace(ON_JVM.format("start"), f"{APP}.A.f"), trace(ON_JVM.format("stop"), f"{APP}.A.f")),
     "exception": (trace(NPE, f"{APP}.A.f"), trace("java.lang.IllegalStateException", f"{APP}.A.f")),
     "method": (trace(NPE, f"{APP}.A.f"), trace(NPE, f"{APP}.A.g")),
     "lambda's method": (trace(NPE, f"{APP}.A.lambda$f$0"), trace(NPE, f"{APP}.A.lambda$g$0")),

@@ -32,6 +32,7 @@ _NUMBERING = (
     (re.compile(r"\$\w+_\w*(?:[dD]ebug|[rR]elease)$"), ""),  # Kotlin's `internal` carries the build variant
     (re.compile(r"[$-]{1,2}\d+"), ""),
 )
+_CALL_ON_NULL = re.compile(r"""(?:Cannot invoke "|Attempt to invoke \w+ method '\S+ )[^\s(]*\.([^\s.(]+)\(""")
 _NATIVE_FRAME = re.compile(r"#\d+ pc [0-9a-f]+ +(\S+)(?: \(offset \w+\))?(?: \((?!BuildId)(.+?)(?:\+\d+)?\)(?= \(|$))?")
 _ABORTING = re.compile(r"/lib(c|art|base|log|c\+\+\w*|sigchain)\.so$")
 
@@ -66,7 +67,7 @@ def _of_crash(chain: list[Throwable], package: str) -> Signature:
             frames = _cycle(frames)
         if (top := _top_app_index(frames, package)) is not None:
             anywhere = kind in ("java.lang.StackOverflowError", "java.lang.OutOfMemoryError")
-            place = [_stable(frames[top])] if anywhere else _place_in_app(frames, top, package)
+            place = [_stable(frames[top])] if anywhere else _place_in_app(frames, top, package, link.message)
             where = frames[top].name
             app_frame: str | None = where
             break
@@ -121,11 +122,17 @@ def _top_app_index(frames: Sequence[Frame], package: str) -> int | None:
     return next((index for index, owner in enumerate(owners) if owner in wanted), None)
 
 
-def _place_in_app(frames: Sequence[Frame], top: int, package: str) -> list[str]:
+def _place_in_app(frames: Sequence[Frame], top: int, package: str, message: str) -> list[str]:
     """The app's frame; unknown code above it, which may be the app's too; and the method that was called."""
     first = next(index for index, frame in enumerate(frames) if owner_of(frame.cls, package) in _APP_CODE)
-    called = _unnumbered(frames[first - 1].method) if first else ""
+    called = _unnumbered(frames[first - 1].method) if first else _called_on_null(message)
     return [_stable(frames[top]), _stable(frames[first]), called]
+
+
+def _called_on_null(message: str) -> str:
+    """It has no frame, but ART and a JVM both name it. R8's short names change, and it checks with `getClass`."""
+    name = found[1] if (found := _CALL_ON_NULL.match(message[:2000])) else ""
+    return _unnumbered(name) if len(name) > 3 and name != "getClass" else ""
 
 
 def _sites_outside_app(thrown: Throwable, package: str) -> list[Frame]:
