@@ -1,6 +1,7 @@
 """The HTML report: one file, with its pictures inside, that runs no script and makes no request."""
 
 import functools
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -129,6 +130,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "number": "{:,}".format,
         "sentence": lambda text: text[:1].upper() + text[1:].removesuffix(".") + ".",
+        "humps": re.compile(r"(?<=[a-z])(?=[A-Z])").split,
         "short_name": words.short_name,
         "record": o.record_of,
         "replayed": o.replayed,

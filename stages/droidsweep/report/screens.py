@@ -24,11 +24,13 @@ _VISITS = f"""
     WITH windows AS (
         SELECT
             tree AS tree_after,
+            max(position) AS size,
             coalesce(arg_min(text, position) FILTER (text != '' AND flags & {Flag.EDITABLE} = 0), '') AS title,
             bool_or(position = 0 AND flags & {Flag.FLOATING | Flag.FOREIGN} != 0) AS floating
         FROM raw.widgets GROUP BY tree),
     shown AS (
-        SELECT trace, seq, action, arguments, activity, screenshot, tree_after, floating, if($split, title, '') AS title
+        SELECT trace, seq, action, arguments, activity, screenshot, tree_after, floating, size,
+            if($split, title, '') AS title
         FROM steps JOIN windows USING (tree_after)
         WHERE activity IS NOT NULL AND NOT ($split AND floating)),
     ranked AS (
@@ -38,8 +40,8 @@ _VISITS = f"""
     FROM shown JOIN ranked USING (activity, title) WHERE screen <= $most"""
 _SCREENS = """
     SELECT screen, activity, title, count(*) AS visits, count(*) FILTER (seq = 0) AS starts,
-        first(screenshot ORDER BY floating, seq, trace) FILTER (screenshot IS NOT NULL) AS screenshot,
-        first(tree_after ORDER BY floating, seq, trace) AS tree
+        first(screenshot ORDER BY floating, size DESC, seq, trace) FILTER (screenshot IS NOT NULL) AS screenshot,
+        first(tree_after ORDER BY floating, size DESC, seq, trace) AS tree
     FROM visits GROUP BY ALL ORDER BY screen"""
 # Back retraces an edge, and an action from outside the app would join every screen to every other.
 _EDGES = """
