@@ -4,6 +4,7 @@ import droidsweep.host.actions.LifecycleActions;
 import droidsweep.host.actions.WidgetActions;
 import droidsweep.host.activity.ActivityService;
 import droidsweep.host.art.Art;
+import droidsweep.host.art.Lives;
 import droidsweep.host.loading.AppCode;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
@@ -58,7 +59,7 @@ public final class Main {
     MainLoop.install();
     PackageService.install();
     AppProcess.install(() -> {
-      Art.reset(Setup.current.seed());
+      Art.reset(Lives.nextSeed(Setup.current.seed()));
       return code.newLoader();
     });
     ActivityService.install();

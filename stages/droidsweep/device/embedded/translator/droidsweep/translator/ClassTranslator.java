@@ -8,10 +8,8 @@ import com.android.tools.smali.dexlib2.iface.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
@@ -23,14 +21,16 @@ import org.objectweb.asm.tree.MethodNode;
 final class ClassTranslator {
   /** The last version in which any method of a class may write its final fields, as in dex. */
   private static final int VERSION = V1_8;
+  private static final int FIRST_PART_LENGTH = 1600;
+  private static final int LAST_PART_LENGTH = 25;
   private static final String RETENTION = "Ljava/lang/annotation/Retention;";
 
   private final DexBackedClassDef type;
   private final String name;
   private final Nesting nesting;
   private final Tables tables;
-  /** By name and descriptor: the methods to cut into parts, and why others are given up. */
-  private final Set<String> oversized = new HashSet<>();
+  /** By name and descriptor: how many instructions go into each part of a method, and why others are given up. */
+  private final Map<String, Integer> partLengths = new HashMap<>();
   private final Map<String, String> refused = new HashMap<>();
   /** The method from which each written method or part comes. */
   private final Map<String, String> origins = new HashMap<>();
@@ -52,7 +52,8 @@ final class ClassTranslator {
         return writer.toByteArray();
       } catch (MethodTooLargeException large) {
         String method = origins.get(large.getMethodName() + large.getDescriptor());
-        if (!oversized.add(method)) refuse(method, "it is larger than the JVM allows, even in parts", large);
+        int length = partLengths.merge(method, FIRST_PART_LENGTH, (tried, unused) -> tried / 4);
+        if (length < LAST_PART_LENGTH) refuse(method, "it is larger than the JVM allows, even in parts", large);
       } catch (ClassTooLargeException large) {
         MethodNode longest = node.methods.stream().max(Comparator.comparing(m -> m.instructions.size())).orElseThrow();
         refuse(origins.get(longest.name + longest.desc), "its class has more constants than the JVM allows", large);
@@ -95,7 +96,7 @@ final class ClassTranslator {
       MethodTranslator translator = new MethodTranslator(type, method, annotations, tables, own);
       List<MethodNode> written = new ArrayList<>();
       if (refused.containsKey(key)) written.add(translator.refuse(refused.get(key)));
-      else written.addAll(translator.translate(oversized.contains(key), node.methods.size()));
+      else written.addAll(translator.translate(partLengths.get(key), node.methods.size()));
       written.forEach(each -> origins.put(each.name + each.desc, key));
       node.methods.addAll(written);
     }

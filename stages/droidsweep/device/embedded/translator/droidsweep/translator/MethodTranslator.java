@@ -21,8 +21,8 @@ record MethodTranslator(ClassDef owner, DexBackedMethod method, Annotations ofOw
   /** The JVM counts a method's locals and handlers in 16 bits. */
   private static final int COUNT_LIMIT = 0xffff;
 
-  /** Returns the method, and its parts if it is to be split. Those are numbered from `firstPart`. */
-  List<MethodNode> translate(boolean split, int firstPart) {
+  /** Returns the method, and its parts unless `partLength` is null. They are numbered from `firstPart`. */
+  List<MethodNode> translate(Integer partLength, int firstPart) {
     MethodImplementation implementation = method.getImplementation();
     if (implementation == null) return List.of(declaration());
     try {
@@ -31,10 +31,10 @@ record MethodTranslator(ClassDef owner, DexBackedMethod method, Annotations ofOw
       code.receive(flow.body.argumentVariables());
       Emitter.defineUnset(flow, code);
       List<MethodNode> written = new ArrayList<>(List.of(code.method));
-      if (split) {
+      if (partLength != null) {
         AtomicInteger number = new AtomicInteger(firstPart);
         String stem = method.getName().replaceAll("[<>]", "") + "$part";
-        written.addAll(new Splitter(owner, flow).split(code, () -> stem + number.getAndIncrement()));
+        written.addAll(new Splitter(owner, flow).split(code, partLength, () -> stem + number.getAndIncrement()));
       } else {
         if (flow.body.usesMonitors()) code.hoistNumbers();
         new Emitter(flow, code, flow.body.lines(), 0, flow.body.size).emit();

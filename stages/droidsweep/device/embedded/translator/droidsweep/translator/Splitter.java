@@ -22,7 +22,6 @@ import org.objectweb.asm.tree.MethodNode;
  * pass from part to part boxed in an array, whose last element holds the result or the exception being caught.
  */
 final class Splitter {
-  private static final int PART_INSTRUCTIONS = 1500;
   private static final int DONE = -1;
   private static final String PART = "([Ljava/lang/Object;I)I";
   private static final String[] BOXES = {"java/lang/Integer", "java/lang/Float", "java/lang/Long", "java/lang/Double"};
@@ -48,12 +47,12 @@ final class Splitter {
     position = Kind.INT.variable(body.registers);
   }
 
-  /** Writes into `code` the loop that calls the parts, and returns the parts. */
-  List<MethodNode> split(Code code, Supplier<String> names) {
+  /** Writes into `code` the loop that calls the parts, and returns the parts, of `length` instructions each. */
+  List<MethodNode> split(Code code, int length, Supplier<String> names) {
     code.push(Kind.INT, extra + 1);
     code.visitTypeInsn(ANEWARRAY, "java/lang/Object");
     code.store(frame);
-    leave(code, 0);
+    leave(code, 0, flow.liveBefore(0));
     code.store(position);
     Label dispatch = new Label();
     Label done = new Label();
@@ -61,8 +60,8 @@ final class Splitter {
     code.load(position);
     code.visitJumpInsn(IFLT, done);
     List<MethodNode> parts = new ArrayList<>();
-    for (int from = 0; from < body.size; from += PART_INSTRUCTIONS) {
-      int to = Math.min(body.size, from + PART_INSTRUCTIONS);
+    for (int from = 0; from < body.size; from += length) {
+      int to = Math.min(body.size, from + length);
       MethodNode part = part(names.get(), from, to);
       parts.add(part);
       callIfBefore(code, to, part, dispatch);
@@ -100,10 +99,24 @@ final class Splitter {
     emitter.emit();
     redirectReturns(code);
     if (flow.steps[to - 1] != null && body.opcode(to - 1).canContinue()) code.visitJumpInsn(GOTO, code.label(to));
-    addExits(code, emitter, from, to);
+    BitSet used = variablesOf(from, to);
+    addExits(code, emitter, from, to, used);
     code.visitLabel(entry);
-    addEntries(code, emitter, entries);
+    addEntries(code, emitter, entries, used);
     return code.method;
+  }
+
+  /** What a part may read or write. The other variables stay in the array, as there can be thousands. */
+  private BitSet variablesOf(int from, int to) {
+    BitSet used = new BitSet();
+    for (Step step : Arrays.copyOfRange(flow.steps, from, to)) {
+      if (step == null) continue;
+      Arrays.stream(step.operands).forEach(used::set);
+      for (int register : new int[] {step.source, step.target}) {
+        if (register != Step.NONE) used.set(Kind.INT.variable(register), Kind.INT.variable(register + 1));
+      }
+    }
+    return used;
   }
 
   /** The instructions of a part that are reached from outside it. */
@@ -119,7 +132,7 @@ final class Splitter {
     return reached.stream().filter(index -> index >= from && index < to).toArray();
   }
 
-  private void addEntries(Code code, Emitter emitter, int[] entries) {
+  private void addEntries(Code code, Emitter emitter, int[] entries, BitSet used) {
     Label[] cases = Arrays.stream(entries).mapToObj(index -> new Label()).toArray(Label[]::new);
     Label never = new Label();
     code.load(position);
@@ -127,7 +140,7 @@ final class Splitter {
     for (int i = 0; i < entries.length; i++) {
       int index = entries[i];
       code.visitLabel(cases[i]);
-      flow.liveBefore(index).stream().forEach(variable -> {
+      flow.liveBefore(index).stream().filter(used::get).forEach(variable -> {
         take(code, variable, Kind.ofVariable(variable));
         code.store(variable);
       });
@@ -139,7 +152,7 @@ final class Splitter {
     code.visitInsn(ATHROW);
   }
 
-  private void addExits(Code code, Emitter emitter, int from, int to) {
+  private void addExits(Code code, Emitter emitter, int from, int to, BitSet used) {
     emitter.catches.forEach((index, caught) -> {
       if (index >= from && index < to) return;
       code.visitLabel(caught);
@@ -149,7 +162,7 @@ final class Splitter {
     code.labels.forEach((index, label) -> {
       if (index >= from && index < to) return;
       code.visitLabel(label);
-      leave(code, index);
+      leave(code, index, used);
       code.visitInsn(IRETURN);
     });
   }
@@ -168,8 +181,8 @@ final class Splitter {
   }
 
   /** Saves what is live at an instruction, and pushes its index. */
-  private void leave(Code code, int index) {
-    flow.liveBefore(index).stream().forEach(variable -> {
+  private void leave(Code code, int index, BitSet used) {
+    flow.liveBefore(index).stream().filter(used::get).forEach(variable -> {
       code.load(variable);
       put(code, variable, Kind.ofVariable(variable));
     });

@@ -23,7 +23,7 @@ public final class Art {
     Reflection.openJdk();
   }
 
-  /** Before each life of the app. */
+  /** Before each life of the app, with a seed that no earlier life on the same data has had. */
   public static void reset(long seed) {
     AndroidxNatives.reset();
     Crypto.reset();

@@ -1,6 +1,8 @@
 package droidsweep.host.art;
 
+import droidsweep.host.loading.Prologue;
 import droidsweep.host.loading.Reroute;
+import droidsweep.host.threads.Scheduler;
 import droidsweep.host.time.Clock;
 
 /** The app's own readings of the clock, and its waits. The JDK's are rewritten by the host's agent. */
@@ -40,6 +42,12 @@ public final class Time {
   @Reroute(value = Object.class, name = "wait")
   public static void await(Object monitor, long millis, int nanos) throws InterruptedException {
     Clock.await(monitor, roundUp(millis, nanos));
+  }
+
+  /** A thread that overrides run never passes through the JDK's, where it would wait for its turn. */
+  @Prologue(value = Thread.class, name = "run")
+  public static void awaitFirstTurn() {
+    Scheduler.awaitFirstTurn();
   }
 
   private static long roundUp(long millis, int nanos) {

@@ -22,7 +22,7 @@ public final class AppCode {
     classes = new Archive(jar);
     for (Path apk : apks) this.apks.add(new Archive(apk));
     hierarchy = new Hierarchy(classes);
-    linker = new Linker(hierarchy, new Hooks(hooks, hierarchy));
+    linker = new Linker(hierarchy, new CallHooks(hooks, hierarchy), new ClassHooks(hooks, hierarchy));
     Coverage.use(new String(classes.read("META-INF/droidsweep/methods.txt"), StandardCharsets.UTF_8).lines().toList());
   }
 

@@ -60,6 +60,10 @@ final class Hierarchy {
     return name;
   }
 
+  String platformAncestor(String name) {
+    return declarer(name, "");
+  }
+
   private static Class<?> platform(String name) {
     return Platform.find(name.replace('/', '.'));
   }

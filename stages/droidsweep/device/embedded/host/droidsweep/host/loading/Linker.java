@@ -18,7 +18,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Finishes a translated class with what depends on the platform: how its calls resolve, and the hooks. */
-record Linker(Hierarchy hierarchy, Hooks hooks) {
+record Linker(Hierarchy hierarchy, CallHooks calls, ClassHooks hooks) {
   byte[] link(byte[] translated) {
     ClassNode type = new ClassNode();
     new ClassReader(translated).accept(type, 0);
@@ -45,9 +45,10 @@ record Linker(Hierarchy hierarchy, Hooks hooks) {
     if ((method.access & ACC_NATIVE) != 0) return hooks.implement(type.name, method);
     // ART passes over a handler whose exception class is missing; the JVM would fail on it.
     boolean changed = method.tryCatchBlocks.removeIf(block -> block.type != null && !hierarchy.exists(block.type));
+    changed |= hooks.addPrologue(type, method);
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode call) {
-        changed |= resolve(type, call) | hooks.apply(method, call);
+        changed |= resolve(type, call) | calls.apply(method, call);
       } else if (instruction.getOpcode() == NEW) {
         changed |= hooks.apply((TypeInsnNode) instruction);
       } else if (instruction instanceof InvokeDynamicInsnNode site) {

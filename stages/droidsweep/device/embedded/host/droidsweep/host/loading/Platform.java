@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +18,8 @@ final class Platform {
   static final ClassLoader LOADER = Platform.class.getClassLoader();
 
   private static final Map<String, Visibility> RULES = readRules();
+  /** The classes of the device's own API level, where the class path has those of a later one too. */
+  private static final Archive FRAMEWORK = openFramework();
   private static final Map<String, Optional<Class<?>>> found = new ConcurrentHashMap<>();
 
   private Platform() {}
@@ -38,10 +41,25 @@ final class Platform {
   }
 
   private static Optional<Class<?>> load(String name) {
+    if (visibility(name) == Visibility.HIDDEN || isOfLaterLevel(name)) return Optional.empty();
     try {
-      return visibility(name) == Visibility.HIDDEN ? Optional.empty() : Optional.of(Class.forName(name, false, LOADER));
+      return Optional.of(Class.forName(name, false, LOADER));
     } catch (ClassNotFoundException | NoClassDefFoundError absent) {
       return Optional.empty();
+    }
+  }
+
+  private static boolean isOfLaterLevel(String name) {
+    if (FRAMEWORK == null || !name.startsWith("android.") && !name.startsWith("com.android.")) return false;
+    return !FRAMEWORK.has(name.replace('.', '/') + ".class");
+  }
+
+  private static Archive openFramework() {
+    String jar = System.getProperty("droidsweep.framework");
+    try {
+      return jar == null ? null : new Archive(Path.of(jar));
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
     }
   }
 

@@ -8,15 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** The table of the hooks, which this package's annotations mark, and its use on the app's code. */
-final class Hooks {
+/** Applies the hooks that change a call: {@link Reroute}, {@link Supply} and {@link Filter}. */
+final class CallHooks {
   private record Rerouted(String owner, String descriptor, boolean isStatic, boolean ifMissing, Method hook) {}
 
   private final Hierarchy hierarchy;
@@ -24,64 +22,12 @@ final class Hooks {
   private final Map<String, List<Rerouted>> rerouted = new HashMap<>();
   private final Map<String, Method> suppliers = new HashMap<>();
   private final Map<String, Method> filters = new HashMap<>();
-  private final Map<String, Method> natives = new HashMap<>();
-  private final Map<String, Method> inherited = new HashMap<>();
-  private final Map<String, String> subclasses = new HashMap<>();
-  private final Map<String, String> renamed = new HashMap<>();
 
-  Hooks(List<Class<?>> classes, Hierarchy hierarchy) {
+  CallHooks(List<Class<?>> classes, Hierarchy hierarchy) {
     this.hierarchy = hierarchy;
     for (Class<?> type : classes) {
       for (Method hook : type.getDeclaredMethods()) add(hook);
-      Substitute substitute = type.getAnnotation(Substitute.class);
-      if (substitute == null) continue;
-      Class<?> original = substitute.value();
-      Map<String, String> table = original.isAssignableFrom(type) ? subclasses : renamed;
-      table.put(Type.getInternalName(original), Type.getInternalName(type));
     }
-  }
-
-  /** The classes whose every mention is replaced, by internal name. */
-  Map<String, String> renamed() {
-    return renamed;
-  }
-
-  boolean apply(TypeInsnNode creation) {
-    String subclass = subclasses.get(creation.desc);
-    if (subclass != null) creation.desc = subclass;
-    return subclass != null;
-  }
-
-  boolean addInherited(ClassNode type) {
-    if ((type.access & ACC_INTERFACE) != 0 || !"java/lang/Object".equals(type.superName)) return false;
-    int before = type.methods.size();
-    inherited.forEach((name, hook) -> {
-      String descriptor = "()" + Type.getDescriptor(hook.getReturnType());
-      if (type.methods.stream().anyMatch(own -> own.name.equals(name) && own.desc.equals(descriptor))) return;
-      MethodNode method = (MethodNode) type.visitMethod(ACC_PUBLIC | ACC_SYNTHETIC, name, descriptor, null, null);
-      method.maxLocals = 1;
-      method.maxStack = 2;
-      method.visitVarInsn(ALOAD, 0);
-      method.instructions.add(callTo(hook));
-      method.visitInsn(Type.getReturnType(descriptor).getOpcode(IRETURN));
-    });
-    return type.methods.size() > before;
-  }
-
-  /** Gives a native method a body, if there is one for it. */
-  boolean implement(String owner, MethodNode method) {
-    Method hook = natives.get(owner + "." + method.name + method.desc);
-    if (hook == null) return false;
-    method.access &= ~ACC_NATIVE;
-    method.maxLocals = (method.access & ACC_STATIC) == 0 ? 1 : 0;
-    for (Type argument : Type.getArgumentTypes(method.desc)) {
-      method.visitVarInsn(argument.getOpcode(ILOAD), method.maxLocals);
-      method.maxLocals += argument.getSize();
-    }
-    method.maxStack = method.maxLocals + 2;
-    method.instructions.add(callTo(hook));
-    method.visitInsn(Type.getReturnType(method.desc).getOpcode(IRETURN));
-    return true;
   }
 
   /** Returns whether it changed anything. */
@@ -96,11 +42,6 @@ final class Hooks {
     if (supply != null) for (Class<?> type : supply.value()) suppliers.put(Type.getInternalName(type), hook);
     Filter filter = hook.getAnnotation(Filter.class);
     if (filter != null) for (String name : filter.value()) filters.put(name.replace('.', '/'), hook);
-    Inherit inherit = hook.getAnnotation(Inherit.class);
-    if (inherit != null) inherited.put(inherit.value(), hook);
-    NativeMethod body = hook.getAnnotation(NativeMethod.class);
-    if (body == null) return;
-    natives.put(body.value().replace('.', '/') + "." + hook.getName() + Type.getMethodDescriptor(hook), hook);
   }
 
   private void addReroute(Reroute reroute, Method hook) {
@@ -156,7 +97,7 @@ final class Hooks {
     return true;
   }
 
-  private static MethodInsnNode callTo(Method hook) {
+  static MethodInsnNode callTo(Method hook) {
     String owner = Type.getInternalName(hook.getDeclaringClass());
     return new MethodInsnNode(INVOKESTATIC, owner, hook.getName(), Type.getMethodDescriptor(hook));
   }
