@@ -152,7 +152,7 @@ def _plan(ticket: Ticket | None, stage: str, wave: int) -> Ticket:
 @task
 def _work(ticket: Ticket, stage: str, wave: int, shard: int) -> None:
     """Shards are alike: each takes the units that no other has claimed."""
-    work.work(ticket, stage, wave)
+    work.work(ticket, stage, wave, shard)
 
 
 @task(trigger_rule=TriggerRule.ALL_DONE)

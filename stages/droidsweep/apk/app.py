@@ -23,6 +23,7 @@ class Component:
     enabled: bool = True
     filters: tuple[IntentFilter, ...] = ()
     alias_of: str | None = None
+    permission: str = ""  # that another app needs in order to reach it
 
 
 @dataclass(frozen=True, slots=True)

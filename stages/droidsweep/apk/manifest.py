@@ -90,6 +90,7 @@ class Manifest:
             enabled=all(self._flag(owner, "enabled", True) for owner in (element, self._root.find("application"))),
             filters=filters,
             alias_of=self._class_name(target) if target else None,
+            permission=self._value(element, "permission") or self._value(self._root.find("application"), "permission"),
         )
 
     def _filter(self, element: Element) -> IntentFilter:

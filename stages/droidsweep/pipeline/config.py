@@ -23,14 +23,14 @@ def load_settings(config: Path | None = None, base: Settings | None = None, **fl
     """A flag that is not None wins over the file, and the file over `base`."""
     values = read_toml(config) if config else {}
     where = f"{config}: " if config else ""
-    tables = {}
+    tables, folder = {}, config.parent if config else None
     for key in list(values):
         if stage := next((stage for stage in PIPELINE if _plain(stage.name) == _plain(key)), None):
             table = values.pop(key)
-            tables[stage.name] = check(stage.params, table, where, stage.name).model_dump(exclude_unset=True)
-    from_file = check(Settings, values, where, also_known=(stage.name for stage in PIPELINE))
-    if config and from_file.mapping:
-        from_file = from_file.model_copy(update={"mapping": str(config.parent / Path(from_file.mapping).expanduser())})
+            tables[stage.name] = check(stage.params, table, where, stage.name, folder=folder).model_dump(
+                exclude_unset=True
+            )
+    from_file = check(Settings, values, where, also_known=(stage.name for stage in PIPELINE), folder=folder)
     given = {name: value for name, value in flags.items() if value is not None}
     inherited = base.model_dump(exclude={"stages", "limits"}) if base else {}
     settings = check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")
@@ -78,11 +78,21 @@ def _plain(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
-def check(model: type[Checked], values: Any, where: str, table: str = "", also_known: Iterable[str] = ()) -> Checked:
-    """`where` opens the message of an error, and `table` is the name that the values stand under."""
+def check(
+    model: type[Checked],
+    values: Any,
+    where: str,
+    table: str = "",
+    also_known: Iterable[str] = (),
+    folder: Path | None = None,
+) -> Checked:
+    """`where` opens the message of an error, and `table` is the name that the values stand under.
+
+    The paths of files start at `folder`.
+    """
     prefix = [table] if table else []
     try:
-        return model.model_validate(_with_known_keys(model, values, where, prefix, also_known))
+        return model.model_validate(_with_known_keys(model, values, where, prefix, also_known), context=folder)
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join([*prefix, *map(str, first["loc"])])
@@ -94,7 +104,7 @@ def _with_known_keys(
     model: type[BaseModel], values: Any, where: str, path: list[str], also_known: Iterable[str] = ()
 ) -> Any:
     """Keys read the same in any letter case, and with hyphens or underscores."""
-    if isinstance(values, list):
+    if isinstance(values, list | tuple):
         return [_with_known_keys(model, item, where, path) for item in values]
     if not isinstance(values, dict):
         return values

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
+from droidsweep.pipeline.steering import stuck_at_login, unreached
 from droidsweep.store.schema import COVERAGE, REACH
 
 
@@ -19,6 +20,10 @@ def work(job: Job[Params]) -> None:
         _write(job, "method", [(row["name"], row["reached"]) for row in methods])
     else:
         job.note("methods were not counted: only the embedded device can tell which ones ran")
+    if stuck := stuck_at_login(job.log):
+        job.note(stuck)
+    if missing := unreached(job.log, job.settings.steering.require):
+        job.incomplete = f"steering.require was not reached: {', '.join(missing)}; add a setup flow or raise --budget"
 
 
 def _write(job: Job[Params], unit: str, things: Sequence[tuple[str, bool]]) -> None:

@@ -18,6 +18,7 @@ from droidsweep.pipeline.outcome import Row, is_quiet
 from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.replay.flow import Flow, FlowResult, Outcome, parse_flow, run_flow
+from droidsweep.replay.guard import Refused
 from droidsweep.store.log import Log
 from droidsweep.store.schema import BACKLOG, CHECKS, FACTS
 from droidsweep.store.store import Store
@@ -88,7 +89,7 @@ def work(job: Job[Recheck]) -> None:
     for item in job.task["findings"]:
         try:
             check = _skipped("the budget ran out before its turn") if job.meter.exhausted else _check(job, item)
-        except BadInput as error:  # a secret is not set, or this device lacks one of its actions
+        except (BadInput, Refused) as error:  # a secret is not set, or an action is lacking or avoided
             check = _skipped(f"its reproducer cannot run here: {error}")
         job.writer.add(CHECKS, finding=item["finding"], **check)
 

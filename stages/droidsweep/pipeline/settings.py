@@ -1,9 +1,20 @@
 """What a sweep was asked to do. It is stored with the sweep, so that a resume or a rerun does the same."""
 
 import functools
+import shlex
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from droidsweep.base.budget import Budget
 from droidsweep.base.errors import BadInput
@@ -24,6 +35,15 @@ def _names(value: Any) -> Any:
     return [_lower(item) for item in items if item != ""] if isinstance(items, list | tuple) else items
 
 
+def _from_config(path: str, info: ValidationInfo) -> str:
+    """The context is the config's folder. The result is absolute, as a resume may start anywhere."""
+    return str(Path(info.context or "", Path(path).expanduser()).absolute())
+
+
+FilePath = Annotated[str, Field(min_length=1), AfterValidator(_from_config)]
+Name = Annotated[str, Field(min_length=1, max_length=500)]  # of a widget or an activity
+NameList = Annotated[tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Command = Annotated[tuple[str, ...], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
 AnyCase = BeforeValidator(_lower)
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
 
@@ -38,6 +58,27 @@ class Network(Params):
     allow: tuple[str, ...] = ()
 
 
+class SetupFlow(Params):
+    flow: FilePath
+    when: Name
+
+
+class SteeringTable(Params):
+    setup: tuple[SetupFlow, ...] = ()
+    snapshot: bool = True
+    reset_command: Command = ()
+    reset_folder: FilePath | None = None  # where the command runs
+    avoid: NameList = ()
+    avoid_activities: NameList = ()
+    require: NameList = ()
+    hints: FilePath | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _runs_beside_the_config(cls, values: Any) -> Any:
+        return {"reset_folder": ".", **values} if isinstance(values, dict) and values.get("reset_command") else values
+
+
 class Settings(Params):
     budget: str = "10m"
     device: str = "embedded"
@@ -48,9 +89,10 @@ class Settings(Params):
     channel: str = Field("main", min_length=1, max_length=200)
     fail_on: Names = ("verified", "likely-bug")
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
-    mapping: str | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
+    mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
     allow_unconfined: bool = False
     network: Network = Network()
+    steering: SteeringTable = SteeringTable()
 
     # Filled in by droidsweep, and no keys of the config:
     stages: dict[str, dict[str, Any]] = Field({}, repr=False)  # each stage's table

@@ -13,6 +13,7 @@ from droidsweep.device.port import Device, Environment, MethodCoverage
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.settings import Params, Settings, mapping_of
+from droidsweep.pipeline.steering import steer
 from droidsweep.replay.session import Session
 from droidsweep.store.log import Log
 from droidsweep.store.schema import METHODS, NOTES, Table
@@ -75,6 +76,7 @@ class Job(Context[P]):
     meter: Meter  # runs against the task's "budget", if it has one
     open_device: Callable[[], Device]
     on_step: Callable[[Step], None]
+    worker: int = 1  # the number of the device's slot, which may have secrets of its own
     incomplete: str | None = field(default=None, init=False)  # set it if the result must not count as a pass
 
     @cached_property
@@ -89,6 +91,7 @@ class Job(Context[P]):
             self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
         session = Session(device, self.app, environment(self.settings), self.recorder, self.meter)
         session.mapping = mapping_of(self.sweep)
+        steer(session, self.settings, self.worker)
         return session
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from droidsweep.pipeline import coverage, data_loss, diagnosis, exploration, model_mining, recheck
+from droidsweep.pipeline import coverage, data_loss, diagnosis, exploration, model_mining, recheck, stress
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 
@@ -10,6 +10,7 @@ _SEARCH: tuple[Stage[Any], ...] = (
     recheck.STAGE,
     exploration.STAGE,
     model_mining.STAGE,
+    stress.STAGE,
 )
 _ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)
 _BEFORE_DIAGNOSIS = (*_SEARCH, data_loss.stage(_ON_DEVICE))

@@ -1,13 +1,17 @@
 """Lets a policy drive a session until the budget is spent."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
-from droidsweep.gui.actions import BoundAction, Fidelity, Launch
+from droidsweep.gui.actions import BoundAction, Fidelity, Launch, PressKey
 from droidsweep.gui.trace import EndReason, Observation, Step
+from droidsweep.replay.guard import Refused
 from droidsweep.replay.session import Session
 
 MAX_FAILED_STARTS = 3
 MAX_RETURNS = 3
+MAX_IDLE = 30  # after so many fruitless turns the policy is stuck: Back is pressed for it, and then the app is reset
 
 
 class Policy(Protocol):
@@ -28,7 +32,7 @@ def explore(session: Session, policy: Policy) -> bool:
     failed_starts = 0
     while not session.meter.exhausted and failed_starts < MAX_FAILED_STARTS:
         policy.observe(session.begin())
-        if session.current.failures or not _bring_to_front(session, policy):
+        if session.current.failures or not bring_to_front(session, policy.observe):
             failed_starts += 1
             session.end(EndReason.NEVER_STARTED)
         else:
@@ -38,20 +42,30 @@ def explore(session: Session, policy: Policy) -> bool:
 
 
 def _live(session: Session, policy: Policy) -> EndReason:
+    idle = 0  # turns in a row that changed nothing, or were spent in another app's window
     while not session.meter.exhausted:
-        if (bound := policy.choose(session.current)) is None:
+        before = session.current.tree
+        assert before is not None
+        if idle > MAX_IDLE + MAX_RETURNS:
+            return EndReason.RESTART
+        bound = BoundAction(PressKey("back")) if idle >= MAX_IDLE else policy.choose(session.current)
+        if bound is None:
             return EndReason.RESTART
         has_form = (bound.action.kind, policy.fidelity) in session.device.profile.supported
-        policy.observe(session.perform(bound, policy.fidelity if has_form else Fidelity.FAITHFUL))
-        if not _bring_to_front(session, policy):
+        with suppress(Refused):
+            bound = session.hints.applied(bound, before)
+            policy.observe(session.perform(bound, policy.fidelity if has_form else Fidelity.FAITHFUL))
+        if not bring_to_front(session, policy.observe):
             return EndReason.FAILURE if session.current.failures else EndReason.RESTART
+        after = session.current.tree
+        idle = idle + 1 if after == before or (after and after.foreign) else 0
     return EndReason.BUDGET
 
 
-def _bring_to_front(session: Session, policy: Policy) -> bool:
+def bring_to_front(session: Session, observe: Callable[[Step], None]) -> bool:
     """False if the app failed, or will not come back."""
     for _ in range(MAX_RETURNS):
         if session.current.failures or session.current.tree is not None:
             break
-        policy.observe(session.perform(BoundAction(Launch())))
+        observe(session.perform(BoundAction(Launch())))
     return session.current.tree is not None and not session.current.failures

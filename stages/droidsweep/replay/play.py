@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from droidsweep.gui.actions import Action, Fidelity, Reset
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.bind import bind
+from droidsweep.replay.guard import Refused
 from droidsweep.replay.session import Session
 
 
@@ -20,8 +21,17 @@ def play(session: Session, steps: Sequence[tuple[Action, Fidelity]], *, skip_unb
             break
         if isinstance(action, Reset):
             continue
-        if binding := bind(action, session.current.tree):
-            session.perform(binding.bound, fidelity)
-        elif not skip_unbound:
+        if not _perform(session, action, fidelity) and not skip_unbound:
             return session.end(EndReason.DIVERGED)
     return session.end(EndReason.FAILURE if session.current.failures else EndReason.DONE)
+
+
+def _perform(session: Session, action: Action, fidelity: Fidelity) -> bool:
+    """An avoided widget is as good as missing."""
+    if (binding := bind(action, session.current.tree)) is None:
+        return False
+    try:
+        session.perform(binding.bound, fidelity)
+    except Refused:
+        return False
+    return True

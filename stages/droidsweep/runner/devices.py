@@ -50,7 +50,8 @@ def _default_workers() -> int:
 class DeviceSlot:
     """Starting a device costs seconds, so it is opened late and kept until it is lost."""
 
-    def __init__(self, opener: Opener = open_device) -> None:
+    def __init__(self, opener: Opener = open_device, number: int = 1) -> None:
+        self.number = number  # no two slots that work at once share one
         self._opener = opener
         self._device: Device | None = None
         self._retired = False

@@ -11,6 +11,7 @@ from droidsweep.pipeline import importing
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import STAGES, chosen, downstream_of
+from droidsweep.pipeline.steering import check_steering
 from droidsweep.runner import steps
 from droidsweep.runner.devices import Opener, open_device
 from droidsweep.runner.progress import Watcher
@@ -28,6 +29,7 @@ def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
     mapping = Path(settings.mapping).expanduser() if settings.mapping else None
     if mapping:
         load_mapping(mapping)  # a wrong file is refused before the store is touched
+    check_steering(settings)
     return store.add_sweep(app, settings.channel, stages, settings.model_dump(mode="json"), mapping)
 
 

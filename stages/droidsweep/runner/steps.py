@@ -115,6 +115,7 @@ def _job(sweep: Sweep, run: Run, wave: int, unit: Unit, slot: DeviceSlot, on_ste
         meter=Meter(budget),
         open_device=lambda: slot.get(settings),
         on_step=on_step,
+        worker=slot.number,
     )
 
 

@@ -69,7 +69,11 @@ class _Pool:
         self._tallies: multiprocessing.SimpleQueue[Tally] = _SPAWN.SimpleQueue()
         # Workers end when this pipe closes, which it also does when this process is killed.
         theirs, self._lifeline = _SPAWN.Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(count, _SPAWN, _start_worker, (opener, self._tallies.put, theirs))
+        self._numbers: multiprocessing.SimpleQueue[int] = _SPAWN.SimpleQueue()
+        for number in range(1, count + 1):
+            self._numbers.put(number)
+        arguments = (opener, self._numbers.get, self._tallies.put, theirs)
+        self._executor = ProcessPoolExecutor(count, _SPAWN, _start_worker, arguments)
 
     def work(self, sweep: Sweep, run: Run, wave: int) -> None:
         shards = [self._executor.submit(_work, sweep.folder, run.folder, wave) for _ in range(self._count)]
@@ -91,9 +95,11 @@ class _Pool:
 _worker: tuple[DeviceSlot, Callable[[Tally], None]]
 
 
-def _start_worker(opener: Opener, send: Callable[[Tally], None], lifeline: Connection) -> None:
+def _start_worker(
+    opener: Opener, number: Callable[[], int], send: Callable[[Tally], None], lifeline: Connection
+) -> None:
     global _worker
-    slot = DeviceSlot(opener)
+    slot = DeviceSlot(opener, number())
     _worker = slot, send
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     atexit.register(slot.close)

@@ -25,6 +25,7 @@ GROUPS = {
     "sms": ("READ_SMS", "RECEIVE_SMS", "SEND_SMS"),
     "storage": ("READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE"),
 }
+RUNTIME_PERMISSIONS = frozenset(f"android.permission.{name}" for group in GROUPS.values() for name in group)
 IOS_ONLY = ("faceid", "health", "homekit", "motion", "photos", "reminders", "siri", "speech", "userTracking")
 
 

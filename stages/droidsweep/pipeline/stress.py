@@ -1,0 +1,126 @@
+"""AppDoctor's exploration: lifecycle events and changes of the environment, on the screens that are known."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
+
+from droidsweep.appdoctor import methods
+from droidsweep.appdoctor.moves import Move
+from droidsweep.appdoctor.repertoire import Repertoire
+from droidsweep.appdoctor.tour import Tour
+from droidsweep.base.console import stderr
+from droidsweep.base.errors import BadInput
+from droidsweep.gui.actions import Action, arguments
+from droidsweep.gui.trace import Observation
+from droidsweep.pipeline.exploration import NEVER_STARTED
+from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.settings import AnyCase, FilePath, Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.replay.flow import Outcome, run_flow
+from droidsweep.replay.steering import load_with_secrets
+from droidsweep.store.schema import FACTS
+
+Method = Literal["tour", "random", "breadth-first", "depth-first", "scripted", "interactive"]
+
+_SPENT = 0.75  # of its share. The rest is left to diagnosis, which cannot know yet how much data loss there is
+_MOST_KNOWN_STEPS = 100_000
+_A_SCREEN = "SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"
+
+
+class Stress(Params):
+    method: Annotated[Method, AnyCase] = "tour"
+    scripts: tuple[FilePath, ...] = ()  # flows
+
+    @model_validator(mode="after")
+    def _has_scripts_if_scripted(self) -> Self:
+        if bool(self.scripts) != (self.method == "scripted"):
+            raise ValueError('`scripts` and method = "scripted" go together; set both or neither')
+        return self
+
+
+def plan(planning: Planning[Stress]) -> list[Task]:
+    method, traces = planning.params.method, planning.log.column("SELECT DISTINCT end_reason FROM traces")
+    if traces == ["never-started"]:
+        return []
+    if method == "interactive":
+        if planning.settings.shards > 1:
+            raise BadInput("the interactive method needs the terminal to itself; add --workers 1")
+        return [{}]
+    if method == "scripted":
+        return [{"script": script} for script in planning.params.scripts]
+    if method.endswith("-first"):  # one search, which more devices would only repeat
+        return [{"budget": planning.per_unit(1) * _SPENT}]
+    tasks = planning.fill()
+    return [{"part": (index, len(tasks)), "budget": task["budget"] * _SPENT} for index, task in enumerate(tasks)]
+
+
+def work(job: Job[Stress]) -> None:
+    if job.params.method == "scripted":
+        _run_script(job)
+        return
+    repertoire = Repertoire(job.session, job.rng)
+    for note in repertoire.notes():
+        job.note(note)
+    match job.params.method:
+        case "tour":
+            _tour(job, repertoire)
+        case "random":
+            methods.at_random(job.session, repertoire, job.rng)
+        case "interactive":
+            methods.interactively(job.session, repertoire, _ask)
+        case order:
+            if not methods.systematically(job.session, repertoire, depth_first=order == "depth-first"):
+                job.note(f"the budget ran out before the {order} search had tried every action on every screen")
+    if job.session.steps and not job.session.has_started and not job.log.column(_A_SCREEN):
+        job.incomplete = NEVER_STARTED
+
+
+def _tour(job: Job[Stress], repertoire: Repertoire) -> None:
+    tour = Tour(job.session, repertoire, job.rng, job.task["part"])
+    earliest = "trace IN (SELECT trace FROM traces QUALIFY sum(steps) OVER (ORDER BY trace) - steps < ?)"
+    tour.run(read_traces(job.log, earliest, _MOST_KNOWN_STEPS))
+    stops = tour.own_stops
+    if left_out := sum(not stop.visits for stop in stops):
+        whose = f"of part {job.task['part'][0] + 1} " if job.task["part"][1] > 1 else ""
+        job.note(f"{left_out} of the {len(stops)} screens {whose}were not stressed; a larger --budget reaches more")
+
+
+def _run_script(job: Job[Stress]) -> None:
+    """A crash goes to diagnosis. A script that fails in any other way must not pass unnoticed."""
+    result = run_flow(job.session, load_with_secrets(Path(job.task["script"]), job.session.guard.secrets))
+    if result.outcome not in (Outcome.PASSED, Outcome.CRASHED):
+        job.incomplete = f"the script did not pass: {result}"
+
+
+def _ask(observation: Observation, moves: Sequence[Move]) -> Move | None:
+    stderr.print(f"\n{observation.activity}")
+    for number, move in enumerate(moves, 1):
+        stderr.print(f"{number:4}  {move}{_details(move.action)}")
+    while True:
+        stderr.print("Type a number, or q to finish:")
+        answer = sys.stdin.readline().strip().lower() or "q"
+        if answer == "q":
+            return None
+        if answer.isdecimal() and 1 <= int(answer[:9]) <= len(moves):
+            return moves[int(answer[:9]) - 1]
+
+
+def _details(action: Action) -> str:
+    values = [ascii(value)[:60] for name, value in arguments(action).items() if name != "target" and value != ()]
+    return f": {', '.join(values)}" if values else ""
+
+
+STAGE = Stage(
+    "stress",
+    reads=("exploration",),
+    writes=FACTS,
+    params=Stress,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=2,
+    techniques=("appdoctor",),
+)

@@ -1,0 +1,69 @@
+"""AppDoctor 7.6: a file of `widget: pattern` lines says what to enter where."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from droidsweep.base.errors import BadInput
+from droidsweep.base.text import read_text
+from droidsweep.gui import actions as a
+from droidsweep.gui.actions import BoundAction
+from droidsweep.gui.tree import Tree
+from droidsweep.replay.inputs import Style, field_label, style_of
+from droidsweep.replay.names import Names
+from droidsweep.replay.secrets import Secrets, token
+
+MAX_BYTES = 1 << 18
+
+_RANGE = re.compile(r"\{(-?\d{1,18})\.\.(-?\d{1,18})\}")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_AMOUNTS: dict[type[a.Action], str] = {a.SetNumber: "steps", a.SelectItem: "index", a.MoveSeekBar: "percent"}
+
+
+class Hints:
+    def __init__(self, rules: Sequence[tuple[Names, str]] = ()) -> None:
+        self._rules = rules
+        self._rng = Random(0)
+
+    def applied(self, bound: BoundAction, tree: Tree) -> BoundAction:
+        """A hint takes the place of text that was meant to be valid. Empty, huge and malformed text is still tried."""
+        action, position = bound.action, bound.position
+        is_valid_text = isinstance(action, a.SetText) and style_of(action.text) is Style.VALID
+        if not self._rules or position is None or not (is_valid_text or type(action) in _AMOUNTS):
+            return bound
+        labelled = tree[position]._replace(description=field_label(tree, position))
+        patterns = [p for names, p in self._rules if names.has_widget(tree[position]) or names.has_widget(labelled)]
+        if not patterns:
+            return bound
+        value = _RANGE.sub(self._drawn, self._rng.choice(patterns))
+        if isinstance(action, a.SetText):
+            return replace(bound, action=replace(action, text=value))
+        if not re.fullmatch(r"-?\d{1,9}", value):
+            return bound
+        amount = min(100, max(0, int(value))) if isinstance(action, a.MoveSeekBar) else int(value)
+        return replace(bound, action=replace(action, **{_AMOUNTS[type(action)]: amount}))
+
+    def _drawn(self, found: re.Match[str]) -> str:
+        low, high = sorted((int(found[1]), int(found[2])))
+        return str(self._rng.randint(low, high)).zfill(len(found[1]) if found[1].startswith("0") else 0)
+
+
+def load_hints(path: Path, secrets: Secrets) -> Hints:
+    def hidden(found: re.Match[str]) -> str:
+        secrets.add(found[1])
+        return token(found[1])
+
+    rules = []
+    for number, line in enumerate(read_text(path, what="hints file", max_bytes=MAX_BYTES).split("\n"), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        # A full id has a colon of its own.
+        rule = re.fullmatch(r"((?:[\w.]+:id/)?[^:]+):(.*)", line.strip())
+        if not rule or "\0" in line:
+            raise BadInput(
+                f"{path}:{number}: this is no hint; write `widget: text`, with the field's id, hint or label"
+            )
+        rules.append((Names([rule[1]]), _VARIABLE.sub(hidden, rule[2].strip())))
+    return Hints(rules)

@@ -1,0 +1,50 @@
+"""How a config or a hints file names widgets and activities."""
+
+import re
+from collections.abc import Iterable
+
+from droidsweep.gui.trace import Observation
+from droidsweep.gui.tree import Flag, Widget
+
+_MAX_TEXT = 500
+
+
+class Names:
+    """Each matches a whole text, in any letter case. `*` stands for any run of characters."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._names = [_plain(name).split("*") for name in names]
+
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def has_widget(self, widget: Widget) -> bool:
+        """By its text, description, hint or id. What was typed into it is no name."""
+        text = "" if widget.has(Flag.EDITABLE) else widget.text
+        return self._has(text, widget.description, widget.hint, widget.short_id, widget.resource_id)
+
+    def has_activity(self, activity: str | None) -> bool:
+        """By its full or its simple name, with or without a leading dot."""
+        simple = (activity or "").rpartition(".")[2]
+        return activity is not None and self._has(activity, simple, f".{simple}")
+
+    def has_screen(self, observation: Observation) -> bool:
+        tree = observation.tree
+        return tree is not None and (self.has_activity(observation.activity) or any(map(self.has_widget, tree)))
+
+    def _has(self, *texts: str) -> bool:
+        return any(_matches(parts, _plain(text[:_MAX_TEXT])) for parts in self._names for text in texts if text)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", text).strip().casefold()
+
+
+def _matches(parts: list[str], text: str) -> bool:
+    if len(parts) == 1:
+        return text == parts[0]
+    first, *middle, last = parts
+    at = len(first) if text.startswith(first) else -1
+    for part in middle:
+        at = found + len(part) if at >= 0 and (found := text.find(part, at)) >= 0 else -1
+    return at >= 0 and text[at:].endswith(last)
