@@ -57,6 +57,8 @@ public final class AppProcess {
     Thread.setDefaultUncaughtExceptionHandler(Death::crash);
     Patches.skip("android.os.DdmSyncStageUpdater#next", "android.ddm.DdmHandleAppName#setAppName",
         "com.android.internal.os.BinderInternal#addGcWatcher", "android.os.StrictMode#setVmPolicy");
+    // Only the system server would read the answer, and Robolectric fails to give it for some resource tables.
+    Patches.skip("android.app.ActivityThread#reportSizeConfigurations");
     Patches.run("android.app.LoadedApk#createOrUpdateClassLoaderLocked", call -> giveClassLoader(call.self()));
     Patches.replace("android.os.Process#myPid", call -> pid);
     Patches.replace("android.os.Process#myProcessName", call -> InstalledApp.name());
@@ -145,7 +147,7 @@ public final class AppProcess {
   private static void bind() {
     ApplicationInfo info = InstalledApp.applicationInfo();
     Object data = Reflect.make(Reflect.type("android.app.ActivityThread$AppBindData"));
-    Reflect.set(data, "processName", info.processName);
+    Reflect.set(data, "processName", InstalledApp.name());
     Reflect.set(data, "appInfo", info);
     Reflect.set(data, "compatInfo", CompatibilityInfo.DEFAULT_COMPATIBILITY_INFO);
     Reflect.set(thread, "mBoundApplication", data);
