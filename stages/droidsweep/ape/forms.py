@@ -24,8 +24,8 @@ _DESTROYS = re.compile(r"\b(delete|remove|clear|reset|erase|log ?out|sign ?out)\
 
 @lru_cache(maxsize=4096)
 def _words(subject: Subject) -> str:
-    widget_id = subject.family.partition("#")[2].partition("(")[0]
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", f"{widget_id} {subject.member.partition('|')[2]}").lower()
+    widget_id = subject.family.split("|")[3].partition("#")[2].partition("(")[0]
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", f"{widget_id} {subject.member}").lower()
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 from droidsweep.ape import forms
 from droidsweep.ape.experience import Experience
-from droidsweep.ape.screen import Screen
+from droidsweep.ape.screen import OURS, Screen
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
 from droidsweep.replay.options import BACK, ENTER, Option
 
@@ -17,6 +17,8 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
     value = float(_BASE.get(option.kind, _OTHER))
     if option.kind == Tap.kind:
         value *= 0.25 if forms.retreats(subject) else 1.5 if forms.confirms(subject) else 1
+    if subject.member == OURS:
+        value *= 3  # act on what was added
     tally = experience.tally(subject)
     return value * (1 - 0.95 * (tally.idle + tally.exits) / (tally.tries + 0.2))
 

@@ -13,6 +13,7 @@ from droidsweep.replay.inputs import Style, field_label, is_ours, style_of
 from droidsweep.replay.options import Option, all_options
 
 TEXT_LIMIT = 8  # as in APE's source
+OURS = "*"  # stands for any label that shows what we typed
 _DIGITS = re.compile(r"\d+")
 
 
@@ -90,7 +91,7 @@ def _read(activity: str, tree: Tree) -> Content:
         if position is not None and argument not in ("up", "left"):
             offered[position] = f"{offered[position]},{kind}" if position in offered else kind
     labels = _labels(tree)
-    title = _generic(next(filter(None, labels), "-")) if tree.floating or tree.foreign else ""
+    title = _title(tree) if tree.floating or tree.foreign else ""
     nodes = _nodes(tree, offered, labels)
     subjects: dict[Option, Subject] = {}
     fields: dict[Option, Style] = {}
@@ -108,6 +109,16 @@ def _read(activity: str, tree: Tree) -> Content:
         )
         subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, inside, words)
     return Content({position: nodes[position] for position in offered}, subjects, fields, title)
+
+
+def _title(tree: Tree) -> str:
+    """A popup's first words, unless scrolling would change them."""
+    for widget in tree.widgets:
+        if widget.flags & Flag.SCROLLABLE:
+            break
+        if widget.text and not widget.flags & Flag.EDITABLE:
+            return _generic(widget.text)
+    return "-"
 
 
 def _letter(index: int) -> str:
@@ -157,9 +168,9 @@ def _subject(
 ) -> Subject:
     """Look-alikes have the same classes `inside`: a row with a switch is not like a row without."""
     classes = ",".join(sorted(cls.rpartition(".")[2] for cls in inside or ()))
-    return Subject(f"{activity}|{bool(title)}|{kind}|{argument}|{widget}|{classes}", f"{title}|{_generic(words)}")
+    return Subject(f"{activity}|{kind}|{argument}|{widget}|{classes}|{title}", _generic(words))
 
 
 def _generic(label: str) -> str:
     """A label without what changes from one visit to the next: numbers, and text that we typed."""
-    return "*" if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])
+    return OURS if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])

@@ -65,7 +65,13 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
         elif flags & _ACTIVE:
             if flags & _PRESSES and (heirs := _heirs(tree, position)):
                 passed.update(dict.fromkeys(heirs, flags & _PRESSES))
-            found.extend(_on_widget(position, widget, flags & ~_PRESSES if widget.cls.endswith(_LISTS) else flags))
+            if widget.cls.endswith(_LISTS):
+                flags &= ~_PRESSES
+            elif flags & Flag.CHECKABLE and any(
+                Option(actions.Tap.kind, up) in found for up in tree.ancestors(position)
+            ):
+                flags &= ~Flag.CHECKABLE  # unless it is clickable itself, it only shows the state of its row
+            found.extend(_on_widget(position, widget, flags))
     if any(option.kind == actions.SetText.kind for option in found):
         keys.insert(0, ENTER)
     return (*found, *keys)
