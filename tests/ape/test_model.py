@@ -146,6 +146,15 @@ def test_a_screen_that_never_repeats_does_not_grow_the_model():
     assert sum(len(text) for _, text in model.snapshot()) < 1500
 
 
+def test_tabs_are_different_pages_but_selected_rows_are_not():
+    def page(container, selected):
+        buttons = (button(name, flags=Flag.SELECTED if name == selected else 0) for name in "AB")
+        return screen_of("Main", tree(container(*buttons))).page
+
+    assert page(row, "A") != page(row, "B")
+    assert page(listing, "A") == page(listing, "B")
+
+
 def test_steps_that_ape_would_never_take_are_modelled_too():
     screen = tree(label("Inert"))
     shown = Observation(screen, "Main")

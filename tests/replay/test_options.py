@@ -48,6 +48,12 @@ def test_fields_bars_and_pickers_have_their_own_actions():
     assert all_options(screen)[-3:] == (ENTER, MENU, BACK)
 
 
+def test_a_calendar_is_one_widget_and_a_switch_is_part_of_its_row():
+    calendar = node("DatePicker", *map(button, "123"), description="Day")
+    setting = row(label("Sound"), node("Switch", flags=Flag.CHECKABLE), flags=Flag.CLICKABLE)
+    assert offered(tree(calendar, setting)) == ["tap Day", "tap Sound"]
+
+
 def test_a_dialog_has_no_menu():
     assert all_options(lay_out(dialog(label("Hello")))[0]) == (BACK,)
 

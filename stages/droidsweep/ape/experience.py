@@ -71,6 +71,11 @@ class Experience:
     def is_dull(self, subject: Subject) -> bool:
         return self.families.get(subject.family, _UNTRIED).streak >= DULL_AFTER
 
+    def is_inert(self, subject: Subject) -> bool:
+        """Whether its family has been tried, and has never done anything."""
+        total = self.families.get(subject.family, _UNTRIED).total
+        return total.idle == total.tries >= 2
+
     def is_fatal(self, screen: Screen, option: Option, *, sound: bool = True) -> bool:
         """Whether it is known to crash. On a form that depends on whether all fields are `sound`."""
         subject = screen.subject(option)

@@ -14,10 +14,8 @@ from droidsweep.replay.options import BACK, ENTER, Option
 PROBES = (Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED)  # every field is submitted once in each
 MAX_FILLS = 8
 
-_CONFIRMS = re.compile(
-    r"\b(button1|ok|save|done|add|create|submit|confirm|apply|send|next|continue|yes|set|go|search|insert|rename|update"
-    r"|log ?in|sign ?(in|up)|register|connect|accept|finish|positive|fab)\b"
-)
+_SUBMITS = re.compile(r"\b(button1|ok|save|done|submit|confirm|apply|yes|log ?in|sign ?in|accept|finish|positive)\b")
+_MAY_SUBMIT = re.compile(r"\b(add|create|send|next|continue|set|go|search|insert|rename|update|sign ?up|connect|fab)\b")
 _DISMISSES = re.compile(r"\b(button2|cancel|close|dismiss|no|navigate up|back|discard|revert|negative|exit|quit)\b")
 _DESTROYS = re.compile(r"\b(delete|remove|clear|reset|erase|log ?out|sign ?out)\b")
 
@@ -30,13 +28,19 @@ def _words(subject: Subject) -> str:
 
 @lru_cache(maxsize=4096)
 def confirms(subject: Subject) -> bool:
-    return bool(_CONFIRMS.search(_words(subject))) and not _DISMISSES.search(_words(subject))
+    words = _words(subject)
+    return bool(_SUBMITS.search(words) or _MAY_SUBMIT.search(words)) and not dismisses(subject)
+
+
+@lru_cache(maxsize=4096)
+def dismisses(subject: Subject) -> bool:
+    return bool(_DISMISSES.search(_words(subject)))
 
 
 @lru_cache(maxsize=4096)
 def retreats(subject: Subject) -> bool:
     """Whether its words say that it gives up a screen or data."""
-    return bool(_DISMISSES.search(_words(subject)) or _DESTROYS.search(_words(subject)))
+    return dismisses(subject) or bool(_DESTROYS.search(_words(subject)))
 
 
 def untried_style(experience: Experience, field: Subject) -> Style | None:
@@ -77,6 +81,8 @@ def _guess_submit(screen: Screen, can: Callable[[Option], bool], rng: Random) ->
     weights = {ENTER: 1.0, BACK: 0.2 if screen.content.title else 1.0}
     for option, subject in screen.content.subjects.items():
         if option.kind == Tap.kind and not retreats(subject):
-            weights[option] = 100 if confirms(subject) else 3 if "Button" in subject.family else 0.3
+            weights[option] = 3 if "Button" in subject.family else 0.3
+            if confirms(subject):
+                weights[option] = 300 if _SUBMITS.search(_words(subject)) else 50
     possible = list(filter(can, weights))
     return rng.choices(possible, [weights[option] for option in possible])[0] if possible else None

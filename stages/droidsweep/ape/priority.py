@@ -4,7 +4,7 @@ from droidsweep.ape import forms
 from droidsweep.ape.experience import Experience
 from droidsweep.ape.screen import OURS, Screen
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
-from droidsweep.replay.options import BACK, ENTER, Option
+from droidsweep.replay.options import BACK, ENTER, MENU, Option
 
 UNVISITED_BONUS = 20
 _BASE = {Tap.kind: 32, LongTap.kind: 16, Scroll.kind: 16, SetText.kind: 16}  # APE's source, but for text
@@ -24,11 +24,13 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
 
 
 def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool:
-    """Whether it is worth a greedy visit. Back never is: it comes when nothing lies ahead."""
+    """Whether it is worth a greedy visit. Back and a dialog's Cancel are not: they come when nothing lies ahead."""
     subject = screen.subject(option)
     if option.kind == SetText.kind:
         return forms.untried_style(experience, subject) is not None
     if option in (BACK, ENTER) or experience.is_dull(subject) or experience.is_fatal(screen, option):
+        return False
+    if (option == MENU and experience.is_inert(subject)) or (screen.content.title and forms.dismisses(subject)):
         return False
     tally = experience.tally(subject)
     if option.kind == Scroll.kind:  # onwards, until the end is met or the list seems to have none

@@ -29,6 +29,7 @@ class Content(NamedTuple):
     subjects: dict[Option, Subject]  # in the order of the options
     fields: dict[Option, Style]  # with the style of what each holds
     title: str  # of a dialog or menu
+    tab: str  # the label of the selected one. Departure: APE takes tabs with the same kinds of widget for one state
 
 
 class Screen:
@@ -54,7 +55,7 @@ class Screen:
     @cached_property
     def page(self) -> str:
         """The id of its state under the initial decision tree."""
-        return state_id(self.activity, (node.type for node in self.content.nodes.values()))
+        return state_id(f"{self.activity} {self.content.tab}", (node.type for node in self.content.nodes.values()))
 
     def names(self, naming: DecisionTree) -> dict[int, str]:
         return {position: naming.name(node) for position, node in self.content.nodes.items()}
@@ -108,7 +109,17 @@ def _read(activity: str, tree: Tree) -> Content:
             frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
         )
         subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, inside, words)
-    return Content({position: nodes[position] for position in offered}, subjects, fields, title)
+    tab = next((_generic(labels[at]) for at in offered if _is_selected_tab(tree, at)), "")
+    return Content({position: nodes[position] for position in offered}, subjects, fields, title, tab)
+
+
+def _is_selected_tab(tree: Tree, position: int) -> bool:
+    """Tabs stand side by side, unlike the rows of a list."""
+    widget = tree.widgets[position]
+    if not widget.flags & Flag.SELECTED or widget.parent < 0:
+        return False
+    siblings = tree.children[widget.parent]
+    return len(siblings) > 1 and all(tree[sibling].top == widget.top for sibling in siblings)
 
 
 def _title(tree: Tree) -> str:

@@ -28,6 +28,7 @@ OPEN_DRAWER = Option(actions.Swipe.kind, argument="right")
 _PRESSES = Flag.CLICKABLE | Flag.LONG_CLICKABLE
 _ACTIVE = _PRESSES | Flag.CHECKABLE | Flag.SCROLLABLE | Flag.EDITABLE
 _LISTS = ("ListView", "GridView", "Gallery")
+_CALENDARS = ("android.widget.DatePicker", "android.widget.TimePicker", "android.widget.CalendarView")
 _SLIDERS = ("SeekBar", "RatingBar", "Slider")
 _SIDEWAYS = ("ViewPager", "HorizontalScrollView", "Gallery", "TabLayout")
 
@@ -60,6 +61,9 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
         elif widget.cls.endswith("NumberPicker"):
             hidden.update(tree.subtree(position))
             found.append(Option(actions.SetNumber.kind, position))
+        elif widget.cls.endswith(_CALENDARS) and not _has_wheels(tree, position):
+            hidden.update(tree.subtree(position))  # its many parts are the system's, and tell the app nothing new
+            found.append(Option(actions.Tap.kind, position))
         elif widget.cls.endswith(_SLIDERS):
             found.append(Option(actions.MoveSeekBar.kind, position))
         elif flags & _ACTIVE:
@@ -79,6 +83,10 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
 
 def _visible(widget: Widget) -> bool:
     return widget.right > widget.left and widget.bottom > widget.top
+
+
+def _has_wheels(tree: Tree, position: int) -> bool:
+    return any(tree[inner].cls.endswith("NumberPicker") for inner in tree.subtree(position))
 
 
 def _heirs(tree: Tree, position: int) -> tuple[int, ...]:
