@@ -23,6 +23,7 @@ class Check(NamedTuple):
 
 def doctor(
     apk: Annotated[Path | None, Argument(metavar="[APP.apk]", help="Also say what this app needs.")] = None,
+    device: o.DeviceName = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
@@ -30,9 +31,11 @@ def doctor(
     from droidsweep.apk.load import load_app
 
     app = load_app(apk) if apk else None
-    checks = [_attempt("JDK", _jdk), _sandbox(), *_jars(), _attempt("store", lambda: _store(store))]
-    if app:
-        checks += _app(app)
+    if device and device.lower() != "embedded":
+        checks = [*_adb(device), _attempt("store", lambda: _store(store))]
+    else:
+        checks = [_attempt("JDK", _jdk), _sandbox(), *_jars(), _attempt("store", lambda: _store(store))]
+        checks += _app(app) if app else ()
     if as_json:
         print_json([check._asdict() for check in checks])
     else:
@@ -71,6 +74,24 @@ def _jars() -> Iterator[Check]:
             yield Check(f"API {api}", "note", f"its first sweep fetches {missing / 1e6:.0f} MB into {cache.root()}")
         else:
             yield Check(f"API {api}", "ok", f"cached in {cache.root()}; works offline")
+
+
+def _adb(device: str) -> list[Check]:
+    from droidsweep.pipeline.settings import Settings
+    from droidsweep.runner.devices import require_known
+    from droidsweep.runner.pools import survey
+
+    settings = Settings(device=device)
+    require_known(settings)
+    try:
+        found = survey(settings)
+    except DroidsweepError as error:
+        return [Check("adb", "problem", str(error))]
+    usable = [
+        Check("adb", "ok", f"{serial}, {'a physical device' if facts.is_phone else 'an emulator'} with API {facts.api}")
+        for serial, facts in found.usable.items()
+    ]
+    return usable + [Check("adb", "note", reason) for reason in found.unusable.values()]
 
 
 def _store(root: Path | None) -> str:

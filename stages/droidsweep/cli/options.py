@@ -18,7 +18,12 @@ SweepId = Annotated[
     str | None, Option("--sweep", metavar="ID", help="A sweep's id, or the start of it. Default: the newest.")
 ]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of settings; flags win.")]
-DeviceName = Annotated[str | None, Option("--device", metavar="DEVICE", help="embedded, the default.")]
+DeviceName = Annotated[
+    str | None, Option("--device", metavar="DEVICE", help="embedded, the default; adb; or adb:SERIAL,...")
+]
+AllowPhones = Annotated[
+    bool, Option("--allow-phones", help="Let plain `adb` use physical devices too. The app's data there is wiped.")
+]
 ApiLevel = Annotated[
     int | None, Option("--api", metavar="LEVEL", help="The embedded device's API level. Default: what suits the APK.")
 ]
@@ -26,7 +31,8 @@ BudgetText = Annotated[
     str | None, Option("--budget", metavar="BUDGET", help="All device work, as time (10m) or events (2000ev).")
 ]
 WorkerCount = Annotated[
-    int | None, Option("--workers", metavar="N", help="Devices at once. Default: one for every two cores, up to 4.")
+    int | None,
+    Option("--workers", metavar="N", help="Devices at once. Default: all over adb; else one for two cores, up to 4."),
 ]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Seeds every random choice. Default: 0.")]
 AllowUnconfined = Annotated[

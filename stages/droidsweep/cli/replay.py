@@ -23,6 +23,7 @@ def replay(
     times: Annotated[int, Option(min=1, metavar="N", help="How often to run it.")] = 1,
     config: o.ConfigFile = None,
     allow_unconfined: o.AllowUnconfined = False,
+    allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
@@ -48,6 +49,8 @@ def replay(
         config,
         base=settings_of(origin) if origin else None,
         device=device,
+        confirm_on="",
+        allow_phones=allow_phones or None,
         api=api,
         workers=1,
         allow_unconfined=allow_unconfined or None,

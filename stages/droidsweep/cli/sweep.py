@@ -16,6 +16,9 @@ def sweep(
     apk: Annotated[Path, Argument(metavar="APP.apk", help="An APK, a folder of splits, or an .apks or .xapk file.")],
     budget: o.BudgetText = None,
     device: o.DeviceName = None,
+    confirm_on: Annotated[
+        str | None, Option(metavar="DEVICE", help="Also replay each finding there, such as on adb.")
+    ] = None,
     workers: o.WorkerCount = None,
     api: o.ApiLevel = None,
     techniques: Annotated[str | None, Option(metavar="NAME,...", help="Default: all.")] = None,
@@ -35,6 +38,7 @@ def sweep(
         str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")
     ] = None,
     allow_unconfined: o.AllowUnconfined = False,
+    allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
@@ -49,6 +53,8 @@ def sweep(
         config,
         budget=budget,
         device=device,
+        confirm_on=confirm_on,
+        allow_phones=allow_phones or None,
         workers=workers,
         api=api,
         techniques=techniques,

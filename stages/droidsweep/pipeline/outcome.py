@@ -66,7 +66,12 @@ def standing(finding: Row) -> str:
 
 
 def replayed(finding: Row) -> str:
-    return f"{finding['hits']} of {finding['tries']} on {finding['device']}" if finding["tries"] else "not replayed"
+    if not finding["tries"]:
+        return "not replayed"
+    first = f"{finding['hits']} of {finding['tries']} on {finding['device']}"
+    if not finding["confirmed_tries"]:
+        return first
+    return f"{first}; {finding['confirmed_hits']} of {finding['confirmed_tries']} on {finding['confirmed_on']}"
 
 
 def record_of(finding: Row) -> str:

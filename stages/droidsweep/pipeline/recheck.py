@@ -123,7 +123,7 @@ def _replay(job: Job[Recheck], item: Task, flow: Flow) -> tuple[list[FlowResult]
     job.session.wants_screenshot = lambda _: not hits if item["open"] else bool(hits)
     while len(results) < (job.params.replays if hits else _replays_to_clear(item, job.params.replays)):
         results.append(run_flow(job.session, flow))
-        if _shows(results[-1], flow, item, job.app.package):
+        if shows(results[-1], flow, item, job.app.package):
             hits.append(results[-1])
     return results, hits
 
@@ -137,7 +137,7 @@ def _replays_to_clear(item: Task, usual: int) -> int:
     return max(usual, min(needed, _MOST_REPLAYS))
 
 
-def _shows(result: FlowResult, flow: Flow, item: Task, package: str) -> bool:
+def shows(result: FlowResult, flow: Flow, item: Task, package: str) -> bool:
     """The same failure; or, for a bug that is no crash, the failure of the assertion that the reproducer ends in."""
     if result.outcome is Outcome.ASSERTION_FAILED:
         return item["kind"] in ("data-loss", "functional") and result.command is flow.commands[-1]

@@ -79,9 +79,21 @@ class SteeringTable(Params):
         return {"reset_folder": ".", **values} if isinstance(values, dict) and values.get("reset_command") else values
 
 
+class Adb(Params):
+    """Times are in seconds."""
+
+    avd: str | None = None  # each worker starts an emulator of its own
+    snapshot: str | None = None
+    timeout: float = Field(40, gt=0, le=3600)
+    quiet: float = Field(0.15, ge=0, le=60)
+    settle: float = Field(4, gt=0, le=600)
+    patience: float = Field(120, ge=0, le=86_400)  # for a device, once all are lost
+
+
 class Settings(Params):
     budget: str = "10m"
     device: str = "embedded"
+    confirm_on: str | None = None
     workers: int | None = Field(None, ge=1, le=MAX_WORKERS)
     api: int | None = None
     techniques: Names | None = None  # None: all
@@ -91,8 +103,10 @@ class Settings(Params):
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
     allow_unconfined: bool = False
+    allow_phones: bool = False
     network: Network = Network()
     steering: SteeringTable = SteeringTable()
+    adb: Adb = Adb()
 
     # Filled in by droidsweep, and no keys of the config:
     stages: dict[str, dict[str, Any]] = Field({}, repr=False)  # each stage's table
@@ -116,7 +130,11 @@ class Settings(Params):
 
     @property
     def backend(self) -> str:
-        return self.device.partition(":")[0].lower()
+        return self.device.partition(":")[0].strip().lower()
+
+    @property
+    def serials(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(str.strip, self.device.partition(":")[2].split(",")))))
 
     @property
     def shards(self) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from droidsweep.pipeline import coverage, data_loss, diagnosis, exploration, model_mining, recheck, stress
+from droidsweep.pipeline import confirmation, coverage, data_loss, diagnosis, exploration, model_mining, recheck, stress
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 
@@ -15,14 +15,27 @@ _SEARCH: tuple[Stage[Any], ...] = (
 _ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)
 _BEFORE_DIAGNOSIS = (*_SEARCH, data_loss.stage(_ON_DEVICE))
 
-PIPELINE: tuple[Stage[Any], ...] = (*_BEFORE_DIAGNOSIS, diagnosis.stage(_BEFORE_DIAGNOSIS), coverage.stage(_ON_DEVICE))
+PIPELINE: tuple[Stage[Any], ...] = (
+    *_BEFORE_DIAGNOSIS,
+    diagnosis.stage(_BEFORE_DIAGNOSIS),
+    confirmation.STAGE,
+    coverage.stage(_ON_DEVICE),
+)
 STAGES = {stage.name: stage for stage in PIPELINE}
 TECHNIQUES = tuple(dict.fromkeys(technique for stage in PIPELINE for technique in stage.techniques))
 
 
 def chosen(settings: Settings) -> list[Stage[Any]]:
     techniques = set(settings.techniques or TECHNIQUES)
-    return [stage for stage in PIPELINE if not stage.techniques or techniques.intersection(stage.techniques)]
+    stages = [stage for stage in PIPELINE if stage is not confirmation.STAGE or settings.confirm_on]
+    return [stage for stage in stages if not stage.techniques or techniques.intersection(stage.techniques)]
+
+
+def device_settings(stage: Stage[Any], settings: Settings) -> Settings:
+    """The settings, with the device that this stage runs on."""
+    if stage is confirmation.STAGE and settings.confirm_on:
+        return settings.model_copy(update={"device": settings.confirm_on, "confirm_on": None})
+    return settings
 
 
 def downstream_of(name: str) -> list[Stage[Any]]:

@@ -1,14 +1,19 @@
 """Opens the device that the settings name, and keeps it for a worker's next unit."""
 
 from collections.abc import Callable
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import psutil
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.device.port import Device
+from droidsweep.pipeline import confirmation
 from droidsweep.pipeline.settings import Settings
+from droidsweep.pipeline.stages import device_settings
+
+if TYPE_CHECKING:
+    from droidsweep.runner.pools import Queue
 
 _BYTES_PER_WORKER = 3 << 30
 _MOST_DEFAULT_WORKERS = 4
@@ -17,12 +22,46 @@ Opener = Callable[[Settings], Device]
 
 
 def prepare(settings: Settings, app: App) -> Settings:
-    """Checks that the device can be had, does its first-time work, and fills in the defaults that depend on it."""
+    """Checks that the devices can be had, does their first-time work, and fills in the defaults that depend on them."""
+    both = _sides(settings)
+    for side in both:
+        require_known(side)
+    # adb first: its refusals are quick, and the embedded device may have much to fetch.
+    ready = {index: _over_adb(side, app) for index, side in enumerate(both) if side.backend == "adb"}
+    ready |= {index: _embedded(side, app) for index, side in enumerate(both) if index not in ready}
+    api = next((side.api for side in ready.values() if side.backend == "embedded"), None)
+    return ready[0].model_copy(update={"api": api})
+
+
+def warm_up(settings: Settings, app: App) -> None:
+    """The first-time work alone, for a host that joins a sweep. A pool is left to the shard, which can wait for it."""
+    for side in _sides(settings):
+        if side.backend == "embedded":
+            _embedded(side, app)
+
+
+def require_known(settings: Settings) -> None:
+    names_serials = settings.backend == "adb" and settings.serials
+    if not names_serials and settings.device.strip().lower() not in ("embedded", "adb"):
+        raise BadInput(f"unknown device {settings.device!r}; use embedded, adb or adb:SERIAL,...")
+
+
+def _sides(settings: Settings) -> list[Settings]:
+    return [settings, device_settings(confirmation.STAGE, settings)] if settings.confirm_on else [settings]
+
+
+def _over_adb(settings: Settings, app: App) -> Settings:
+    from droidsweep.runner import pools
+
+    devices, notes = pools.prepare(settings, app)
+    # A worker with no device would leave its share of a time budget to be spent after the others'.
+    return settings.model_copy(update={"workers": min(settings.workers or devices, devices), "limits": tuple(notes)})
+
+
+def _embedded(settings: Settings, app: App) -> Settings:
     from droidsweep.device.embedded import device as embedded
     from droidsweep.device.embedded import sandbox
 
-    if settings.device.lower() != "embedded":
-        raise BadInput(f"unknown device {settings.device!r}; use embedded")
     sandbox.require(sandbox.Confinement(settings.network.allow, settings.allow_unconfined))
     api = settings.api or embedded.default_api(app)
     untranslated = embedded.prepare(app, api).untranslated
@@ -48,19 +87,38 @@ def _default_workers() -> int:
 
 
 class DeviceSlot:
-    """Starting a device costs seconds, so it is opened late and kept until it is lost."""
+    """Starting a device costs seconds, so it is opened late and kept until it is lost, or another kind is wanted."""
 
     def __init__(self, opener: Opener = open_device, number: int = 1) -> None:
+        """`opener` opens any device but those over adb."""
         self.number = number  # no two slots that work at once share one
         self._opener = opener
         self._device: Device | None = None
+        self._name = ""
+        self._queue: Queue | None = None
         self._retired = False
 
     def get(self, settings: Settings) -> Device:
-        if self._retired:
+        self.reserve(settings, lambda: True)
+        if (device := self._device) is None:
             raise Incomplete("the worker is ending")
-        self._device = self._device or self._opener(settings)
-        return self._device
+        return device
+
+    def reserve(self, settings: Settings, wanted: Callable[[], bool]) -> bool:
+        """Whether it holds a device. It waits for one from a pool for as long as one is `wanted`."""
+        if settings.device != self._name:
+            self.close()
+            self._name, self._queue = settings.device, None
+        if self._device or self._retired:
+            return not self._retired
+        if settings.backend == "adb":
+            from droidsweep.runner.pools import Queue
+
+            self._queue = self._queue or Queue(settings)
+            self._device = self._queue.wait(wanted)
+        else:
+            self._device = self._opener(settings)
+        return self._device is not None
 
     def close(self) -> None:
         device, self._device = self._device, None

@@ -7,7 +7,7 @@ from typing import Any
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.mapping import load_mapping
-from droidsweep.pipeline import importing
+from droidsweep.pipeline import confirmation, importing
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import STAGES, chosen, downstream_of
@@ -51,6 +51,8 @@ def stages_to_rerun(sweep: Sweep, stage: Stage[Any], *, downstream: bool) -> lis
     if sweep.is_import and importing.NAME not in stage.reads:
         able = ", ".join(name for name, other in STAGES.items() if importing.NAME in other.reads)
         raise BadInput(f"sweep {sweep.id} is an import, with no APK; it can run {able}, or choose another with --sweep")
+    if stage is confirmation.STAGE and stage.name not in sweep.record.stages:
+        raise BadInput(f"sweep {sweep.id} had no --confirm-on; use `droidsweep replay FINDING --device adb`")
     if not sweep.is_finished:
         raise BadInput(f"sweep {sweep.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
     return [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]

@@ -4,6 +4,8 @@ Each may be repeated, by any process, and does only what is still undone.
 """
 
 import random
+import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any
@@ -15,7 +17,7 @@ from droidsweep.pipeline import budgeting
 from droidsweep.pipeline.config import stage_params
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stage import Job, Planning, Stage
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.pipeline.stages import STAGES, device_settings
 from droidsweep.runner.devices import DeviceSlot
 from droidsweep.store.log import Log
 from droidsweep.store.records import Attempt, Commit, Seal, Unit
@@ -23,6 +25,7 @@ from droidsweep.store.run import Run
 from droidsweep.store.sweep import Sweep
 
 MAX_ATTEMPTS = 3
+_LINGER_S = 0.25
 
 
 def open_run(sweep: Sweep, stage: Stage[Any]) -> Run:
@@ -60,6 +63,10 @@ def undone(run: Run, wave: int) -> list[Unit]:
 
 def work(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[[Step], None] = lambda _: None) -> None:
     """One shard: does every unit that no other shard has claimed. Raises DeviceLost if its device stays lost."""
+    stage = STAGES[run.record.stage]
+    if stage.needs_device and device_settings(stage, settings_of(sweep)).backend == "adb":
+        _work_on_pool(sweep, run, wave, slot, on_step)
+        return
     for unit in undone(run, wave):
         with run.claim(unit) as mine:
             if mine:
@@ -69,6 +76,37 @@ def work(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[
 def seal(run: Run) -> Seal:
     waves = STAGES[run.record.stage].waves
     return run.close([] if len(run.waves()) >= waves else [f"only {len(run.waves())} of {waves} waves were planned"])
+
+
+def _work_on_pool(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[[Step], None]) -> None:
+    """A shard claims a unit only while it has a device, and stays to the wave's end to take over a lost one's unit."""
+    settings = device_settings(STAGES[run.record.stage], settings_of(sweep))
+    losses: Counter[str] = Counter()
+
+    def left() -> list[Unit]:
+        return [unit for unit in undone(run, wave) if losses[unit.name] < MAX_ATTEMPTS]
+
+    try:
+        while left() and slot.reserve(settings, lambda: bool(left())):
+            for unit in left():
+                with run.claim(unit) as mine:
+                    if not mine:
+                        continue
+                    try:
+                        _attempt(_job(sweep, run, wave, unit, slot, on_step), run)
+                    except DeviceLost:
+                        losses[unit.name] += 1
+                        slot.close()
+                    break
+            else:
+                time.sleep(_LINGER_S)
+    except DeviceLost as error:
+        for unit in left():  # so that the seal says why
+            run.record_failure(Attempt(unit=unit.name, started=datetime.now(UTC), error=str(error)))
+        raise
+    except BaseException:
+        slot.close()  # or the other shards would queue for it
+        raise
 
 
 def _with_retries(
@@ -113,7 +151,7 @@ def _job(sweep: Sweep, run: Run, wave: int, unit: Unit, slot: DeviceSlot, on_ste
         task=unit.task,
         is_first=unit == next(first for planned in waves for first in planned.units),
         meter=Meter(budget),
-        open_device=lambda: slot.get(settings),
+        open_device=lambda: slot.get(device_settings(STAGES[run.record.stage], settings)),
         on_step=on_step,
         worker=slot.number,
     )

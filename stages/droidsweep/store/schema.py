@@ -176,6 +176,16 @@ FINDINGS = _table(
     raw=TEXT,
 )
 
+CONFIRMATIONS = _table(
+    "confirmations",
+    "What each finding's reproducer did on the device of --confirm-on",
+    finding=TEXT,
+    device=TEXT,
+    hits=INT,
+    tries=INT,
+    diverged=INT,
+)
+
 # History. A sweep holds a copy of all that it inherited, so its findings read the same once earlier sweeps are gone.
 
 BACKLOG = _table(

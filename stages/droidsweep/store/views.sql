@@ -5,8 +5,20 @@
 CREATE MACRO is_listed(verdict) AS coalesce(verdict IN ('verified', 'likely-bug', 'suspect'), false);
 
 CREATE OR REPLACE VIEW findings WITH (defer_binding) AS
-WITH found AS (
-    FROM raw.findings
+-- A hit on a second device shows that the first was not at fault. A miss there only casts doubt: it is another Android.
+WITH confirmed AS (
+    SELECT f.* REPLACE (
+        CASE
+            WHEN f.verdict = 'device-limit' AND c.hits > 0 THEN 'verified'
+            WHEN f.verdict = 'verified' AND c.hits = 0 AND c.diverged = 0 THEN 'likely-bug'
+            ELSE f.verdict
+        END AS verdict
+    )
+    FROM raw.findings AS f
+    LEFT JOIN raw.confirmations AS c USING (sweep, finding)
+),
+found AS (
+    FROM confirmed
     QUALIFY row_number() OVER (PARTITION BY sweep, finding ORDER BY is_listed(verdict) DESC, hits DESC, steps, run) = 1
 ),
 -- What this sweep diagnosed. A row that is not listed gives way to an earlier one that is.
@@ -73,8 +85,12 @@ SELECT
         s.folder || '/' || f.flow AS flow,
         coalesce(f.first_version, s.version) AS first_version
     ),
+    c.device AS confirmed_on,
+    c.hits AS confirmed_hits,
+    c.tries AS confirmed_tries,
     d.decision AS triage,
     d.note AS triage_note
 FROM (FROM diagnosed UNION ALL BY NAME FROM inherited) AS f
 JOIN sweeps AS s USING (sweep)
+LEFT JOIN raw.confirmations AS c ON c.sweep = f.sweep AND c.finding = f.finding
 LEFT JOIN decided AS d ON d.package = s.package AND d.finding = f.finding;

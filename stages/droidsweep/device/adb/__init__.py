@@ -1,0 +1,1 @@
+"""Emulators and phones, driven through the adb server and uiautomator2's server on the device."""

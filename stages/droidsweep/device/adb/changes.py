@@ -1,0 +1,77 @@
+"""Changes a device's settings, and puts them back."""
+
+import json
+import re
+from pathlib import Path
+
+from droidsweep.device.adb.link import Link, line
+
+
+class Changes:
+    """The way back is written down before each change, so the next holder of the lease can finish a cut-off run's."""
+
+    def __init__(self, link: Link, journal: Path) -> None:
+        self._link = link
+        self._journal = journal
+        self._now: dict[str, str] = {}
+        try:
+            self._undo: dict[str, str] = json.loads(journal.read_text(encoding="utf-8"))
+        except (FileNotFoundError, ValueError):
+            self._undo = {}
+
+    def put(self, settings: dict[str, object]) -> None:
+        """Each is named "namespace name", as `settings` takes it."""
+        wanted = {name: str(value) for name, value in settings.items() if self._now.get(name) != str(value)}
+        for name in wanted.keys() - self._undo.keys():
+            old = self._link.run("settings", "get", *name.split()).strip()
+            # Deleting it alone would not tell the system, which keeps the last value that it saw.
+            unset = [line("settings", "put", *name.split(), _default(name)), line("settings", "delete", *name.split())]
+            self._remember(name, "; ".join(unset) if old == "null" else line("settings", "put", *name.split(), old))
+        if wanted:
+            self._link.script([line("settings", "put", *name.split(), value) for name, value in wanted.items()])
+            self._now |= wanted
+
+    def value(self, name: str) -> str:
+        return self._now[name]
+
+    def set_dark_mode(self, enabled: bool) -> None:
+        if "night" not in self._undo:
+            old = re.search(r"Night mode: (\w+)", self._link.run("cmd", "uimode", "night"))
+            self._remember("night", line("cmd", "uimode", "night", old[1] if old else "no"))
+        self._link.run("cmd", "uimode", "night", "yes" if enabled else "no")
+
+    def set_network(self, connected: bool) -> None:
+        """Connecting turns on only what was on before."""
+        if connected:
+            self.restore("wifi", "data")
+            return
+        for radio, setting in ("wifi", "wifi_on"), ("data", "mobile_data"):
+            if radio not in self._undo and self._link.run("settings", "get", "global", setting).strip() != "0":
+                self._remember(radio, line("svc", radio, "enable"))
+                self._link.run("svc", radio, "disable")
+
+    def restore_conditions(self) -> None:
+        """Undoes what actions changed, other than through `put`."""
+        self.restore("night", "wifi", "data")
+
+    def restore(self, *names: str) -> None:
+        """By default, everything."""
+        if chosen := [name for name in names or self._undo if name in self._undo]:
+            self._link.script([self._undo[name] for name in chosen])
+            for name in chosen:
+                del self._undo[name]
+                self._now.pop(name, None)
+            self._save()
+
+    def _remember(self, name: str, undo: str) -> None:
+        self._undo[name] = undo
+        self._save()
+
+    def _save(self) -> None:
+        draft = self._journal.with_suffix(".draft")
+        draft.write_text(json.dumps(self._undo), encoding="utf-8")
+        draft.replace(self._journal)
+
+
+def _default(name: str) -> int:
+    return 1 if name.endswith("_scale") else 0

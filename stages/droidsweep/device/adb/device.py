@@ -1,0 +1,237 @@
+"""The device port, on one leased emulator or phone."""
+
+import base64
+import contextlib
+import io
+import time
+from collections.abc import Callable, Iterator
+
+from PIL import Image
+
+from droidsweep.apk.app import App
+from droidsweep.device.adb.automation import Automation, CallFailed
+from droidsweep.device.adb.changes import Changes
+from droidsweep.device.adb.control import AppControl
+from droidsweep.device.adb.fingers import Fingers
+from droidsweep.device.adb.health import Facts
+from droidsweep.device.adb.install import install
+from droidsweep.device.adb.lease import Lease
+from droidsweep.device.adb.link import Link
+from droidsweep.device.adb.logwatch import LogWatch
+from droidsweep.device.adb.screen import Screen
+from droidsweep.device.adb.timing import Timing
+from droidsweep.device.port import DeviceLost, Environment, Profile
+from droidsweep.gui import actions as a
+from droidsweep.gui.actions import KINDS, BoundAction, Fidelity
+from droidsweep.gui.trace import Observation
+from droidsweep.gui.tree import Tree
+
+_FONT_SCALE, _ROTATION = "system font_scale", "system user_rotation"
+_WHILE_IN_USE: dict[str, object] = {
+    "system accelerometer_rotation": 0,
+    "global window_animation_scale": 0,
+    "global transition_animation_scale": 0,
+    "global animator_duration_scale": 0,
+    "global hide_error_dialogs": 1,
+    "global stay_on_while_plugged_in": 7,
+}
+_QUARTER_TURNS = {"portrait": 0, "landscape": 1, "reverse-portrait": 2, "reverse-landscape": 3}
+_NEEDS_MORE_THAN_ADB = (a.Reset, a.Hold, a.Release, a.SetStorage)
+_DARK_MODE_API = 29
+
+
+class AdbDevice:
+    def __init__(self, link: Link, facts: Facts, lease: Lease, timing: Timing, on_close: Callable[[], None]) -> None:
+        """From here on it owns the lease, and calls `on_close` once, even if it fails to open."""
+        self.profile = Profile("adb", facts.api, min(facts.size), max(facts.size), _supported(link, facts), link.serial)
+        self._link, self._lease, self._timing = link, lease, timing
+        self._upright = int(facts.size[0] > facts.size[1])  # the quarter turns that make a tablet stand up
+        self._control: AppControl | None = None
+        self._env = Environment()
+        self._shown = Observation(None, None)
+        self._lost = False
+        self._closing = contextlib.ExitStack()
+        self._closing.callback(lease.release)
+        self._closing.callback(on_close)
+        try:
+            with self._noting_loss():
+                self._open()
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self) -> None:
+        link, timing = self._link, self._timing
+        self._automation = self._closing.enter_context(contextlib.closing(Automation(link, timing.timeout)))
+        self._log = self._closing.enter_context(contextlib.closing(LogWatch(link, timing.timeout)))
+        self._changes = Changes(link, self._lease.journal)
+        self._screen = Screen(link, self._automation, self._log, timing)
+        self._fingers = Fingers(link, self._automation, self._screen)
+        self._closing.callback(self._leave_as_found)
+
+    def install(self, app: App) -> AppControl:
+        if self._control is None or self._control.app != app:
+            with self._noting_loss():
+                if self._control:
+                    self._control.stop()
+                install(self._link, app, self._timing.slow)
+            self._control = AppControl(self._link, app, self._timing)
+        return self._control
+
+    def reset(self, app: App, env: Environment) -> Observation:
+        control, self._env = self.install(app), env
+        with self._noting_loss():
+            control.wipe(env)
+            self._changes.restore_conditions()
+            self._changes.put(_WHILE_IN_USE | {_ROTATION: self._upright, _FONT_SCALE: 1.0})
+            # Home, so that nothing that an earlier trace opened lies under the app.
+            self._link.script(["input keyevent KEYCODE_WAKEUP KEYCODE_HOME", "wm dismiss-keyguard"])
+            self._automation.call("clearLastToast")
+            self._log.forget()
+            control.launch()
+            return self._observe(control, launching=True)
+
+    def perform(self, action: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation:
+        assert self._control is not None, "reset comes first"
+        with self._noting_loss():
+            try:
+                launching = self._from_outside(self._control, action.action)
+                if launching is None:
+                    self._input(self._control, action)
+            except _Failed:
+                return self._shown
+            return self._observe(self._control, settle=settle, launching=bool(launching))
+
+    def screenshot(self) -> bytes | None:
+        """None for a window that forbids it."""
+        with self._noting_loss(), contextlib.suppress(CallFailed):
+            if jpeg := self._automation.call("takeScreenshot", 1, 90):
+                png = io.BytesIO()
+                Image.open(io.BytesIO(base64.b64decode(jpeg))).save(png, "PNG", compress_level=3)
+                return png.getvalue()
+        return None
+
+    def close(self) -> None:
+        self._closing.pop_all().close()
+
+    def _observe(self, control: AppControl, *, settle: bool = True, launching: bool = False) -> Observation:
+        self._shown = self._screen.observe(control.app, settle=settle, launching=launching)
+        if self._shown.failures:  # or Android would bring back the activity below, or leave a hung one in front
+            control.stop()
+        return self._shown
+
+    def _midway(self, control: AppControl) -> Tree | None:
+        if self._observe(control).failures:
+            raise _Failed
+        return self._shown.tree
+
+    def _input(self, control: AppControl, bound: BoundAction) -> None:
+        """With another app in front nothing is sent: it could be the phone's settings, or its dialler."""
+        fingers = self._fingers
+        if (tree := self._shown.tree) is None:
+            return
+        match bound.action:
+            case a.WidgetAction() as action if bound.position is not None:
+                fingers.on_widget(action, tree, bound.position, lambda: self._midway(control))
+            case a.TapPoint(x, y, style):
+                fingers.tap(x, y, style)
+            case a.Swipe() as swipe:
+                fingers.swipe(swipe)
+            case a.TypeText(text):
+                fingers.type(text)
+            case a.EraseText(count):
+                fingers.erase(count)
+            case a.PressKey(key):
+                fingers.press(key)
+            case a.HideKeyboard():
+                fingers.hide_keyboard()
+
+    def _from_outside(self, control: AppControl, action: a.Action) -> bool | None:
+        """Whether the action should bring the app to the front; None if it is input."""
+        match action:
+            case a.Launch():
+                control.launch()
+                return True
+            case a.StopStart() | a.Kill() | a.ProcessDeath():
+                return self._leave(control, action)
+            case a.OpenLink(url):
+                return control.open_link(url)
+            case a.SendIntent():
+                return control.send(action) and action.to == "activity"
+            case a.SetPermission(permission, granted):
+                control.set_permission(permission, granted)
+                if not granted and self._shown.tree:
+                    control.launch()
+                    return True
+            case a.Stop():
+                control.stop()
+            case a.ClearState():
+                control.wipe(self._env)
+            case a.PauseResume():
+                control.cover_briefly()
+            case a.LowMemory():
+                control.trim_memory()
+            case a.Wait(duration_ms):
+                time.sleep(duration_ms / 1000)
+            case _:
+                return False if self._configure(action) else None
+        return False
+
+    def _leave(self, control: AppControl, action: a.Action) -> bool:
+        self._fingers.press("home")
+        self._midway(control)
+        if not isinstance(action, a.StopStart):
+            control.kill_in_background()
+        if comes_back := not isinstance(action, a.Kill):
+            control.launch()
+        return comes_back
+
+    def _configure(self, action: a.Action) -> bool:
+        """Whether the action is a change of settings."""
+        match action:
+            case a.Rotate(orientation):
+                self._changes.put({_ROTATION: (_QUARTER_TURNS[orientation] + self._upright) % 4})
+            case a.SetFontScale(percent):
+                self._changes.put({_FONT_SCALE: percent / 100})
+            case a.Relaunch():  # any change of configuration does it, and this one moves no pixel
+                scale = float(self._changes.value(_FONT_SCALE))
+                self._changes.put({_FONT_SCALE: round(scale, 2) if scale != round(scale, 2) else scale + 0.0001})
+            case a.SetDarkMode(enabled):
+                self._changes.set_dark_mode(enabled)
+            case a.SetNetwork(connected):
+                self._changes.set_network(connected)
+            case _:
+                return False
+        return True
+
+    @contextlib.contextmanager
+    def _noting_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except DeviceLost as error:
+            if not self._lost:
+                self._lost = True
+                self._lease.record_loss(str(error))
+            raise
+
+    def _leave_as_found(self) -> None:
+        """A lost device is not waited for. The journal keeps what is owed to it."""
+        if not self._lost:
+            with contextlib.suppress(DeviceLost):
+                if self._control:
+                    self._control.stop()
+                self._changes.restore()
+                self._fingers.restore_clipboard()
+
+
+class _Failed(Exception):
+    """The app died in the middle of an action of several gestures."""
+
+
+def _supported(link: Link, facts: Facts) -> frozenset[tuple[str, Fidelity]]:
+    lacking: set[type[a.Action]] = set(_NEEDS_MORE_THAN_ADB)
+    if facts.api < _DARK_MODE_API:
+        lacking.add(a.SetDarkMode)
+    if facts.is_phone and (":" in link.serial or "._tcp" in link.serial):  # it would cut our own line
+        lacking.add(a.SetNetwork)
+    return frozenset((kind, Fidelity.FAITHFUL) for kind, cls in KINDS.items() if cls not in lacking)

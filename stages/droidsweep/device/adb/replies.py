@@ -1,0 +1,89 @@
+"""Reads what Android's shell commands print."""
+
+import re
+from typing import NamedTuple
+
+from droidsweep.gui.hierarchy import Bounds
+
+_HEADING = re.compile(r"^ *Window #\d+ Window\{\w+ (?:u\d+ )?(.*?)(?: paused=\w+)?\}:$", re.MULTILINE)
+_COMPONENT = r"([\w.]+)/([\w.$]+)"
+_RECORD = re.compile(rf"ActivityRecord\{{\w+ (?:u\d+ )?{_COMPONENT}")
+_FRAME = re.compile(r" (?:mFrame|frame)=\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
+_IN_FRONT = (
+    re.compile(rf"mCurrentFocus=Window\{{\w+ (?:u\d+ )?{_COMPONENT}"),
+    re.compile(rf"ResumedActivity[:=] ?{_RECORD.pattern}"),
+)
+_REFUSALS = (
+    re.compile(r"Failure \[(.*)\]"),
+    re.compile(r"^(?:Error: |\*\* )(.*)", re.MULTILINE),
+    re.compile(r"^(?:[\w.]+Exception|Security exception): (.*)", re.MULTILINE),
+)
+# Before Android 8.1 a window's type is printed as a number.
+_TYPES = {"1": "BASE_APPLICATION", "3": "APPLICATION_STARTING", "2000": "STATUS_BAR", "2011": "INPUT_METHOD"}
+_NOT_FOCUSABLE = 0x8
+
+
+class Activity(NamedTuple):
+    package: str
+    name: str
+
+
+class Surface(NamedTuple):
+    """A visible window, as the window manager knows it."""
+
+    title: str
+    type: str
+    activity: Activity | None  # dialogs and popups name the activity that they belong to
+    frame: Bounds
+    focusable: bool
+
+
+def surfaces(dump: str) -> list[Surface]:
+    """From `dumpsys window windows`: those of the main display, topmost first."""
+    _, *parts = _HEADING.split(dump)
+    found = []
+    for title, rest in zip(parts[::2], parts[1::2], strict=True):
+        body = re.split(r"\n {0,2}\S", rest, maxsplit=1)[0]
+        if "mViewVisibility=0x0" not in body or re.search(r"isOnScreen=false|mHasSurface=false|mDisplayId=[1-9]", body):
+            continue
+        kind, record, frame = _first(r" ty=(\w+)", body), _RECORD.search(body), _FRAME.search(body)
+        left, top, right, bottom = map(int, frame.groups()) if frame else (0, 0, 0, 0)
+        focusable = "NOT_FOCUSABLE" not in body and not int(_first(r" fl=#(\w+)", body) or "0", 16) & _NOT_FOCUSABLE
+        activity = _activity(record) if record else None
+        found.append(Surface(title, _TYPES.get(kind, kind), activity, (left, top, right, bottom), focusable))
+    return found
+
+
+def front_surface(visible: list[Surface]) -> Surface | None:
+    """The activity's window that takes input, or its splash screen. Tooltips and text handles take none."""
+    return next((s for s in visible if s.activity and (s.focusable or s.type == "APPLICATION_STARTING")), None)
+
+
+def resumed_activity(dump: str) -> Activity | None:
+    """From `dumpsys activity activities`."""
+    return next((_activity(found) for pattern in _IN_FRONT if (found := pattern.search(dump))), None)
+
+
+def refusal(output: str) -> str | None:
+    """Why `am` or `pm` did not do as asked. Their exit status is often 0 all the same."""
+    return next((found[1].strip() for pattern in _REFUSALS if (found := pattern.search(output))), None)
+
+
+def properties(output: str) -> dict[str, str]:
+    """From `getprop`."""
+    return dict(re.findall(r"^\[(.*?)\]: \[(.*)\]$", output, re.MULTILINE))
+
+
+def screen_size(output: str) -> tuple[int, int] | None:
+    """From `wm size`, in the natural orientation. An override comes last."""
+    sizes = re.findall(r"size: (\d+)x(\d+)", output)
+    return (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
+
+
+def _activity(found: re.Match[str]) -> Activity:
+    package, name = found.groups()
+    return Activity(package, package + name if name.startswith(".") else name)
+
+
+def _first(pattern: str, text: str) -> str:
+    return found[1] if (found := re.search(pattern, text)) else ""

@@ -1,0 +1,167 @@
+"""Finds the window that the user would act on, and waits until it has settled."""
+
+import contextlib
+import re
+import time
+from typing import NamedTuple
+
+from uiautomator2 import Selector
+
+from droidsweep.apk.app import App
+from droidsweep.device.adb import replies
+from droidsweep.device.adb.automation import Automation, CallFailed
+from droidsweep.device.adb.link import Link, line
+from droidsweep.device.adb.logwatch import LogWatch
+from droidsweep.device.adb.replies import Activity, Surface
+from droidsweep.device.adb.timing import Timing
+from droidsweep.gui.hierarchy import MAX_DEPTH, Bounds, Unreadable, Window, front_window, parse_dump
+from droidsweep.gui.trace import Failure, Observation
+from droidsweep.gui.tree import Tree
+
+# The system's prompts and pickers, which are part of using an app. Any other app in front means that ours was left.
+_COMPANIONS = re.compile(r"android|.*\.(permissioncontroller|packageinstaller|documentsui|intentresolver|photopicker)"
+                         r"|.*\.providers\.media(\.module)?|com\.lbe\.security\.miui")  # fmt: skip
+_COVERS = ("Application Not Responding", "Application Error", "NotificationShade")
+_HIDDEN_CHARACTER = re.compile(r"(?<!\.)(?:\.\.)+(?!\.)")
+_MOST_MENDED = 12
+_LOOKS_AT_NO_CHANGE = 3  # an app may take a moment to begin to react
+_MIN_OVERLAP = 0.3
+_KEY_BACK, _KEY_SHIFT = 4, 59
+
+
+class _Look(NamedTuple):
+    visible: list[Surface]
+    activity: Activity | None
+    tree: Tree | None
+    is_ours: bool  # the app or a companion is in front, even if it shows no tree yet
+    failures: tuple[Failure, ...]
+
+
+class Screen:
+    def __init__(self, link: Link, automation: Automation, log: LogWatch, timing: Timing) -> None:
+        self.keyboard_is_up = False
+        self.status_bar_bottom = 0
+        self._link = link
+        self._automation = automation
+        self._log = log
+        self._timing = timing
+        self._xml = ""
+        self._windows: list[Window] = []
+
+    def observe(self, app: App, *, settle: bool = True, launching: bool = False) -> Observation:
+        if settle:
+            look, settled = self._settle(app, launching)
+            if not look.failures and self._uncover(look):
+                look, settled = self._settle(app, launching=False)
+            if look.is_ours and not look.tree and not look.failures:
+                look, settled = self._provoke_anr(app)
+        else:
+            self._dump()
+            look, settled = self._look(app), False
+        if look.failures or not look.tree or not look.activity:
+            return Observation(None, None, settled or bool(look.failures), look.failures)
+        name = look.activity.name
+        activity = next((c.alias_of for c in app.components if c.name == name and c.alias_of), name)
+        return Observation(self._mend(look.tree), activity, settled, notices=self._toasts())
+
+    def _settle(self, app: App, launching: bool) -> tuple[_Look, bool]:
+        """The server's dump does not wait, so settled means that two dumps in a row agree."""
+        timing, began, before, looks = self._timing, time.monotonic(), self._windows, 0
+        self._dump()
+        while True:
+            time.sleep(timing.quiet)
+            previous, looks = self._windows, looks + 1
+            self._dump()
+            waited = time.monotonic() - began
+            still = self._windows == previous and (self._windows != before or looks >= _LOOKS_AT_NO_CHANGE)
+            if not (still or self._log.has_news or waited > timing.settle):
+                continue
+            look = self._look(app)
+            if look.failures or (look.tree and (still or waited > timing.settle)):
+                return look, still
+            if look.is_ours:  # starting up, or hung
+                if waited > (timing.timeout if launching else timing.settle):
+                    return look, False
+            elif (waited > timing.settle) if launching or not look.activity else (looks >= _LOOKS_AT_NO_CHANGE):
+                return look, look.activity is not None
+
+    def _uncover(self, look: _Look) -> bool:
+        """Closes what hides the app. The keyboard goes too: what it covers is in no dump, and could not be reached."""
+        if any(surface.title.startswith(_COVERS) and surface.focusable for surface in look.visible):
+            self._link.run("am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS")
+        elif self.keyboard_is_up and look.is_ours:
+            self._automation.call("pressKeyCode", _KEY_BACK)
+        else:
+            return False
+        return True
+
+    def _provoke_anr(self, app: App) -> tuple[_Look, bool]:
+        """A blocked main thread gives no tree, but Android calls it a hang only once some input has waited for it."""
+        self._automation.call("pressKeyCode", _KEY_SHIFT)
+        return self._settle(app, launching=True)
+
+    def _dump(self) -> None:
+        try:
+            xml = self._automation.call("dumpWindowHierarchy", False, MAX_DEPTH - 1) or ""
+            if xml != self._xml:  # the roots come in any order
+                self._windows = sorted(window for window in parse_dump(xml) if window.package != "com.android.systemui")
+        except (CallFailed, Unreadable):  # a window went away under the dump
+            xml, self._windows = "", []
+        self._xml = xml
+
+    def _look(self, app: App) -> _Look:
+        output = self._link.script([line("pidof", app.package), "dumpsys window windows", self._log.mark()])
+        pids = {int(word) for word in output.partition("\n")[0].split() if word.isdecimal()}
+        failures = self._log.failures(app.package, pids)
+        visible = replies.surfaces(output)
+        self.keyboard_is_up = any(surface.type == "INPUT_METHOD" for surface in visible)
+        self.status_bar_bottom = next((s.frame[3] for s in visible if s.type == "STATUS_BAR" and not s.focusable), 0)
+        front = replies.front_surface(visible)
+        activity = (
+            front.activity if front else replies.resumed_activity(self._link.run("dumpsys", "activity", "activities"))
+        )
+        if activity is None or not (activity.package == app.package or _COMPANIONS.fullmatch(activity.package)):
+            return _Look(visible, activity, None, False, failures)
+        return _Look(visible, activity, self._tree(front, activity.package, app), True, failures)
+
+    def _tree(self, front: Surface | None, package: str, app: App) -> Tree | None:
+        """The dump does not say which root is on top; the window manager does, and where it lies."""
+        roots, foreign = [window for window in self._windows if window.package == package], package != app.package
+        if not roots or (front and front.type == "APPLICATION_STARTING"):
+            return None
+        if front is None or not any(front.frame):
+            return front_window(roots).tree(foreign=foreign)
+        frame = front.frame
+        root = max(roots, key=lambda window: _overlap(window.bounds, frame))
+        if _overlap(root.bounds, frame) < _MIN_OVERLAP:
+            return None
+        return root.tree(floating=None if front.type == "BASE_APPLICATION" else True, foreign=foreign)
+
+    def _mend(self, tree: Tree) -> Tree:
+        """The dump has two dots for each emoji, or other character beyond 16 bits. `getText` has the real thing."""
+        damaged = [position for position, widget in enumerate(tree) if _HIDDEN_CHARACTER.search(widget.text)]
+        if not damaged:
+            return tree
+        widgets = list(tree)
+        for position in damaged[:_MOST_MENDED]:
+            widget = tree[position]
+            pattern = _HIDDEN_CHARACTER.sub(lambda dots: "\0" * (len(dots[0]) // 2), widget.text)
+            pattern = r"(?:\.\.|[^\u0000-\uffff])".join(map(re.escape, pattern.split("\0")))
+            earlier = sum((other.cls, other.text) == (widget.cls, widget.text) for other in tree.widgets[:position])
+            selector = Selector(className=widget.cls, textMatches=pattern, instance=earlier)
+            with contextlib.suppress(CallFailed):
+                widgets[position] = widget._replace(text=self._automation.call("getText", selector) or widget.text)
+        return Tree(widgets)
+
+    def _toasts(self) -> tuple[str, ...]:
+        if (toast := self._automation.call("getLastToast")) is None:
+            return ()
+        self._automation.call("clearLastToast")
+        return (toast,)
+
+
+def _overlap(one: Bounds, other: Bounds) -> float:
+    """The share of both rectangles' hull that both cover."""
+    left, top, right, bottom = zip(one, other, strict=True)
+    common = max(0, min(right) - max(left)) * max(0, min(bottom) - max(top))
+    return common / max(1, (max(right) - min(left)) * (max(bottom) - min(top)))

@@ -1,0 +1,161 @@
+"""Android's state around the `Device` that runs the app: packages, settings, the keyboard and the log."""
+
+import itertools
+import threading
+import time
+
+from droidsweep.device.port import Environment
+from droidsweep.gui import actions as a
+from droidsweep.gui.actions import BoundAction, Fidelity, Target
+from droidsweep.gui.trace import Observation
+from droidsweep.gui.tree import Flag
+from tests.rig import printing
+
+ORIENTATIONS = ("portrait", "landscape", "reverse-portrait", "reverse-landscape")
+SETTINGS = {
+    "system accelerometer_rotation": "1",
+    "system user_rotation": "0",
+    "global window_animation_scale": "1.0",
+    "global transition_animation_scale": "1.0",
+    "global stay_on_while_plugged_in": "0",
+    "global wifi_on": "1",
+    "global mobile_data": "0",
+}
+_NOTICEABLE_S = 0.2  # a longer pause passes on the device's virtual clock too
+
+
+class Phone:
+    def __init__(self, device, apps, *, physical=False, api=None):
+        self.device = device
+        self.apps = apps
+        self.physical = physical
+        self.api = api or device.profile.api
+        self.lock = threading.RLock()
+        self.files = {}
+        self.installed = {}  # package -> the app, and its APKs' paths
+        self.settings = dict(SETTINGS)
+        self.night = "no"
+        self.granted, self.fixed = set(), set()  # permissions
+        self.clipboard = self.toast = None
+        self.keyboard = False
+        self.app = self.pid = None  # the app whose data the device holds, and its process
+        self.shown = Observation(None, None)
+        self.backdrop = None  # the activity's own window, under a dialog
+        self.log = []
+        self.log_readers = []
+
+        self.received = []  # shell commands and calls, each as a tuple of words
+        self.unknown = []  # those that no phone would have understood
+        self.on_call = lambda method: None  # may return an error's name, which the call then fails with
+
+        self.booted = True
+        self.install_error = None  # what `pm install-commit` prints
+        self.free_bytes = 1 << 32
+        self.other_client = False  # holds UiAutomation
+        self.blocked = False  # the app's main thread is, until input has waited for it
+        self.cover = None  # the title of a system dialog
+
+        self._pids = itertools.count(4000)
+        self._last_event = time.monotonic()
+
+    @property
+    def size(self):
+        width, height = self.device.profile.width, self.device.profile.height
+        return (height, width) if self.rotation % 2 else (width, height)
+
+    @property
+    def rotation(self):
+        return int(self.settings["system user_rotation"])
+
+    @property
+    def field(self):
+        """The position of the field that has the focus."""
+        wanted = Flag.FOCUSED | Flag.EDITABLE
+        return next((p for p, widget in enumerate(self.shown.tree or ()) if widget.flags & wanted == wanted), None)
+
+    def write_log(self, pid, level, tag, text):
+        entry = printing.log_entry(pid, level, tag, text)
+        self.log.append(entry)
+        for reader in self.log_readers if level in "EF" else ():
+            reader(entry)
+
+    def wipe(self):
+        self.stop()
+        self.app = None
+        self.granted, self.fixed = set(), set()
+
+    def stop(self):
+        if self.pid:
+            self.perform(a.Stop())
+        self.pid, self.blocked = None, False
+
+    def start(self, app, action):
+        """After a wipe the device is reset, and that launches the app."""
+        self.pid = self.pid or next(self._pids)
+        if self.app != app:
+            self.app = app
+            self._see(self.device.reset(app, Environment("deny" if self.fixed else "grant" if self.granted else "ask")))
+            for changed in self._conditions():
+                self.perform(changed)
+            if isinstance(action, a.Launch):
+                return
+            self.perform(a.Stop())
+        self.perform(action)
+
+    def perform(self, action, position=None):
+        if self.app and (action.kind, Fidelity.FAITHFUL) in self.device.profile.supported:
+            self._see(self.device.perform(BoundAction(action, position), Fidelity.FAITHFUL))
+
+    def input(self, action, position=None):
+        if self.blocked:
+            self.write_log(600, "E", "ActivityManager", printing.anr(self.app.package, self.shown.activity, self.pid))
+        elif action == a.PressKey("back") and self.keyboard:
+            self.keyboard = False
+        elif self.shown.tree and not self.cover and action:
+            self.perform(action, position)
+            if isinstance(action, a.TapPoint) and self.field is not None:
+                widget = self.shown.tree[self.field]
+                self.keyboard |= widget.left <= action.x < widget.right and widget.top <= action.y < widget.bottom
+
+    def replace_text(self, text):
+        if (position := self.field) is not None:
+            self.input(a.SetText(Target.of(self.shown.tree, position), text), position)
+
+    def pass_time(self):
+        if (seconds := time.monotonic() - self._last_event) > _NOTICEABLE_S and self.pid:
+            self.perform(a.Wait(int(seconds * 1000)))
+
+    def put(self, name, value):
+        """None deletes it. As on Android, only a value that is put takes effect."""
+        old = self.settings.pop(name, None)
+        if value is None:
+            return
+        self.settings[name] = value
+        if name == "system user_rotation" and value != old and self.settings["system accelerometer_rotation"] == "0":
+            self.perform(a.Rotate(ORIENTATIONS[self.rotation]))
+        if name == "system font_scale" and float(value) != float(old or 1):
+            percent = round(float(value) * 100)
+            self.perform(a.Relaunch() if percent == round(float(old or 1) * 100) else a.SetFontScale(percent))
+
+    def _conditions(self):
+        """How the settings differ from those of a device that was just reset."""
+        percent = round(float(self.settings.get("system font_scale", 1)) * 100)
+        changes = (
+            (self.rotation, a.Rotate(ORIENTATIONS[self.rotation])),
+            (percent != 100, a.SetFontScale(percent)),
+            (self.night == "yes", a.SetDarkMode(True)),
+            (self.settings["global wifi_on"] == "0", a.SetNetwork(False)),
+        )
+        return [action for differs, action in changes if differs]
+
+    def _see(self, observation):
+        self.shown, self._last_event = observation, time.monotonic()
+        tree = observation.tree
+        self.backdrop = self.backdrop if tree and tree.floating else tree
+        self.keyboard &= self.field is not None
+        self.toast = observation.notices[-1] if observation.notices else self.toast
+        for failure in observation.failures:
+            self.write_log(*printing.failure(failure, self.app.package, self.pid or next(self._pids)))
+            self.pid = None
+        if tree and not self.pid:
+            self.pid = next(self._pids)
