@@ -1,5 +1,6 @@
 """App code gets Android's behaviour where the JDK's differs. The probes are in libcore/Probes.java."""
 
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from droidsweep.device.embedded import jars
 from droidsweep.device.embedded.jdk import compile_java
 from droidsweep.device.embedded.translation import JVM_FLAGS, translate
-from tests.support.dex_programs import app_of, dex, java, with_art
+from tests.support.dex_programs import app_of, dex, java, with_art, zip_of
 
 pytestmark = pytest.mark.device
 
@@ -48,6 +49,7 @@ ON_ANDROID = {
     "class value": "ClassValue",
     "remove last": "[1, 2]",
     "remove last but one": "ConcurrentModificationException",
+    "newer methods": "[3, 1, 2] 2",
     "own classes": "true",
     "other dex": "DeviceLimit (limit)",
     "lacking": "ClassNotFoundException (limit)",
@@ -71,10 +73,15 @@ FOR_OLD_TARGETS = {
 @pytest.fixture(scope="module")
 def lives(tmp_path_factory):
     """The outcomes of three lives in one JVM: two alike, then one with another seed and an old target."""
-    app = app_of(dex([compile_java(HERE / "libcore", [jars.framework(35).plain])], "--min-api", "35"))
+    folder = tmp_path_factory.mktemp("art")
+    with zipfile.ZipFile(compile_java(HERE / "libcore", [jars.framework(35).plain])) as jar:
+        classes = {name: jar.read(name) for name in jar.namelist()}
+    newer = classes["programs/Newer.class"]
+    classes["programs/Newer.class"] = newer.replace(b"\x0fjava/util/Deque", b"\x0ejava/util/List")
+    app = app_of(dex([zip_of(folder / "probes.jar", classes)], "--min-api", "35"))
     flags = [*JVM_FLAGS, "--add-opens=java.base/jdk.internal.access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"]
     flags += ["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]
-    flags += [f"-Djava.io.tmpdir={tmp_path_factory.mktemp('art')}"]
+    flags += [f"-Djava.io.tmpdir={folder}"]
     arguments = [translate(app).jar, *app.apks, "1:35", "1:35", "2:23"]
     printed = java(with_art(HERE / "art_runner"), *flags, "RunWithArt", *arguments).stdout
     return [dict(line.split("=", 1) for line in life.splitlines()) for life in printed.strip().split("\n\n")]

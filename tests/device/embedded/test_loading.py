@@ -38,6 +38,8 @@ SOURCES = {
         System.out.println(new String(Looker.class.getResourceAsStream("note.txt").readAllBytes()));
         System.out.println(Looker.class.getResource("/META-INF/MANIFEST.MF"));
         }} }}""",
+    "programs/Guest": f"public class Guest {{ {MAIN} {{ System.out.println(jaba.util.Extra.word()); }} }}",
+    "jaba/util/Extra": 'public class Extra { public static String word() { return "found"; } }',
     "okhttp3/Library": "public class Library {}",
     "javax/xml/XMLConstants": "public class XMLConstants {}",
 }
@@ -53,7 +55,9 @@ def dex_of(sources, folder):
         (folder / "source" / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / "source" / f"{name}.java").write_text(f"package {package}; {text}")
     with zipfile.ZipFile(compile_java(folder / "source", [], ["--limit-modules", "java.base"])) as jar:
-        kept = {name: jar.read(name) for name in jar.namelist() if name != "programs/Gone.class"}
+        names = [name for name in jar.namelist() if name != "programs/Gone.class"]
+        # javac refuses to compile into java.util
+        kept = {name.replace("jaba", "java"): jar.read(name).replace(b"jaba", b"java") for name in names}
     with zipfile.ZipFile(dex([zip_of(folder / "kept.jar", kept)], "--min-api", "26")) as archive:
         return archive.read("classes.dex")
 
@@ -93,6 +97,10 @@ def test_the_app_sees_a_phones_classes_and_its_own_resources(app):
 
 def test_a_missing_class_fails_only_where_it_is_used(app):
     assert printed(app, "Survivor") == ["caught", "main", "still missing"]
+
+
+def test_an_app_may_define_classes_in_the_jdks_packages(app):
+    assert printed(app, "Guest") == ["found"]
 
 
 def test_libraries_are_left_out_of_coverage(app):

@@ -110,6 +110,7 @@ public final class Probes {
     show("class value", () -> Class.forName("java.lang.ClassValue").getSimpleName());
     show("remove last", () -> removeInLoop(3));
     show("remove last but one", () -> removeInLoop(2));
+    show("newer methods", () -> Newer.rotate(new ArrayList<>(Arrays.asList(1, 2, 3))));
     show("typed array", () -> ((String[]) Arrays.asList("a").toArray()).length);
     show("sort while iterating", () -> {
       List<Integer> list = new ArrayList<>(Arrays.asList(2, 1));

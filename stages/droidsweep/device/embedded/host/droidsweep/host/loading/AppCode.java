@@ -22,7 +22,7 @@ public final class AppCode {
     classes = new Archive(jar);
     for (Path apk : apks) this.apks.add(new Archive(apk));
     hierarchy = new Hierarchy(classes);
-    linker = new Linker(hierarchy, new CallHooks(hooks, hierarchy), new ClassHooks(hooks, hierarchy));
+    linker = new Linker(hierarchy, hooks);
     Coverage.use(new String(classes.read("META-INF/droidsweep/methods.txt"), StandardCharsets.UTF_8).lines().toList());
   }
 
@@ -35,7 +35,8 @@ public final class AppCode {
   byte[] classBytes(String name) {
     byte[] bytes = linked.get(name);
     if (bytes != null) return bytes;
-    String internal = name.replace('.', '/');
+    boolean moved = name.startsWith(Linker.MOVED + "java.");
+    String internal = name.substring(moved ? Linker.MOVED.length() : 0).replace('.', '/');
     if (name.indexOf('/') >= 0 || !hierarchy.isApp(internal)) return null;
     bytes = linker.link(classes.read(internal + ".class"));
     linked.put(name, bytes);
@@ -43,8 +44,7 @@ public final class AppCode {
   }
 
   List<String> classNames() {
-    return classes.names().filter(name -> name.endsWith(".class"))
-        .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.')).toList();
+    return hierarchy.classNames().map(name -> name.replace('/', '.')).toList();
   }
 
   List<URL> resources(String name) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -29,6 +30,11 @@ final class Hierarchy {
     if (outlines.containsKey(name)) return true;
     if (!classes.has(name + ".class")) return false;
     return Platform.visibility(name.replace('/', '.')) != Platform.Visibility.FIRST || platform(name) == null;
+  }
+
+  /** All that the dex defines, stand-ins too. */
+  Stream<String> classNames() {
+    return classes.names().filter(name -> name.endsWith(".class")).map(name -> name.substring(0, name.lastIndexOf('.')));
   }
 
   boolean exists(String name) {

@@ -3,6 +3,9 @@ package droidsweep.host.loading;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -18,7 +21,24 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Finishes a translated class with what depends on the platform: how its calls resolve, and the hooks. */
-record Linker(Hierarchy hierarchy, CallHooks calls, ClassHooks hooks) {
+final class Linker {
+  /** The JVM keeps java.* to itself, but desugaring puts classes there. They get this in front of their names. */
+  static final String MOVED = "moved$.";
+
+  private final Hierarchy hierarchy;
+  private final CallHooks calls;
+  private final ClassHooks hooks;
+  private final Map<String, String> renamed;
+
+  Linker(Hierarchy hierarchy, List<Class<?>> hookClasses) {
+    this.hierarchy = hierarchy;
+    calls = new CallHooks(hookClasses, hierarchy);
+    hooks = new ClassHooks(hookClasses, hierarchy);
+    renamed = new HashMap<>(hooks.renamed());
+    hierarchy.classNames().filter(name -> name.startsWith("java/") && hierarchy.isApp(name))
+        .forEach(name -> renamed.put(name, MOVED.replace('.', '/') + name));
+  }
+
   byte[] link(byte[] translated) {
     ClassNode type = new ClassNode();
     new ClassReader(translated).accept(type, 0);
@@ -28,7 +48,7 @@ record Linker(Hierarchy hierarchy, CallHooks calls, ClassHooks hooks) {
     changed |= hooks.addInherited(type);
     if (!changed) return translated;
     ClassWriter writer = new ClassWriter(0);
-    type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, hooks.renamed())) : writer);
+    type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, renamed)) : writer);
     try {
       return writer.toByteArray();
     } catch (MethodTooLargeException large) {
@@ -38,7 +58,7 @@ record Linker(Hierarchy hierarchy, CallHooks calls, ClassHooks hooks) {
 
   /** Renaming is slow, and a search of the bytes finds the few classes that need it. */
   private boolean mentionsRenamed(byte[] bytes) {
-    return hooks.renamed().keySet().stream().anyMatch(new String(bytes, StandardCharsets.ISO_8859_1)::contains);
+    return renamed.keySet().stream().anyMatch(new String(bytes, StandardCharsets.ISO_8859_1)::contains);
   }
 
   private boolean link(ClassNode type, MethodNode method) {
