@@ -17,8 +17,8 @@ from droidsweep.replay.inputs import Style, style_of
 from tests.support.deep_app import DeepApp, crash
 from tests.support.exploring import crash_sites, mine, run_ape, run_monkey
 from tests.support.fake_app import NotesApp, ScriptedApp
-from tests.support.fake_device import ListRecorder, fake_session
-from tests.support.trees import button, column, label, node, tree
+from tests.support.fake_device import FakeDevice, ListRecorder, fake_session
+from tests.support.trees import button, column, field, label, node, tree
 
 
 @pytest.mark.parametrize("run", [run_ape, run_monkey])
@@ -52,6 +52,19 @@ def test_each_field_is_tried_valid_empty_huge_and_malformed():
     for hint in ("Name", "E-mail", "Website", "Age"):
         styles = {style_of(action.text) for action in typed if action.target.label == hint}
         assert styles >= {Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED}
+
+
+def test_a_field_whose_text_is_always_replaced_is_not_probed_for_ever():
+    form = Observation(tree(field("fixed", hint="Name"), button("Other", id="other")), "Main")
+    policy = ApePolicy(Model(), Random(0), FakeDevice().profile)
+    policy.observe(Step(Reset(), None, None, form))
+    typed = 0
+    for _ in range(90):
+        bound = policy.choose(form)
+        typed += isinstance(bound.action, SetText)
+        action = replace(bound.action, text="fixed") if isinstance(bound.action, SetText) else bound.action
+        policy.observe(Step(action, bound.position, form.tree, form))
+    assert typed < 35, "probing and submitting in turn would make it 45"
 
 
 def test_a_later_wave_knows_what_crashes():

@@ -24,6 +24,7 @@ STALL_LIMIT = 50  # steps on one page with nothing unvisited
 SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
 TOUR_RATE = 0.12
 FIRST_FUZZ_RATE = 0.15
+MAX_ATTEMPTS = 6  # a choice can stay unvisited: the session may refuse it, or put a hint in place of its text
 
 Choice = tuple[Option, Style | None]
 
@@ -39,6 +40,7 @@ class ApePolicy:
         self._inputs = Inputs(rng)
         self._routes = Routes(model)
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
+        self._attempts: Counter[Subject] = Counter()  # greedy ones
         self._begin_trace()
 
     def _begin_trace(self) -> None:
@@ -109,6 +111,7 @@ class ApePolicy:
             return None
         self._stalled = self._pause = 0
         option = self._rng.choices(options, [priority(self._experience, screen, option) for option in options])[0]
+        self._attempts[screen.subject(option)] += 1
         if option.kind == SetText.kind:
             return self._fill(screen, option, forms.untried_style(self._experience, screen.subject(option)))
         return self._submit(screen, option, fill=forms.confirms(screen.subject(option)))
@@ -181,8 +184,13 @@ class ApePolicy:
         return weights
 
     def _unvisited(self, screen: Screen) -> list[Option]:
-        options = screen.content.subjects
-        return [o for o in options if is_unvisited(self._experience, screen, o) and supports(self._profile, o.kind)]
+        return [
+            option
+            for option in screen.content.subjects
+            if is_unvisited(self._experience, screen, option)
+            and supports(self._profile, option.kind)
+            and self._attempts[screen.subject(option)] < MAX_ATTEMPTS
+        ]
 
     def _open_states(self, states: Iterable[State]) -> set[str]:
         """The attached ones whose latest screen has something unvisited."""
