@@ -20,7 +20,10 @@
             android:name=".ShoppingActivity"
             android:label="@string/shopping_list"
             android:windowSoftInputMode="stateHidden|adjustResize" />
-        <activity android:name=".SettingsActivity" android:label="@string/settings" />
+        <activity
+            android:name=".SettingsActivity"
+            android:label="@string/settings"
+            android:windowSoftInputMode="stateHidden|adjustResize" />
         <activity android:name=".AboutActivity" android:label="@string/about" />
     </application>
 </manifest>

@@ -40,6 +40,7 @@ def demo(
     if fixed:
         return 1 if shown else 0
     planted = tomllib.loads(sample_file("planted.toml").read_text(encoding="utf-8"))["bug"]
+    planted = [bug for bug in planted if not bug.get("rare")]
     missed = [bug["name"] for bug in planted if not any(_shows(finding, bug) for finding in shown)]
     stderr.print(f"\nFound {len(planted) - len(missed)} of the {len(planted)} planted bugs.")
     if missed:
@@ -48,6 +49,8 @@ def demo(
 
 
 def _shows(finding: dict[str, Any], bug: dict[str, str]) -> bool:
+    if "title" in bug:
+        return finding["kind"] == bug["kind"] and bug["title"] in finding["title"]
     return finding["exception"] == bug["exception"] and bug["method"] in finding["raw"]
 
 

@@ -4,5 +4,6 @@
             android:importantForAccessibility="no" android:src="@drawable/jar" />
         <TextView android:id="@+id/about_text" style="@style/Body" android:gravity="center"
             android:text="@string/about_text" />
+        <TextView android:id="@+id/item_count" style="@style/Body" android:gravity="center" />
     </LinearLayout>
 </ScrollView>

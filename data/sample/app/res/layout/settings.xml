@@ -9,5 +9,15 @@
         </RadioGroup>
         <Button android:id="@+id/restore_examples" style="@style/Wide" android:layout_marginTop="24dp"
             android:text="@string/restore_examples" />
+        <TextView android:id="@+id/stocktaking" style="@style/Label" android:labelFor="@+id/month" />
+        <EditText android:id="@id/month" style="@style/Wide" android:focusable="false" android:hint="@string/month"
+            android:inputType="text" android:longClickable="false" />
+        <LinearLayout style="@style/Bar">
+            <EditText android:id="@+id/least" style="@style/Share" android:hint="@string/least"
+                android:inputType="number" android:maxLength="3" />
+            <EditText android:id="@+id/most" style="@style/Share" android:hint="@string/most"
+                android:inputType="number" android:maxLength="3" />
+            <Button android:id="@+id/check_range" style="@style/Share" android:text="@string/check_range" />
+        </LinearLayout>
     </LinearLayout>
 </ScrollView>

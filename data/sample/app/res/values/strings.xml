@@ -8,10 +8,12 @@
     <string name="add_to_list">Add to shopping list</string>
     <string name="added_to_list">%s is on the shopping list</string>
     <string name="bad_quantity">Enter a quantity from 0 to %d.</string>
+    <string name="bad_range">Enter two numbers, the smaller one first.</string>
     <string name="by_date">Oldest first</string>
     <string name="by_name">By name</string>
     <string name="cancel">Cancel</string>
     <string name="check_progress">Check progress</string>
+    <string name="check_range">Check</string>
     <string name="clear">Clear</string>
     <string name="clear_list">Clear list</string>
     <string name="clear_question">Remove everything from the shopping list?</string>
@@ -21,9 +23,14 @@
     <string name="edit_item">Edit item</string>
     <string name="empty_list">Nothing to buy.</string>
     <string name="empty_pantry">The pantry is empty.</string>
+    <string name="good_range">That range is sound.</string>
     <string name="in_stock">%d in stock</string>
     <string name="item">Item</string>
+    <string name="item_count">Items in the pantry: %d</string>
+    <string name="least">Keep at least</string>
     <string name="missing_name">Enter a name.</string>
+    <string name="month">Month</string>
+    <string name="most">Keep at most</string>
     <string name="name">Name</string>
     <string name="new_item">New item</string>
     <string name="next">Next</string>
@@ -41,6 +48,8 @@
     <string name="shopping_list">Shopping list</string>
     <string name="show_quantities">Show quantities in the list</string>
     <string name="sort_order">Sort order</string>
+    <string name="stocktaking">Month for stocktaking</string>
     <string name="to_buy">Something to buy</string>
     <string name="use_one">Use one</string>
+    <string name="year_end">Month for stocktaking (%d items to count by New Year)</string>
 </resources>

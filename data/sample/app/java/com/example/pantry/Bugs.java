@@ -8,6 +8,9 @@ final class Bugs {
     static final boolean UNCHECKED_QUANTITY = Variant.BUGGY;
     static final boolean STALE_POSITION = Variant.BUGGY;
     static final boolean PROGRESS_OF_NOTHING = Variant.BUGGY;
+    static final boolean COLD_CACHE = Variant.BUGGY;
+    static final boolean FORGOTTEN_NOTES = Variant.BUGGY;
+    static final boolean HASTY_RETURN = Variant.BUGGY;
 
     private Bugs() {}
 }

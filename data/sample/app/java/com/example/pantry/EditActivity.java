@@ -19,6 +19,7 @@ public final class EditActivity extends Screen {
             Item item = database.item(itemId);
             fill(item != null ? item : new Item(Item.NEW, "", 1, ""));
         }
+        text(R.id.notes).setSaveEnabled(!Bugs.FORGOTTEN_NOTES);
         onTap(R.id.save, this::save);
         onTap(R.id.cancel, this::finish);
     }

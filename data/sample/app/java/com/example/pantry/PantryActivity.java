@@ -95,7 +95,8 @@ public final class PantryActivity extends Screen {
     }
 
     private void refresh() {
-        rows.show(database.items(settings.byName()));
+        AboutActivity.lastShown = database.items(settings.byName());
+        rows.show(AboutActivity.lastShown);
     }
 
     private void bind(View row, Item item) {
