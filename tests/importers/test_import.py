@@ -123,8 +123,9 @@ def test_importing_again_adds_nothing_even_from_an_archive(folder, store, tmp_pa
 
 
 def test_a_longer_log_adds_only_its_new_failures(store, tmp_path):
+    coloured = "".join(f"\x1b[38;5;196m{line}\x1b[0m\n" for line in LOG.splitlines())
     (tmp_path / "first.log").write_text(LOG)
-    (tmp_path / "second.log.gz").write_bytes(gzip.compress((LOG + LOG.replace("901", "902")).encode()))
+    (tmp_path / "second.log.gz").write_bytes(gzip.compress((coloured + LOG.replace("901", "902")).encode()))
     for name in "first.log", "second.log.gz":
         run(store, "import", tmp_path / name)
     assert query(store, "SELECT count(*) FROM failures") == [(2,)]

@@ -55,6 +55,7 @@ class Phone:
         self.blocked = False  # the app's main thread is, until input has waited for it
         self.cover = None  # the title of a system dialog
 
+        self._tap = None
         self._pids = itertools.count(4000)
         self._last_event = time.monotonic()
 
@@ -106,11 +107,26 @@ class Phone:
         if self.app and (action.kind, Fidelity.FAITHFUL) in self.device.profile.supported:
             self._see(self.device.perform(BoundAction(action, position), Fidelity.FAITHFUL))
 
+    def touch(self, x, y, style):
+        """A tap is kept back until the next request, since a second one may come before the app has reacted."""
+        tap = a.TapPoint(x, y, style)
+        if style == "single" and self._tap == tap:
+            self._tap = a.TapPoint(x, y, "double")
+        else:
+            self.catch_up()
+            self._tap = tap
+
+    def catch_up(self):
+        tap, self._tap = self._tap, None
+        if tap:
+            self.input(tap)
+
     def input(self, action, position=None):
         if self.blocked:
             self.write_log(600, "E", "ActivityManager", printing.anr(self.app.package, self.shown.activity, self.pid))
         elif action == a.PressKey("back") and self.keyboard:
             self.keyboard = False
+            self.perform(a.HideKeyboard())
         elif self.shown.tree and not self.cover and action:
             self.perform(action, position)
             if isinstance(action, a.TapPoint) and self.field is not None:

@@ -1,5 +1,6 @@
 """What Android prints: hierarchy dumps, `dumpsys window windows` and log entries."""
 
+import functools
 import random
 import re
 import time
@@ -48,7 +49,7 @@ def windows(phone):
     system = "com.android.systemui"
     found = [
         Window("NavigationBar0", "NAVIGATION_BAR", system, panel(height - 24, height), focusable=False),
-        Window("StatusBar", "STATUS_BAR", system, panel(0, STATUS_BAR, str(time.time())), focusable=False),
+        Window("StatusBar", "STATUS_BAR", system, panel(0, STATUS_BAR, time.strftime("%X")), focusable=False),
     ]
     if phone.cover:
         found.append(Window(phone.cover, "SYSTEM_ALERT", "android", panel(height // 3, height // 2)))
@@ -97,8 +98,13 @@ def hierarchy(phone, max_depth):
     shown = [window for window in windows(phone) if not (phone.blocked and window.activity)]
     lines = ["<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>", f'<hierarchy rotation="{phone.rotation}">']
     for window in random.sample(shown, len(shown)):
-        lines += _node(window, 0, 1, max_depth)
+        lines.append(_root(window, max_depth))
     return "\r\n".join([*lines, "</hierarchy>"])
+
+
+@functools.lru_cache(maxsize=32)
+def _root(window, max_depth):
+    return "\r\n".join(_node(window, 0, 1, max_depth))
 
 
 def text_of(widget):

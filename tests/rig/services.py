@@ -47,6 +47,7 @@ class Services:
             self._logcat(stream)
         else:
             with self._phone.lock:
+                self._phone.catch_up()
                 output = self._shell.run(command)
             stream.write(output.encode())
 
@@ -112,6 +113,8 @@ class Services:
         phone, call = self._phone, (request["method"], *request["params"])
         with phone.lock:
             phone.received.append(call)
+            if request["method"] != "click":
+                phone.catch_up()
             try:
                 result, error = self._call(call), None
             except LookupError as missing:
@@ -127,7 +130,7 @@ class Services:
                 phone.pass_time()
                 return printing.hierarchy(phone, depth)
             case "click", int(x), int(y), *hold:
-                phone.input(a.TapPoint(x, y, "long" if sum(hold) > _LONG_PRESS_MS else "single"))
+                phone.touch(x, y, "long" if sum(hold) > _LONG_PRESS_MS else "single")
             case "swipe", int(x1), int(y1), int(x2), int(y2), int(steps):
                 self._swipe(x1, y1, x2, y2, steps)
             case "swipePoints", [int(x1), int(y1), *middle, int(x2), int(y2)], int(steps):

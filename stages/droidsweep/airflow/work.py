@@ -30,8 +30,9 @@ def start_sweep(nightly: Nightly, entry: NightlyApp, kind: Kind) -> Ticket:
     if kind_of(settings) != kind:
         raise BadInput(f"this DAG runs on {kind} devices, and the config names {settings.device}; use that kind's DAG")
     app = load_app(newest_apk(entry.apk))
-    settings = settings.model_copy(update={"workers": settings.workers or nightly.slots(kind)})
-    sweep = local.create_sweep(Store(nightly.store), app, devices.prepare(settings, app))
+    workers = settings.workers or nightly.slots(kind)  # `prepare` sees only this host's devices
+    settings = devices.prepare(settings, app).model_copy(update={"workers": workers})
+    sweep = local.create_sweep(Store(nightly.store), app, settings)
     return _ticket(sweep, sweep.record.stages, {})
 
 

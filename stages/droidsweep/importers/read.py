@@ -50,11 +50,11 @@ def read_paths(paths: Sequence[Path], remarks: Remarks) -> Iterator[list[Recordi
 
 def _read_file(file: File, remarks: Remarks) -> list[Recording]:
     head, suffix = _head(file), file.path.suffix.lower()
-    lines = head.split("\n")
+    lines = _plain(head).split("\n")
     has_prefixes = any(split_line(line)[0] for line in lines[:2000])
     # An .xml file with no element at all is a dump that failed, and no file of some other kind.
-    is_failed_dump = suffix in (".xml", ".uix") and not _OTHER_XML.search(head)
-    if (is_dump(head) and not has_prefixes) or is_failed_dump:
+    is_xml = suffix in (".xml", ".uix")
+    if (is_dump(head) and (is_xml or not has_prefixes)) or (is_xml and not _OTHER_XML.search(head)):
         return [_dump(file)]
     if has_prefixes or file.named or suffix in _LOG_SUFFIXES:
         if failures := _failures(file):
@@ -78,6 +78,11 @@ def _head(file: File) -> str:
         raise Unreadable(error.strerror) from error
 
 
+def _plain(log: str) -> str:
+    """Without the colours of `logcat -v color`, and the no-break spaces of a log that was copied from a web page."""
+    return re.sub(r"\x1b\[[\d;]*m", "", log).replace("\xa0", " ")
+
+
 def _dump(file: File) -> Recording:
     if not (windows := parse_dump(file.text(MAX_DUMP_BYTES))):
         raise Unreadable("it shows no window; dump the screen again")
@@ -90,7 +95,7 @@ def _failures(file: File) -> list[Recording]:
     """One recording each, so that a longer copy of a log adds only its new failures."""
     recordings = []
     repeats: Counter[object] = Counter()
-    for logged in parse_logcat(file.text(MAX_LOG_BYTES)):
+    for logged in parse_logcat(_plain(file.text(MAX_LOG_BYTES))):
         repeats[logged] += 1
         steps = [opening(Observation(None, None, failures=(logged.failure,)))]
         traces = as_traces([steps], logged.process, logged.pid, repeats[logged])

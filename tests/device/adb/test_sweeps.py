@@ -1,14 +1,23 @@
 """Whole sweeps through the real adb server."""
 
+import contextlib
 import itertools
+import json
 import threading
+import tomllib
 from collections import Counter
 from functools import partial
 
+import pytest
+
+from droidsweep.cli.demo import sample_file
+from droidsweep.device.embedded.device import EmbeddedDevice
+from droidsweep.device.embedded.sandbox import Confinement
 from droidsweep.pipeline.outcome import outcome_of, replayed
 from droidsweep.pipeline.settings import Adb, Settings
 from droidsweep.runner import devices, local
 from droidsweep.store.store import Store
+from tests.support.command import droidsweep
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
 from tests.support.fake_device import FakeDevice
 from tests.support.sweeps import Unwatched, opener, query
@@ -104,3 +113,21 @@ def test_confirmation_on_a_second_device_shows_in_the_findings(rig, app, tmp_pat
     }
     assert replayed(rows["both"]).endswith("on fake API 35; 3 of 3 on adb API 35")
     assert any(f"{rows['absent']['finding']} did not replay to its end on adb" in note for note in outcome.notes)
+
+
+@pytest.mark.device
+def test_a_sweep_of_the_sample_app_finds_its_planted_crashes(rig, tmp_path):
+    (tmp_path / "quick.toml").write_text("[adb]\nquiet = 0\ntimeout = 300\nsettle = 60")
+    flags = "--techniques", "ape", "--budget", "1500ev", "--config", tmp_path / "quick.toml"
+    with contextlib.closing(EmbeddedDevice(35, Confinement((), False))) as embedded:
+        rig.add(embedded)
+        done = droidsweep(
+            "sweep", sample_file("sample.apk"), "--device", "adb", *flags, "--store", tmp_path / "store", "--json",
+            **rig.server.variables,
+        )  # fmt: skip
+    assert done.returncode == 1, done.stdout + done.stderr
+    findings = json.loads(done.stdout)["findings"]
+    bugs = tomllib.loads(sample_file("planted.toml").read_text())["bug"]
+    planted = {(bug["exception"], bug["method"]) for bug in bugs if bug["technique"] == "ape"}
+    assert {(finding["exception"], finding["top_app_frame"]) for finding in findings} >= planted
+    assert {(finding["verdict"], finding["device"]) for finding in findings} == {("verified", "adb API 35")}

@@ -57,7 +57,7 @@ class Screen:
                 look, settled = self._provoke_anr(app)
         else:
             self._dump()
-            look, settled = self._look(app), False
+            look, settled = self._look(app, strict=False), False
         if look.failures or not look.tree or not look.activity:
             return Observation(None, None, settled or bool(look.failures), look.failures)
         name = look.activity.name
@@ -76,7 +76,7 @@ class Screen:
             still = self._windows == previous and (self._windows != before or looks >= _LOOKS_AT_NO_CHANGE)
             if not (still or self._log.has_news or waited > timing.settle):
                 continue
-            look = self._look(app)
+            look = self._look(app, strict=waited <= timing.settle)
             if look.failures or (look.tree and (still or waited > timing.settle)):
                 return look, still
             if look.is_ours:  # starting up, or hung
@@ -109,7 +109,7 @@ class Screen:
             xml, self._windows = "", []
         self._xml = xml
 
-    def _look(self, app: App) -> _Look:
+    def _look(self, app: App, *, strict: bool) -> _Look:
         output = self._link.script([line("pidof", app.package), "dumpsys window windows", self._log.mark()])
         pids = {int(word) for word in output.partition("\n")[0].split() if word.isdecimal()}
         failures = self._log.failures(app.package, pids)
@@ -122,9 +122,9 @@ class Screen:
         )
         if activity is None or not (activity.package == app.package or _COMPANIONS.fullmatch(activity.package)):
             return _Look(visible, activity, None, False, failures)
-        return _Look(visible, activity, self._tree(front, activity.package, app), True, failures)
+        return _Look(visible, activity, self._tree(front, activity.package, app, strict), True, failures)
 
-    def _tree(self, front: Surface | None, package: str, app: App) -> Tree | None:
+    def _tree(self, front: Surface | None, package: str, app: App, strict: bool) -> Tree | None:
         """The dump does not say which root is on top; the window manager does, and where it lies."""
         roots, foreign = [window for window in self._windows if window.package == package], package != app.package
         if not roots or (front and front.type == "APPLICATION_STARTING"):
@@ -133,7 +133,7 @@ class Screen:
             return front_window(roots).tree(foreign=foreign)
         frame = front.frame
         root = max(roots, key=lambda window: _overlap(window.bounds, frame))
-        if _overlap(root.bounds, frame) < _MIN_OVERLAP:
+        if strict and _overlap(root.bounds, frame) < _MIN_OVERLAP:  # the dump may lag behind a new window
             return None
         return root.tree(floating=None if front.type == "BASE_APPLICATION" else True, foreign=foreign)
 
