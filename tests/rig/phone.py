@@ -1,5 +1,6 @@
 """Android's state around the `Device` that runs the app: packages, settings, the keyboard and the log."""
 
+import contextlib
 import itertools
 import threading
 import time
@@ -21,7 +22,7 @@ SETTINGS = {
     "global wifi_on": "1",
     "global mobile_data": "0",
 }
-_NOTICEABLE_S = 0.2  # a longer pause passes on the device's virtual clock too
+_NOTICEABLE_S = 0.2  # a longer pause between requests passes on the device's virtual clock too
 
 
 class Phone:
@@ -30,6 +31,7 @@ class Phone:
         self.apps = apps
         self.physical = physical
         self.api = api or device.profile.api
+        self.dpi = 420
         self.lock = threading.RLock()
         self.files = {}
         self.installed = {}  # package -> the app, and its APKs' paths
@@ -57,7 +59,7 @@ class Phone:
 
         self._tap = None
         self._pids = itertools.count(4000)
-        self._last_event = time.monotonic()
+        self._last_request = time.monotonic()
 
     @property
     def size(self):
@@ -137,9 +139,17 @@ class Phone:
         if (position := self.field) is not None:
             self.input(a.SetText(Target.of(self.shown.tree, position), text), position)
 
-    def pass_time(self):
-        if (seconds := time.monotonic() - self._last_event) > _NOTICEABLE_S and self.pid:
-            self.perform(a.Wait(int(seconds * 1000)))
+    @contextlib.contextmanager
+    def request(self, *, is_tap=False):
+        """Requests take turns."""
+        with self.lock:
+            pause = time.monotonic() - self._last_request
+            if not is_tap:
+                self.catch_up()
+                if pause > _NOTICEABLE_S and self.pid:
+                    self.perform(a.Wait(int(pause * 1000)))
+            yield
+            self._last_request = time.monotonic()
 
     def put(self, name, value):
         """None deletes it. As on Android, only a value that is put takes effect."""
@@ -165,7 +175,7 @@ class Phone:
         return [action for differs, action in changes if differs]
 
     def _see(self, observation):
-        self.shown, self._last_event = observation, time.monotonic()
+        self.shown = observation
         tree = observation.tree
         self.backdrop = self.backdrop if tree and tree.floating else tree
         self.keyboard &= self.field is not None

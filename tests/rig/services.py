@@ -46,8 +46,7 @@ class Services:
         elif command == _LOGCAT:
             self._logcat(stream)
         else:
-            with self._phone.lock:
-                self._phone.catch_up()
+            with self._phone.request():
                 output = self._shell.run(command)
             stream.write(output.encode())
 
@@ -111,10 +110,8 @@ class Services:
     def _reply(self, request):
         """A fault strikes after the call has taken effect, which is when sending it again does harm."""
         phone, call = self._phone, (request["method"], *request["params"])
-        with phone.lock:
+        with phone.request(is_tap=request["method"] == "click"):
             phone.received.append(call)
-            if request["method"] != "click":
-                phone.catch_up()
             try:
                 result, error = self._call(call), None
             except LookupError as missing:
@@ -127,7 +124,6 @@ class Services:
         phone = self._phone
         match call:
             case "dumpWindowHierarchy", False, int(depth):
-                phone.pass_time()
                 return printing.hierarchy(phone, depth)
             case "click", int(x), int(y), *hold:
                 phone.touch(x, y, "long" if sum(hold) > _LONG_PRESS_MS else "single")

@@ -70,6 +70,8 @@ class Shell:
                 return "".join(f"[{name}]: [{value}]\n" for name, value in values.items())
             case ["wm", "size"]:
                 return f"Physical size: {phone.device.profile.width}x{phone.device.profile.height}\n"
+            case ["wm", "density"]:
+                return f"Physical density: {phone.dpi}\n"
             case ["wm", "dismiss-keyguard"]:
                 pass
             case ["md5sum", *paths] | ["toybox", "md5sum", *paths]:

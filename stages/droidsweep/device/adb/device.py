@@ -55,18 +55,18 @@ class AdbDevice:
         self._closing.callback(on_close)
         try:
             with self._noting_loss():
-                self._open()
+                self._open(facts)
         except BaseException:
             self.close()
             raise
 
-    def _open(self) -> None:
+    def _open(self, facts: Facts) -> None:
         link, timing = self._link, self._timing
         self._automation = self._closing.enter_context(contextlib.closing(Automation(link, timing.timeout)))
         self._log = self._closing.enter_context(contextlib.closing(LogWatch(link, timing.timeout)))
         self._changes = Changes(link, self._lease.journal)
         self._screen = Screen(link, self._automation, self._log, timing)
-        self._fingers = Fingers(link, self._automation, self._screen)
+        self._fingers = Fingers(link, self._automation, self._screen, facts.dpi)
         self._closing.callback(self._leave_as_found)
 
     def install(self, app: App) -> AppControl:

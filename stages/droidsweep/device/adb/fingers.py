@@ -31,6 +31,7 @@ _HOLD_MS = {"single": 40, "double": 20, "long": 1100}  # the longest setting of 
 _BETWEEN_TAPS_S = 0.05  # Android takes a second tap within 40 ms for a bounce
 _STEP_MS = 5  # between two points of a swipe
 _DRAG_STEPS = 25
+_TRACK_INSET_DP = 16  # of a seek bar in the Material themes
 _MOST_TYPED = 100
 _MOST_KEYS = 200  # in one command
 _MOST_PAGES = 100
@@ -39,10 +40,11 @@ Look = Callable[[], Tree | None]
 
 
 class Fingers:
-    def __init__(self, link: Link, automation: Automation, screen: Screen) -> None:
+    def __init__(self, link: Link, automation: Automation, screen: Screen, dpi: int) -> None:
         self._link = link
         self._call = automation.call
         self._screen = screen
+        self._dpi = dpi
         self._clipboard: str | None = None  # what it held before we first used it
 
     def on_widget(self, action: a.WidgetAction, tree: Tree, position: int, look: Look) -> None:
@@ -64,7 +66,13 @@ class Fingers:
                     self.tap(*_within(widget, 0.5, 0.85 if steps > 0 else 0.15))
                     look()  # a tap during the picker's animation would only stop it
             case a.MoveSeekBar(percent=percent):
-                self._drag(widget.center, _within(widget, percent / 100, 0.5))
+                inset = _TRACK_INSET_DP * self._dpi // 160 if 0 < percent < 100 else 0
+                track = widget._replace(left=widget.left + inset, right=widget.right - inset)
+                self._drag(widget.center, _within(track, percent / 100, 0.5))
+            case a.SelectItem(index=index) if widget.cls.endswith("Spinner"):
+                self.tap(*widget.center)
+                if (popup := look()) and (lists := [p for p, w in enumerate(popup) if w.cls.endswith("ListView")]):
+                    self._select(popup, lists[0], index, look)
             case a.SelectItem(index=index):
                 self._select(tree, position, index, look)
 
@@ -112,10 +120,9 @@ class Fingers:
     def _set_text(self, field: Widget, text: str, look: Look) -> None:
         if not field.has(Flag.FOCUSED):
             self.tap(*field.center)
-            tree = look()
-            focused = [widget for widget in tree or () if widget.has(Flag.FOCUSED) and widget.has(Flag.EDITABLE)]
-            if not focused or (focused[0].resource_id != field.resource_id and not field.has(Flag.FOCUSABLE)):
-                return  # the tap opened something, and keys would go there
+            focused = [(widget.cls, widget.resource_id) for widget in look() or () if widget.has(Flag.FOCUSED)]
+            if not field.has(Flag.FOCUSABLE) or (field.cls, field.resource_id) not in focused:
+                return  # it is a button in disguise, and keys would go elsewhere
         if field.text or field.has(Flag.PASSWORD):
             self._call("clearInputText")
         self.type(text)

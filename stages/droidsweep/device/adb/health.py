@@ -20,11 +20,12 @@ _REMEDIES = {
 class Facts(NamedTuple):
     api: int
     size: tuple[int, int]  # in its natural orientation
+    dpi: int
     is_phone: bool  # anything that is not known to be virtual
 
 
 def examine(link: Link) -> Facts:
-    output = link.script(["getprop", "wm size"])
+    output = link.script(["getprop", "wm size", "wm density"])
     found, size = replies.properties(output), replies.screen_size(output)
     level = found.get("ro.build.version.sdk", "")
     if found.get("sys.boot_completed") != "1" or size is None or not level.isdecimal():
@@ -32,7 +33,9 @@ def examine(link: Link) -> Facts:
     if int(level) < MIN_API:
         raise BadInput(f"{link.serial} runs API {level}; use a device with API {MIN_API} or later")
     on_qemu = "1" in (found.get("ro.kernel.qemu"), found.get("ro.boot.qemu"))
-    return Facts(int(level), size, not on_qemu and found.get("ro.hardware") not in _VIRTUAL_HARDWARE)
+    return Facts(
+        int(level), size, replies.density(output), not on_qemu and found.get("ro.hardware") not in _VIRTUAL_HARDWARE
+    )
 
 
 def describe_state(serial: str, state: str | None) -> str:

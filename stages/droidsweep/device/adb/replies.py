@@ -80,6 +80,11 @@ def screen_size(output: str) -> tuple[int, int] | None:
     return (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
 
 
+def density(output: str) -> int:
+    """From `wm density`. An override comes last."""
+    return int([160, *re.findall(r"density: (\d+)", output)][-1])
+
+
 def _activity(found: re.Match[str]) -> Activity:
     package, name = found.groups()
     return Activity(package, package + name if name.startswith(".") else name)
