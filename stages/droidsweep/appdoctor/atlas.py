@@ -13,6 +13,7 @@ from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag, Tree
 
 _LONGEST_WAY = 40
+_FRUITLESS = 20  # an action that changed nothing counts as tried so many times
 _DISTURBING = (a.Rotate, *SETTINGS, *map(type, LIFECYCLE))
 
 
@@ -43,7 +44,7 @@ class Atlas:
         if isinstance(action, a.Reset):
             self._way, self._is_turned, self._is_set = [], False, False
         else:
-            self._tries[self.routes.here, _gist(action)] += 1
+            self._tries[self.routes.here, _gist(action)] += _FRUITLESS if step.before == step.after.tree else 1
             self._way.append(Move.of(step))
         self._is_turned = action.orientation != "portrait" if isinstance(action, a.Rotate) else self._is_turned
         self._is_set = self._is_set or isinstance(action, SETTINGS)
@@ -65,7 +66,7 @@ class Atlas:
         has_field = any(widget.has(Flag.EDITABLE) for widget in tree)
         is_menu = tree.floating and not has_field and not any(widget.cls.endswith("Button") for widget in tree)
         delay = 0.7 if is_menu else -0.3 if has_field or tree.floating else 0
-        delay += 0.3 * math.log2(1 + self._shapes[shape]) + 0.1 * math.log2(1 + self._activities[activity])
+        delay += 0.45 * math.log2(1 + self._shapes[shape]) + 0.1 * math.log2(1 + self._activities[activity])
         self._shapes[shape] += 1
         self._activities[activity] += 1
         stop = self.stops[self.routes.here] = Stop(self.routes.here, shape, delay)
