@@ -15,6 +15,7 @@ from droidsweep.device.embedded.jdk import compile_java, find_jdk
 from droidsweep.device.embedded.translation import JVM_FLAGS, translate
 
 _HOST = Path(embedded.__file__).with_name("host")
+_LOADING = Path("droidsweep", "host", "loading")
 _RUNNER = Path(__file__).parents[1] / "device" / "embedded" / "runner"
 
 
@@ -62,19 +63,16 @@ def check_kinds(translated_jars):
     return java(_runner_classpath(), "CheckKinds", *translated_jars).stdout.splitlines()
 
 
-def _runner_classpath():
-    return _with_host_packages(_RUNNER, jars.libraries("translator"), "loading")
-
-
-def with_art(runner):
-    """The class path for a runner that uses the `art` package. No framework code runs."""
-    return _with_host_packages(runner, [*jars.libraries("host"), jars.framework(35).plain], "art", "loading")
-
-
-def _with_host_packages(runner, libraries, *packages):
-    """Compiles these packages and what they use, which is much quicker than the whole host."""
-    with tempfile.TemporaryDirectory() as folder:
-        for package in packages:
-            shutil.copytree(_HOST / "droidsweep" / "host" / package, Path(folder, "droidsweep", "host", package))
-        libraries = [compile_java(Path(folder), libraries, ["-sourcepath", str(_HOST)]), *libraries]
+def with_host(runner):
+    """The class path for a runner that uses the host's classes. No framework code runs."""
+    libraries = [jars.framework(35).plain, *jars.libraries("host")]
+    libraries = [compile_java(_HOST, libraries), *libraries]
     return [compile_java(runner, libraries), *libraries]
+
+
+def _runner_classpath():
+    libraries = jars.libraries("translator")
+    with tempfile.TemporaryDirectory() as folder:  # the loader needs nothing else of the host
+        shutil.copytree(_HOST / _LOADING, folder / _LOADING)
+        libraries = [compile_java(Path(folder), libraries), *libraries]
+    return [compile_java(_RUNNER, libraries), *libraries]

@@ -8,7 +8,7 @@ import pytest
 from droidsweep.device.embedded import jars
 from droidsweep.device.embedded.jdk import compile_java
 from droidsweep.device.embedded.translation import JVM_FLAGS, translate
-from tests.support.dex_programs import app_of, dex, java, with_art, zip_of
+from tests.support.dex_programs import app_of, dex, java, with_host, zip_of
 
 pytestmark = pytest.mark.device
 
@@ -83,7 +83,7 @@ def lives(tmp_path_factory):
     flags += ["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]
     flags += [f"-Djava.io.tmpdir={folder}"]
     arguments = [translate(app).jar, *app.apks, "1:35", "1:35", "2:23"]
-    printed = java(with_art(HERE / "art_runner"), *flags, "RunWithArt", *arguments).stdout
+    printed = java(with_host(HERE / "art_runner"), *flags, "RunWithArt", *arguments).stdout
     return [dict(line.split("=", 1) for line in life.splitlines()) for life in printed.strip().split("\n\n")]
 
 

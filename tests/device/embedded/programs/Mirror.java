@@ -60,14 +60,17 @@ public final class Mirror {
           type.getDeclaredClasses().length, type.getAnnotations().length);
     }
     Method take = Box.class.getDeclaredMethod("take", int.class, List[].class);
-    Out.print(Modifier.isStatic(Box.class.getModifiers()), Box.class.getGenericInterfaces(), take.getGenericParameterTypes());
+    Out.print(Modifier.isStatic(Box.class.getModifiers()), Box.class.getGenericInterfaces(),
+        take.getGenericParameterTypes());
     Out.print(Box.class.getDeclaredField("items").getGenericType(), take.isVarArgs(), take.getExceptionTypes());
     show(Box.class.getAnnotation(Tag.class));
     show(Box.class.getDeclaredField("items").getAnnotation(Tag.class));
     show(take.getAnnotation(Tag.class));
     show((Tag) take.getParameterAnnotations()[1][0]);
     show((Tag) Box.Lid.class.getDeclaredConstructors()[0].getParameterAnnotations()[1][0]);
-    for (String name : List.of("WIDE", "LETTER", "YES", "WORD")) Out.print(Mirror.class.getDeclaredField(name).get(null));
+    for (String name : List.of("WIDE", "LETTER", "YES", "WORD")) {
+      Out.print(Mirror.class.getDeclaredField(name).get(null));
+    }
     Method twice = Mirror.class.getDeclaredMethod("twice", long.class);
     long sum = 0;
     for (int i = 0; i < 40; i++) sum += (Long) twice.invoke(null, i); // Past the point where the JDK generates code.

@@ -12,7 +12,8 @@ public final class Numbers {
       Out.print(-a, ~a, (byte) a, (char) a + 0, (short) a, (long) a, (float) a, (double) a);
       Out.print(7 - a, 3000 - a, a + 5, a * -300, a / 3, a % -7, a & 0xf0, a | 1024, a ^ 9, a << 3, a >> 31, a >>> 1);
       for (int b : ints) {
-        Out.print(a + b, a - b, a * b, a & b, a | b, a ^ b, a << b, a >> b, a >>> b, a < b, a <= b, a == b, divide(a, b));
+        Out.print(a + b, a - b, a * b, a & b, a | b, a ^ b, a << b, a >> b, a >>> b, a < b, a <= b, a == b);
+        Out.print(divide(a, b));
       }
     }
     for (long a : longs) {

@@ -136,7 +136,8 @@ public final class AndroidxNatives {
 
   /** One quadratic, through the conic's ends and its middle. */
   @NativeMethod("androidx.graphics.path.ConicConverter")
-  public static int internalConicToQuadratics(float[] conic, int offset, float[] target, float weight, float tolerance) {
+  public static int internalConicToQuadratics(
+      float[] conic, int offset, float[] target, float weight, float tolerance) {
     System.arraycopy(conic, offset, target, 0, 6);
     for (int axis = 0; axis < 2; axis++) {
       float ends = (target[axis] + target[4 + axis]) / 2;

@@ -34,7 +34,8 @@ final class Hierarchy {
 
   /** All that the dex defines, stand-ins too. */
   Stream<String> classNames() {
-    return classes.names().filter(name -> name.endsWith(".class")).map(name -> name.substring(0, name.lastIndexOf('.')));
+    return classes.names().filter(name -> name.endsWith(".class"))
+        .map(name -> name.substring(0, name.lastIndexOf('.')));
   }
 
   boolean exists(String name) {

@@ -69,7 +69,9 @@ final class Platform {
       new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().forEach(line -> {
         if (line.isBlank() || line.startsWith("#")) return;
         String[] words = line.split(" ");
-        for (int i = 1; i < words.length; i++) rules.put(words[i], Visibility.valueOf(words[0].toUpperCase(Locale.ROOT)));
+        for (int i = 1; i < words.length; i++) {
+          rules.put(words[i], Visibility.valueOf(words[0].toUpperCase(Locale.ROOT)));
+        }
       });
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);
