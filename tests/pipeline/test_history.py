@@ -10,8 +10,10 @@ from droidsweep.pipeline.stages import STAGES
 from droidsweep.runner import local
 from droidsweep.store.records import Decision
 from droidsweep.store.store import Store
+from tests.support.fake_device import FakeDevice
 from tests.support.nights import ButtonApp, night, standings
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
+from tests.support.trees import button, column
 
 CRASH = "Main.save"
 
@@ -84,6 +86,33 @@ def test_a_clean_replay_on_the_same_build_is_no_fix(root, first):
 
 def test_a_crash_that_moved_to_another_route_is_known(root, first):
     assert only(night(root, "2", {"Save": None, "Sync": CRASH}))["novelty"] == "known"
+
+
+class Counting(FakeDevice):
+    """Says that `Main.save` exists, and that it never runs."""
+
+    def method_names(self, app):
+        return [f"{app.package}.{CRASH}()V"]
+
+
+def test_a_guessed_repair_that_never_reaches_the_faulty_method_is_no_fix(root):
+    def unnamed(text, method):
+        def render(app):
+            return column(button(text, on_tap=partial(app.press, method)))
+
+        return lambda _: Counting(partial(type("App", (ButtonApp,), {"render": render}), buttons={}))
+
+    fake_sweep(root, unnamed("Save", CRASH), version="1", budget="40ev", techniques="ape")
+    second = only(fake_sweep(root, unnamed("Help", None), version="2", budget="40ev", techniques="ape"))
+    assert second["novelty"] == "not-checked" and "never entered" in second["reason"]
+
+
+def test_lost_data_is_known_while_its_assertion_fails_and_fixed_once_it_holds(root):
+    builds = {"1": opener(), "2": opener(), "3": opener(fixed=True)}
+    for version, device in builds.items():
+        fake_sweep(root, device, version=version, budget="1200ev" if version == "1" else "400ev")
+    sql = "SELECT novelty FROM findings JOIN sweeps USING (sweep) WHERE kind = 'data-loss' ORDER BY started"
+    assert query(root, sql) == [("new",), ("known",), ("fixed",)]
 
 
 def test_channels_have_their_own_history(root, first):

@@ -1,7 +1,7 @@
 import pytest
 
 from droidsweep.gui.actions import PressKey, Scroll, SetText, Tap, Target
-from droidsweep.replay.bind import bind
+from droidsweep.replay.bind import bind, find_renamed
 from tests.support.trees import button, dialog, field, find, label, lay_out, listing, tree
 
 
@@ -58,3 +58,21 @@ def test_a_widget_must_be_able_to_take_the_action():
 def test_with_no_screen_only_an_action_with_no_target_binds():
     assert bind(Tap(Target.of(SAVE, 1)), None) is None
     assert bind(PressKey("back"), None).bound.position is None
+
+
+ADD = menu("Add task", "Help")
+NAME = tree(button("", id="task_name_edit"))
+RENAMED = {
+    "one word of an id": (NAME, "task_name_edit", tree(label("Name"), button("X", id="activityNameEdit")), "X"),
+    "a short id": (tree(button("", id="ok_button")), "ok_button", tree(button("X", id="cancel_button")), None),
+    "one word of a label": (ADD, "Add task", menu("Add activity", "Help"), "Add activity"),
+    "in another place": (ADD, "Add task", menu("Help", "Delete task"), None),
+    "two candidates": (menu("Add a task"), "Add a task", menu("Add a tag", "Add a note"), None),
+}
+
+
+@pytest.mark.parametrize("case", RENAMED)
+def test_finding_a_renamed_widget(case):
+    before, words, now, expected = RENAMED[case]
+    position = find_renamed(Tap(Target.of(before, find(before, words))), now)
+    assert (position and now.label(position)) == expected

@@ -27,6 +27,7 @@ from droidsweep.store.views import open_views
 # A reproducer that hit only now and then is run until a bug that is still there would be missed this rarely.
 _CHANCE_OF_MISSING = 0.05
 _MOST_REPLAYS = 10
+_GUESSES = ("by position", "by a similar name")  # how the repairs end that may have picked another widget
 
 _LATEST = """
     SELECT DISTINCT ON (finding) f.*, seen_in.apk_sha256 AS last_apk
@@ -171,9 +172,9 @@ def _why_not(job: Job[Recheck], item: Task, result: FlowResult) -> tuple[str, st
 
 
 def _may_have_strayed(job: Job[Recheck], item: Task, result: FlowResult) -> bool:
-    """A widget that was found by position may be another one. It was, if the method that failed is there but idle."""
+    """A guess went wrong if the method that used to fail is still there, and never ran."""
     device = job.session.device
-    if not isinstance(device, MethodCoverage) or not any("by position" in repair for repair in result.repairs):
+    if not isinstance(device, MethodCoverage) or not any(repair.endswith(_GUESSES) for repair in result.repairs):
         return False
     names = device.method_names(job.app)
     wanted = {index for index, name in enumerate(names) if name.partition("(")[0] == item["top_app_frame"]}

@@ -1,6 +1,7 @@
 """Finds a stored target on the current screen: by id and label, then id, then label, then position."""
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from droidsweep.gui.tree import Flag, Tree
 _TOUCHABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE | Flag.EDITABLE
 _LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _MAX_SHOWN = 40
+_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,31 @@ def bind(action: Action, tree: Tree | None) -> Binding | None:
             repair = describe_repair(wanted, found, rule) if rule else None
             return Binding(BoundAction(dataclasses.replace(action, target=found), position), repair, rule)
     return None
+
+
+def find_renamed(action: WidgetAction, tree: Tree) -> int | None:
+    """The only widget whose id or label differs from the target's in one word. It is a guess, for another build."""
+    wanted = action.target
+    able = {position: Target.of(tree, position) for position in range(len(tree)) if can_take(action, tree, position)}
+    alike = []
+    for position, found in able.items():
+        # One word of two is little to go by, so then it must also stand in the same place among its siblings.
+        needed = 1 if found.path[-1:] == wanted.path[-1:] else 2
+        by_id = found.cls == wanted.cls and _kept_words(_short_id(wanted), _short_id(found)) >= 2
+        if by_id or _kept_words(wanted.label, found.label) >= needed:
+            alike.append(position)
+    # A row and the text inside it are one widget to a finger.
+    outermost = [position for position in alike if not set(alike).intersection(tree.ancestors(position))]
+    return outermost[0] if len(outermost) == 1 else None
+
+
+def is_in_menu(action: WidgetAction, tree: Tree) -> bool:
+    """Whether a menu is open, and has a plain item with the target's label."""
+    binding = bind(action, tree) if tree.floating else None
+    if binding is None or (position := binding.bound.position) is None:
+        return False
+    is_plain = not any(tree[inner].has(Flag.CHECKABLE) for inner in tree.subtree(position))
+    return is_plain and _in_list(tree, position) and _plain(tree.label(position)) == _plain(action.target.label) != ""
 
 
 def can_take(action: WidgetAction, tree: Tree, position: int) -> bool:
@@ -112,6 +139,13 @@ def _likeness(wanted: Target, found: Target) -> tuple[bool, bool, bool, int]:
     """Orders the candidates of one rule."""
     distance = sum(abs(a - b) for a, b in zip(wanted.path, found.path, strict=False))
     return found.cls == wanted.cls, found.path == wanted.path, len(found.path) == len(wanted.path), -distance
+
+
+def _kept_words(old: str, new: str) -> int:
+    """How many words stayed, if just one was replaced; else 0."""
+    before, after = (_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200]).casefold()) for text in (old, new))
+    kept = sum(a == b for a, b in zip(before, after, strict=False))
+    return kept if len(before) == len(after) == kept + 1 else 0
 
 
 def _plain(label: str) -> str:

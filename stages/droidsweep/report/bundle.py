@@ -57,11 +57,13 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
     command = shlex.join(words)
     steps = [f"  {number}. {text}" for number, text in enumerate(Evidence(sweep, log).steps_of(finding), 1)]
     hosts = ", ".join(settings.network.allow)
+    setups = ", ".join(Path(setup.flow).name for setup in settings.steering.setup)
     paragraphs = [
         finding["title"],
         f"A {finding['verdict']} {finding['kind']} of {app.package} {app.version}: {record_of(finding)}.",
         "\n".join(["Open the app with no data" + (", and then:" if steps else "."), *steps]),
         f"To replay it, run this here. It exits 1 while the bug is there; try a fix with another --apk.\n  {command}",
+        setups and f"The sweep ran the setup flows {setups}, which are not packed. Name them in a --config file.",
         hosts and f"The sweep let the app reach {hosts}. If the bug needs that, allow it in a --config file.",
         f"{_PAGE} has a picture of each step.",
         finding["evidence"],

@@ -1,10 +1,9 @@
 """Finds the replay that shows a finding. That of one which was not checked lies in an earlier sweep."""
 
-from droidsweep.gui.actions import Reset
 from droidsweep.gui.trace import Trace
 from droidsweep.pipeline.outcome import Row
 from droidsweep.pipeline.reading import read_traces
-from droidsweep.report.words import sentence
+from droidsweep.report.words import sentence, told
 from droidsweep.store.log import Log
 from droidsweep.store.sweep import Sweep
 
@@ -26,4 +25,4 @@ class Evidence:
 
     def steps_of(self, finding: Row) -> list[str]:
         trace = self.trace_of(finding)
-        return [sentence(step) for step in trace.steps if not isinstance(step.action, Reset)] if trace else []
+        return [sentence(step) for step in told(trace)[1:]] if trace else []

@@ -1,11 +1,12 @@
 """A replay as a row of pictures. Each shows the screen just before its step, with the step's target marked."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from droidsweep.gui.actions import Fidelity, Swipe, TapPoint
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.report.pictures import Picture, screenshots, sketch
-from droidsweep.report.words import sentence, short_name
+from droidsweep.report.words import sentence, short_name, told
 from droidsweep.store.log import Log
 
 _MOST_PICTURES = 24  # of the last steps; earlier ones are told in words alone
@@ -27,27 +28,28 @@ class Frame:
 
 @dataclass(frozen=True)
 class Strip:
-    told: list[Frame]  # the first steps of a long replay, which have no picture
+    early: list[Frame]  # the first steps of a long replay, which have no picture
     frames: list[Frame]
     failure: str | None  # how the app died, if it did
     last: Picture | None  # the screen at the end, if it lived
 
 
 def strip_of(log: Log, trace: Trace) -> Strip:
-    first = max(0, len(trace.steps) - 1 - _MOST_PICTURES)
-    shots = screenshots(log, {step.screenshot for step in trace.steps[first:] if step.screenshot})
+    steps = told(trace)
+    first = max(0, len(steps) - 1 - _MOST_PICTURES)
+    shots = screenshots(log, {step.screenshot for step in steps[first:] if step.screenshot})
 
     def after(step: Step) -> Picture | None:
         return shots.get(step.screenshot or "") or (sketch(step.after.tree) if step.after.tree else None)
 
     frames = []
-    for number, (previous, step) in enumerate(zip(trace.steps, trace.steps[1:], strict=False), 1):
+    for number, (previous, step) in enumerate(pairwise(steps), 1):
         picture = after(previous) if number > first else None
         mark = _mark(step, picture) if picture else None
         activity = short_name(previous.after.activity or "")
         frames.append(Frame(number, sentence(step), activity, picture, mark, step.fidelity is Fidelity.APPROXIMATE))
     failure = _ENDINGS[trace.failures[0].kind] if trace.failures else None
-    return Strip(frames[:first], frames[first:], failure, None if failure else after(trace.steps[-1]))
+    return Strip(frames[:first], frames[first:], failure, None if failure else after(steps[-1]))
 
 
 def _mark(step: Step, picture: Picture) -> Box | None:

@@ -2,10 +2,11 @@
 
 import shlex
 from collections import Counter
+from dataclasses import replace
 
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, Target
-from droidsweep.gui.trace import Step
+from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.pipeline.outcome import Outcome, Row, is_past
 
@@ -42,6 +43,18 @@ def headline(outcome: Outcome) -> str:
 
 def replay_command(finding: Row, outcome: Outcome) -> str:
     return f"droidsweep replay {finding['finding']} --store {shlex.quote(str(outcome.sweep.store_root))}"
+
+
+def told(trace: Trace) -> list[Step]:
+    """The reset, and the steps worth telling. A flow looks for a widget in many short waits, which are told as one."""
+    steps: list[Step] = []
+    for step in trace.steps:
+        if isinstance(step.action, a.Wait) and steps and isinstance(earlier := steps[-1].action, a.Wait):
+            steps[-1] = replace(step, action=a.Wait(earlier.duration_ms + step.action.duration_ms))
+        else:
+            steps.append(step)
+    looked_in_vain = trace.end_reason is EndReason.DIVERGED and isinstance(steps[-1].action, a.Wait)
+    return steps[:-1] if looked_in_vain else steps
 
 
 def sentence(step: Step) -> str:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import yaml
 from hypothesis import HealthCheck, given, settings
@@ -12,7 +14,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.replay.flow import export_flow, parse_flow, run_flow
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, SUPPORTED, act, fake_session
-from tests.support.trees import button, column, node
+from tests.support.trees import button, column, dialog, label, listing, node
 
 AWKWARD = [
     "",
@@ -141,6 +143,34 @@ def test_on_another_build_a_step_is_repaired_and_reported():
     assert result.outcome == "crashed"
     assert result.repairs == ("line 6: TextView #title 'Preferences' is now TextView #title 'Settings', found by id",)
     assert replay(flow, fake_session(fixed=True)).outcome == "passed"
+
+
+class MenuApp(ScriptedApp):
+    """Shows one menu after another."""
+
+    def __init__(self, data, *, menus, row=label):
+        super().__init__(data)
+        self.menus, self.row = iter(menus), row
+        self.advance()
+
+    def advance(self):
+        self.items = next(self.menus, ["Done"])
+
+    def render(self):
+        return dialog(listing(*(self.row(text, id=text, on_tap=self.advance) for text in self.items)))
+
+
+def test_a_step_that_opened_a_submenu_is_left_out_once_the_menu_is_flat():
+    session = fake_session(MenuApp, menus=[["Add", "More"], ["Backup"]])
+    session.begin()
+    for words in "More", "Backup":
+        act(session, a.Tap, words)
+    flow = export_flow(session.end(EndReason.DONE), APP)
+    flat = replay(flow, fake_session(MenuApp, menus=[["Add", "Backup"]]))
+    assert flat.outcome == "passed" and "left out" in flat.repairs[0]
+    # In a list of choices every tap counts.
+    choices = fake_session(MenuApp, menus=[["Add", "Backup"]], row=partial(label, flags=Flag.CHECKABLE))
+    assert replay(flow, choices).outcome == "diverged"
 
 
 def test_a_step_whose_widget_is_gone_or_disabled_diverges():

@@ -10,10 +10,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from droidsweep.gui.actions import Target, WidgetAction
+from droidsweep.gui.actions import Tap, Target, WidgetAction
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.replay.bind import bind, can_take
-from droidsweep.replay.flow.commands import Touch
+from droidsweep.replay.bind import bind, can_take, find_renamed, is_in_menu
+from droidsweep.replay.flow.commands import NO_TARGET, Operation, Touch
 from droidsweep.replay.flow.variables import mask
 
 FOR_MAESTRO = "# for Maestro"  # on a command that our next action includes
@@ -69,7 +69,15 @@ def find_successor(touch: Touch, tree: Tree) -> tuple[int, str] | None:
         return named[0], "selector"
     if binding and binding.bound.position is not None:
         return binding.bound.position, binding.rule or "id and label"
-    return None
+    renamed = find_renamed(touch.action, tree)
+    return None if renamed is None else (renamed, "a similar name")
+
+
+def opened_a_submenu(step: Operation, following: Operation, tree: Tree | None) -> bool:
+    """For a step whose widget is gone: the next one's item is in this menu already, so the menu has become flat."""
+    if not (tree and isinstance(step, Touch) and isinstance(following, Touch) and isinstance(step.action, Tap)):
+        return False
+    return NO_TARGET not in (step.action.target, following.action.target) and is_in_menu(following.action, tree)
 
 
 def _named(touch: Touch, tree: Tree) -> list[int]:

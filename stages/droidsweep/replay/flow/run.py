@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.signature import signature_of
@@ -12,6 +13,7 @@ from droidsweep.replay.flow import gestures
 from droidsweep.replay.flow.commands import Command, Flow
 from droidsweep.replay.flow.driver import LOOKUP_MS, OPTIONAL_LOOKUP_MS, Driver, Halt, Outcome
 from droidsweep.replay.flow.permissions import grants
+from droidsweep.replay.flow.recorded import opened_a_submenu
 from droidsweep.replay.flow.variables import mask
 from droidsweep.replay.session import Session
 
@@ -123,13 +125,16 @@ class _Runner:
         ).title
 
     def _run_all(self, commands: Sequence[Command]) -> None:
-        for command in commands:
+        for command, following in zip_longest(commands, commands[1:]):
             self._steps += 1
             try:
                 self._run(command)
             except Halt as halt:
                 halt.command = halt.command or command
-                if not command.optional or halt.outcome is Outcome.CRASHED or self._steps > c.MAX_STEPS:
+                is_lost = halt.outcome is Outcome.DIVERGED and following is not None
+                if is_lost and opened_a_submenu(command.operation, following.operation, self._driver.tree):
+                    self._repairs.append(f"line {command.line}: left out, since its submenu is now part of the menu")
+                elif not command.optional or halt.outcome is Outcome.CRASHED or self._steps > c.MAX_STEPS:
                     raise
 
     def _run(self, command: Command) -> None:
