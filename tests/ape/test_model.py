@@ -8,6 +8,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from droidsweep.ape.experience import is_sound
 from droidsweep.ape.model import MOVES_PER_EDGE, Model
 from droidsweep.ape.naming import DecisionTree
 from droidsweep.ape.screen import screen_of
@@ -153,6 +154,11 @@ def test_tabs_are_different_pages_but_selected_rows_are_not():
 
     assert page(row, "A") != page(row, "B")
     assert page(listing, "A") == page(listing, "B")
+
+
+def test_an_empty_search_box_leaves_a_form_sound():
+    assert is_sound(screen_of("Main", tree(field(hint="Search notes"))))
+    assert not is_sound(screen_of("Main", tree(field(hint="Title"))))
 
 
 def test_steps_that_ape_would_never_take_are_modelled_too():

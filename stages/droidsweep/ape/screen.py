@@ -9,7 +9,7 @@ from typing import NamedTuple
 from droidsweep.ape.naming import DecisionTree, Node
 from droidsweep.gui.actions import SetText, Tap
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.replay.inputs import Style, field_label, is_ours, style_of
+from droidsweep.replay.inputs import Style, content_of, field_label, is_ours, style_of
 from droidsweep.replay.options import Option, all_options
 
 TEXT_LIMIT = 8  # as in APE's source
@@ -102,7 +102,9 @@ def _read(activity: str, tree: Tree) -> Content:
             continue
         if option.kind == SetText.kind:
             words = tree[at].hint or field_label(tree, at) or _letter(len(fields))
-            fields[option] = style_of(tree[at].text)
+            # An empty search box wants no filling, which would hide the rows that it filters.
+            is_idle = not tree[at].text and content_of(tree, at) == "search"
+            fields[option] = Style.VALID if is_idle else style_of(tree[at].text)
         else:
             words = "" if option.argument else labels[at] or _letter(tree.indices[at])
         inside = (
