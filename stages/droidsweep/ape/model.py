@@ -125,7 +125,7 @@ class Model:
             self.experience.doubt(rng)
 
     def _drop_page(self, page: str) -> None:
-        dropped = set()
+        dropped: set[str] = set()
         for state in self._by_page.pop(page).values():
             self.graph.remove(self.by_id.pop(state.id).id)
             dropped.update(state.lineage)
