@@ -31,7 +31,7 @@ class Phone:
         self.apps = apps
         self.physical = physical
         self.api = api or device.profile.api
-        self.dpi = 420
+        self.dpi = 320  # as the embedded device has it
         self.lock = threading.RLock()
         self.files = {}
         self.installed = {}  # package -> the app, and its APKs' paths

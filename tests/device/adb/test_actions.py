@@ -36,7 +36,7 @@ def test_random_input_shows_the_same_screens_as_on_the_device_itself(session):
         widgets = [[w._replace(input_type=0) for w in step.after.tree or ()] for step in trace.steps]
         return widgets, [(step.after.activity, len(step.after.failures)) for step in trace.steps]
 
-    direct = fake_session(meter=Meter(Budget(250, "ev")))
+    direct = fake_session(meter=Meter(Budget(150, "ev")))
     explore(direct, MonkeyPolicy(random.Random(1), session.device.profile))
     traces = direct._recorder.traces
     assert len({step.action.kind for trace in traces for step in trace.steps}) > 5

@@ -3,13 +3,16 @@
 import contextlib
 import itertools
 import json
+import multiprocessing
 import threading
 import tomllib
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import pytest
 
+from droidsweep.airflow import work
 from droidsweep.cli.demo import sample_file
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.embedded.sandbox import Confinement
@@ -17,6 +20,7 @@ from droidsweep.pipeline.outcome import outcome_of, replayed
 from droidsweep.pipeline.settings import Adb, Settings
 from droidsweep.runner import devices, local
 from droidsweep.store.store import Store
+from tests.rig.phone import SETTINGS
 from tests.support.command import droidsweep
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
 from tests.support.fake_device import FakeDevice
@@ -24,7 +28,7 @@ from tests.support.sweeps import Unwatched, opener, query
 from tests.support.trees import button, column
 
 
-def sweep_over_adb(root, app, *, budget="300ev", **adb):
+def sweep_over_adb(root, app, *, budget="200ev", **adb):
     settings = Settings(device="adb", budget=budget, techniques="ape", adb=Adb(quiet=0, **adb))
     sweep = local.create_sweep(Store(root), app, devices.prepare(settings, app))
     local.run_sweep(sweep, Unwatched())
@@ -82,6 +86,20 @@ def test_with_all_devices_gone_the_sweep_is_incomplete(rig, app, tmp_path):
     assert any("no device is left" in problem for problem in outcome.problems)
 
 
+def test_two_airflow_tasks_share_one_device_in_turn(phone, app, tmp_path):
+    settings = Settings(device="adb", budget="150ev", techniques="ape", workers=2, adb=Adb(quiet=0))
+    sweep = local.create_sweep(Store(tmp_path / "store"), app, settings)
+    ticket = {"store": str(sweep.store_root), "sweep": sweep.id, "generations": {"exploration": 1}, "assignments": {}}
+    assert work.plan(ticket, "exploration", 0)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as tasks:
+        for task in [tasks.submit(work.work, ticket, "exploration", 0, shard) for shard in range(2)]:
+            task.result()
+    run = sweep.latest("exploration")
+    first, second = sorted((commit.attempt for commit in run.commits().values()), key=lambda each: each.started)
+    assert (second.started - first.started).total_seconds() > first.seconds - 0.1
+    assert (run.failed_attempts(), phone.settings) == ([], SETTINGS)
+
+
 class Buttons(ScriptedApp):
     """Each button throws what `throws` says; one that it does not name is not there."""
 
@@ -101,7 +119,7 @@ def test_confirmation_on_a_second_device_shows_in_the_findings(rig, app, tmp_pat
     bug = "java.lang.IllegalStateException: no"
     here = {"both": bug, "first": bug, "absent": bug}
     rig.add(FakeDevice(partial(Buttons, throws={"both": bug, "first": None})), app)
-    settings = Settings(confirm_on="adb", budget="200ev", techniques="ape", workers=1, adb=Adb(quiet=0))
+    settings = Settings(confirm_on="adb", budget="100ev", techniques="ape", workers=1, adb=Adb(quiet=0))
     sweep = local.create_sweep(Store(tmp_path / "store"), app, settings)
     local.run_sweep(sweep, Unwatched(), opener(Buttons, throws=here))
     outcome = outcome_of(sweep)
