@@ -19,6 +19,8 @@ import java.util.List;
 public final class LifecycleActions {
   /** In the order of Surface's ROTATION_ values. */
   private static final List<String> ORIENTATIONS = List.of("portrait", "landscape", "reverse-portrait", "reverse-landscape");
+  /** AppDoctor, section 5. */
+  private static final int STOPPED_MS = 10_000;
   private static final String LAUNCHER = System.getProperty("droidsweep.launcher");
 
   private LifecycleActions() {}
@@ -40,7 +42,8 @@ public final class LifecycleActions {
     Actions.register("open-link", request -> openLink(request.text("url")));
     Actions.register("low-memory", request -> lowMemory());
     Actions.register("pause-resume", request -> cover(true, Actions::settle));
-    Actions.register("stop-start", request -> cover(false, Actions::settle));
+    Actions.register("stop-start", request -> cover(false, () -> MainLoop.pass(STOPPED_MS)));
+    // Departure: AppDoctor rotates twice, which leaves an activity that handles rotation as it is.
     Actions.register("relaunch", request -> Activities.relaunchTop());
     Actions.register("release", request -> Gate.release(request.text("site")));
     // The callbacks follow each other at once, so work in the background gets no time in between.
