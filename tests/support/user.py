@@ -1,5 +1,7 @@
 """Drives a device by the words on its screen."""
 
+import pytest
+
 from droidsweep.device.port import Environment
 from droidsweep.gui.actions import BoundAction, Fidelity, PressKey, Tap, Target
 
@@ -11,6 +13,8 @@ class User:
         self.seen = device.reset(app, Environment())
 
     def do(self, action, position=None, fidelity=Fidelity.FAITHFUL, settle=True):
+        if (action.kind, fidelity) not in self.device.profile.supported:
+            pytest.skip(f"{self.device.profile} has no {fidelity} {action.kind}")
         self.seen = self.device.perform(BoundAction(action, position), fidelity, settle=settle)
         return self.seen
 

@@ -73,7 +73,7 @@ def test_an_exit_ends_only_the_app(user):
     assert user.do(Launch()).tree is not None
 
 
-def test_a_thread_that_spins_stops_neither_the_step_nor_outlives_the_reset(user):
+def test_a_thread_that_spins_neither_stops_the_step_nor_outlives_the_reset(user):
     assert user.tap("Spin behind", "Mark").failures == ()
     before = jvms()
     user.device.reset(user.app, Environment())

@@ -117,8 +117,12 @@ class EmbeddedDevice:
         elif self._is_worn():
             self._end_jvm()
         self._app, self._env = app, env
+        fresh = self._jvm is None
         self._start_jvm()
-        return self._observe(self._send(self._reset_command(files)))
+        reply = self._send(self._reset_command(files))
+        if "worn" in reply and not fresh:  # a thread of the last life would not end
+            return self._reset(app, env, files)
+        return self._observe(reply)
 
     def _reset_command(self, files: _Files) -> dict[str, Any]:
         setup = {"permissions": self._env.permissions, "seed": self._env.seed % 2**63}

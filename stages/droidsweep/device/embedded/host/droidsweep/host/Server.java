@@ -36,8 +36,6 @@ import org.json.JSONObject;
  * nothing that the app or native code prints can get into them.
  */
 final class Server {
-  private static final int MAX_ORPHANS = 32;
-
   private interface Work {
     void run() throws Exception;
   }
@@ -135,7 +133,7 @@ final class Server {
       Activities.clear();
     }
     observer.writeNews(reply);
-    return Scheduler.orphans() > MAX_ORPHANS ? reply.append(",\"worn\":true") : reply;
+    return Scheduler.isBurdened() ? reply.append(",\"worn\":true") : reply;
   }
 
   /** Runs work that enters the app's code: whatever it throws is a crash of the main thread. */

@@ -24,7 +24,7 @@ public class Widgets extends Page {
     name.setId(1);
     name.setImeOptions(EditorInfo.IME_ACTION_SEARCH);
     name.setOnEditorActionListener((view, action, event) -> {
-      say(action == EditorInfo.IME_ACTION_SEARCH ? "search " + view.getText() : "enter");
+      say(event == null && action == EditorInfo.IME_ACTION_SEARCH ? "search " + view.getText() : "enter");
       return true;
     });
     field("digits", InputType.TYPE_CLASS_NUMBER).setFilters(new InputFilter[] {new InputFilter.LengthFilter(3)});

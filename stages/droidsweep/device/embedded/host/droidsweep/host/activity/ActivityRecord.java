@@ -9,6 +9,8 @@ import android.os.Binder;
 import android.os.Bundle;
 import android.os.IBinder;
 import com.android.internal.content.ReferrerIntent;
+import droidsweep.host.runtime.Reflect;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +22,7 @@ final class ActivityRecord {
   /** Where a result goes. */
   record Caller(ActivityRecord record, String who, int requestCode) {}
 
-  final IBinder token = new Binder();
+  final IBinder token = newToken();
   final Intent intent;
   /** Null for another app's screen. */
   final ActivityInfo info;
@@ -51,6 +53,14 @@ final class ActivityRecord {
     this.foreign = foreign;
     translucent = foreign.translucent;
     foreign.record = this;
+  }
+
+  /** Not a Binder: ActivityThread takes that for the token of an embedded activity, and would not recreate it. */
+  private static IBinder newToken() {
+    Binder local = new Binder();
+    return (IBinder) Proxy.newProxyInstance(IBinder.class.getClassLoader(), new Class<?>[] {IBinder.class},
+        (self, method, arguments) ->
+            method.getName().equals("equals") ? self == arguments[0] : Reflect.invoke(method, local, arguments));
   }
 
   /** The class that runs, which for an alias is its target. */

@@ -1,5 +1,7 @@
 package droidsweep.host.input;
 
+import android.os.Handler;
+import android.os.Looper;
 import android.os.SystemClock;
 import android.view.InputDevice;
 import android.view.InputEvent;
@@ -23,13 +25,19 @@ public final class Finger {
   private static final int TAP_MS = 40;
   private static final int MOVES = 4;
   /** A finger that rests this long before it lifts flings nothing. */
-  private static final int REST_MS = 120;
+  private static final int REST_MS = 250;
+  /** A list waits for a tap's timeout first, and a slow frame holds timers back. */
+  private static final int LONG_MARGIN_MS = 900;
 
   private final long downAt = SystemClock.uptimeMillis();
   private final Window window;
 
   private Finger(int x, int y) {
-    window = Activities.foreign() == null ? Windows.at(x, y) : null;
+    this(Activities.foreign() == null ? Windows.at(x, y) : null, x, y);
+  }
+
+  private Finger(Window window, int x, int y) {
+    this.window = window;
     List<Window> shown = Windows.shown();
     for (Window above : shown.subList(shown.indexOf(window) + 1, shown.size())) {
       if (window != null && above.hasFlag(LayoutParams.FLAG_WATCH_OUTSIDE_TOUCH)) send(above, MotionEvent.ACTION_OUTSIDE, x, y);
@@ -48,20 +56,23 @@ public final class Finger {
     finger.lift(TAP_MS, x, y);
   }
 
-  /** The second tap lands before the app has handled the first, as when its main thread is briefly busy. */
+  /** The second tap lands in the same window, just after the first one's click listener has run. */
   public static void doubleTap(int x, int y) {
     if (Activities.foreign() != null) {
       tap(x, y);
       return;
     }
-    new Finger(x, y).lift(TAP_MS, x, y);
-    Clock.advanceTo(Clock.afterMillis(TAP_MS + 10));
-    new Finger(x, y).lift(TAP_MS, x, y);
+    Finger first = new Finger(x, y);
+    first.lift(TAP_MS, x, y);
+    new Handler(Looper.getMainLooper()).post(() -> {
+      Clock.advanceTo(Clock.afterMillis(TAP_MS + 10));
+      new Finger(first.window, x, y).lift(TAP_MS, x, y);
+    });
   }
 
   public static void longTap(int x, int y) {
     Finger finger = new Finger(x, y);
-    MainLoop.pass(ViewConfiguration.getLongPressTimeout() + 200);
+    MainLoop.pass(ViewConfiguration.getLongPressTimeout() + LONG_MARGIN_MS);
     finger.lift(0, x, y);
   }
 

@@ -79,8 +79,10 @@ final class ProcessState {
       Class<?> owner = ownerOf(name);
       if (owner != null) empty(Reflect.get(owner, fieldOf(name)));
     }
-    // Its executors' threads have just ended.
+    // The threads of their static executors have just ended.
     Reflect.call(AsyncTask.class, "__staticInitializer__");
+    Class<?> preferences = Reflect.type("android.app.SharedPreferencesImpl");
+    if (Reflect.has(preferences, "sLoadExecutor")) Reflect.call(preferences, "__staticInitializer__");
     Reflect.<AtomicInteger>get(View.class, "sNextGeneratedId").set(1);
     ShadowSystemServiceRegistry.reset();
     RuntimeEnvironment.application = null;

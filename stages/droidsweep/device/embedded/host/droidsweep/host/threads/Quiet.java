@@ -29,10 +29,11 @@ final class Quiet {
       return THREADS.getThreadCpuTime(thread.getId());
     }
 
+    /** The id of the thread that holds the monitor which this one is blocked on; else -1. */
     @SuppressWarnings("deprecation")
-    static boolean waitsForHeldLock(Thread thread) {
+    static long lockOwner(Thread thread) {
       ThreadInfo info = THREADS.getThreadInfo(thread.getId());
-      return info != null && info.getThreadState() == Thread.State.BLOCKED && info.getLockOwnerId() != -1;
+      return info != null && info.getThreadState() == Thread.State.BLOCKED ? info.getLockOwnerId() : -1;
     }
   }
 
@@ -54,16 +55,22 @@ final class Quiet {
     }
   }
 
-  static boolean isBusy(Worker worker) {
+  private static boolean isBusy(Worker worker) {
     Thread thread = worker.thread;
     if (worker.phase == Worker.Phase.READY) return false;
     if (worker.phase == Worker.Phase.PARKED && thread.getState() == Thread.State.WAITING) return thread.isInterrupted();
     return switch (thread.getState()) {
       case NEW, TERMINATED -> false;
       case RUNNABLE -> true;
-      case BLOCKED -> worker.phase == Worker.Phase.PARKED || !Jvm.waitsForHeldLock(thread);
+      case BLOCKED -> worker.phase == Worker.Phase.PARKED || !waitsForAppsLock(thread);
       case WAITING, TIMED_WAITING -> thread.isInterrupted();
     };
+  }
+
+  /** The holder is then busy or quiet in its own right. The host and the JVM hold their locks only for a moment. */
+  private static boolean waitsForAppsLock(Thread thread) {
+    long owner = Jvm.lockOwner(thread);
+    return Scheduler.isWorker(owner) || Scheduler.main.hasId(owner);
   }
 
   private static void awaitOne(Worker worker) {

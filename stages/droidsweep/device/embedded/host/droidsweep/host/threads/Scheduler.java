@@ -18,6 +18,7 @@ public final class Scheduler {
   /** Android's limit for a main thread that takes no input. */
   private static final long ANR_NANOS = 5_000 * Clock.NANOS_PER_MS;
   private static final long REAL_TIME_STEP_MS = 10;
+  private static final int MAX_ORPHANS = 32;
 
   private static final List<Worker> workers = new CopyOnWriteArrayList<>();
   /** Replaced on change, so that a look-up takes no lock. It also holds the threads of ended processes. */
@@ -51,9 +52,15 @@ public final class Scheduler {
     return worker != null && worker.gone;
   }
 
-  /** Threads of ended processes that would not end. */
-  public static int orphans() {
-    return (int) byThread.values().stream().filter(worker -> worker.gone && worker.thread.isAlive()).count();
+  /** Whether threads of ended processes would not end: one that still runs, or many that are frozen. */
+  public static boolean isBurdened() {
+    int orphans = 0;
+    for (Worker worker : byThread.values()) {
+      if (!worker.gone || !worker.thread.isAlive()) continue;
+      if (worker.detached && worker.thread.getState() == Thread.State.RUNNABLE) return true;
+      orphans++;
+    }
+    return orphans > MAX_ORPHANS;
   }
 
   /** A new background thread calls this before the app's code. Later calls do nothing. */
@@ -102,6 +109,11 @@ public final class Scheduler {
 
   static Worker current() {
     return byThread.get(Thread.currentThread());
+  }
+
+  /** Whether this is the id of one of the app's background threads, in this life or an earlier one. */
+  static boolean isWorker(long threadId) {
+    return byThread.values().stream().anyMatch(worker -> worker != main && worker.hasId(threadId));
   }
 
   static void mainBeginsWork() {

@@ -1,6 +1,8 @@
 package droidsweep.host.threads;
 
+import droidsweep.host.loading.AppLoader;
 import droidsweep.host.process.Death;
+import droidsweep.host.runtime.Faithful;
 import droidsweep.host.time.Clock;
 import java.lang.management.ManagementFactory;
 
@@ -13,9 +15,12 @@ public final class Watchdog extends Thread {
   private static final long LOOK_NANOS = 200 * Clock.NANOS_PER_MS;
   /** After this much CPU time in one message, the thread may be spinning on a flag that another must set. */
   private static final long SPIN_NANOS = 1_000 * Clock.NANOS_PER_MS;
-  private static final long ANR_CPU_NANOS = 6_000 * Clock.NANOS_PER_MS;
-  /** A thread that gets no CPU time for this long is stuck in native code. */
-  private static final long STUCK_NANOS = 20_000 * Clock.NANOS_PER_MS;
+  private static final long ANR_CPU_NANOS = 5_000 * Clock.NANOS_PER_MS;
+  /** Resources and layout are much slower here than on a phone, so time in the framework counts for less. */
+  private static final int FRAMEWORK_SLOWDOWN = 5;
+  /** A thread that gets no CPU time while the watchdog runs this often is stuck in native code. */
+  private static final int STUCK_LOOKS = 100;
+  private static final int LOOKS_AT_A_DEADLOCK = 200;
 
   private static volatile long progress;
 
@@ -24,9 +29,9 @@ public final class Watchdog extends Thread {
   private long seenProgress = -1;
   private long seenClasses;
   private long lastLook;
-  private long cpuAtProgress;
+  private long spent;
   private long lastCpu;
-  private long lastMoved;
+  private int stalledLooks;
 
   /** {@code giveUp} must answer for the main thread, which will not come back, and end the JVM. */
   public Watchdog(Runnable giveUp) {
@@ -69,21 +74,36 @@ public final class Watchdog extends Thread {
     while (!watching) wait();
   }
 
-  private boolean isHung() {
+  private boolean isHung() throws InterruptedException {
     while (isBlocked()) {
       long before = progress;
       Scheduler.awaitQuiet();
       if (!isBlocked()) break;
       if (Scheduler.main.wantsTurn()) Scheduler.main.giveTurn();
       else if (Scheduler.main.thread.getState() == State.TIMED_WAITING && !Scheduler.runOne()) break;
-      else if (Death.isPending() || !Scheduler.relieveMain()) return isBlocked() && progress == before;
+      else if (Death.isPending() || !Scheduler.relieveMain()) return staysBlocked(before);
     }
     return isSpinning();
   }
 
+  /** The JVM's own locks block a thread too, for a moment that a loaded machine can stretch. */
+  private static boolean staysBlocked(long before) throws InterruptedException {
+    for (int looks = 0; looks < LOOKS_AT_A_DEADLOCK; looks++) {
+      if (!isBlocked() || progress != before) return false;
+      if (Death.isPending() && looks > LOOKS_AT_A_DEADLOCK / 10) break;
+      Thread.sleep(POLL_MS);
+    }
+    return true;
+  }
+
   private static boolean isBlocked() {
-    return !Scheduler.mainIsDriving && Scheduler.main.thread.getState() != State.RUNNABLE
-        && !Quiet.isBusy(Scheduler.main) && !Scheduler.mainIsDriving;
+    Thread main = Scheduler.main.thread;
+    boolean blocked = !Scheduler.mainIsDriving && switch (main.getState()) {
+      case BLOCKED -> Scheduler.isWorker(Quiet.Jvm.lockOwner(main));
+      case WAITING, TIMED_WAITING -> !main.isInterrupted();
+      default -> false;
+    };
+    return blocked && !Scheduler.mainIsDriving;
   }
 
   private boolean isSpinning() {
@@ -93,13 +113,22 @@ public final class Watchdog extends Thread {
     long cpu = Quiet.Jvm.cpuNanos(Scheduler.main.thread);
     // Loading classes is slow here and not on a phone, so it counts as progress.
     long classes = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
-    if (progress != seenProgress || classes != seenClasses) cpuAtProgress = cpu;
-    if (progress != seenProgress || cpu != lastCpu || Scheduler.mainIsDriving) lastMoved = now;
+    boolean progressed = progress != seenProgress || classes != seenClasses;
+    spent = progressed ? 0 : spent + (cpu - lastCpu) / (isInAppCode() ? 1 : FRAMEWORK_SLOWDOWN);
+    stalledLooks = progressed || cpu != lastCpu || Scheduler.mainIsDriving ? 0 : stalledLooks + 1;
     seenProgress = progress;
     seenClasses = classes;
     lastCpu = cpu;
-    if (cpu - cpuAtProgress > SPIN_NANOS || now - lastMoved > SPIN_NANOS) letOthersRun();
-    return cpu - cpuAtProgress > ANR_CPU_NANOS || now - lastMoved > STUCK_NANOS;
+    if (spent > SPIN_NANOS || stalledLooks > STUCK_LOOKS / 20) letOthersRun();
+    return spent > ANR_CPU_NANOS || stalledLooks > STUCK_LOOKS;
+  }
+
+  /** The JDK's code and the hooks in front of it count as their caller's. */
+  private static boolean isInAppCode() {
+    for (StackTraceElement frame : Scheduler.main.thread.getStackTrace()) {
+      if (frame.getModuleName() == null && !Faithful.isHosts(frame)) return AppLoader.NAME.equals(frame.getClassLoaderName());
+    }
+    return false;
   }
 
   private void letOthersRun() {

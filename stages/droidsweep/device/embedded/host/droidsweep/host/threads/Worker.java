@@ -73,6 +73,11 @@ final class Worker {
     }
   }
 
+  @SuppressWarnings("deprecation") // threadId() came after JDK 17
+  boolean hasId(long id) {
+    return thread.getId() == id;
+  }
+
   boolean wantsTurn() {
     return phase == Phase.READY || deadline <= Clock.now();
   }

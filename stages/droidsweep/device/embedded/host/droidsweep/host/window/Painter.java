@@ -7,6 +7,8 @@ import android.graphics.Canvas;
 import android.graphics.Color;
 import android.graphics.Picture;
 import android.graphics.Rect;
+import android.os.Handler;
+import android.os.Message;
 import android.os.SystemClock;
 import android.view.Choreographer;
 import android.view.View;
@@ -26,6 +28,7 @@ import java.util.function.Consumer;
 public final class Painter {
   /** The longer an animation runs, the further apart its frames are. */
   private static final int[] FRAME_DELAYS_MS = {16, 16, 16, 16, 50, 100, 200, 300};
+  private static final int DO_FRAME = 0;
   private static final int DRAWN = 0x20;
 
   private static int streak;
@@ -49,6 +52,12 @@ public final class Painter {
   /** Input has arrived, so the next frames come promptly. */
   public static void hurry() {
     setStreak(0);
+    Handler frames = Reflect.get(Choreographer.getInstance(), "mHandler");
+    if (!frames.hasMessages(DO_FRAME)) return;
+    frames.removeMessages(DO_FRAME);
+    Message frame = frames.obtainMessage(DO_FRAME);
+    frame.setAsynchronous(true);
+    frames.sendMessageDelayed(frame, FRAME_DELAYS_MS[0]);
   }
 
   /** Whether a frame is on its way that is not just one more of a long animation. */
