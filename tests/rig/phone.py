@@ -135,6 +135,17 @@ class Phone:
                 widget = self.shown.tree[self.field]
                 self.keyboard |= widget.left <= action.x < widget.right and widget.top <= action.y < widget.bottom
 
+    def scroll(self, x1, y1, x2, y2):
+        """A drag with no fling, which a `Swipe` cannot say. Returns whether anything under it scrolls that way."""
+        sideways = abs(x2 - x1) > abs(y2 - y1)
+        direction = ("right" if x2 < x1 else "left") if sideways else ("down" if y2 < y1 else "up")
+        for position, widget in reversed(list(enumerate(self.shown.tree or ()))):
+            is_under = widget.left <= x1 < widget.right and widget.top <= y1 < widget.bottom
+            if is_under and widget.has(Flag.SCROLLABLE) and widget.has(Flag.HORIZONTAL) == sideways:
+                self.input(a.Scroll(Target.of(self.shown.tree, position), direction), position)
+                return True
+        return False
+
     def replace_text(self, text):
         if (position := self.field) is not None:
             self.input(a.SetText(Target.of(self.shown.tree, position), text), position)

@@ -21,6 +21,7 @@ _TAKEN = (
     "java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.Proxy@5dealready registered!"
 )
 _LONG_PRESS_MS, _STEP_MS = 400, 5
+_AT_REST_MS = 100  # how far back Android looks for the speed of a fling
 
 
 class Services:
@@ -129,8 +130,9 @@ class Services:
                 phone.touch(x, y, "long" if sum(hold) > _LONG_PRESS_MS else "single")
             case "swipe", int(x1), int(y1), int(x2), int(y2), int(steps):
                 self._swipe(x1, y1, x2, y2, steps)
-            case "swipePoints", [int(x1), int(y1), *middle, int(x2), int(y2)], int(steps):
-                self._swipe(x1, y1, x2, y2, steps * (len(middle) // 2 + 1))
+            case "swipePoints", [int(x1), int(y1), int(x2), int(y2), *rest], int(steps) if rest == [x2, y2]:
+                if steps * _STEP_MS < _AT_REST_MS or not phone.scroll(x1, y1, x2, y2):
+                    self._swipe(x1, y1, x2, y2, 2 * steps)
             case "pressKeyCode", int(code):
                 press(phone, code)
             case "takeScreenshot", 1, int(quality):
