@@ -62,6 +62,7 @@ class Touch:
     times: int = 1
     delay_ms: int = 0
     retry: bool = False  # once more if the screen stays as it was
+    settle: bool = True  # if not, the next command comes while the app is still reacting
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,8 +50,10 @@ class Driver:
     def screen(self) -> Box:
         return screen_of(self.session.device.profile, self.session.steps)
 
-    def perform(self, action: Action, position: int | None = None, fidelity: Fidelity = Fidelity.FAITHFUL) -> None:
-        self.session.perform(BoundAction(action, position), fidelity)
+    def perform(
+        self, action: Action, position: int | None = None, fidelity: Fidelity = Fidelity.FAITHFUL, settle: bool = True
+    ) -> None:
+        self.session.perform(BoundAction(action, position), fidelity, settle=settle)
         self.idle_ms = 0
         if self.session.current.failures:
             raise Halt(Outcome.CRASHED)

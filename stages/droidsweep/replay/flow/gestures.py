@@ -25,16 +25,17 @@ def touch(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -
     if style and command.point and not is_recorded:
         box = _box_of(driver, command.selector, timeout_ms)
         before, (x, y) = driver.tree, command.point.within(box)
-        driver.perform(TapPoint(x, y, style))
+        driver.perform(TapPoint(x, y, style), settle=command.settle)
     else:
         before, position = (_recorded(driver, command, timeout_ms, repairs) if is_recorded else
                             _written(driver, command, timeout_ms))  # fmt: skip
         x, y = before[position].center
-        driver.perform(replace(command.action, target=Target.of(before, position)), position, command.fidelity)
+        action = replace(command.action, target=Target.of(before, position))
+        driver.perform(action, position, command.fidelity, command.settle)
     for _ in range(command.times - 1):
         if command.delay_ms:
             driver.pause(command.delay_ms)
-        driver.perform(TapPoint(x, y, style or "single"))
+        driver.perform(TapPoint(x, y, style or "single"), settle=command.settle)
     if command.retry and driver.tree == before:
         driver.perform(TapPoint(x, y, style or "single"))
 

@@ -22,7 +22,7 @@ _OTHER_KEYS = (
     "Remote Media Rewind,Remote Media Fast Forward,Remote System Navigation Up,Remote System Navigation Down,"
     "Remote Button A,Remote Button B,TV Input,TV Input HDMI 1,TV Input HDMI 2,TV Input HDMI 3"
 )
-_SETTLE = "waitToSettleTimeoutMs"  # has no effect: backends own settling
+_SETTLE = "waitToSettleTimeoutMs"  # backends own settling, so all that a tap can do is skip it
 _TAP_KEYS = (*SELECTOR_KEYS, "point", "repeat", "delay", "retryTapIfNoChange", "waitUntilVisible", _SETTLE)
 _ACTIONS = {kind: cls for kind, cls in KINDS.items() if cls is not actions.Reset}
 _RANGES = {"duration_ms": (0, 10**10), "percent": (0, 1000), "count": (0, MAX_ERASED)}
@@ -53,6 +53,7 @@ def _tap(gesture: type[WidgetAction], fields: Fields) -> c.Operation:
         times=1 if gesture is actions.DoubleTap else max(1, fields.number("repeat", 0, c.MAX_REPEATS, 1)),
         delay_ms=fields.number("delay", 0, MAX_MILLISECONDS, 0),
         retry=fields.flag("retryTapIfNoChange"),
+        settle=fields.number(_SETTLE, 0, MAX_MILLISECONDS, 1) > 0,
     )
 
 

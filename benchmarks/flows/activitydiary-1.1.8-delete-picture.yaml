@@ -1,0 +1,11 @@
+appId: de.rampro.activitydiary.debug
+---
+- launchApp
+- tapOn: Sleeping
+- tapOn: {id: fab_attach_picture}
+- tapOn: Take picture
+- tapOn: Cinema
+- tapOn: Open navigation|Navigate up
+- tapOn: Diary
+- longPressOn: {id: picture}
+- tapOn: OK|Yes

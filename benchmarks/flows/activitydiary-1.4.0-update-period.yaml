@@ -1,0 +1,14 @@
+appId: de.rampro.activitydiary
+---
+- launchApp
+- tapOn: Open navigation|Navigate up
+- scrollUntilVisible: {element: Settings}
+- tapOn: Settings
+- scrollUntilVisible: {element: Location Service}
+- tapOn: Location Service
+- tapOn: Network
+- scrollUntilVisible: {element: Update period}
+- tapOn: Update period
+- tapOn: {id: edit}
+- eraseText
+- tapOn: OK

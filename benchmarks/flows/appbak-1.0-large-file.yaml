@@ -1,0 +1,4 @@
+appId: org.moparisthebest.appbak
+---
+- launchApp
+- tapOn: Restore Apps

@@ -1,0 +1,11 @@
+appId: com.rigid.birthdroid
+---
+- launchApp
+- pressKey: Remote Menu
+- tapOn: Settings
+- tapOn: Foresight period
+- tapOn: {id: edit}
+- eraseText
+- inputText: "12345678901"
+- tapOn: OK
+- back

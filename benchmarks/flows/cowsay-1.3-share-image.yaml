@@ -1,0 +1,4 @@
+appId: ch.fixme.cowsay
+---
+- launchApp
+- tapOn: Share as image

@@ -1,0 +1,9 @@
+appId: com.newsblur
+---
+- launchApp
+- tapOn: {id: login_username}
+- inputText: reader
+- tapOn: I have a custom server
+- tapOn: {id: login_custom_server_value}
+- inputText: nonsense
+- tapOn: {id: login_button}

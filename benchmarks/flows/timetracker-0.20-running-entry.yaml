@@ -1,0 +1,13 @@
+appId: com.markuspage.android.atimetracker
+---
+- launchApp
+- runFlow: {when: {visible: {id: about_dialog}}, commands: [back]}
+- pressKey: Remote Menu
+- tapOn: Add (task|activity)
+- tapOn: {id: (task|activity)_edit_name_edit}
+- inputText: Reading
+- tapOn: {id: button1}
+- tapOn: Reading
+- longPressOn: Reading
+- tapOn: Show Times
+- tapOn: '.*\.\.\..*'

@@ -1,0 +1,17 @@
+appId: com.markuspage.android.atimetracker
+---
+- launchApp
+- runFlow: {when: {visible: {id: about_dialog}}, commands: [back]}
+- pressKey: Remote Menu
+- tapOn: Add (task|activity)
+- tapOn: {id: (task|activity)_edit_name_edit}
+- inputText: Reading
+- tapOn: {id: button1}
+- pressKey: Remote Menu
+- tapOn: Settings
+- tapOn: Sound
+- tapOn: {id: pref_accept, optional: true}
+- runFlow: {when: {visible: Sound}, commands: [back]}
+- pressKey: Home
+- launchApp: {stopApp: false}
+- tapOn: Reading
