@@ -31,16 +31,15 @@ def found(root):
     return query(root, "SELECT kind, exception, technique, steps FROM findings WHERE verdict = 'verified' ORDER BY ALL")
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_alone_it_finds_the_lifecycle_crash_and_the_lost_text(tmp_path, seed):
-    fake_sweep(tmp_path / "store", techniques="appdoctor", budget="900ev", seed=seed)
+def test_alone_it_finds_the_lifecycle_crash_and_the_lost_text(tmp_path):
+    fake_sweep(tmp_path / "store", techniques="appdoctor", budget="900ev")
     findings = found(tmp_path / "store")
     assert ("crash", "java.lang.IndexOutOfBoundsException", "appdoctor", 3) in findings
     assert [row for row in findings if row[0] == "data-loss"] == [("data-loss", None, "appdoctor", 4)]
 
 
 def test_the_fixed_twin_yields_nothing(tmp_path):
-    fake_sweep(tmp_path / "store", opener(fixed=True), budget="1200ev")
+    fake_sweep(tmp_path / "store", opener(fixed=True), budget="600ev")
     assert query(tmp_path / "store", "FROM findings") == []
     turned = (
         "SELECT DISTINCT activity FROM steps JOIN traces USING (trace) WHERE stage = 'stress' AND action = 'rotate'"

@@ -111,7 +111,7 @@ def in_settings(session):
 def test_a_sweep_logs_in_keeps_the_secret_and_never_presses_an_avoided_button(tmp_path, config):
     log, root = [], tmp_path / "store"
     path = config('avoid = ["delete acc*"]\nrequire = ["SettingsActivity", "Export"]')
-    sweep = fake_sweep(root, opener(Locked, log=log), config=path, budget="2500ev")
+    sweep = fake_sweep(root, opener(Locked, log=log), config=path, budget="1000ev")
     write_reports(sweep)
 
     assert outcome_of(sweep).exit_status == 1

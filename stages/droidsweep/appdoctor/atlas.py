@@ -20,7 +20,7 @@ _DISTURBING = (a.Rotate, *SETTINGS, *map(type, LIFECYCLE))
 @dataclass
 class Stop:
     screen: str
-    shape: str
+    family: object  # screens of one family probably share their code
     delay: float  # in visits: how long it waits for screens that promise more
     first_way: tuple[Move, ...] | None = None  # the shortest start of a trace that reached it
     visits: int = 0
@@ -34,7 +34,7 @@ class Atlas:
         self.stops: dict[str, Stop] = {}
         self.is_altered = False  # the device is turned, or a setting is changed
         self._tries: Counter[tuple[str, object]] = Counter()
-        self._shapes: Counter[str] = Counter()
+        self._families: Counter[object] = Counter()
         self._activities: Counter[str | None] = Counter()
         self._way: list[Move] = []
         self._is_turned = self._is_set = False
@@ -49,6 +49,8 @@ class Atlas:
         self._is_turned = action.orientation != "portrait" if isinstance(action, a.Rotate) else self._is_turned
         self._is_set = self._is_set or isinstance(action, SETTINGS)
         self.is_altered = self._is_turned or self._is_set
+        if step.after.failures and isinstance(action, _DISTURBING):
+            self._postpone(self.routes.here)
         usable = not self.is_altered and not isinstance(action, _DISTURBING)
         self.routes.observe(step, usable=usable)
         if usable and (tree := step.after.tree) and not step.after.failures:
@@ -60,16 +62,23 @@ class Atlas:
         """On the current screen."""
         return self._tries[self.routes.here, _gist(move.action)]
 
+    def _postpone(self, screen: str) -> None:
+        """Its look-alikes would only crash in the same way, and each crash costs a reset."""
+        if crashed := self.stops.get(screen):
+            for stop in self.stops.values():
+                stop.delay += 0.5 * (stop.family == crashed.family)
+
     def _add(self, step: Step, tree: Tree) -> Stop:
         """Forms and dialogs have the most to lose, menus the least, and look-alikes mostly share their code."""
-        shape, activity = screens.shape(step.after), step.after.activity
-        has_field = any(widget.has(Flag.EDITABLE) for widget in tree)
-        is_menu = tree.floating and not has_field and not any(widget.cls.endswith("Button") for widget in tree)
-        delay = 0.7 if is_menu else -0.3 if has_field or tree.floating else 0
-        delay += 0.45 * math.log2(1 + self._shapes[shape]) + 0.1 * math.log2(1 + self._activities[activity])
-        self._shapes[shape] += 1
+        activity = step.after.activity
+        fields = frozenset((widget.resource_id, widget.hint) for widget in tree if widget.has(Flag.EDITABLE))
+        family = (fields, tree.floating or activity) if fields else screens.shape(step.after)
+        is_menu = tree.floating and not fields and not any(widget.cls.endswith("Button") for widget in tree)
+        delay = 0.7 if is_menu else -0.3 if fields or tree.floating else 0
+        delay += 0.45 * math.log2(1 + self._families[family]) + 0.1 * math.log2(1 + self._activities[activity])
+        self._families[family] += 1
         self._activities[activity] += 1
-        stop = self.stops[self.routes.here] = Stop(self.routes.here, shape, delay)
+        stop = self.stops[self.routes.here] = Stop(self.routes.here, family, delay)
         return stop
 
 

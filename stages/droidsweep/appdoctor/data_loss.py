@@ -67,6 +67,9 @@ class LossSymptom:
     def assertion(self, trace: Trace) -> str:
         return next((loss.assertion for loss in self._in(trace)), "")
 
+    def evidence(self, trace: Trace) -> str:
+        return next((loss.evidence for loss in self._in(trace)), "")
+
     def _in(self, trace: Trace) -> Iterator[Loss]:
         return (loss for loss in losses(trace) if (loss.key, loss.cause) == (self.key, self.cause))
 

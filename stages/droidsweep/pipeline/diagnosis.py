@@ -18,7 +18,7 @@ from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.symptoms import CRASH, SYMPTOMS
-from droidsweep.replay.symptom import Crash
+from droidsweep.replay.symptom import Crash, Explaining
 from droidsweep.store.schema import CANDIDATES, FACTS, FINDINGS
 
 Subject = dict[str, Any]  # one distinct report: a row of `candidates`, with the places where it was seen
@@ -112,6 +112,7 @@ def _write(job: Job[DiagnosisParams], subject: Subject, report: Report, diagnosi
     failure = _failure(report, diagnosis.trace)
     signature = failure and signature_of(failure, job.app.package)
     kind = subject["kind"] or _kind(failure, diagnosis.trace)
+    seen = report.symptom.evidence(diagnosis.trace) if isinstance(report.symptom, Explaining) else subject["evidence"]
     job.writer.add(
         FINDINGS,
         finding=subject["finding"],
@@ -129,7 +130,7 @@ def _write(job: Job[DiagnosisParams], subject: Subject, report: Report, diagnosi
         flow=job.writer.attach(f"flows/{subject['finding']}.yaml", diagnosis.flow),
         trace=diagnosis.trace.id,
         seen=subject["seen"],
-        evidence=" ".join(filter(None, (subject["evidence"], diagnosis.evidence))),
+        evidence=" ".join(filter(None, (seen, diagnosis.evidence))),
         raw=failure and failure.raw,
     )
 

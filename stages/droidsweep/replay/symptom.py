@@ -1,7 +1,7 @@
 """How diagnosis asks whether a bug still shows. Each technique brings a symptom of its own."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure, Trace
@@ -15,6 +15,13 @@ class Symptom(Protocol):
     def assertion(self, trace: Trace) -> str:
         """The flow command that must fail after this trace, which ends where the bug shows. A crash needs none."""
         ...
+
+
+@runtime_checkable
+class Explaining(Protocol):
+    """A symptom that can put the shortened trace into words, which then replace the candidate's evidence."""
+
+    def evidence(self, trace: Trace) -> str: ...
 
 
 @dataclass(frozen=True)
