@@ -19,7 +19,7 @@ from droidsweep.replay.play import play
 from droidsweep.replay.symptom import Crash as CrashSymptom
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
-from tests.support.trees import PACKAGE, button, column, field, find
+from tests.support.trees import PACKAGE, button, column, dialog, field, find, label
 
 
 def reports_of(traces):
@@ -178,3 +178,25 @@ def test_a_crash_that_the_flow_does_not_show_is_a_likely_bug():
     calls = iter(range(1000))
     diagnosis = diagnosed(lambda *_: True, [], later=lambda *_: next(calls) == 0)
     assert (diagnosis.verdict, diagnosis.hits) == ("likely-bug", 0) and "ran to its end" in diagnosis.evidence
+
+
+def test_a_rotation_that_only_closes_a_dialog_becomes_back():
+    class Greeting(Form):
+        greets = True
+
+        def render(self):
+            return dialog(label("Welcome")) if self.greets else super().render()
+
+        def back(self):
+            self.greets = False
+
+        recreate = back
+
+    session = fake_session(Greeting, crashes=lambda *_: True)
+    session.begin()
+    session.perform(BoundAction(a.Rotate("landscape")))
+    act(session, a.SetText, "first", "Tea")
+    act(session, a.Tap, "go")
+    reports = reports_of([session.end(EndReason.FAILURE)])
+    (diagnosis,) = diagnose(fake_session(Greeting, crashes=lambda first, _: bool(first)), reports)
+    assert diagnosis.steps == 3 and "- back" in diagnosis.flow and "setOrientation" not in diagnosis.flow

@@ -192,12 +192,14 @@ class _Comparison:
         if not (fields or len(buttons) > 1) or (self.cause is Cause.PROCESS_DEATH and not any(typed)):
             return
         texts = [p for p, widget in enumerate(tree) if widget.text.strip() and not widget.has(Flag.EDITABLE)]
-        title = tree[texts[0]].text if texts else ""
+        texts.sort(key=lambda p: not screens.without_numbers(tree[p].text))  # a bare number is a date or a count
+        picker = next((widget.short_class for widget in tree if widget.cls.endswith(("DatePicker", "TimePicker"))), "")
+        title = picker or (tree[texts[0]].text if texts else "")
         own_title = "" if self._is_data(title) else screens.without_numbers(title)
         labels = sorted({screens.without_numbers(tree.label(p)) for p in buttons[-3:]})
         identity = ("dialog", own_title, labels, sorted({tree[p].short_id for p in fields}))
         change = "It was gone afterwards" + (f", with the text {_quoted(max(typed))}." if any(typed) else ".")
-        for position in (*texts, *buttons, *fields):
+        for position in (*([] if picker else texts), *buttons, *fields):
             for loss in self._loss(identity, f"The dialog {_quoted(title)}".removesuffix(' ""'), change, position):
                 yield loss
                 return

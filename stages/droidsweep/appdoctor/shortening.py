@@ -7,7 +7,8 @@ from dataclasses import replace
 from droidsweep.appdoctor import screens, slicing
 from droidsweep.appdoctor.moves import Move, moves_of
 from droidsweep.gui import actions as a
-from droidsweep.gui.trace import Trace
+from droidsweep.gui.trace import Step, Trace
+from droidsweep.gui.tree import Tree
 from droidsweep.replay.minimise import minimise
 
 Attempt = Callable[[Sequence[Move]], Trace | None]  # what ran, up to the bug; None if it did not show
@@ -28,7 +29,7 @@ class Shortener:
         self.is_minimal = False
         self._attempt = attempt
         self._stop: Callable[[], bool] = lambda: False
-        self._needed: set[a.Action] = set()  # as they are: a plainer form lost the bug
+        self._needed: set[tuple[a.Action, Tree | None]] = set()  # steps whose plainer forms lost the bug
 
     @property
     def moves(self) -> list[Move]:
@@ -86,18 +87,23 @@ class Shortener:
         """Returns whether a step became plainer."""
         before, index = self.moves, 0
         while index < len(moves := self.moves):
-            action, fidelity = moves[index]
-            if action not in self._needed:
-                plainer = ([*moves[:index], Move(other, fidelity), *moves[index + 1 :]] for other in _plainer(action))
+            step = self.best.steps[index + 1]
+            if (step.action, step.before) not in self._needed:
+                others = _plainer(step, is_near_end=index >= len(moves) - 2)
+                plainer = ([*moves[:index], Move(other, step.fidelity), *moves[index + 1 :]] for other in others)
                 if not any(map(self._adopt, plainer)):
-                    self._needed.add(action)
+                    self._needed.add((step.action, step.before))
             index += 1
         return self.moves != before
 
 
-def _plainer(action: a.Action) -> Iterator[a.Action]:
+def _plainer(step: Step, *, is_near_end: bool) -> Iterator[a.Action]:
     """Forms that are easier to read, or that a person can do by hand and Maestro can run."""
+    action, after = step.action, step.after.tree
+    closed_a_dialog = step.before is not None and step.before.floating and after is not None and not after.floating
     match action:
+        case a.Rotate() | a.Relaunch() | a.ProcessDeath() if closed_a_dialog and not is_near_end:
+            yield a.PressKey("back")  # or the reproducer would rest on a second bug
         case a.SetText(text=text) | a.TypeText(text=text) if not _is_plain(text):
             yield replace(action, text=_PLAIN_NUMBER if text.isdigit() else _PLAIN_WORD)
         case a.DoubleTap(target):
