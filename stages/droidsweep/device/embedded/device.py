@@ -25,9 +25,8 @@ _Files = Literal["empty", "kept", "saved"]
 
 _WIDTH, _HEIGHT = 720, 1440
 _APPROXIMATE = ("long-tap", "set-text", "set-number", "select-item", "pause-resume", "stop-start", "relaunch")
-_NOT_YET = {"send-intent", "set-permission", "set-network", "set-storage"}
 _SUPPORTED = frozenset(
-    [(kind, Fidelity.FAITHFUL) for kind in KINDS.keys() - _NOT_YET]
+    [(kind, Fidelity.FAITHFUL) for kind in KINDS]
     + [(kind, Fidelity.APPROXIMATE) for kind in _APPROXIMATE]
 )
 _RESETS_PER_WEIGHING = 10

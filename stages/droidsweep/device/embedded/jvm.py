@@ -53,6 +53,7 @@ class Jvm:
             f"-javaagent:{image.files / 'agent.jar'}",
             f"-Djava.io.tmpdir={inside / 'tmp'}",
             f"-Ddroidsweep.root={'' if sandbox.status().mounts else scratch}",
+            f"-Ddroidsweep.online={bool(confinement.allow)}",
             f"-Ddroidsweep.launcher={app.launcher}",
             *os.environ.get("DROIDSWEEP_JVM_FLAGS", "").split(),
             *("droidsweep.host.Main", classes, *app.apks),

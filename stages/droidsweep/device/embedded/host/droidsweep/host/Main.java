@@ -12,6 +12,7 @@ import droidsweep.host.process.AppProcess;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Planner;
 import droidsweep.host.runtime.Setup;
+import droidsweep.host.system.SystemServer;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.threads.Scheduler;
 import droidsweep.host.window.Display;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The embedded device. Arguments: the jar of the app's translated classes, then its APKs, the base first. With "--plan
@@ -66,11 +68,12 @@ public final class Main {
     WindowService.install(new ActivityService());
     WidgetActions.install();
     LifecycleActions.install();
+    SystemServer.install();
   }
 
   private static void run(Path classes, List<Path> apks) throws Exception {
     Server server = new Server();
-    code = new AppCode(classes, apks, Art.HOOKS);
+    code = new AppCode(classes, apks, Stream.concat(Art.HOOKS.stream(), SystemServer.HOOKS.stream()).toList());
     Framework.boot(SYSTEM_PROPERTIES);
     InstalledApp.load(apks);
     Art.install(Framework.API, InstalledApp.targetSdk());

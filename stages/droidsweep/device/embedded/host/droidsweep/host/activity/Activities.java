@@ -32,6 +32,14 @@ public final class Activities {
     return compute(() -> new Starter(copy, Stacks.find(source), who, requestCode).start(type));
   }
 
+  /** Hands a result to an activity, as a pending intent of its own does. */
+  public static void sendResult(IBinder token, String who, int requestCode, Intent data) {
+    change(() -> {
+      ActivityRecord record = Stacks.find(token);
+      if (record != null) Stacks.sendResult(new ActivityRecord.Caller(record, who, requestCode), 0, data);
+    });
+  }
+
   /** Puts a screen on top that the app did not ask for. */
   public static void show(ForeignScreen screen) {
     change(() -> new Starter(new Intent(), null, null, -1).show(screen));

@@ -3,6 +3,7 @@ package droidsweep.host.art;
 import droidsweep.host.loading.AppLoader;
 import droidsweep.host.loading.Filter;
 import droidsweep.host.loading.Reroute;
+import droidsweep.host.system.identity.KeyStoreProvider;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.NoSuchProviderException;
@@ -57,6 +58,7 @@ public final class Crypto {
   })
   public static String offerProviders(String name) {
     if (offered) return name;
+    Security.addProvider(new KeyStoreProvider());
     Security.addProvider(Providers.BC);
     Security.addProvider(Providers.OPEN_SSL);
     offered = true;

@@ -123,7 +123,7 @@ public final class Reflect {
     throw (T) (thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
   }
 
-  static Object defaultOf(Class<?> type) {
+  public static Object defaultOf(Class<?> type) {
     return type.isPrimitive() && type != void.class ? Array.get(Array.newInstance(type, 1), 0) : null;
   }
 

@@ -1,0 +1,60 @@
+package droidsweep.host.system;
+
+import droidsweep.host.system.apps.OtherApps;
+import droidsweep.host.system.common.Callbacks;
+import droidsweep.host.system.components.Alarms;
+import droidsweep.host.system.components.Broadcasts;
+import droidsweep.host.system.components.IncomingIntents;
+import droidsweep.host.system.components.Jobs;
+import droidsweep.host.system.components.PendingIntents;
+import droidsweep.host.system.components.Services;
+import droidsweep.host.system.identity.Accounts;
+import droidsweep.host.system.identity.KeyStoreProvider;
+import droidsweep.host.system.media.Sounds;
+import droidsweep.host.system.media.WebBox;
+import droidsweep.host.system.network.Connectivity;
+import droidsweep.host.system.network.Sockets;
+import droidsweep.host.system.notices.Notifications;
+import droidsweep.host.system.permissions.Permissions;
+import droidsweep.host.system.providers.Providers;
+import droidsweep.host.system.services.Clipboard;
+import droidsweep.host.system.services.Hardware;
+import droidsweep.host.system.services.Search;
+import droidsweep.host.system.storage.Card;
+import droidsweep.host.system.storage.FileUris;
+import droidsweep.host.system.storage.MimeTypes;
+import java.util.List;
+
+/** The rest of the phone: what its system server, its providers and its other apps do for an app. See docs/system.md. */
+public final class SystemServer {
+  /** For {@link droidsweep.host.loading.AppCode}. */
+  public static final List<Class<?>> HOOKS = List.of(Sockets.class);
+
+  private SystemServer() {}
+
+  /** Comes after the other parts, some of whose answers it extends. Listeners run in this order too. */
+  public static void install() {
+    Callbacks.install();
+    Permissions.install();
+    Services.install();
+    Broadcasts.install();
+    PendingIntents.install();
+    Alarms.install();
+    Jobs.install();
+    IncomingIntents.install();
+    Notifications.install();
+    MimeTypes.install();
+    Card.install();
+    FileUris.install();
+    Providers.install();
+    OtherApps.install();
+    Connectivity.install();
+    KeyStoreProvider.install();
+    Accounts.install();
+    Sounds.install();
+    WebBox.install();
+    Clipboard.install();
+    Search.install();
+    Hardware.install();
+  }
+}

@@ -1,0 +1,61 @@
+package droidsweep.host.system.network;
+
+import droidsweep.host.loading.Filter;
+import droidsweep.host.runtime.Events;
+import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.Reflect;
+import droidsweep.host.system.permissions.Permissions;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * What a phone checks before a connection or a look-up. The JDK's sockets and every HTTP client ask the proxy selector
+ * first, so that is where the checks are. The sandbox, not this class, keeps the app off the network.
+ */
+public final class Sockets extends ProxySelector {
+  private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|.*:.*");
+
+  static void install() {
+    Events.BOOT.add(() -> ProxySelector.setDefault(new Sockets()));
+  }
+
+  @Filter({"java.net.InetAddress.getByName", "java.net.InetAddress.getAllByName"})
+  public static String lookUp(String host) {
+    if (host != null && !host.isEmpty() && !ADDRESS.matcher(host).matches()) check(host);
+    return host;
+  }
+
+  @Override
+  public List<Proxy> select(URI uri) {
+    // An app that merely asks for the proxy connects to nothing yet.
+    boolean connecting = StackWalker.getInstance().walk(frames -> frames.skip(1).findFirst())
+        .map(caller -> caller.getClassName().matches("(java|sun)\\.net\\..*")).orElse(false);
+    if (connecting && uri.getHost() != null) check(uri.getHost());
+    return List.of(Proxy.NO_PROXY);
+  }
+
+  @Override
+  public void connectFailed(URI uri, SocketAddress proxy, IOException failure) {}
+
+  private static void check(String host) {
+    dalvik.system.BlockGuard.getThreadPolicy().onNetwork();
+    boolean named = !ADDRESS.matcher(host).matches();
+    if (!Permissions.has("INTERNET")) {
+      throw Reflect.rethrow(Faithful.thrown(named ? new SecurityException("Permission denied (missing INTERNET permission?)")
+          : new SocketException("socket failed: EACCES (Permission denied)")));
+    }
+    // With no backend, loopback can only be the app itself.
+    if (Connectivity.isConnected() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
+    throw Reflect.rethrow(Faithful.thrown(named
+        ? new UnknownHostException("Unable to resolve host \"" + host + "\": No address associated with hostname")
+        : new ConnectException("failed to connect to /" + host + ": connect failed: ENETUNREACH (Network is unreachable)")));
+  }
+}

@@ -1,0 +1,64 @@
+package test.system;
+
+import android.accounts.*;
+import android.app.Service;
+import android.content.Intent;
+import android.os.*;
+import android.security.keystore.*;
+import java.security.*;
+import java.util.Collections;
+import javax.crypto.*;
+import javax.crypto.spec.GCMParameterSpec;
+
+public class Identity {
+  public static class Authenticator extends Service {
+    @Override
+    public IBinder onBind(Intent intent) {
+      return new AbstractAccountAuthenticator(this) {
+        public Bundle getAuthToken(AccountAuthenticatorResponse r, Account account, String type, Bundle options) {
+          Bundle result = new Bundle();
+          result.putString(AccountManager.KEY_AUTHTOKEN, "token of " + account.name);
+          return result;
+        }
+
+        public Bundle editProperties(AccountAuthenticatorResponse r, String type) { return null; }
+        public Bundle addAccount(AccountAuthenticatorResponse r, String a, String b, String[] c, Bundle d) { return null; }
+        public Bundle confirmCredentials(AccountAuthenticatorResponse r, Account a, Bundle b) { return null; }
+        public String getAuthTokenLabel(String type) { return null; }
+        public Bundle updateCredentials(AccountAuthenticatorResponse r, Account a, String b, Bundle c) { return null; }
+        public Bundle hasFeatures(AccountAuthenticatorResponse r, Account a, String[] b) { return null; }
+      }.getIBinder();
+    }
+  }
+
+  static KeyStore store() throws Exception {
+    KeyStore store = KeyStore.getInstance("AndroidKeyStore");
+    store.load(null);
+    return store;
+  }
+
+  static void make(Main main) throws Exception {
+    KeyGenerator secrets = KeyGenerator.getInstance("AES", "AndroidKeyStore");
+    secrets.init(new KeyGenParameterSpec.Builder("secret", KeyProperties.PURPOSE_ENCRYPT | KeyProperties.PURPOSE_DECRYPT).build());
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(Cipher.ENCRYPT_MODE, secrets.generateKey());
+    byte[] sealed = cipher.doFinal("plain".getBytes());
+    cipher.init(Cipher.DECRYPT_MODE, store().getKey("secret", null), new GCMParameterSpec(128, cipher.getIV()));
+    main.say(new String(cipher.doFinal(sealed)));
+
+    KeyPairGenerator pairs = KeyPairGenerator.getInstance("EC", "AndroidKeyStore");
+    pairs.initialize(new KeyGenParameterSpec.Builder("pair", KeyProperties.PURPOSE_SIGN).build());
+    main.say(pairs.generateKeyPair().getPublic().equals(store().getCertificate("pair").getPublicKey()));
+
+    AccountManager accounts = AccountManager.get(main);
+    Account account = new Account("ada", "test.system");
+    main.attempt(() -> accounts.addAccountExplicitly(new Account("ada", "com.other"), "", null));
+    accounts.addAccountExplicitly(account, "word", null);
+    accounts.getAuthToken(account, "all", null, false,
+        future -> main.attempt(() -> future.getResult().getString(AccountManager.KEY_AUTHTOKEN)), null);
+  }
+
+  static void list(Main main) throws Exception {
+    main.say(Collections.list(store().aliases()) + " " + AccountManager.get(main).getAccounts().length);
+  }
+}

@@ -1,0 +1,123 @@
+package test.system;
+
+import android.content.*;
+import android.location.*;
+import android.media.*;
+import android.media.session.*;
+import android.net.*;
+import android.os.*;
+import android.speech.tts.TextToSpeech;
+import android.webkit.CookieManager;
+import android.webkit.*;
+import java.net.*;
+import java.util.*;
+
+public class Phone {
+  static void request(Main main) {
+    main.requestPermissions(new String[] {android.Manifest.permission.ACCESS_FINE_LOCATION}, 1);
+  }
+
+  static void locate(Main main) {
+    main.attempt(() -> {
+      main.getSystemService(LocationManager.class).requestSingleUpdate("gps", fix -> main.say((int) fix.getLatitude()), null);
+      return "asked";
+    });
+  }
+
+  static void fetch(Main main) {
+    main.say(main.getSystemService(ConnectivityManager.class).getActiveNetworkInfo() != null);
+    Runnable fetch = () -> main.attempt(() -> new URL("http://backend.invalid/").openStream());
+    fetch.run();
+    new Thread(fetch).start();
+  }
+
+  static void echo(Main main) {
+    new Thread(() -> main.attempt(() -> {
+      try (Socket socket = new Socket("127.0.0.1", Integer.parseInt(main.request.getStringExtra("port")))) {
+        return socket.isConnected();
+      }
+    })).start();
+  }
+
+  static void watch(Main main) {
+    main.getSystemService(ConnectivityManager.class).registerDefaultNetworkCallback(new ConnectivityManager.NetworkCallback() {
+      @Override
+      public void onAvailable(Network network) {
+        main.say("available");
+      }
+
+      @Override
+      public void onLost(Network network) {
+        main.say("lost");
+      }
+    });
+  }
+
+  static void play(Main main) {
+    MediaPlayer player = MediaPlayer.create(main, R.raw.beep);
+    player.setOnCompletionListener(done -> {
+      main.say("completed");
+      player.release();
+      main.attempt(player::isPlaying);
+    });
+    player.start();
+    main.say(player.isPlaying());
+  }
+
+  static void ring(Main main) {
+    Ringtone tone = RingtoneManager.getRingtone(main, RingtoneManager.getDefaultUri(RingtoneManager.TYPE_ALARM));
+    tone.play();
+    main.say(tone.isPlaying() + " " + tone.getTitle(main).contains("tone") + " " + new RingtoneManager(main).getCursor().getCount());
+  }
+
+  static void session(Main main) {
+    MediaSession session = new MediaSession(main, "test");
+    session.setQueue(new ArrayList<>());
+    session.setCallback(new MediaSession.Callback() {
+      @Override
+      public void onSeekTo(long position) {
+        session.setPlaybackState(new PlaybackState.Builder().setState(PlaybackState.STATE_PLAYING, position, 0).build());
+      }
+    });
+    session.getController().registerCallback(new MediaController.Callback() {
+      @Override
+      public void onPlaybackStateChanged(PlaybackState state) {
+        main.say(state.getPosition());
+      }
+    });
+    session.getController().getTransportControls().seekTo(7);
+  }
+
+  static void speak(Main main) {
+    new TextToSpeech(main, status -> main.say("speech " + status));
+  }
+
+  static void web(Main main) {
+    WebView view = new WebView(main);
+    view.getSettings().setJavaScriptEnabled(true);
+    CookieManager.getInstance().setAcceptCookie(true);
+    view.setWebViewClient(new WebViewClient() {
+      @Override
+      public void onPageFinished(WebView page, String url) {
+        main.say(url + " " + (page.getHeight() > 0));
+      }
+    });
+    main.setContentView(view);
+    view.loadUrl("file:///android_asset/help.html");
+  }
+
+  static void clip(Main main) {
+    ClipboardManager clipboard = main.getSystemService(ClipboardManager.class);
+    main.say(clipboard.getText());
+    clipboard.setText("copied");
+  }
+
+  /** Says which of the services that every phone has are missing. */
+  static void services(Main main) {
+    List<String> missing = new ArrayList<>();
+    for (String name : main.request.getStringExtra("names").split(" ")) {
+      if (main.getSystemService(name) == null) missing.add(name);
+    }
+    main.say(missing);
+  }
+}

@@ -1,0 +1,1 @@
+<account-authenticator xmlns:android="http://schemas.android.com/apk/res/android" android:accountType="test.system" />

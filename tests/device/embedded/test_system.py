@@ -1,0 +1,211 @@
+"""The system's part of the embedded device, as an app sees it. The app runs a named scenario and answers in toasts."""
+
+import os
+
+import pytest
+
+from droidsweep.apk.load import load_app
+from droidsweep.device.embedded import sandbox
+from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice
+from droidsweep.device.port import Environment
+from droidsweep.gui import actions as a
+from droidsweep.gui.tree import Flag
+from tests.support.apk_builder import app_or_skip
+from tests.support.probe import echo_server
+
+pytestmark = pytest.mark.device
+
+LOCATION = "android.permission.ACCESS_FINE_LOCATION"
+SERVICES = """accessibility account activity alarm appops appwidget audio batterymanager bluetooth camera captioning
+clipboard connectivity consumer_ir device_policy display download dropbox fingerprint input input_method jobscheduler
+keyguard launcherapps layout_inflater location media_projection media_router media_session netstats nfc notification
+phone power print restrictions search sensor servicediscovery shortcut storage storagestats telecom
+telephony_subscription_service textclassification textservices uimode usagestats usb user vibrator wallpaper wifi
+wifip2p window"""
+
+
+class Phone:
+    def __init__(self, device, port):
+        self.device, self.port = device, port
+        self.app = load_app(app_or_skip("system"))
+
+    def reset(self, permissions="grant"):
+        self.seen = self.device.reset(self.app, Environment(permissions))
+        return self
+
+    def perform(self, action, position=None, *, may_crash=False):
+        """What the app said meanwhile."""
+        self.seen = self.device.perform(a.BoundAction(action, position), a.Fidelity.FAITHFUL)
+        assert may_crash or not self.seen.failures, self.seen.failures[0].raw
+        return [notice.removeprefix("toast: ") for notice in self.seen.notices]
+
+    def run(self, scenario, may_crash=False, **extras):
+        named = tuple(f"{name}={value}" for name, value in {"do": scenario, **extras}.items())
+        return self.perform(a.SendIntent("activity", "test.system.Main", extras=named), may_crash=may_crash)
+
+    def tap(self, name):
+        tree = self.seen.tree
+        assert tree[0].flags & Flag.FOREIGN
+        position = next(i for i, widget in enumerate(tree) if name in (widget.text, widget.short_id))
+        return self.perform(a.Tap(a.Target.of(tree, position)), position)
+
+
+@pytest.fixture(scope="module", params=API_LEVELS)
+def booted(request):
+    with echo_server() as server:
+        port = server.server_address[1]
+        device = EmbeddedDevice(request.param, sandbox.Confinement(allow=(f"127.0.0.1:{port}",)))
+        yield Phone(device, port)
+        device.close()
+
+
+@pytest.fixture
+def phone(booted):
+    return booted.reset()
+
+
+@pytest.mark.parametrize(
+    ("scenario", "said"),
+    [
+        ("Components.bind", ["create", "bind", "connected", "unbind", "destroy"]),
+        ("Components.queue", ["one on IntentService[queue]", "two on IntentService[queue]"]),
+        ("Components.broadcast", ["registered", "declared test.PING", "sender registered declared"]),
+        ("Components.battery", ["100"]),
+        ("Components.notify", ["notification: Title: made", "1"]),
+        ("Files.card", ["mounted", "true", "255", "true"]),
+        ("Files.media", ["[song]", "[1]", "written", "[picture.jpg, made.png]", "changed"]),
+        ("Files.personal", ["[+12025550102]", "[Personal]", "[]"]),
+        ("Files.settings", ["16", "SecurityException"]),
+        ("Files.intents", [*["ActivityNotFoundException"] * 2, "FileUriExposedException", "SecurityException", "Browser"]),
+        ("Phone.locate", ["asked", "51"]),
+        ("Phone.play", ["true", "completed", "IllegalStateException"]),
+        ("Phone.ring", ["true true 1"]),
+        ("Phone.session", ["7"]),
+        ("Phone.speak", ["speech 0"]),
+        ("Phone.web", ["file:///android_asset/help.html true"]),
+    ],
+)
+def test_scenario(phone, scenario, said):
+    assert phone.run(scenario) == said
+
+
+def test_every_common_service_exists(phone):
+    assert phone.run("Phone.services", names=" ".join(SERVICES.split())) == ["[]"]
+
+
+def test_a_sticky_service_comes_back_without_its_intent(phone):
+    assert phone.run("Components.start") == ["create", "start go"]
+    assert phone.perform(a.Kill()) == ["create", "start null"]
+    assert phone.perform(a.Stop()) + phone.perform(a.Wait(5_000)) == []
+
+
+def test_a_foreground_service_must_show_a_valid_notification_in_time(phone):
+    assert "notification: Title: made" in phone.run("Components.foreground", channel="made")
+    phone.perform(a.Wait(31_000))
+    phone.reset().run("Components.foreground", may_crash=True, channel="missing")
+    assert "Bad notification for startForeground" in phone.seen.failures[0].raw
+    phone.reset().run("Components.foreground")
+    phone.perform(a.Wait(31_000), may_crash=True)
+    assert "did not then call Service.startForeground()" in phone.seen.failures[0].raw
+
+
+@pytest.mark.parametrize(("ending", "said"), [(a.Kill(), ["declared kept"]), (a.Stop(), [])])
+def test_an_alarm_outlives_the_process_but_not_a_force_stop(phone, ending, said):
+    assert phone.run("Components.alarm") + phone.perform(ending) == []
+    assert phone.perform(a.Wait(30_000)) == said
+
+
+def test_a_job_backs_off_and_waits_for_the_network(phone):
+    phone.perform(a.SetNetwork(False))
+    assert phone.run("Components.job") == ["job 1"]
+    assert phone.perform(a.Wait(20_000)) == []
+    assert phone.perform(a.Wait(10_000)) == ["job 1"]
+    assert phone.perform(a.SetNetwork(True)) == ["job 2"]
+
+
+def test_intents_from_outside_reach_each_kind_of_component(phone):
+    assert phone.perform(a.SendIntent("receiver", "test.system.Components$Declared", "x")) == ["declared x"]
+    assert phone.perform(a.SendIntent("service", "test.system.Components$Sticky", "x")) == ["create", "start x"]
+    share = a.SendIntent("activity", "test.system.Main", "android.intent.action.SEND", mime_type="image/*")
+    assert phone.perform(share) == ["640"]
+
+
+def test_the_prompt_denies_and_then_allows(booted):
+    phone = booted.reset("ask")
+    assert phone.run("Phone.locate") == ["SecurityException"]
+    phone.run("Phone.request")
+    assert phone.tap("permission_deny_button") == ["[-1] rationale true"]
+    phone.run("Phone.request")
+    assert phone.tap("permission_allow_button") == ["[0] rationale false"]
+    phone.perform(a.ProcessDeath())
+    assert phone.run("Phone.locate") == ["asked", "51"]
+    assert phone.reset("ask").run("Phone.locate") == ["SecurityException"]
+
+
+def test_the_policy_deny_shows_no_prompt_and_closes_the_providers(booted):
+    phone = booted.reset("deny")
+    assert phone.run("Phone.request") == ["[-1] rationale false"]
+    assert phone.run("Files.personal") == ["SecurityException"] * 3
+    phone.run("Files.contact")
+    assert phone.tap("Ada Archer") == ["[+12025550101]"]
+
+
+def test_revoking_restarts_the_app_without_the_permission(phone):
+    phone.perform(a.SetPermission(LOCATION, False))
+    assert phone.seen.activity == "test.system.Main"
+    assert phone.run("Phone.locate") == ["SecurityException"]
+
+
+def test_the_card_obeys_the_permission_and_its_mount(booted):
+    phone = booted.reset("deny")
+    refused = phone.run("Files.card")
+    phone.reset().perform(a.SetStorage(False))
+    unmounted = phone.run("Files.card")
+    assert (refused[0], unmounted[0]) == ("mounted", "unmounted")
+    if sandbox.status().mounts or os.geteuid() != 0:  # file modes do not bind root
+        assert refused[1:] == ["IOException", "FileNotFoundException", "true"]
+        assert unmounted[1:] == ["IOException", "FileNotFoundException", "NullPointerException"]
+    assert phone.reset().run("Files.card") == ["mounted", "true", "255", "true"]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "button", "said"),
+    [
+        ("Files.gallery", "picture.jpg", "640"),
+        ("Files.gallery", "Cancel", "cancelled"),
+        ("Files.thumbnail", "Take picture", "160"),
+        ("Files.open", "notes.txt", "Buy milk"),
+        ("Files.create", "Save", "written[out.txt]"),
+        ("Files.tree", "Use this folder", "[notes (1).txt, notes.txt]"),
+    ],
+)
+def test_another_app_returns_a_result(phone, scenario, button, said):
+    phone.run(scenario)
+    assert phone.tap(button) == [said]
+
+
+def test_each_picture_of_the_camera_differs(phone):
+    pixels = set()
+    for _ in range(2):
+        phone.run("Files.camera")
+        pixels.add(int(*phone.tap("Take picture")))
+    assert len(pixels) == 2
+
+
+def test_the_network_goes_and_comes(phone):
+    assert phone.run("Phone.watch") == ["available"]
+    assert phone.run("Phone.echo", port=phone.port) == ["true"]
+    assert phone.perform(a.SetNetwork(False)) == ["lost"]
+    assert phone.run("Phone.echo", port=phone.port) == ["ConnectException"]
+    assert phone.run("Phone.fetch") == ["false", "NetworkOnMainThreadException", "UnknownHostException"]
+
+
+def test_keys_accounts_and_the_clipboard_outlive_the_process_but_not_a_reset(phone):
+    assert phone.run("Identity.make") == ["plain", "true", "SecurityException", "token of ada"]
+    phone.run("Phone.clip")
+    phone.perform(a.ProcessDeath())
+    assert phone.run("Identity.list") + phone.run("Phone.clip") == ["[pair, secret] 1", "copied"]
+    phone.device.save_data()
+    assert phone.reset().run("Identity.list") + phone.run("Phone.clip") == ["[] 0", "null"]
+    phone.device.reset_to_saved(phone.app, Environment())
+    assert phone.run("Identity.list") == ["[pair, secret] 1"]
