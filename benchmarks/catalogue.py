@@ -52,7 +52,9 @@ class Tally(Unrecorded):
         for failure in step.after.failures:
             signature = signature_of(failure, self._app.package)
             verdict = f"device-limit ({signature.device_limit})" if signature.device_limit else failure.kind
-            result.failures.setdefault(signature.key, {"title": signature.title, "verdict": verdict, "stack": failure.raw})
+            result.failures.setdefault(
+                signature.key, {"title": signature.title, "verdict": verdict, "stack": failure.raw}
+            )
 
 
 def walk(app: App, file: str, events: int) -> Result:
@@ -76,7 +78,7 @@ def measure(apk: Path, folder: Path, events: int, again: bool) -> Result | None:
     if kept.exists() and not again:
         return Result(**json.loads(kept.read_text()))
     app = load_app(apk)
-    if any("native" in need for need in app.adb_only):
+    if any("native code" in need for need in app.adb_only):
         return None
     result = walk(app, apk.name, events)
     kept.write_text(json.dumps(asdict(result), indent=1))

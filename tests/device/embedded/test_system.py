@@ -76,7 +76,10 @@ def phone(booted):
         ("Files.media", ["[song]", "[1]", "written", "[picture.jpg, made.png]", "changed"]),
         ("Files.personal", ["[+12025550102]", "[Personal]", "[]"]),
         ("Files.settings", ["16", "SecurityException"]),
-        ("Files.intents", [*["ActivityNotFoundException"] * 2, "FileUriExposedException", "SecurityException", "Browser"]),
+        (
+            "Files.intents",
+            [*["ActivityNotFoundException"] * 2, "FileUriExposedException", "SecurityException", "Browser"],
+        ),
         ("Phone.locate", ["asked", "51"]),
         ("Phone.play", ["true", "completed", "IllegalStateException"]),
         ("Phone.ring", ["true true 1"]),
