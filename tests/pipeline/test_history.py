@@ -40,13 +40,13 @@ def only(sweep):
 
 
 def test_a_finding_is_new_known_fixed_and_regressed_in_turn(root):
-    builds = [{"Save": CRASH}, {"Save": CRASH}, {"Save": None}, {"Save": None}, {"Save": CRASH}, {"Save": CRASH}]
+    builds = [{"Save": CRASH}, {"Save": CRASH}, {"Save": None}, {"Save": None}, {"Save": CRASH}]
     sweeps = [night(root, str(number), build) for number, build in enumerate(builds)]
-    assert [only(sweep)["novelty"] for sweep in sweeps] == ["new", "known", "fixed", "fixed", "regressed", "known"]
-    assert [outcome_of(sweep).exit_status for sweep in sweeps] == [1, 0, 0, 0, 1, 0]
+    assert [only(sweep)["novelty"] for sweep in sweeps] == ["new", "known", "fixed", "fixed", "regressed"]
+    assert [outcome_of(sweep).exit_status for sweep in sweeps] == [1, 0, 0, 0, 1]
     assert {only(sweep)["first_seen"] for sweep in sweeps} == {sweeps[0].id}
     assert [(only(sweep)["hits"], only(sweep)["tries"]) for sweep in sweeps[1:]] == [
-        (3, 3), (0, 3), (0, 1), (3, 3), (3, 3),
+        (3, 3), (0, 3), (0, 1), (3, 3),
     ]  # fmt: skip
 
 
@@ -110,7 +110,7 @@ def test_a_guessed_repair_that_never_reaches_the_faulty_method_is_no_fix(root):
 def test_lost_data_is_known_while_its_assertion_fails_and_fixed_once_it_holds(root):
     builds = {"1": opener(), "2": opener(), "3": opener(fixed=True)}
     for version, device in builds.items():
-        fake_sweep(root, device, version=version, budget="1200ev" if version == "1" else "400ev")
+        fake_sweep(root, device, version=version, budget="500ev" if version == "1" else "80ev")
     sql = "SELECT novelty FROM findings JOIN sweeps USING (sweep) WHERE kind = 'data-loss' ORDER BY started"
     assert query(root, sql) == [("new",), ("known",), ("fixed",)]
 

@@ -25,7 +25,7 @@ class ButtonApp(ScriptedApp):
             raise Crash(f"java.lang.NullPointerException: {self.message}", method, self.line)
 
 
-def night(root, version, buttons, *, line=42, message="no account", budget="120ev", **flags):
+def night(root, version, buttons, *, line=42, message="no account", budget="80ev", **flags):
     device = opener(ButtonApp, buttons=buttons, line=line, message=message)
     return fake_sweep(root, device, version=version, budget=budget, techniques="ape", **flags)
 

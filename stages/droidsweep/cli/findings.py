@@ -32,7 +32,7 @@ def findings(
     opened = Store(store)
     if finding:
         row = look_up(opened, finding, sweep)
-        print_json(row) if as_json else _print_in_full(row)
+        print_json(row) if as_json else _print_in_full(row, opened)
         return 0
     chosen = opened.sweep(sweep)
     log = views_of(chosen)
@@ -61,11 +61,14 @@ def look_up(store: "Store", name: str, sweep: str | None = None) -> "Row":
     return rows[0]
 
 
-def _print_in_full(row: "Row") -> None:
+def _print_in_full(row: "Row", store: "Store") -> None:
     from droidsweep.cli.summary import print_finding
+    from droidsweep.report.evidence import Evidence
 
     print_finding(row)
+    steps = "\n".join(Evidence(store.sweep(row["sweep"])).steps_of(row))
     flow = Path(row["flow"]).read_text(encoding="utf-8") if row["flow"] else None
-    for heading, text in ("Evidence", row["evidence"]), ("Reproducer", flow), ("What happened", row["raw"]):
+    parts = {"Evidence": row["evidence"], "Steps": steps, "Reproducer": flow, "What happened": row["raw"]}
+    for heading, text in parts.items():
         if text:
             say(f"\n{heading}:\n{textwrap.indent(text.rstrip(), '    ')}")

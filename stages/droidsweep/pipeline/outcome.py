@@ -79,6 +79,8 @@ def record_of(finding: Row) -> str:
     parts = [] if finding["steps"] is None else [f"{finding['steps']} step{'' if finding['steps'] == 1 else 's'}"]
     if not finding["tries"]:
         parts.append(replayed(finding))
+    elif finding["novelty"] == "fixed":
+        parts.append(f"recurred in {replayed(finding)}")
     elif finding["novelty"] != "not-checked":
         parts.append(f"replayed {replayed(finding)}")
     elif finding["open"]:

@@ -55,7 +55,7 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
     words += ["--api", str(settings.api)] if settings.backend == "embedded" and settings.api else []
     words += ["--device", settings.backend] if settings.backend != "embedded" else []
     command = shlex.join(words)
-    steps = [f"  {number}. {text}" for number, text in enumerate(Evidence(sweep, log).steps_of(finding), 1)]
+    steps = Evidence(sweep, log).steps_of(finding)
     hosts = ", ".join(settings.network.allow)
     setups = ", ".join(Path(setup.flow).name for setup in settings.steering.setup)
     paragraphs = [

@@ -9,9 +9,9 @@ from droidsweep.store.sweep import Sweep
 
 
 class Evidence:
-    def __init__(self, sweep: Sweep, log: Log) -> None:
+    def __init__(self, sweep: Sweep, log: Log | None = None) -> None:
         self._sweep = sweep
-        self._logs = {sweep.id: log}
+        self._logs = {sweep.id: log} if log else {}
 
     def log_of(self, finding: Row) -> Log:
         """An empty one if that sweep is gone."""
@@ -25,4 +25,4 @@ class Evidence:
 
     def steps_of(self, finding: Row) -> list[str]:
         trace = self.trace_of(finding)
-        return [sentence(step) for step in told(trace)[1:]] if trace else []
+        return [f"{number}. {sentence(step)}" for number, step in enumerate(told(trace)[1:], 1)] if trace else []

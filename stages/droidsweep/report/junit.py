@@ -38,7 +38,7 @@ def _add_finding(suite: Element, finding: Row, outcome: Outcome, evidence: Evide
     case = _add(suite, "testcase", classname=f"{outcome.sweep.app.package}.{finding['kind']}", name=name)
     state = f"{finding['novelty']}, {finding['verdict']}: {finding['title']}"
     if outcome.fails(finding):
-        steps = [f"{number}. {words}" for number, words in enumerate(evidence.steps_of(finding), 1)]
+        steps = evidence.steps_of(finding)
         parts = record_of(finding), "\n".join(steps), replay_command(finding, outcome), finding["evidence"]
         text = "\n\n".join(filter(None, (*parts, finding["raw"])))
         _add(case, "failure", text, type=finding["exception"] or finding["kind"], message=state)

@@ -40,7 +40,7 @@ def _entry(finding: Row, evidence: Evidence) -> list[str]:
     if finding["reason"]:
         lines.append(f"  - {_code(finding['reason'])}")
     if finding["novelty"] in ("new", "regressed") and len(steps := evidence.steps_of(finding)) <= _MOST_STEPS:
-        lines += [f"  {number}. {_code(words)}" for number, words in enumerate(steps, 1)]
+        lines += [f"  {number} {_code(words)}" for number, _, words in (step.partition(" ") for step in steps)]
     return lines
 
 

@@ -60,7 +60,7 @@ def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
         start_failure=blocks_of(outcome.start_failure or "", sweep.app.package),
         graph=screen_graph(log, still_open),
         curves=reach.growth(log, outcome),
-        missed_classes=reach.missed_classes(log),
+        missed_classes=reach.missed_classes(log, sweep.app.package),
         not_chosen=[name for name in TECHNIQUES if settings.techniques and name not in settings.techniques],
         stale=[name for name, run in sweep.current().items() if run.id in stale],
         errors=log.rows(

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from droidsweep.failures.owners import Owner, owner_of
 from droidsweep.pipeline.outcome import Outcome, Row
 from droidsweep.store.log import Log
 
 _POINTS = 120
-_MOST_CLASSES = 15
+_MOST_CLASSES = 12
 
 _GROWTH = """
     WITH placed AS (
@@ -43,10 +44,10 @@ _NIGHTS = """
 _MISSED_ACTIVITIES = """
     SELECT name, bool_or(reached) AS earlier FROM reach WHERE unit = 'activity'
     GROUP BY name HAVING NOT bool_or(reached) FILTER (sweep = ?) ORDER BY earlier, name"""
-_MISSED_CLASSES = rf"""
+_MISSED_CLASSES = r"""
     SELECT split_part(regexp_extract(name, '^([^(]*)\.', 1), '$', 1) AS name,
         count(*) FILTER (NOT reached) AS missed, count(*) AS total
-    FROM reach WHERE unit = 'method' GROUP BY 1 HAVING missed > 0 ORDER BY missed DESC, 1 LIMIT {_MOST_CLASSES}"""
+    FROM reach WHERE unit = 'method' GROUP BY 1 HAVING missed > 0 ORDER BY missed DESC, 1"""
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,11 @@ def missed_activities(history: Log, outcome: Outcome) -> list[Row]:
     return history.rows(_MISSED_ACTIVITIES, outcome.sweep.id)
 
 
-def missed_classes(log: Log) -> list[Row]:
+def missed_classes(log: Log, package: str) -> list[Row]:
     """Those with the most methods that never ran. Inner classes count towards their outer one."""
-    return log.rows(_MISSED_CLASSES)
+    rows = log.rows(_MISSED_CLASSES)
+    own = [row for row in rows if owner_of(row["name"], package) in (Owner.APP, Owner.VENDOR)]
+    return (own or rows)[:_MOST_CLASSES]
 
 
 def _rows(log: Log, query: str, values: dict[str, object]) -> list[Row]:

@@ -24,7 +24,7 @@ _VISITS = f"""
     WITH windows AS (
         SELECT
             tree AS tree_after,
-            max(position) AS size,
+            if(max(x2) > max(y2), 0, max(position)) AS size,  -- thumbnails are upright
             coalesce(arg_min(text, position) FILTER (text != '' AND flags & {Flag.EDITABLE} = 0), '') AS title,
             bool_or(position = 0 AND flags & {Flag.FLOATING | Flag.FOREIGN} != 0) AS floating
         FROM raw.widgets GROUP BY tree),
