@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
+from droidsweep.device.embedded import class_archive
 from droidsweep.device.embedded.image import Image, image
 from droidsweep.device.embedded.jars import API_LEVELS
 from droidsweep.device.embedded.jvm import Jvm, Reply
@@ -54,6 +55,7 @@ def prepare(app: App, api: int) -> Prepared:
     if app.min_sdk > api:
         remedy = f"--api {API_LEVELS[-1]}" if app.min_sdk <= API_LEVELS[-1] else "--device adb"
         raise BadInput(f"{app.package} needs API {app.min_sdk} or later, not {api}; use {remedy}")
+    class_archive.build(image(api))
     return Prepared(image(api), translate(app))
 
 

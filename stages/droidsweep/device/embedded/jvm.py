@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 
 from droidsweep.apk.app import App
-from droidsweep.device.embedded import sandbox, translation
+from droidsweep.device.embedded import class_archive, sandbox, translation
 from droidsweep.device.embedded.image import Image
 from droidsweep.device.embedded.jdk import find_jdk
 from droidsweep.device.port import DeviceLost
@@ -50,6 +50,7 @@ class Jvm:
             *_FLAGS,
             *translation.JVM_FLAGS,
             *image.flags,
+            *class_archive.flags(image, inside),
             f"-javaagent:{image.files / 'agent.jar'}",
             f"-Djava.io.tmpdir={inside / 'tmp'}",
             f"-Ddroidsweep.root={'' if sandbox.status().mounts else scratch}",
@@ -58,6 +59,8 @@ class Jvm:
             *os.environ.get("DROIDSWEEP_JVM_FLAGS", "").split(),
             *("droidsweep.host.Main", classes, *app.apks),
         ]
+        archives = filter(None, [class_archive.archive(image)])
+        self._image, self._scratch = image, scratch
         self._log = folder / "host.log"
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(_TIMEOUT_S)
@@ -65,7 +68,7 @@ class Jvm:
         with theirs, self._log.open("wb") as log:
             self._process = sandbox.spawn(
                 list(map(str, command)),
-                readable=[jdk.home, *image.classpath, image.files, classes, *app.apks],
+                readable=[jdk.home, *image.classpath, image.files, *archives, classes, *app.apks],
                 scratch=scratch,
                 confinement=confinement,
                 stdin=theirs.fileno(),
@@ -98,6 +101,7 @@ class Jvm:
         self._process.wait()
         self._lines.close()
         self._socket.close()
+        class_archive.keep_list(self._image, self._scratch)
 
     def _lost(self, what: str) -> DeviceLost:
         self.close()

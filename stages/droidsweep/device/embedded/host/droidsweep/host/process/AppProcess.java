@@ -59,6 +59,8 @@ public final class AppProcess {
         "com.android.internal.os.BinderInternal#addGcWatcher", "android.os.StrictMode#setVmPolicy");
     // Only the system server would read the answer, and Robolectric fails to give it for some resource tables.
     Patches.skip("android.app.ActivityThread#reportSizeConfigurations");
+    // Styling a string needs an application, and the manifest is parsed before there is one.
+    Patches.replace("android.content.res.StringBlock#applyStyles", call -> isRunning() ? call.proceed() : call.arg(0));
     Patches.run("android.app.LoadedApk#createOrUpdateClassLoaderLocked", call -> giveClassLoader(call.self()));
     Patches.replace("android.os.Process#myPid", call -> pid);
     Patches.replace("android.os.Process#myProcessName", call -> InstalledApp.name());

@@ -2,6 +2,7 @@ package droidsweep.host.runtime;
 
 import android.app.ActivityThread;
 import android.os.SystemProperties;
+import dalvik.system.CloseGuard;
 import droidsweep.host.time.Clock;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -24,6 +25,7 @@ import org.robolectric.internal.bytecode.Interceptors;
 import org.robolectric.internal.bytecode.InvokeDynamicSupport;
 import org.robolectric.internal.bytecode.RobolectricInternals;
 import org.robolectric.internal.bytecode.ShadowInvalidator;
+import org.robolectric.util.PerfStatsCollector;
 
 /**
  * Brings Android's framework to life on the system class path. Robolectric supplies what is native on a phone
@@ -46,6 +48,9 @@ public final class Framework {
     "android.content.ContentProviderOperation", "android.content.ContentProviderResult",
     "android.content.ContentResolver", "android.content.ContentUris", "android.content.ContextWrapper",
     "android.content.Intent", "android.content.pm.PackageManager", "android.content.res.Resources",
+    "android.content.res.ResourcesImpl", "android.graphics.drawable.Drawable",
+    "android.graphics.drawable.GradientDrawable", "android.graphics.drawable.StateListDrawable", "android.os.Trace",
+    "dalvik.system.CloseGuard",
     "android.database.CursorWrapper", "android.hardware.display.DisplayManager",
     "android.hardware.display.DisplayManagerGlobal", "android.os.AsyncTask", "android.os.CountDownTimer",
     "android.os.Environment", "android.os.Looper", "android.os.Message", "android.os.MessageQueue",
@@ -69,6 +74,7 @@ public final class Framework {
 
   /** Comes before any use of a framework class. */
   public static void install() {
+    PerfStatsCollector.getInstance().setEnabled(false);
     Patches.useRealCode(REAL);
     for (String name : NATIVE_VIEW_CLASSES) Patches.keepShadow("android.view." + name);
     ConfigurationRegistry.instance = new ConfigurationRegistry(Map.of(
@@ -94,6 +100,7 @@ public final class Framework {
   public static void boot(Map<String, String> systemProperties) {
     Patches.close();
     systemProperties.forEach(SystemProperties::set);
+    CloseGuard.setEnabled(false); // As on a phone; it takes a stack trace for every cursor and stream.
     NativeRuntime.load();
     if (API >= 30) ActivityThread.initializeMainlineModules();
     Events.BOOT.fire();

@@ -77,14 +77,14 @@ public final class Scheduler {
       Thread.sleep(millis);
       return;
     }
-    long until = Clock.afterMillis(Math.max(millis, 1));
-    boolean permit = false;
-    while (Clock.now() < until && !worker.thread.isInterrupted()) {
-      park(worker, until);
-      permit = true; // It may have eaten one, and a spare permit is harmless.
-    }
-    if (permit) worker.unpark();
+    doze(worker, Math.max(millis, 1));
     if (Thread.interrupted()) throw new InterruptedException();
+  }
+
+  /** Lets other threads run, and a millisecond pass. */
+  public static void preempt() {
+    Worker worker = current();
+    if (worker != null) doze(worker, 1);
   }
 
   public static void await(Object monitor, long millis) throws InterruptedException {
@@ -120,17 +120,24 @@ public final class Scheduler {
     mainBusySince = Clock.now();
   }
 
-  static void park(Worker worker, long until) {
-    if (worker != main) {
-      worker.park(until);
-      return;
-    }
+  private static void doze(Worker worker, long millis) {
+    long until = Clock.afterMillis(millis);
+    boolean unparked = false;
+    while (Clock.now() < until && !worker.thread.isInterrupted()) unparked |= park(worker, until);
+    if (unparked) worker.unpark(); // That was meant for its next park.
+  }
+
+  /** Returns whether the thread was unparked. */
+  static boolean park(Worker worker, long until) {
+    if (worker != main) return worker.park(until);
     main.deadline = until;
     try {
-      while (!main.takePermit() && Clock.now() < until && !main.thread.isInterrupted()) {
+      while (!main.takePermit()) {
+        if (Clock.now() >= until || main.thread.isInterrupted()) return false;
         if (Death.isPending()) throw new Death.Gone();
         if (!relieveMain()) Death.hang(main.thread);
       }
+      return true;
     } finally {
       main.deadline = Clock.NEVER;
     }

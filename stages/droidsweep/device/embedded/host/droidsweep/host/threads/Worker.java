@@ -35,14 +35,14 @@ final class Worker {
     this.order = order;
   }
 
-  /** Like LockSupport.park, but the thread goes on only when it is given a turn. */
-  synchronized void park(long until) {
+  /** Like LockSupport.park, but the thread goes on only when it is given a turn. Returns whether it was unparked. */
+  synchronized boolean park(long until) {
     checkAlive();
     if (!permit && !thread.isInterrupted()) {
       deadline = until;
       awaitTurn(Phase.PARKED);
     }
-    permit = false;
+    return takePermit();
   }
 
   synchronized void unpark() {

@@ -10,9 +10,8 @@ public final class Clock {
 
   private static final long START_NANOS = 600_000 * NANOS_PER_MS;
   private static final long START_DATE_MS = Instant.parse("2025-06-15T12:00:00Z").toEpochMilli();
-  /** Code that reads the clock this often is spinning until some moment, which must then come. */
-  private static final int READS_OF_A_SPIN = 50_000;
-  private static final long NANOS_PER_SPIN = 10_000;
+  /** Code that reads the clock this often is spinning, for a moment or a thread that must then come. */
+  private static final int READS_OF_A_SPIN = 5_000;
 
   private static volatile long now = START_NANOS;
   private static int reads;
@@ -45,7 +44,10 @@ public final class Clock {
   }
 
   public static long nanoTime() {
-    if (++reads > READS_OF_A_SPIN) creep();
+    if (++reads > READS_OF_A_SPIN) {
+      reads = 0;
+      Scheduler.preempt();
+    }
     return now;
   }
 
@@ -67,9 +69,5 @@ public final class Clock {
   public static void await(Object monitor, long millis) throws InterruptedException {
     if (millis < 0) throw new IllegalArgumentException("timeout arguments out of range: ms=" + millis);
     Scheduler.await(monitor, millis);
-  }
-
-  private static synchronized void creep() {
-    now += NANOS_PER_SPIN;
   }
 }
