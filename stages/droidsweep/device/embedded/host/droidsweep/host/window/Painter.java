@@ -49,7 +49,7 @@ public final class Painter {
     Events.PROCESS_START.add(() -> ValueAnimator.setDurationScale(0));
   }
 
-  /** Input has arrived, so the next frames come promptly. */
+  /** Input or a new window has arrived, so the next frames come promptly. */
   public static void hurry() {
     setStreak(0);
     Handler frames = Reflect.get(Choreographer.getInstance(), "mHandler");

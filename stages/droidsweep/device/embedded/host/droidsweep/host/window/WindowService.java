@@ -11,6 +11,7 @@ import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Framework;
+import droidsweep.host.threads.Scheduler;
 
 /** The window manager behind IWindowManager and IWindowSession. */
 public final class WindowService {
@@ -60,6 +61,7 @@ public final class WindowService {
     Window window = new Window(call.arg(0), parent, activity);
     window.appVisible = activity == null || Windows.tokens.layer(activity) >= 0;
     Windows.all.add(window);
+    if (Scheduler.onMainThread()) Painter.hurry();
     Frames.answerAdd(window, call);
     return (Windows.touchMode ? IN_TOUCH_MODE : 0) | (window.appVisible ? APP_VISIBLE : 0);
   }
