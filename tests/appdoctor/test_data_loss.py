@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from droidsweep.appdoctor.data_loss import Cause, LossSymptom, losses
+from droidsweep.appdoctor.data_loss import LossSymptom, losses
 from droidsweep.appdoctor.diagnosis import Report, diagnose
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Target
@@ -92,23 +92,22 @@ def test_a_key_names_the_widget_and_not_the_data_or_the_cause():
     assert lost(rows(), rows("Milk"), rows())[0].key == lost(rows(), rows("Rice"), rows())[0].key
 
 
-def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path):
+@pytest.mark.parametrize("disturbance", [ROUND_TRIP, [a.Relaunch()], [a.ProcessDeath()]])
+def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, disturbance):
     session = fake_session()
     session.begin()
     act(session, a.Tap, "add")
     act(session, a.SetText, "title", "Kept")
     act(session, a.SetText, "body", "Narwhal tusk " * 200)
-    for action in ROUND_TRIP:
+    for action in disturbance:
         session.perform(BoundAction(action))
     trace = session.end(EndReason.DONE)
     (loss,) = losses(trace)
-    report = Report(
-        loss.title, LossSymptom(loss.key, Cause.ROTATION), [replace(trace, steps=trace.steps[: loss.seq + 1])]
-    )
+    report = Report(loss.title, LossSymptom(loss.key, loss.cause), [replace(trace, steps=trace.steps[: loss.seq + 1])])
 
     (diagnosis,) = diagnose(session, [report])
 
-    assert (diagnosis.verdict, diagnosis.steps, diagnosis.hits) == ("verified", 4, 3)
+    assert (diagnosis.verdict, diagnosis.steps, diagnosis.hits) == ("verified", 2 + len(disturbance), 3)
     assert diagnosis.flow.endswith("- assertVisible:\n    id: body\n    text: Quokka\n")
     (tmp_path / "flow.yaml").write_text(diagnosis.flow)
     flow = load_flow(tmp_path / "flow.yaml")

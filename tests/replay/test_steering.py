@@ -124,7 +124,7 @@ def test_a_sweep_logs_in_keeps_the_secret_and_never_presses_an_avoided_button(tm
 
 def test_without_the_rule_the_button_is_pressed(tmp_path, config):
     log = []
-    fake_sweep(tmp_path / "store", opener(Locked, log=log), config=config())
+    fake_sweep(tmp_path / "store", opener(Locked, log=log), config=config(), budget="300ev")
     assert "deleted" in log
 
 
@@ -176,6 +176,24 @@ def test_a_snapshot_saves_the_logins_where_it_can(config, device, remembers, log
     session, log = steered(config(), device, remembers=remembers)
     assert all(find(session.begin().after.tree, "Add") for _ in range(5))
     assert len(log) == logins
+
+
+def test_a_login_behind_a_splash_screen_is_saved_too(config):
+    class Slow(Locked):
+        is_up = False
+
+        def render(self):
+            return super().render() if self.is_up else label("Loading")
+
+        def tick(self, milliseconds):
+            self.is_up = self.is_up or milliseconds >= 1000
+
+    session, log = steered(config(), Saving)
+    session.device.script = partial(Slow, log=log)
+    for _ in range(3):
+        session.begin()
+        assert find(session.perform(BoundAction(a.Wait(1000))).after.tree, "Add")
+    assert log == ["login"]
 
 
 def test_a_secret_on_screen_is_painted_over(config):

@@ -17,7 +17,7 @@ from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.flow.assertions import assert_shown
 from droidsweep.replay.inputs import is_ours
 
-DISTURBANCES = (a.Rotate, a.Relaunch, a.ProcessDeath)
+DISTURBANCES = (a.Rotate, a.Relaunch, a.ProcessDeath, a.Kill)
 _ENTRIES = (a.WidgetAction, a.TapPoint, a.TypeText, a.EraseText)
 _MAX_SHOWN = 40
 
@@ -92,6 +92,8 @@ def _disturbances(steps: Sequence[Step]) -> Iterator[tuple[int, int, Cause]]:
             yield seq, seq, Cause.RELAUNCH
         elif isinstance(step.action, a.ProcessDeath):
             yield seq, seq, Cause.PROCESS_DEATH
+        elif isinstance(step.action, a.Launch) and isinstance(steps[seq - 1].action, a.Kill):  # as a flow says it
+            yield seq - 1, seq, Cause.PROCESS_DEATH
         elif seq > 1 and held[seq - 2] == held[seq] != held[seq - 1]:
             yield seq - 1, seq, Cause.ROTATION
 

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from droidsweep.appdoctor.moves import moves_of
+from droidsweep.base.errors import BadInput
 from droidsweep.gui.trace import Trace
 from droidsweep.replay.flow import FlowResult, Outcome, export_flow, parse_flow, run_flow
+from droidsweep.replay.guard import Refused
 from droidsweep.replay.play import play
 from droidsweep.replay.session import Session
 from droidsweep.replay.symptom import Symptom
@@ -23,13 +25,17 @@ def write_flow(session: Session, trace: Trace, symptom: Symptom, title: str) -> 
 
 def confirm(session: Session, text: str, best: Trace, symptom: Symptom, tries: int) -> Confirmation:
     """Runs the very text that is handed over, so that a fault of the export cannot pass for a verified bug."""
-    flow, asserts = parse_flow(text), bool(symptom.assertion(best))
+    asserts = bool(symptom.assertion(best))
     hits, pictured, miss = 0, None, ""
     usual = session.wants_screenshot
     for _ in range(tries):
         # An assertion waits before it fails, and those waits are not worth a picture each.
         session.wants_screenshot = usual if pictured or asserts else lambda _: True
-        result = run_flow(session, flow)
+        try:
+            result = run_flow(session, parse_flow(text))
+        except (BadInput, Refused) as error:  # such as a flow over the size limit, which must not cost other findings
+            miss = str(error)
+            break
         if symptom.shown_at(result.trace) is None or (asserts and result.outcome is not Outcome.ASSERTION_FAILED):
             miss = _ending(result)
             continue

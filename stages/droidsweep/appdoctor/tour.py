@@ -129,7 +129,7 @@ class Tour:
     def _stress(self, stop: Stop) -> None:
         visit, window = stop.visits, self._window()
         if visit == 1 or self._rng.random() < 0.5:
-            self._fill_in()
+            self._fill_in(stop)
         if self._window() != window:  # a choice has closed the dialog, or opened one
             stop.visits -= visit == 1 and not stop.is_touchy
             stop.is_touchy = True
@@ -157,12 +157,14 @@ class Tour:
             pool = self._repertoire.gestures(self._walker.tree)
         return [[move] for move in self._rng.sample(pool, min(len(pool), 3 if visit == 3 else 1))]
 
-    def _fill_in(self) -> None:
+    def _fill_in(self, stop: Stop) -> None:
         """With real input, as whatever is then lost must be something that a user could have entered."""
-        tree, stop = self._walker.tree, self.atlas.stops.get(self.atlas.routes.here)
+        tree = self._walker.tree
         found = [(o, tree[o.position]) for o in options.all_options(tree) if o.position is not None]
         fields = [o for o, widget in found if o.kind == a.SetText.kind and widget.has(Flag.FOCUSABLE)]
-        taps = [] if stop and stop.is_touchy else [(o, widget) for o, widget in found if o.kind == a.Tap.kind]
+        # In a menu, or a dialog with no OK, a choice closes it.
+        is_touchy = stop.is_touchy or (tree.floating and sum(widget.cls.endswith("Button") for widget in tree) < 2)
+        taps = [] if is_touchy else [(o, widget) for o, widget in found if o.kind == a.Tap.kind]
         checks = [o for o, widget in taps if widget.has(Flag.CHECKABLE)]
         for option in [*fields[:_MAX_FIELDS], *self._rng.sample(checks, min(len(checks), _MAX_CHECKS))]:
             bound = options.bind(option, tree, self._repertoire.inputs, Style.VALID)

@@ -82,10 +82,10 @@ def _tour(job: Job[Stress], repertoire: Repertoire) -> None:
     tour = Tour(job.session, repertoire, job.rng, job.task["part"])
     earliest = "trace IN (SELECT trace FROM traces QUALIFY sum(steps) OVER (ORDER BY trace) - steps < ?)"
     tour.run(read_traces(job.log, earliest, _MOST_KNOWN_STEPS))
-    stops = tour.own_stops
-    if left_out := sum(not stop.visits for stop in stops):
-        whose = f"of part {job.task['part'][0] + 1} " if job.task["part"][1] > 1 else ""
-        job.note(f"{left_out} of the {len(stops)} screens {whose}were not stressed; a larger --budget reaches more")
+    known, stressed = ({stop.family for stop in tour.own_stops if stop.visits >= least} for least in (0, 1))
+    if job.is_first and stressed != known:  # one part stands for all
+        share = 1 - len(stressed) / len(known)
+        job.note(f"about {share:.0%} of the distinct screens were not stressed; a larger --budget reaches more")
 
 
 def _run_script(job: Job[Stress]) -> None:

@@ -19,7 +19,7 @@ from droidsweep.replay.secrets import Secrets
 from droidsweep.replay.session import Session
 
 RESET_TIMEOUT_S = 120
-_GRACE_MS = (250, 250, 500, 1000, 2000, 2000, 4000)  # for a setup's screen to go after its flow has ended
+_GRACE_MS = (250, 250, 500, 1000, 2000, 2000, 4000)  # for a setup's screen to come, or to go
 _WAYS_OUT = (*[a.PressKey("back")] * 3, a.Stop(), a.Launch())
 _HINDRANCES = (a.Rotate, a.SetNetwork, a.SetStorage, a.SetPermission, a.SetFontScale)
 
@@ -81,13 +81,7 @@ class Steering:
         if not (self._snapshot and isinstance(device, Snapshots)):
             session.begin()
         elif not session.begin_from_saved() or self._due(session):  # the saved login may have expired
-            session.begin()
-            if self._due(session):
-                self._set_up(session, is_start=True)
-                if not session.current.failures:
-                    device.save_data()
-                    session.begin_from_saved()  # so that this life starts as all later ones do
-                    self._snapshot = not self._due(session)  # an app may ask at every launch
+            self._snapshot = self._take_snapshot(session, device)
         self._set_up(session, is_start=True)
         self._leave_avoided(session)
 
@@ -95,6 +89,22 @@ class Steering:
         self._set_up(session, is_start=False)
         if self._leave_avoided(session):
             self._set_up(session, is_start=False)
+
+    def _take_snapshot(self, session: Session, device: Snapshots) -> bool:
+        """Returns whether snapshots are of any use. Either way it leaves the app as later resets will."""
+        session.begin()
+        for pause_ms in _GRACE_MS:  # a splash screen may come first
+            if not self._due(session) and not session.current.failures:
+                session.perform(BoundAction(a.Wait(pause_ms)))
+        if not self._due(session):
+            session.begin()
+            return False
+        self._set_up(session, is_start=True)
+        if session.current.failures:
+            return True
+        device.save_data()
+        session.begin_from_saved()
+        return not self._due(session)  # an app may ask at every launch
 
     def _due(self, session: Session) -> Setup | None:
         showing = [setup for setup in self._setups if setup.when.has_screen(session.current)]
