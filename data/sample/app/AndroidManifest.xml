@@ -24,6 +24,7 @@
             android:name=".SettingsActivity"
             android:label="@string/settings"
             android:windowSoftInputMode="stateHidden|adjustResize" />
+        <activity android:name=".ToolsActivity" android:label="@string/tools" />
         <activity android:name=".AboutActivity" android:label="@string/about" />
     </application>
 </manifest>

@@ -122,11 +122,11 @@ class Manifest:
         """An attribute's text; empty if it is absent, or refers to a resource that cannot be found."""
         value = "" if element is None else element.get(_ANDROID + name) or element.get(name, "")
         reference = re.fullmatch(r"@(?:android:)?([0-9A-F]{8})", value)
-        return self._resolve(int(reference[1], 16)) if reference else value
+        return self.resolve(int(reference[1], 16)) if reference else value
 
-    def _resolve(self, resource_id: int) -> str:
+    def resolve(self, resource_id: int) -> str:
         try:
-            choices = self._resources.get_resolved_res_configs(resource_id)
+            choices = self.resources.get_resolved_res_configs(resource_id)
             # A value for newer API levels beats the plain one, as it does on every device that we offer.
             ranked = sorted(choices, key=lambda choice: _rank(choice[0].get_qualifier()))
             return str(ranked[-1][1])
@@ -134,7 +134,7 @@ class Manifest:
             return ""
 
     @cached_property
-    def _resources(self) -> Any:
+    def resources(self) -> Any:
         from androguard.core.axml import ARSCParser
 
         with open_zip(self.apk) as archive:

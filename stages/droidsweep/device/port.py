@@ -62,6 +62,13 @@ class AsyncGate(Protocol):
 
 
 @runtime_checkable
+class GatedCopies(Protocol):
+    """An `AsyncGate` that needs a changed copy of the app, and so must know its sites before the reset."""
+
+    def expect(self, sites: Sequence[str]) -> None: ...
+
+
+@runtime_checkable
 class MethodCoverage(Protocol):
     def method_names(self, app: App) -> Sequence[str]:
         """The app's own methods, as "package.Class.method(descriptor)". `Observation.methods` indexes this."""

@@ -23,7 +23,9 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
     left = total.amount - sum(_spent(run, total, settings.shards) for run in runs)
     stage, *later = stages
     if stage.weight:
-        signatures = Log(runs).column(_DISTINCT_REPORTS)[0]
+        log = Log(runs)
+        later = [s for s in later if not s.weighs_if or log.column(f"SELECT 1 FROM {s.weighs_if.name} LIMIT 1")]
+        signatures = log.column(_DISTINCT_REPORTS)[0]
         left -= total.amount * min(_MAX_RESERVE, _RESERVE + _RESERVE_PER_SIGNATURE * signatures)
         per_wave = stage.weight / stage.waves
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))

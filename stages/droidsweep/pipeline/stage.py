@@ -115,4 +115,5 @@ class Stage(Generic[P]):
     needs_device: bool = False
     waves: int = 1
     weight: float = 0  # its claim on the budget, against the other stages'; see `budgeting`
+    weighs_if: Table | None = None  # it claims nothing unless an earlier stage has put rows here
     techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always

@@ -2,14 +2,27 @@
 
 from typing import Any
 
-from droidsweep.pipeline import confirmation, coverage, data_loss, diagnosis, exploration, model_mining, recheck, stress
+from droidsweep.pipeline import (
+    async_forcing,
+    async_scan,
+    confirmation,
+    coverage,
+    data_loss,
+    diagnosis,
+    exploration,
+    model_mining,
+    recheck,
+    stress,
+)
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 
 _SEARCH: tuple[Stage[Any], ...] = (
     recheck.STAGE,
+    async_scan.STAGE,
     exploration.STAGE,
     model_mining.STAGE,
+    async_forcing.stage((exploration.STAGE.name,)),
     stress.STAGE,
 )
 _ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)

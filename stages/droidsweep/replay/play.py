@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from droidsweep.gui.actions import Action, Fidelity, Reset
+from droidsweep.gui.actions import Action, Fidelity, Hold, Reset
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.bind import bind
 from droidsweep.replay.guard import Refused
@@ -15,7 +15,7 @@ def play(session: Session, steps: Sequence[tuple[Action, Fidelity]], *, skip_unb
     With `skip_unbound`, a step that finds no widget is left out, and the trace holds what really ran. A `Reset` among
     the steps is ignored, so those of a trace can be given as they are.
     """
-    session.begin()
+    session.begin([action.site for action, _ in steps if isinstance(action, Hold)])
     for action, fidelity in steps:
         if session.current.failures:
             break

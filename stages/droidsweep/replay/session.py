@@ -9,7 +9,7 @@ from typing import Protocol
 from droidsweep.apk.app import App
 from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput, DroidsweepError
-from droidsweep.device.port import AsyncGate, Device, Environment, Snapshots
+from droidsweep.device.port import AsyncGate, Device, Environment, GatedCopies, Snapshots
 from droidsweep.failures.mapping import Mapping
 from droidsweep.gui.actions import BoundAction, Fidelity, Hold, Release, Reset
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
@@ -80,8 +80,10 @@ class Session:
         """Those of the open trace."""
         return tuple(self._steps)
 
-    def begin(self) -> Step:
-        """Opens a trace on a freshly wiped app."""
+    def begin(self, holds: Sequence[str] = ()) -> Step:
+        """Opens a trace on a freshly wiped app. `holds` are the sites that it is going to hold."""
+        if holds and isinstance(self.device, GatedCopies):
+            self.device.expect(holds)
         self._steps, began = [], time.perf_counter()
         if self.pilot:
             self.pilot.start(aside := self._aside())

@@ -142,6 +142,28 @@ REACH = _table(
     reached=BOOL,
 )
 COVERAGE = _table("coverage", "How much of the app was reached", unit=TEXT, reached=INT, total=INT)
+ASYNC_SITES = _table(
+    "async_sites",
+    "Each place where the scan suspects an async error; `chain` leads from the start of the work to the use",
+    suspect=TEXT,
+    rule=TEXT,
+    pattern=INT,
+    api=TEXT,
+    method=TEXT,
+    file=TEXT,
+    line=INT,
+    chain=TEXTS,
+    detail=TEXT,
+)
+ASYNC_CHECKS = _table(
+    "async_checks",
+    "What came of trying each suspect: confirmed, or else not-shown, not-reached or not-tried, and why",
+    suspect=TEXT,
+    result=TEXT,
+    reason=TEXT,
+    attempts=INT,
+    finding=TEXT,
+)
 CANDIDATES = _table(
     "candidates",
     "Each sighting of a bug that a stage hands to diagnosis; `symptom` and `argument` name the check that it shows",

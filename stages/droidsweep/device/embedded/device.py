@@ -27,8 +27,7 @@ _Files = Literal["empty", "kept", "saved"]
 _WIDTH, _HEIGHT = 720, 1440
 _APPROXIMATE = ("long-tap", "set-text", "set-number", "select-item", "pause-resume", "stop-start", "relaunch")
 _SUPPORTED = frozenset(
-    [(kind, Fidelity.FAITHFUL) for kind in KINDS]
-    + [(kind, Fidelity.APPROXIMATE) for kind in _APPROXIMATE]
+    [(kind, Fidelity.FAITHFUL) for kind in KINDS] + [(kind, Fidelity.APPROXIMATE) for kind in _APPROXIMATE]
 )
 _RESETS_PER_WEIGHING = 10
 _MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next weighing, under a limit of 2.5 GB

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.signature import signature_of
-from droidsweep.gui.actions import ClearState, Launch, SetPermission, Stop
+from droidsweep.gui.actions import ClearState, Hold, Launch, SetPermission, Stop
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.flow import commands as c
 from droidsweep.replay.flow import gestures
@@ -51,7 +51,7 @@ def run_flow(session: Session, flow: Flow) -> FlowResult:
     policy = launch.permissions.get("all", usual.permissions) if launch else usual.permissions
     session.env = replace(usual, permissions=policy, seed=usual.seed if flow.seed is None else flow.seed)
     try:
-        session.begin()
+        session.begin(_held_sites(flow))
         ending = _Runner(session, flow, is_fresh=True).run()
     finally:
         session.env = usual
@@ -68,6 +68,11 @@ def run_commands(session: Session, flow: Flow) -> FlowEnding:
     """Runs the flow within the open trace, which stays open. A leading `launchApp` neither wipes nor restarts."""
     _refuse_the_impossible(session, flow)
     return _Runner(session, flow, is_fresh=False).run()
+
+
+def _held_sites(flow: Flow) -> list[str]:
+    operations = (command.operation for command in c.reachable(flow.commands))
+    return [do.action.site for do in operations if isinstance(do, c.Do) and isinstance(do.action, Hold)]
 
 
 def _refuse_the_impossible(session: Session, flow: Flow) -> None:

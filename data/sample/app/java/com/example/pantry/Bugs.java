@@ -11,6 +11,9 @@ final class Bugs {
     static final boolean COLD_CACHE = Variant.BUGGY;
     static final boolean FORGOTTEN_NOTES = Variant.BUGGY;
     static final boolean HASTY_RETURN = Variant.BUGGY;
+    static final boolean COUNT_FROM_THREAD = Variant.BUGGY;
+    static final boolean TOAST_FROM_POOL = Variant.BUGGY;
+    static final boolean LATE_VERDICT = Variant.BUGGY;
 
     private Bugs() {}
 }

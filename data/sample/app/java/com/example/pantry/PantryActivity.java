@@ -45,6 +45,7 @@ public final class PantryActivity extends Screen {
     @Override
     public boolean onOptionsItemSelected(MenuItem choice) {
         switch (choice.getItemId()) {
+            case R.id.tools -> open(ToolsActivity.class);
             case R.id.settings -> open(SettingsActivity.class);
             case R.id.about -> open(AboutActivity.class);
             default -> {

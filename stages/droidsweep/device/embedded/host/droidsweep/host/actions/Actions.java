@@ -2,6 +2,7 @@ package droidsweep.host.actions;
 
 import droidsweep.host.activity.Activities;
 import droidsweep.host.process.Death;
+import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.window.Painter;
 import java.util.HashMap;
@@ -15,6 +16,8 @@ public final class Actions {
 
   /** A user's pause between two actions. */
   private static final int SETTLE_MS = 1_000;
+  /** While a site is held the user is quick, and so can act before a delayed post runs. */
+  private static final int HASTY_SETTLE_MS = 400;
   private static final int FRAME_MS = 16;
   private static final int MAX_FRAMES = 8;
   private static final int MAX_ROUNDS = 5;
@@ -39,11 +42,12 @@ public final class Actions {
 
   /** Lets a second pass, and another if a new screen came up late in it. Returns false if the app never came to rest. */
   public static boolean settle() {
+    int pause = Gate.isHolding() ? HASTY_SETTLE_MS : SETTLE_MS;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Painter.hurry();
-      MainLoop.pass(SETTLE_MS / 2);
+      MainLoop.pass(pause / 2);
       int transitions = Activities.transitions();
-      MainLoop.pass(SETTLE_MS / 2);
+      MainLoop.pass(pause / 2);
       finishFrames();
       if (Activities.transitions() == transitions || Death.isPending()) return !MainLoop.isOverdue();
     }

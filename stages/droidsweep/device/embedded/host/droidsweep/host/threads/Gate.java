@@ -30,6 +30,10 @@ public final class Gate {
     if (interrupted) Thread.currentThread().interrupt();
   }
 
+  public static boolean isHolding() {
+    return !held.isEmpty();
+  }
+
   public static void hold(String site) {
     held.add(site);
     Coverage.watch(Gate::enter);
