@@ -61,6 +61,7 @@ def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
         graph=screen_graph(log, still_open),
         curves=reach.growth(log, outcome),
         missed_classes=reach.missed_classes(log, sweep.app.package),
+        unconfirmed=log.rows(_UNCONFIRMED),
         not_chosen=[name for name in TECHNIQUES if settings.techniques and name not in settings.techniques],
         stale=[name for name, run in sweep.current().items() if run.id in stale],
         errors=log.rows(
@@ -71,6 +72,10 @@ def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
     )
 
 
+_UNCONFIRMED = """
+    SELECT rule, api, chain, coalesce(reason, 'it was not tried') AS reason
+    FROM async_sites LEFT JOIN async_checks USING (sweep, suspect)
+    WHERE result IS DISTINCT FROM 'confirmed' ORDER BY method, rule, suspect"""
 _STAGES = """
     SELECT r.stage, status, coalesce(sum(events), 0) AS events, coalesce(sum(seconds), 0) AS seconds
     FROM (FROM runs QUALIFY generation = max(generation) OVER (PARTITION BY stage)) AS r LEFT JOIN attempts USING (run)
