@@ -5,7 +5,6 @@ import android.content.Intent;
 import android.content.pm.ApplicationInfo;
 import android.content.pm.FeatureInfo;
 import android.content.pm.PackageInfo;
-import android.content.pm.PackageManager;
 import android.content.pm.PackageParser;
 import android.content.pm.ParceledListSlice;
 import android.content.pm.ResolveInfo;
@@ -34,11 +33,8 @@ public final class PackageService {
     CompatChanges.install();
     Events.WIPE.add(InstalledApp.enabledSettings::clear);
     Patches.replace("android.os.Process#myUid", call -> InstalledApp.UID);
-    Patches.replace("android.permission.PermissionManager#checkPackageNamePermission", call -> check(call.arg(0)));
     if (Framework.API >= 30) Binders.service("permissionmgr", "android.permission.IPermissionManager");
-    Binders.activityManager().on("checkPermission checkPermissionForDevice", call -> check(call.arg(0)));
     Binders.Service service = Binders.packageManager()
-        .on("checkPermission checkUidPermission", call -> check(call.arg(0)))
         .on("getApplicationInfo", call -> applicationInfo(call.arg(0)))
         .on("getPackageInfo", call -> packageInfo(call.arg(0), call.flags(1)))
         .on("getInstalledPackages", call -> slice(List.of(InstalledApp.packageInfo(call.flags(0)))))
@@ -51,10 +47,7 @@ public final class PackageService {
         .on("hasSystemFeature", call -> FEATURES.contains(call.<String>arg(0)))
         .on("getSystemAvailableFeatures", call -> slice(FEATURES.stream().map(PackageService::feature).toList()))
         .on("getComponentEnabledSetting", call -> InstalledApp.enabledSettings.get(call.<ComponentName>arg(0)))
-        .run("setComponentEnabledSetting", call -> InstalledApp.enabledSettings.put(call.arg(0), call.arg(1)))
-        .on("resolveContentProvider", call -> InstalledApp.providers().stream()
-            .filter(provider -> List.of(provider.authority.split(";")).contains(call.<String>arg(0)))
-            .findFirst().orElse(null));
+        .run("setComponentEnabledSetting", call -> InstalledApp.enabledSettings.put(call.arg(0), call.arg(1)));
     components(service, "getActivityInfo", "queryIntentActivities", "resolveIntent", manifest -> manifest.activities);
     components(service, "getServiceInfo", "queryIntentServices", "resolveService", manifest -> manifest.services);
     components(service, "getReceiverInfo", "queryIntentReceivers", null, manifest -> manifest.receivers);
@@ -72,11 +65,6 @@ public final class PackageService {
     service.on(get, call -> InstalledApp.find(kind.apply(InstalledApp.manifest()), call.arg(0), call.flags(1)));
     service.on(query, call -> slice(matches.apply(call)));
     if (resolve != null) service.on(resolve, call -> matches.apply(call).stream().findFirst().orElse(null));
-  }
-
-  private static int check(String permission) {
-    return InstalledApp.manifest().requestedPermissions.contains(permission)
-        ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
   }
 
   private static String nameForUid(int uid) {

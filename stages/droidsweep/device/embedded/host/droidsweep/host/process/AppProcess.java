@@ -16,7 +16,6 @@ import android.graphics.Bitmap;
 import android.os.AsyncTask;
 import android.os.Build;
 import android.os.Bundle;
-import android.os.Environment;
 import android.os.Handler;
 import android.os.LocaleList;
 import android.os.Looper;
@@ -56,7 +55,7 @@ public final class AppProcess {
     loaders = newLoader;
     Thread.setDefaultUncaughtExceptionHandler(Death::crash);
     Patches.skip("android.os.DdmSyncStageUpdater#next", "android.ddm.DdmHandleAppName#setAppName",
-        "com.android.internal.os.BinderInternal#addGcWatcher", "android.os.StrictMode#setVmPolicy");
+        "com.android.internal.os.BinderInternal#addGcWatcher");
     // Only the system server would read the answer, and Robolectric fails to give it for some resource tables.
     Patches.skip("android.app.ActivityThread#reportSizeConfigurations");
     // Styling a string needs an application, and the manifest is parsed before there is one.
@@ -69,12 +68,10 @@ public final class AppProcess {
     });
     Patches.replace("android.os.Environment$UserEnvironment#getExternalDirs",
         call -> new File[] {new File(Disk.locate(Disk.CARD))});
-    Patches.replace("android.os.Environment#getExternalStorageState", call -> Environment.MEDIA_MOUNTED);
     Patches.replace("android.os.Environment#getDataDirectory", call -> Disk.folder("/data"));
     for (String question : List.of("isUserUnlocked", "isUserUnlockingOrUnlocked")) {
       Patches.replace("android.os.UserManager#" + question, call -> true);
     }
-    Binders.service("content", "android.content.IContentService");
     Binders.activityManager()
         .on("getRunningAppProcesses", call -> List.of(describe(new ActivityManager.RunningAppProcessInfo())))
         .run("getMyMemoryState", call -> describe(call.<ActivityManager.RunningAppProcessInfo>arg(0)))

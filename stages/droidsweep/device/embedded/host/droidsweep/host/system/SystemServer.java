@@ -18,6 +18,7 @@ import droidsweep.host.system.notices.Notifications;
 import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.system.providers.Providers;
 import droidsweep.host.system.services.Clipboard;
+import droidsweep.host.system.services.Facts;
 import droidsweep.host.system.services.Hardware;
 import droidsweep.host.system.services.Search;
 import droidsweep.host.system.storage.Card;
@@ -56,5 +57,6 @@ public final class SystemServer {
     Clipboard.install();
     Search.install();
     Hardware.install();
+    Facts.install();
   }
 }

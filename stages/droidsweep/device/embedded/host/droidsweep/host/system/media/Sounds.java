@@ -21,7 +21,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Sounds {
   private static final String PLAYER = "android.media.MediaPlayer#";
   private static final String SPEECH = "android.speech.tts.TextToSpeech#";
+  private static final String AUDIO = "android.media.AudioManager#";
+  private static final int MAX_VOLUME = 15;
 
+  private static final Map<Integer, Integer> volumes = new ConcurrentHashMap<>();
   private static final Map<MediaPlayer, Player> players = new ConcurrentHashMap<>();
   private static final Map<SoundPool, SoundPool.OnLoadCompleteListener> pools = new ConcurrentHashMap<>();
 
@@ -46,7 +49,12 @@ public final class Sounds {
       players.clear();
       pools.clear();
     });
+    Patches.replace(AUDIO + "getStreamMaxVolume", call -> MAX_VOLUME);
+    Patches.replace(AUDIO + "getStreamVolume", call -> volumes.getOrDefault(call.<Integer>arg(0), MAX_VOLUME / 2));
+    Patches.run(AUDIO + "setStreamVolume", call -> volumes.put(call.arg(0), Math.max(0, Math.min(call.flags(1), MAX_VOLUME))));
+    Events.WIPE.add(volumes::clear);
     Sessions.install();
+    Streams.install();
   }
 
   private static void installPlayer() {

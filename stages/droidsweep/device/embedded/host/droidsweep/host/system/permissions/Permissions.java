@@ -45,6 +45,7 @@ public final class Permissions {
         call -> decision(call.arg(0)) == Decision.DENIED_ONCE);
     Patches.replace("android.app.ApplicationPackageManager#getPermissionInfo", call -> describe(call.arg(0)));
     Patches.replace("android.app.ApplicationPackageManager#getPermissionGroupInfo", call -> describeGroup(call.arg(0)));
+    Patches.replace("android.permission.PermissionManager#checkPackageNamePermission", check);
     Binders.activityManager().on("checkPermission checkPermissionForDevice", check);
     Binders.packageManager()
         .on("checkPermission checkUidPermission", check)

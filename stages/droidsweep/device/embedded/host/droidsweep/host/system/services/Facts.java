@@ -1,0 +1,34 @@
+package droidsweep.host.system.services;
+
+import android.content.pm.ConfigurationInfo;
+import android.os.Debug;
+import droidsweep.host.activity.ActivityService;
+import droidsweep.host.runtime.Binders;
+import droidsweep.host.runtime.Events;
+import droidsweep.host.runtime.Patches;
+import java.util.Arrays;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.util.TempDirectory;
+
+/** Small questions about the phone, whose answers would otherwise be null or unlike any phone's. */
+public final class Facts {
+  private static final int OPEN_GL_ES_3 = 0x30000;
+  private static final int NO_BIOMETRICS_ENROLLED = 11;
+
+  private Facts() {}
+
+  public static void install() {
+    Patches.replace("android.app.ActivityManager#staticGetMemoryClass", call -> 192);
+    Patches.replace("android.app.ActivityManager#staticGetLargeMemoryClass", call -> 512);
+    Patches.replace("android.hardware.biometrics.BiometricManager#canAuthenticate", call -> NO_BIOMETRICS_ENROLLED);
+    Binders.activityManager().on("getProcessMemoryInfo", call ->
+        Arrays.stream(call.<int[]>arg(0)).mapToObj(pid -> new Debug.MemoryInfo()).toArray(Debug.MemoryInfo[]::new));
+    ActivityService.taskManager().on("getDeviceConfigurationInfo", call -> {
+      ConfigurationInfo info = new ConfigurationInfo();
+      info.reqGlEsVersion = OPEN_GL_ES_3;
+      return info;
+    });
+    // Robolectric keeps pipes and shared memory in files.
+    Events.BOOT.add(() -> RuntimeEnvironment.setTempDirectory(new TempDirectory("robolectric")));
+  }
+}
