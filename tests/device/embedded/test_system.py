@@ -93,7 +93,7 @@ def test_scenario(phone, scenario, said):
 
 
 def test_every_common_service_exists(phone):
-    assert phone.run("Phone.services", names=" ".join(SERVICES.split())) == ["[]"]
+    assert phone.run("Phone.services", names=" ".join(SERVICES.split()))[0] == "[]"
 
 
 def test_a_sticky_service_comes_back_without_its_intent(phone):

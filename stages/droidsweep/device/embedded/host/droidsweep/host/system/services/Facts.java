@@ -7,6 +7,7 @@ import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
 import java.util.Arrays;
+import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.util.TempDirectory;
 
@@ -14,6 +15,13 @@ import org.robolectric.util.TempDirectory;
 public final class Facts {
   private static final int OPEN_GL_ES_3 = 0x30000;
   private static final int NO_BIOMETRICS_ENROLLED = 11;
+  /** Every phone has these, and Robolectric lacks them. They know nothing and do nothing. */
+  private static final Map<String, String> IDLE_SERVICES = Map.of(
+      "consumer_ir", "android.hardware.IConsumerIrService",
+      "media_projection", "android.media.projection.IMediaProjectionManager",
+      "netstats", "android.net.INetworkStatsService",
+      "print", "android.print.IPrintManager",
+      "isub", "com.android.internal.telephony.ISub");
 
   private Facts() {}
 
@@ -21,6 +29,7 @@ public final class Facts {
     Patches.replace("android.app.ActivityManager#staticGetMemoryClass", call -> 192);
     Patches.replace("android.app.ActivityManager#staticGetLargeMemoryClass", call -> 512);
     Patches.replace("android.hardware.biometrics.BiometricManager#canAuthenticate", call -> NO_BIOMETRICS_ENROLLED);
+    IDLE_SERVICES.forEach(Binders::service);
     Binders.activityManager().on("getProcessMemoryInfo", call ->
         Arrays.stream(call.<int[]>arg(0)).mapToObj(pid -> new Debug.MemoryInfo()).toArray(Debug.MemoryInfo[]::new));
     ActivityService.taskManager().on("getDeviceConfigurationInfo", call -> {

@@ -33,7 +33,7 @@ public final class Hardware {
       Sensor.TYPE_ROTATION_VECTOR);
   private static final Set<String> FEATURES = Set.of(
       "camera", "camera.any", "camera.autofocus", "microphone", "telephony", "sensor.accelerometer", "sensor.compass",
-      "sensor.gyroscope", "sensor.light", "sensor.proximity");
+      "sensor.gyroscope", "sensor.light", "sensor.proximity", "wifi.direct");
   private static final int FIX_MS = 500;
 
   private static final Map<Integer, Sensor> sensors = new ConcurrentHashMap<>();
