@@ -39,7 +39,7 @@ class Pool:
         self._timing = timing
         self._serials = serials
         self._allow_phones = allow_phones or bool(serials)
-        self._known = set(serials)
+        self._known = set(serials)  # and those that it has leased; no other is ever nudged
         self._next_nudge: dict[str, float] = {}
 
     def survey(self) -> Survey:
@@ -94,8 +94,7 @@ class Pool:
             for serial in absent:
                 self._nudge(serial, None)
             states = self._server.states()
-        self._known.update(self._serials or states)
-        return {serial: states.get(serial) for serial in self._serials or sorted(self._known)}
+        return {serial: states.get(serial) for serial in self._serials or sorted({*self._known, *states})}
 
     def _nudge(self, serial: str, state: str | None) -> None:
         if time.monotonic() >= self._next_nudge.get(serial, 0):
@@ -110,11 +109,12 @@ class Pool:
         try:
             facts = self._examine(serial, state)
         except DeviceLost as error:
-            if state == "offline":
+            if state == "offline" and serial in self._known:
                 self._nudge(serial, state)
             elif state == "device":  # it may hang, and should not be waited for again at once
                 lease.record_loss(str(error))
             raise
+        self._known.add(serial)
         return AdbDevice(Link(self._server, serial), facts, lease, self._timing, lambda: None)
 
     def _examine(self, serial: str, state: str | None) -> Facts:
