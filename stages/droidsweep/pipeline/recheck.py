@@ -126,6 +126,8 @@ def _replay(job: Job[Recheck], item: Task, flow: Flow) -> tuple[list[FlowResult]
         results.append(run_flow(job.session, flow))
         if shows(results[-1], flow, item, job.app.package):
             hits.append(results[-1])
+        if not hits and [result.outcome for result in results] == [Outcome.DIVERGED] * 2:
+            break  # looking for a widget that is gone takes long
     return results, hits
 
 

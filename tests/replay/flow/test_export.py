@@ -173,6 +173,29 @@ def test_a_step_that_opened_a_submenu_is_left_out_once_the_menu_is_flat():
     assert replay(flow, choices).outcome == "diverged"
 
 
+class LongList(ScriptedApp):
+    def __init__(self, data, *, rows):
+        super().__init__(data)
+        self.rows, self.first = rows, 0
+
+    def scroll(self, _):
+        self.first = min(self.first + 2, len(self.rows) - 2)
+
+    def render(self):
+        shown = [button(text, id=text) for text in self.rows[self.first : self.first + 2]]
+        return column(listing(*shown, on_scroll=self.scroll))
+
+
+def test_a_widget_that_moved_out_of_sight_is_scrolled_to():
+    session = fake_session(LongList, rows=["Sound", "Sync"])
+    session.begin()
+    act(session, a.Tap, "Sync")
+    flow = export_flow(session.end(EndReason.DONE), APP)
+    moved = replay(flow, fake_session(LongList, rows=["Sound", "Theme", "Font", "Units", "Sync"]))
+    assert moved.trace.steps[-1].action.target.label == "Sync" and "by scrolling" in moved.repairs[0]
+    assert replay(flow, fake_session(LongList, rows=["Sound", "Theme", "Font"])).outcome == "diverged"
+
+
 def test_a_step_whose_widget_is_gone_or_disabled_diverges():
     assert replay(export_flow(record("Note 1"), APP), fake_session(notes=0)).outcome == "diverged"
     flow = export_flow(record("Add", (a.SetText, "title", "Milk"), "Save"), APP)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Literal
 
-from droidsweep.gui.actions import Action, Direction, DoubleTap, Fidelity, LongTap, Swipe, Tap, TapPoint, Target
-from droidsweep.gui.tree import Tree
-from droidsweep.replay.bind import can_take, describe_repair
+from droidsweep.gui.actions import Action, Direction, DoubleTap, Fidelity, LongTap, Scroll, Swipe, Tap, TapPoint, Target
+from droidsweep.gui.tree import Flag, Tree
+from droidsweep.replay.bind import bind, can_take, describe, describe_repair
 from droidsweep.replay.flow.commands import NO_TARGET, Drag, ScrollUntil, Touch
 from droidsweep.replay.flow.driver import Driver, Outcome
 from droidsweep.replay.flow.geometry import CENTER, OPPOSITE, Box, Point, is_near_center, swipe_end
@@ -16,6 +16,7 @@ from droidsweep.replay.flow.variables import mask
 _REPAIR_AFTER_MS = 1_000  # a screen that is still loading must not be mistaken for a changed one
 _LOOK_MS = 500  # what Maestro spends looking between two swipes
 _CENTERING_SWIPES = 5
+_MOST_SCROLLS = 12
 _STYLES: dict[type[Action], Literal["single", "double", "long"]] = {Tap: "single", DoubleTap: "double", LongTap: "long"}
 
 
@@ -106,7 +107,31 @@ def _recorded(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str
         repairs.append(describe_repair(command.action.target, found, rule))
         return position
 
-    return _found(driver, driver.wait_for(probe, timeout_ms))
+    if (position := driver.wait_for(probe, timeout_ms)) is not None:
+        return _found(driver, position)
+    missing = driver.halt(Outcome.DIVERGED, "no such widget")
+    if (position := _scroll_to(driver, command)) is None:
+        raise missing
+    repairs.append(f"{describe(command.action.target)} is now further down, found by scrolling")
+    return _found(driver, position)
+
+
+def _scroll_to(driver: Driver, command: Touch) -> int | None:
+    """Looks further down the screen's largest list. Rows change places as it moves, so only a name counts here."""
+    for _ in range(_MOST_SCROLLS if command.action.target.label or command.action.target.resource_id else 0):
+        if not (tree := driver.tree):
+            break
+        lists = [p for p, widget in enumerate(tree) if widget.has(Flag.SCROLLABLE) and not widget.has(Flag.HORIZONTAL)]
+        if not lists:
+            break
+        largest = max(lists, key=lambda position: tree[position].bottom - tree[position].top)
+        driver.perform(Scroll(Target.of(tree, largest), "down"), largest)
+        if not driver.tree or driver.tree == tree:
+            break
+        binding = bind(command.action, driver.tree)
+        if binding and binding.rule in ("", "label"):
+            return binding.bound.position
+    return None
 
 
 def _found(driver: Driver, position: int | None) -> tuple[Tree, int]:
