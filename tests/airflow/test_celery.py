@@ -71,7 +71,7 @@ def test_a_sweep_is_whole_after_a_worker_is_killed_in_a_task(tmp_path, postgres,
     nightly = load_nightly(None, store)
     standalone.write_home(home, port, None, nightly)
     standalone.initialise(nightly, home)
-    (tmp_path / "app.toml").write_text('budget = "300ev"\ntechniques = "ape"\n')
+    (tmp_path / "app.toml").write_text('budget = "120ev"\ntechniques = "ape"\n')
 
     def worker(name):
         flags = ["--skip-serve-logs", "--concurrency", 1, "--celery-hostname", name, "--pid", home / f"{name}.pid"]

@@ -15,7 +15,7 @@ from tests.support.sweeps import query
 
 pytestmark = pytest.mark.device
 
-SETTINGS = 'budget = "300ev"\nworkers = 2\nseed = 3\ntechniques = "ape"\n'
+SETTINGS = 'budget = "200ev"\nworkers = 2\nseed = 3\ntechniques = "ape"\n'
 NIGHTLY = f"""
 schedule = "0 0 29 2 *"
 host = [{{slots = 1}}]

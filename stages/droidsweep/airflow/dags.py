@@ -110,7 +110,10 @@ def _dag(nightly: Nightly, name: str, description: str, **options: Any) -> DAG:
 
 def _stages(nightly: Nightly, kind: Kind, ticket: Any, stages: list[Stage[Any]]) -> None:
     groups = [_stage(nightly, kind, ticket, stage) for stage in stages]
-    chain_linear(_choose(ticket), *groups, _report(ticket))
+    chosen_stages = _choose(ticket)
+    chain_linear(chosen_stages, *groups, _report(ticket))
+    # A skipped plan counts as done at once, so the order must not hang on the plans alone.
+    chain_linear(chosen_stages, *(group.get_child_by_label("seal") for group in groups))
 
 
 def _stage(nightly: Nightly, kind: Kind, ticket: Any, stage: Stage[Any]) -> TaskGroup:
