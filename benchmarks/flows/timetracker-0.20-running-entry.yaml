@@ -9,5 +9,11 @@ appId: com.markuspage.android.atimetracker
 - tapOn: {id: button1}
 - tapOn: Reading
 - longPressOn: Reading
+# The fixed build has a bug of its own: near the top of the list, its menu is one row high.
+- repeat:
+    times: 6
+    while: {notVisible: Show Times}
+    commands:
+      - droidsweep: {do: scroll, target: {id: title}, direction: down}
 - tapOn: Show Times
 - tapOn: '.*\.\.\..*'

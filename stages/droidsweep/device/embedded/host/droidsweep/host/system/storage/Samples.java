@@ -62,7 +62,10 @@ public final class Samples {
     picture.eraseColor(Color.HSVToColor(new float[] {(200 + 47 * number) % 360, 0.5f, 0.9f}));
     Paint paint = new Paint();
     paint.setColor(Color.WHITE);
-    new Canvas(picture).drawCircle(80 + 37 * number % (WIDTH - 160), HEIGHT / 3f, 60, paint);
+    Canvas canvas = new Canvas(picture);
+    canvas.drawCircle(80 + 37 * number % (WIDTH - 160), HEIGHT / 3f, 60, paint);
+    // Detail makes the file as large as a small photo. Libraries take a JPEG of less than 5,000 bytes for damaged.
+    for (int x = 0; x < WIDTH; x += 7) canvas.drawLine(x, HEIGHT, WIDTH / 2f, HEIGHT / 2f, paint);
     return picture;
   }
 
