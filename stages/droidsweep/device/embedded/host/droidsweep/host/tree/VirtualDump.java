@@ -30,6 +30,8 @@ final class VirtualDump {
     try {
       AccessibilityNodeInfo root = provider.createAccessibilityNodeInfo(AccessibilityNodeProvider.HOST_VIEW_ID);
       if (root == null || root.getChildCount() == 0) return false;
+      // The view's own answer depends, in Compose, on where the last touch was.
+      dump.nodes.get(position).flags &= ~(Node.SCROLLABLE | Node.HORIZONTAL);
       dump.nodes.get(position).set(Node.SCROLLABLE, root.isScrollable());
       new VirtualDump(dump, host, provider).addChildren(root, position, 0);
     } catch (RuntimeException onlyUnderAccessibility) {
