@@ -1,13 +1,14 @@
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from droidsweep.apk.load import load_app
 from droidsweep.base.errors import BadInput
-from droidsweep.device.embedded.device import EmbeddedDevice, default_api, prepare
+from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice, default_api, prepare
 from droidsweep.gui.actions import Tap, Wait
-from tests.support.apk_builder import app_or_skip
+from tests.support.apk_builder import app_or_skip, link_resources
 from tests.support.fake_device import APP
 from tests.support.user import User
 
@@ -44,3 +45,13 @@ def test_without_settling_delayed_work_stays_pending():
         hurried = user.on("Dead window", Tap, settle=False)
         assert (hurried.settled, hurried.failures) == (False, ())
         assert user.do(Wait(0)).failures
+
+
+@pytest.mark.device
+@pytest.mark.parametrize("api", API_LEVELS)
+def test_a_splits_resources_are_used(tmp_path, api):
+    options = ("--split", "xhdpi")
+    base = load_app(app_or_skip("split", aapt_options=options))
+    link_resources(Path(__file__).parents[2] / "apps" / "split", tmp_path / "app.apk", options)
+    with closing(EmbeddedDevice(api)) as device:
+        assert User(device, replace(base, apks=(*base.apks, tmp_path / "app_xhdpi.apk"))).texts == ["from the split"]

@@ -51,7 +51,8 @@ final class Server {
   }
 
   void serve() throws IOException, JSONException {
-    var commands = new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
+    var commands =
+        new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
     System.setIn(InputStream.nullInputStream());
     for (String line; (line = commands.readLine()) != null; ) {
       JSONObject command = new JSONObject(line);

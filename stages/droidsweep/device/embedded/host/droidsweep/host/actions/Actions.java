@@ -40,7 +40,9 @@ public final class Actions {
     return (isApproximate ? approximate : faithful).get(kind);
   }
 
-  /** Lets a second pass, and another if a new screen came up late in it. Returns false if the app never came to rest. */
+  /**
+   * Lets a second pass, and another if a new screen came up late in it. Returns false if the app never came to rest.
+   */
   public static boolean settle() {
     int pause = Gate.isHolding() ? HASTY_SETTLE_MS : SETTLE_MS;
     for (int round = 0; round < MAX_ROUNDS; round++) {

@@ -18,7 +18,8 @@ import java.util.List;
 /** What the user and the system do to the app as a whole. */
 public final class LifecycleActions {
   /** In the order of Surface's ROTATION_ values. */
-  private static final List<String> ORIENTATIONS = List.of("portrait", "landscape", "reverse-portrait", "reverse-landscape");
+  private static final List<String> ORIENTATIONS =
+      List.of("portrait", "landscape", "reverse-portrait", "reverse-landscape");
   /** AppDoctor, section 5. */
   private static final int STOPPED_MS = 10_000;
   private static final String LAUNCHER = System.getProperty("droidsweep.launcher");
@@ -36,7 +37,8 @@ public final class LifecycleActions {
     });
     Actions.register("wait", request -> MainLoop.pass(request.number("duration_ms")));
     Actions.register("rotate", request -> Activities.holdPhone(ORIENTATIONS.indexOf(request.text("orientation"))));
-    Actions.register("set-dark-mode", request -> Activities.reconfigure(() -> Display.setNight(request.flag("enabled"))));
+    Actions.register("set-dark-mode", request ->
+        Activities.reconfigure(() -> Display.setNight(request.flag("enabled"))));
     Actions.register("set-font-scale",
         request -> Activities.reconfigure(() -> Display.setFontScale(request.number("percent") / 100f)));
     Actions.register("open-link", request -> openLink(request.text("url")));

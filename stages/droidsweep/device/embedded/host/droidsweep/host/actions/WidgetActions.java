@@ -166,7 +166,9 @@ public final class WidgetActions {
   }
 
   private static void callSetValue(Node node, int steps) {
-    if (node.view instanceof NumberPicker picker) Reflect.call(picker, "setValueInternal", picker.getValue() + steps, true);
+    if (node.view instanceof NumberPicker picker) {
+      Reflect.call(picker, "setValueInternal", picker.getValue() + steps, true);
+    }
   }
 
   private static void callItemClick(Request request) {

@@ -47,7 +47,8 @@ public final class Activities {
 
   /** The launcher icon. Other apps' screens on top of the task are cancelled. */
   public static void launch(String launcher) {
-    Intent intent = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER).setPackage(InstalledApp.name());
+    Intent intent = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER)
+        .setPackage(InstalledApp.name());
     // The app may have disabled the usual icon in favour of another alias.
     List<String> icons = InstalledApp.resolve(InstalledApp.manifest().activities, intent, null, 0).stream()
         .map((ResolveInfo icon) -> icon.activityInfo.name).toList();
@@ -84,7 +85,9 @@ public final class Activities {
   public static void relaunchTop() {
     change(() -> {
       ActivityRecord top = Stacks.top();
-      if (top != null && top.state == ActivityRecord.State.RESUMED) Lifecycle.relaunch(top, ActivityInfo.CONFIG_ASSETS_PATHS);
+      if (top != null && top.state == ActivityRecord.State.RESUMED) {
+        Lifecycle.relaunch(top, ActivityInfo.CONFIG_ASSETS_PATHS);
+      }
     });
   }
 

@@ -78,7 +78,8 @@ final class ActivityRecord {
 
   boolean keepsNoHistory() {
     return info != null
-        && ((info.flags & ActivityInfo.FLAG_NO_HISTORY) != 0 || (intent.getFlags() & Intent.FLAG_ACTIVITY_NO_HISTORY) != 0);
+        && ((info.flags & ActivityInfo.FLAG_NO_HISTORY) != 0
+            || (intent.getFlags() & Intent.FLAG_ACTIVITY_NO_HISTORY) != 0);
   }
 
   /** Null if there are none, as the client expects. */

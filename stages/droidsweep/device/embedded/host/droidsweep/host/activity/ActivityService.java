@@ -35,7 +35,8 @@ public final class ActivityService implements Windows.Tokens {
         .on("getActivityClientController", call -> client.proxy())
         .on("startActivity startActivityAsUser startActivityAsCaller", ActivityService::start)
         .on("startActivities", ActivityService::startAll)
-        .on("getTasks", call -> Activities.compute(() -> Stacks.tasks().stream().map(ActivityService::describe).toList()));
+        .on("getTasks", call ->
+            Activities.compute(() -> Stacks.tasks().stream().map(ActivityService::describe).toList()));
     answerReports(client);
     answerRequests(client);
     answerQuestions(client);
@@ -60,7 +61,9 @@ public final class ActivityService implements Windows.Tokens {
 
   private static void answerRequests(Binders.Service client) {
     change(client, "finishActivity", (record, call) -> {
-      if (call.<Integer>arg(3) == Activity.FINISH_TASK_WITH_ACTIVITY) List.copyOf(record.task.records).forEach(Stacks::finish);
+      if (call.<Integer>arg(3) == Activity.FINISH_TASK_WITH_ACTIVITY) {
+        List.copyOf(record.task.records).forEach(Stacks::finish);
+      }
       Stacks.finish(record, call.arg(1), Parcels.copy(call.first(Intent.class)));
     });
     change(client, "finishActivityAffinity", (record, call) -> {
@@ -86,11 +89,13 @@ public final class ActivityService implements Windows.Tokens {
   }
 
   private static void answerQuestions(Binders.Service client) {
-    ask(client, "getTaskForActivity", -1, (record, call) -> call.<Boolean>arg(1) && !isRoot(record) ? -1 : record.task.id);
+    ask(client, "getTaskForActivity", -1,
+        (record, call) -> call.<Boolean>arg(1) && !isRoot(record) ? -1 : record.task.id);
     ask(client, "getRequestedOrientation", -1, (record, call) -> record.orientation);
     ask(client, "isTopOfTask", false, (record, call) -> !record.finishing && record.task.top() == record);
     ask(client, "willActivityBeVisible", false, (record, call) -> Stacks.visible().contains(record));
-    ask(client, "getCallingActivity", null, (record, call) -> record.caller == null ? null : record.caller.record().component());
+    ask(client, "getCallingActivity", null,
+        (record, call) -> record.caller == null ? null : record.caller.record().component());
     ask(client, "getCallingPackage", null, (record, call) -> record.caller == null ? null : InstalledApp.name());
     ask(client, "shouldUpRecreateTask", false, (record, call) -> isRoot(record));
     ask(client, "getTaskConfiguration", null, (record, call) -> new Configuration(record.configuration));
@@ -132,7 +137,8 @@ public final class ActivityService implements Windows.Tokens {
 
   private static boolean navigateUp(ActivityRecord record, Call call) {
     Intent intent = Parcels.copy(call.first(Intent.class));
-    ActivityRecord parent = intent.getComponent() == null ? null : record.task.find(intent.getComponent().getClassName());
+    ActivityRecord parent = intent.getComponent() == null
+        ? null : record.task.find(intent.getComponent().getClassName());
     if (parent == record) parent = null;
     Stacks.finish(record, call.first(int.class), Parcels.copy(call.nth(Intent.class, 1)));
     if (parent != null) new Starter(intent.addFlags(Intent.FLAG_ACTIVITY_CLEAR_TOP), parent, null, -1).start(null);

@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The system server's messages to the real ActivityThread. Their signatures differ by API level, so types match them. */
+/**
+ * The system server's messages to the real ActivityThread. Their signatures differ by API level, so types match them.
+ */
 final class Transactions {
   private static final int PROCESS_STATE_TOP = 2;
 
@@ -46,8 +48,8 @@ final class Transactions {
     }
     if (!record.newIntents.isEmpty()) {
       // The flag means "resume afterwards" on later levels, and "pause afterwards" on 28.
-      send(record, item("NewIntentItem", record, ActivityRecord.take(record.newIntents), Framework.API >= 29 && resumed),
-          null);
+      boolean flag = Framework.API >= 29 && resumed;
+      send(record, item("NewIntentItem", record, ActivityRecord.take(record.newIntents), flag), null);
     }
   }
 
@@ -77,7 +79,8 @@ final class Transactions {
   static void relaunch(ActivityRecord record, int changes, boolean resume) {
     record.configuration = Display.configuration();
     Object relaunch = item("ActivityRelaunchItem", record, listOf(record.results, resume),
-        listOf(record.newIntents, resume), changes, new MergedConfiguration(record.configuration, record.configuration));
+        listOf(record.newIntents, resume), changes,
+        new MergedConfiguration(record.configuration, record.configuration));
     send(record, relaunch, resume ? resumeItem(record) : pauseItem(record, false, true));
   }
 
@@ -117,7 +120,9 @@ final class Transactions {
     ClientTransaction transaction = Reflect.callByType(ClientTransaction.class, "obtain", client, token);
     boolean bundled = Framework.API >= 35;
     if (callback != null) Reflect.call(transaction, bundled ? "addTransactionItem" : "addCallback", callback);
-    if (finalState != null) Reflect.call(transaction, bundled ? "addTransactionItem" : "setLifecycleStateRequest", finalState);
+    if (finalState != null) {
+      Reflect.call(transaction, bundled ? "addTransactionItem" : "setLifecycleStateRequest", finalState);
+    }
     Reflect.call(transaction, "schedule");
   }
 }

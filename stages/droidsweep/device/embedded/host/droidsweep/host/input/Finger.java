@@ -40,7 +40,9 @@ public final class Finger {
     this.window = window;
     List<Window> shown = Windows.shown();
     for (Window above : shown.subList(shown.indexOf(window) + 1, shown.size())) {
-      if (window != null && above.hasFlag(LayoutParams.FLAG_WATCH_OUTSIDE_TOUCH)) send(above, MotionEvent.ACTION_OUTSIDE, x, y);
+      if (window != null && above.hasFlag(LayoutParams.FLAG_WATCH_OUTSIDE_TOUCH)) {
+        send(above, MotionEvent.ACTION_OUTSIDE, x, y);
+      }
     }
     send(window, MotionEvent.ACTION_DOWN, x, y);
   }

@@ -104,7 +104,8 @@ public final class Keyboard {
 
   /** Leaves out what the keyboard has no key for in such a field. */
   private String typable(String text) {
-    boolean lines = (info.inputType & (InputType.TYPE_TEXT_FLAG_MULTI_LINE | InputType.TYPE_TEXT_FLAG_IME_MULTI_LINE)) != 0;
+    boolean lines =
+        (info.inputType & (InputType.TYPE_TEXT_FLAG_MULTI_LINE | InputType.TYPE_TEXT_FLAG_IME_MULTI_LINE)) != 0;
     return switch (info.inputType & InputType.TYPE_MASK_CLASS) {
       case InputType.TYPE_CLASS_NUMBER -> text.replaceAll("[^-0-9., ]", "");
       case InputType.TYPE_CLASS_PHONE -> text.replaceAll("[^-0-9.,+*#();/N ]", "");

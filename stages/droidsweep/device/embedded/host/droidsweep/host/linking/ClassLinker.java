@@ -20,8 +20,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Undoes Robolectric's instrumentation of one class as far as a {@link Plan} allows. Instrumentation moves each method's
- * body aside and leaves a stub that finds its target through invokedynamic, which is slow to link and slow to run.
+ * Undoes Robolectric's instrumentation of one class as far as a {@link Plan} allows. That moves each method's body
+ * aside and leaves a stub that finds its target through invokedynamic, which is slow to link and slow to run.
  */
 final class ClassLinker {
   private static final String ROBOLECTRIC = "org/robolectric/internal/bytecode/InvokeDynamicSupport";
@@ -72,7 +72,8 @@ final class ClassLinker {
       }
       if (site.name.equals("arraycopy")) {
         method.instructions.set(site,
-            new MethodInsnNode(INVOKESTATIC, "java/lang/System", site.name, "(Ljava/lang/Object;ILjava/lang/Object;II)V"));
+            new MethodInsnNode(INVOKESTATIC, "java/lang/System", site.name,
+                "(Ljava/lang/Object;ILjava/lang/Object;II)V"));
       } else if (site.name.equals("nanoTime") || site.name.equals("currentTimeMillis")) {
         method.instructions.set(site, new MethodInsnNode(INVOKESTATIC, CLOCK, site.name, site.desc));
       }
@@ -85,7 +86,7 @@ final class ClassLinker {
       stub.instructions.add(new MethodInsnNode(INVOKESTATIC, type.name, INITIALIZER, "()V", isInterface()));
       stub.instructions.add(new InsnNode(RETURN));
     }
-    for (AbstractInsnNode instruction = stub.instructions.getFirst(); instruction != null; instruction = instruction.getNext()) {
+    for (AbstractInsnNode instruction : stub.instructions) {
       if (instruction instanceof InvokeDynamicInsnNode site && site.bsm.getOwner().equals(ROBOLECTRIC)
           && !site.bsm.getName().equals("bootstrapIntrinsic")) {
         linkSite(stub, site);

@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Which methods of which framework classes must still be linked at run time, because a patch or shadow may take them. */
+/**
+ * Which methods of which framework classes must still be linked at run time, because a patch or shadow may take them.
+ */
 public final class Plan {
   /** {@code callsNatives}: native methods with no shadow go to the native library, and do not return a default. */
   public record Entry(boolean shadowed, boolean callsNatives, Set<String> dynamic) {
@@ -36,7 +38,8 @@ public final class Plan {
   public void write(Path file) throws IOException {
     List<String> lines = new ArrayList<>();
     entries.forEach((name, entry) ->
-        lines.add(name + " " + entry.shadowed() + " " + entry.callsNatives() + " " + String.join(" ", entry.dynamic())));
+        lines.add(name + " " + entry.shadowed() + " " + entry.callsNatives() + " " + String.join(" ",
+            entry.dynamic())));
     Files.write(file, lines);
   }
 

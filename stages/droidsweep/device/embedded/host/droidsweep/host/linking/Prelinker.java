@@ -24,8 +24,8 @@ import org.objectweb.asm.ClassReader;
  */
 public final class Prelinker {
   private static final Pattern MUCH_USED = Pattern.compile(
-      "(android/(animation|content/(res/|pm/)?[A-Z]|app/(servertransaction/)?[A-Z]|database|graphics|icu|internal|net/Uri"
-          + "|os/[A-Z]|preference|text|transition|util|view|widget|window)"
+      "(android/(animation|content/(res/|pm/)?[A-Z]|app/(servertransaction/)?[A-Z]|database|graphics|icu|internal"
+          + "|net/Uri|os/[A-Z]|preference|text|transition|util|view|widget|window)"
           + "|com/android/internal/(app/[AWT]|graphics|inputmethod|os/Some|policy|util|view|widget/([A-Z]|floating))"
           + "|dalvik/|libcore/|org/kxml2/|com/android/org/kxml2/).*(?<!\\$Proxy|\\$Default)\\.class");
 
@@ -39,14 +39,17 @@ public final class Prelinker {
   public static void main(String[] arguments) throws IOException {
     Plan plan = arguments.length > 2 ? Plan.read(Path.of(arguments[2])) : null;
     try (ZipFile framework = new ZipFile(arguments[0]);
-        ZipOutputStream jar = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(arguments[1]))))) {
+        ZipOutputStream jar =
+            new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(Path.of(arguments[1]))))) {
       Prelinker linker = new Prelinker(framework);
       if (plan == null) {
         for (ZipEntry entry : Collections.list(framework.entries())) {
           if (MUCH_USED.matcher(entry.getName()).matches()) linker.link(entry.getName(), Plan.Entry.PLAIN, jar);
         }
       } else {
-        for (var entry : plan.entries.entrySet()) linker.link(entry.getKey().replace('.', '/') + ".class", entry.getValue(), jar);
+        for (var entry : plan.entries.entrySet()) {
+          linker.link(entry.getKey().replace('.', '/') + ".class", entry.getValue(), jar);
+        }
       }
     }
   }
@@ -69,7 +72,8 @@ public final class Prelinker {
   private boolean isInstrumented(String name) {
     return instrumented.computeIfAbsent(name, key -> {
       // The jar's own copies of JDK classes never load.
-      byte[] bytes = ClassLoader.getPlatformClassLoader().getResource(name + ".class") != null ? null : read(name + ".class");
+      byte[] bytes = ClassLoader.getPlatformClassLoader().getResource(name + ".class") != null
+          ? null : read(name + ".class");
       return bytes != null && String.join(" ", new ClassReader(bytes).getInterfaces()).contains("/ShadowedObject");
     });
   }

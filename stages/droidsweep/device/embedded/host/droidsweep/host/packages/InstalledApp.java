@@ -80,7 +80,9 @@ public final class InstalledApp {
     PackageInfo info = Reflect.call(PackageParser.class, "generatePackageInfo", parsed, new int[0], flags & ~components,
         INSTALLED_AT, INSTALLED_AT, new HashSet<>(parsed.requestedPermissions), state);
     info.applicationInfo = applicationInfo();
-    if ((flags & PackageManager.GET_ACTIVITIES) != 0) info.activities = all(parsed.activities, flags, new ActivityInfo[0]);
+    if ((flags & PackageManager.GET_ACTIVITIES) != 0) {
+      info.activities = all(parsed.activities, flags, new ActivityInfo[0]);
+    }
     if ((flags & PackageManager.GET_RECEIVERS) != 0) info.receivers = all(parsed.receivers, flags, new ActivityInfo[0]);
     if ((flags & PackageManager.GET_SERVICES) != 0) info.services = all(parsed.services, flags, new ServiceInfo[0]);
     if ((flags & PackageManager.GET_PROVIDERS) != 0) info.providers = all(parsed.providers, flags, new ProviderInfo[0]);

@@ -21,7 +21,8 @@ public final class Bootstraps {
 
   public static CallSite bootstrapStatic(MethodHandles.Lookup caller, String name, MethodType type,
       MethodHandle original, int isNative) throws IllegalAccessException {
-    MethodHandle found = RobolectricInternals.findShadowMethodHandle(caller.lookupClass(), name, type, true, isNative != 0);
+    MethodHandle found =
+        RobolectricInternals.findShadowMethodHandle(caller.lookupClass(), name, type, true, isNative != 0);
     return new ConstantCallSite((found == null ? original : found).asType(type));
   }
 

@@ -126,7 +126,9 @@ public final class Watchdog extends Thread {
   /** The JDK's code and the hooks in front of it count as their caller's. */
   private static boolean isInAppCode() {
     for (StackTraceElement frame : Scheduler.main.thread.getStackTrace()) {
-      if (frame.getModuleName() == null && !Faithful.isHosts(frame)) return AppLoader.NAME.equals(frame.getClassLoaderName());
+      if (frame.getModuleName() == null && !Faithful.isHosts(frame)) {
+        return AppLoader.NAME.equals(frame.getClassLoaderName());
+      }
     }
     return false;
   }

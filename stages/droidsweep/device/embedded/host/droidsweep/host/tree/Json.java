@@ -36,6 +36,7 @@ public final class Json {
       out.append(text, plainFrom, i).append(c < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
       plainFrom = i + 1;
     }
-    return (plainFrom == 0 && length == text.length() ? out.append(text) : out.append(text, plainFrom, length)).append('"');
+    return (plainFrom == 0 && length == text.length() ? out.append(text) : out.append(text, plainFrom, length))
+        .append('"');
   }
 }

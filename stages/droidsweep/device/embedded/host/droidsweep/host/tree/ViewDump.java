@@ -121,8 +121,8 @@ public final class ViewDump {
     node.hint = view.getHint();
     node.inputType = view.getInputType();
     node.set(Node.PASSWORD, password);
-    node.set(Node.EDITABLE, view instanceof EditText || node.inputType != InputType.TYPE_NULL && view.onCheckIsTextEditor()
-        && view.getEditableText() != null);
+    node.set(Node.EDITABLE, view instanceof EditText
+        || node.inputType != InputType.TYPE_NULL && view.onCheckIsTextEditor() && view.getEditableText() != null);
   }
 
   private static String idName(View view) {

@@ -52,11 +52,13 @@ final class Frames {
     int width = view.getMeasuredWidth();
     int height = view.getMeasuredHeight();
     if (MODERN) {
-      Reflect.callByType(window.client, "resized", frames(window, width, height), false, merged(window), insets(), true);
+      Reflect.callByType(window.client, "resized", frames(window, width, height), false, merged(window), insets(),
+          true);
     } else {
       Rect frame = legacyFrame(window, width, height);
       Reflect.call(window.client, "resized", frame, new Rect(), new Rect(), new Rect(), new Rect(), new Rect(), false,
-          merged(window), new Rect(frame), true, false, 0, new DisplayCutout.ParcelableWrapper(DisplayCutout.NO_CUTOUT));
+          merged(window), new Rect(frame), true, false, 0,
+          new DisplayCutout.ParcelableWrapper(DisplayCutout.NO_CUTOUT));
     }
   }
 
@@ -91,7 +93,9 @@ final class Frames {
         params.height == LayoutParams.MATCH_PARENT ? container.height() : height, container,
         (int) (params.x + params.horizontalMargin * container.width()),
         (int) (params.y + params.verticalMargin * container.height()), frame);
-    if (!window.hasFlag(LayoutParams.FLAG_LAYOUT_NO_LIMITS)) Gravity.applyDisplay(params.gravity, Display.bounds(), frame);
+    if (!window.hasFlag(LayoutParams.FLAG_LAYOUT_NO_LIMITS)) {
+      Gravity.applyDisplay(params.gravity, Display.bounds(), frame);
+    }
     return frame;
   }
 }

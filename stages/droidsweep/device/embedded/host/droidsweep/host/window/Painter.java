@@ -38,6 +38,8 @@ public final class Painter {
   static void install() {
     String root = "android.view.ViewRootImpl#";
     Patches.skip(root + "enableHardwareAcceleration", root + "createSyncIfNeeded", root + "playSoundEffect");
+    // A phone would draw on the GPU, which takes hardware bitmaps.
+    Patches.skip("android.graphics.BaseCanvas#onHwBitmapInSwMode");
     Patches.run(root + "draw", call -> draw(call.self(), call.arg(0)));
     Patches.run("android.view.Choreographer#doFrame", call -> {
       setStreak(streak + 1);
@@ -73,11 +75,17 @@ public final class Painter {
     Canvas canvas = new Canvas(bitmap);
     canvas.drawColor(Color.BLACK);
     for (Window window : Windows.shown()) {
-      if (window.hasFlag(LayoutParams.FLAG_DIM_BEHIND)) canvas.drawARGB((int) (window.params().dimAmount * 255), 0, 0, 0);
+      if (window.hasFlag(LayoutParams.FLAG_DIM_BEHIND)) {
+        canvas.drawARGB((int) (window.params().dimAmount * 255), 0, 0, 0);
+      }
       int saved = canvas.save();
       canvas.clipRect(window.frame());
       canvas.translate(window.frame().left, window.frame().top);
-      window.view().draw(canvas);
+      try {
+        window.view().draw(canvas);
+      } catch (RuntimeException onlyInSoftware) {
+        // Taking a picture must not crash the app; the picture then lacks the rest of this window.
+      }
       canvas.restoreToCount(saved);
     }
     above.accept(canvas);
