@@ -53,5 +53,6 @@ def test_a_splits_resources_are_used(tmp_path, api):
     options = ("--split", "xhdpi")
     base = load_app(app_or_skip("split", aapt_options=options))
     link_resources(Path(__file__).parents[2] / "apps" / "split", tmp_path / "app.apk", options)
+    [split] = tmp_path.glob("app_*.apk")
     with closing(EmbeddedDevice(api)) as device:
-        assert User(device, replace(base, apks=(*base.apks, tmp_path / "app_xhdpi.apk"))).texts == ["from the split"]
+        assert User(device, replace(base, apks=(*base.apks, split))).texts == ["from the split"]
