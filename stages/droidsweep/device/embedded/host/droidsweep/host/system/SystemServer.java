@@ -21,7 +21,6 @@ import droidsweep.host.system.services.Clipboard;
 import droidsweep.host.system.services.Facts;
 import droidsweep.host.system.services.Hardware;
 import droidsweep.host.system.services.Search;
-import droidsweep.host.system.services.Wallpaper;
 import droidsweep.host.system.storage.Card;
 import droidsweep.host.system.storage.FileUris;
 import droidsweep.host.system.storage.MimeTypes;
@@ -57,7 +56,6 @@ public final class SystemServer {
     WebBox.install();
     Clipboard.install();
     Search.install();
-    Wallpaper.install();
     Hardware.install();
     Facts.install();
   }
