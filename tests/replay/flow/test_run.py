@@ -154,3 +154,12 @@ def test_within_an_open_trace_nothing_is_reset(load):
 def test_a_secret_on_screen_stays_out_of_the_message(run):
     result = run("- tapOn: Add\n- tapOn: Title\n- inputText: ${PIN}\n- assertVisible: x${PIN}", {"PIN": "hunter2" * 9})
     assert '"${PIN}"' in result.reason and "hunter" not in str(result)
+
+
+def test_a_tap_skips_settling_only_for_a_timeout_of_zero(load, monkeypatch):
+    session, settles = fake_session(), []
+    perform = session.device.perform
+    monkeypatch.setattr(session.device, "perform", lambda *args, settle: settles.append(settle) or perform(*args))
+    taps = ["point: '1,2', waitToSettleTimeoutMs: 500", "point: '1,2'", "id: add, waitToSettleTimeoutMs: 0"]
+    run_flow(session, load("\n".join(f"- tapOn: {{{tap}}}" for tap in taps)))
+    assert settles == [True, True, False]
