@@ -104,7 +104,7 @@ def test_a_guessed_repair_that_never_reaches_the_faulty_method_is_no_fix(root):
 
     fake_sweep(root, unnamed("Save", CRASH), version="1", budget="40ev", techniques="ape")
     second = only(fake_sweep(root, unnamed("Help", None), version="2", budget="40ev", techniques="ape"))
-    assert second["novelty"] == "not-checked" and "never entered" in second["reason"]
+    assert second["novelty"] == "not-checked" and "may have gone elsewhere" in second["reason"]
 
 
 def test_lost_data_is_known_while_its_assertion_fails_and_fixed_once_it_holds(root):

@@ -169,18 +169,19 @@ def _why_not(job: Job[Recheck], item: Task, result: FlowResult) -> tuple[str, st
     if not item["hits"]:
         return "inconclusive", "it did not recur, but its reproducer has never shown it"
     if _may_have_strayed(job, item, result):
-        return "inconclusive", f"its reproducer never entered {item['top_app_frame']}; {'; '.join(result.repairs)}"
+        return "inconclusive", f"its reproducer ran cleanly, but may have gone elsewhere: {'; '.join(result.repairs)}"
     return "clean", f"its reproducer needed repairs: {'; '.join(result.repairs)}" if result.repairs else None
 
 
 def _may_have_strayed(job: Job[Recheck], item: Task, result: FlowResult) -> bool:
-    """A guess went wrong if the method that used to fail is still there, and never ran."""
-    device = job.session.device
-    if not isinstance(device, MethodCoverage) or not any(repair.endswith(_GUESSES) for repair in result.repairs):
+    """After a guess, the method that used to fail must have run. Where that cannot be told, one position may pass."""
+    if not any(repair.endswith(_GUESSES) for repair in result.repairs):
         return False
-    names = device.method_names(job.app)
-    wanted = {index for index, name in enumerate(names) if name.partition("(")[0] == item["top_app_frame"]}
-    return bool(wanted) and not any(wanted.intersection(step.after.methods) for step in result.trace.steps)
+    device = job.session.device
+    names = device.method_names(job.app) if isinstance(device, MethodCoverage) else ()
+    if wanted := {index for index, name in enumerate(names) if name.partition("(")[0] == item["top_app_frame"]}:
+        return not any(wanted.intersection(step.after.methods) for step in result.trace.steps)
+    return sum(repair.endswith(_GUESSES[0]) for repair in result.repairs) > 1
 
 
 STAGE = Stage(

@@ -157,7 +157,7 @@ class MenuApp(ScriptedApp):
         self.items = next(self.menus, ["Done"])
 
     def render(self):
-        return dialog(listing(*(self.row(text, id=text, on_tap=self.advance) for text in self.items)))
+        return dialog(listing(*(self.row(text, on_tap=self.advance) for text in self.items)))
 
 
 def test_a_step_that_opened_a_submenu_is_left_out_once_the_menu_is_flat():
@@ -166,11 +166,12 @@ def test_a_step_that_opened_a_submenu_is_left_out_once_the_menu_is_flat():
     for words in "More", "Backup":
         act(session, a.Tap, words)
     flow = export_flow(session.end(EndReason.DONE), APP)
-    flat = replay(flow, fake_session(MenuApp, menus=[["Add", "Backup"]]))
+    flat = replay(flow, fake_session(MenuApp, menus=[["Add", "Help", "Backup"]]))
     assert flat.outcome == "passed" and "left out" in flat.repairs[0]
+    assert [step.action.target.label for step in flat.trace.steps if isinstance(step.action, a.Tap)] == ["Backup"]
     # In a list of choices every tap counts.
     choices = fake_session(MenuApp, menus=[["Add", "Backup"]], row=partial(label, flags=Flag.CHECKABLE))
-    assert replay(flow, choices).outcome == "diverged"
+    assert not any("left out" in repair for repair in replay(flow, choices).repairs)
 
 
 class LongList(ScriptedApp):

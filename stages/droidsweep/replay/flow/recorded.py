@@ -74,10 +74,13 @@ def find_successor(touch: Touch, tree: Tree) -> tuple[int, str] | None:
 
 
 def opened_a_submenu(step: Operation, following: Operation, tree: Tree | None) -> bool:
-    """For a step whose widget is gone: the next one's item is in this menu already, so the menu has become flat."""
+    """Its widget is gone and the next step's item is in this menu already, so the menu has become flat."""
     if not (tree and isinstance(step, Touch) and isinstance(following, Touch) and isinstance(step.action, Tap)):
         return False
-    return NO_TARGET not in (step.action.target, following.action.target) and is_in_menu(following.action, tree)
+    if NO_TARGET in (step.action.target, following.action.target) or not is_in_menu(following.action, tree):
+        return False
+    binding = bind(step.action, tree)
+    return not _named(step, tree) and (binding is None or binding.rule == "position")
 
 
 def _named(touch: Touch, tree: Tree) -> list[int]:

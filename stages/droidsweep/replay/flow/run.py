@@ -132,14 +132,14 @@ class _Runner:
     def _run_all(self, commands: Sequence[Command]) -> None:
         for command, following in zip_longest(commands, commands[1:]):
             self._steps += 1
+            if following and opened_a_submenu(command.operation, following.operation, self._driver.tree):
+                self._repairs.append(f"line {command.line}: left out, since its submenu is now part of the menu")
+                continue
             try:
                 self._run(command)
             except Halt as halt:
                 halt.command = halt.command or command
-                is_lost = halt.outcome is Outcome.DIVERGED and following is not None
-                if is_lost and opened_a_submenu(command.operation, following.operation, self._driver.tree):
-                    self._repairs.append(f"line {command.line}: left out, since its submenu is now part of the menu")
-                elif not command.optional or halt.outcome is Outcome.CRASHED or self._steps > c.MAX_STEPS:
+                if not command.optional or halt.outcome is Outcome.CRASHED or self._steps > c.MAX_STEPS:
                     raise
 
     def _run(self, command: Command) -> None:
