@@ -9,9 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 from droidsweep.cli.app import app
-from droidsweep.gui.actions import KINDS, Reset, SetText, Target
+from droidsweep.gui.actions import KINDS, Reset, SetText, Tap, Target
 from droidsweep.gui.trace import Observation, Step
-from droidsweep.gui.tree import Flag
+from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.replay.flow import Outcome, load_flow, run_flow
 from droidsweep.report import write_reports
@@ -166,6 +166,14 @@ def test_what_is_typed_into_a_password_field_is_not_shown():
     at = len(screen) - 1
     step = Step(SetText(Target.of(screen, at), "hunter2"), at, screen, Observation(screen, "Login"))
     assert sentence(step) == "Type a password into “PIN”"
+
+
+def test_a_widget_with_no_name_is_told_by_its_place():
+    screen = Tree(
+        [Widget(-1, "Frame", right=900, bottom=900), Widget(0, "View", left=800, top=800, right=900, bottom=900)]
+    )
+    step = Step(Tap(Target.of(screen, 1)), 1, screen, Observation(screen, "Main"))
+    assert sentence(step) == "Tap the View at the bottom right"
 
 
 def test_a_stack_sets_off_the_apps_frames_and_folds_the_rest():

@@ -1,6 +1,6 @@
 """The screen graph, laid out as a tree that grows from the first screen.
 
-A screen is an activity. An app with very few has its screens inside them, and there the first words on a window
+A screen is an activity. An app with very few has its screens inside them, and there the topmost words on a window
 tell them apart.
 """
 
@@ -25,7 +25,7 @@ _VISITS = f"""
         SELECT
             tree AS tree_after,
             if(max(x2) > max(y2), 0, max(position)) AS size,  -- thumbnails are upright
-            coalesce(arg_min(text, position) FILTER (text != '' AND flags & {Flag.EDITABLE} = 0), '') AS title,
+            coalesce(arg_min(text, (y1, x1)) FILTER (text != '' AND flags & {Flag.EDITABLE} = 0), '') AS title,
             bool_or(position = 0 AND flags & {Flag.FLOATING | Flag.FOREIGN} != 0) AS floating
         FROM raw.widgets GROUP BY tree),
     shown AS (

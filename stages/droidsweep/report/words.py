@@ -65,7 +65,25 @@ def sentence(step: Step) -> str:
         return f"Type {words} into {_name(action.target)}" if action.text else f"Empty {_name(action.target)}"
     if isinstance(action, a.TypeText) and any(w.has(Flag.PASSWORD) for w in step.before or ()):
         return "Type a password"
-    return _PLAIN.get(type(action)) or _on_screen(action) or _from_outside(action) or _by_its_fields(action)
+    words = _PLAIN.get(type(action)) or _on_screen(action) or _from_outside(action) or _by_its_fields(action)
+    return words + _whereabouts(step)
+
+
+def _whereabouts(step: Step) -> str:
+    """For a widget that is tapped, and has neither label nor id."""
+    action, tree = step.action, step.before
+    if not isinstance(action, a.Tap | a.DoubleTap | a.LongTap) or not tree or step.position is None:
+        return ""
+    if action.target.label.strip() or action.target.resource_id:
+        return ""
+    window, (x, y) = tree[0], tree[step.position].center
+    row = _third(y, window.top, window.bottom, ("top", "", "bottom"))
+    column = _third(x, window.left, window.right, ("left", "", "right"))
+    return f" at the {f'{row} {column}'.strip() or 'centre'}"
+
+
+def _third(place: int, start: int, end: int, names: tuple[str, str, str]) -> str:
+    return names[min(2, max(0, 3 * (place - start) // max(1, end - start)))]
 
 
 def _on_screen(action: Action) -> str | None:
