@@ -108,6 +108,8 @@ def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, d
     (diagnosis,) = diagnose(session, [report])
 
     assert (diagnosis.verdict, diagnosis.steps, diagnosis.hits) == ("verified", 2 + len(disturbance), 3)
+    assert len(diagnosis.trace.steps) == diagnosis.steps + 1 + (loss.cause.name == "PROCESS_DEATH")  # with no waits
+    assert all(step.screenshot for step in diagnosis.trace.steps if step.after.tree)
     assert diagnosis.flow.endswith("- assertVisible:\n    id: body\n    text: Quokka\n")
     (tmp_path / "flow.yaml").write_text(diagnosis.flow)
     flow = load_flow(tmp_path / "flow.yaml")

@@ -60,7 +60,7 @@ def test_with_no_budget_left_every_report_is_still_confirmed():
     reports = monkey_reports(0)
     diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), reports)
     assert [(d.verdict, d.hits) for d in diagnoses] == [("verified", 3)] * len(reports)
-    assert all(d.steps <= 12 and "as far as the budget went" in d.evidence for d in diagnoses)
+    assert all(d.steps <= 12 and "The budget cut shortening off" in d.evidence for d in diagnoses)
 
 
 def wandering_export(session):
@@ -200,3 +200,11 @@ def test_a_rotation_that_only_closes_a_dialog_becomes_back():
     reports = reports_of([session.end(EndReason.FAILURE)])
     (diagnosis,) = diagnose(fake_session(Greeting, crashes=lambda first, _: bool(first)), reports)
     assert diagnosis.steps == 3 and "- back" in diagnosis.flow and "setOrientation" not in diagnosis.flow
+
+
+@pytest.mark.parametrize(("unit", "tries"), [("s", 1), ("ev", 3)])
+def test_past_a_time_budget_a_very_slow_flow_runs_once(monkeypatch, unit, tries):
+    monkeypatch.setattr("droidsweep.appdoctor.reproducer.SLOW_RUN_S", -1)
+    reports = reports_of([wandering_export(fake_session())])
+    (diagnosis,) = diagnose(fake_session(meter=Meter(Budget(0, unit))), reports)
+    assert (diagnosis.verdict, diagnosis.hits, diagnosis.tries) == ("verified", tries, tries)

@@ -143,8 +143,8 @@ class _Case:
     def _verify(self, best: Trace) -> Diagnosis:
         """Step 2: the exported flow, from a wiped app."""
         assert self._shortener is not None
-        flow, tries = write_flow(self._session, best, self._report.symptom, self._report.title), self._replays
-        hits, pictured, miss = confirm(self._session, flow, best, self._report.symptom, tries)
+        flow = write_flow(self._session, best, self._report.symptom, self._report.title)
+        hits, tries, pictured, miss = confirm(self._session, flow, best, self._report.symptom, self._replays)
         steps = len(best.steps) - 1
         verdict: Verdict
         if hits == tries or (hits and not self._report.symptom.assertion(best)):
@@ -156,8 +156,9 @@ class _Case:
                 f"A replay with real input showed it, but the exported flow in only {hits} of {tries} runs ({miss}). "
                 "It may depend on timing."
             )
-        evidence += f" Shortened from {len(self._traces[0].steps) - 1} steps to {steps}"
-        evidence += ", and each is needed." if self._shortener.is_minimal else ", as far as the budget went."
+        if (found_with := len(self._traces[0].steps) - 1) > steps:
+            evidence += f" Shortened from {found_with} steps to {steps}."
+        evidence += " Every step is needed." if self._shortener.is_minimal else " The budget cut shortening off."
         return Diagnosis(verdict, evidence, flow, steps, pictured or best, hits, tries)
 
     def _find_culprit(self, best: Trace) -> Diagnosis:

@@ -1,19 +1,25 @@
 """The flow that the user is handed, and the runs of it that a verdict counts."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from droidsweep.appdoctor.moves import moves_of
+from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput
-from droidsweep.gui.trace import Trace
-from droidsweep.replay.flow import FlowResult, Outcome, export_flow, parse_flow, run_flow
+from droidsweep.gui.trace import Observation, Trace
+from droidsweep.replay.flow import Flow, FlowResult, Outcome, export_flow, parse_flow, run_flow
+from droidsweep.replay.flow.commands import Expect
 from droidsweep.replay.guard import Refused
 from droidsweep.replay.play import play
 from droidsweep.replay.session import Session
 from droidsweep.replay.symptom import Symptom
 
+SLOW_RUN_S = 30  # past a time budget, a run this slow that showed the bug is not repeated
+
 
 class Confirmation(NamedTuple):
     hits: int
+    tries: int
     pictured: Trace | None  # showed the bug, and has a screenshot after every step
     miss: str  # how a run ended that did not show it
 
@@ -23,30 +29,52 @@ def write_flow(session: Session, trace: Trace, symptom: Symptom, title: str) -> 
     return export_flow(trace, session.app, title, env=session.env) + (f"{assertion}\n" if assertion else "")
 
 
-def confirm(session: Session, text: str, best: Trace, symptom: Symptom, tries: int) -> Confirmation:
+def confirm(session: Session, text: str, best: Trace, symptom: Symptom, replays: int) -> Confirmation:
     """Runs the very text that is handed over, so that a fault of the export cannot pass for a verified bug."""
-    asserts = bool(symptom.assertion(best))
-    hits, pictured, miss = 0, None, ""
     usual = session.wants_screenshot
-    for _ in range(tries):
-        # An assertion waits before it fails, and those waits are not worth a picture each.
-        session.wants_screenshot = usual if pictured or asserts else lambda _: True
-        try:
-            result = run_flow(session, parse_flow(text))
-        except (BadInput, Refused) as error:  # such as a flow over the size limit, which must not cost other findings
-            miss = str(error)
-            break
+    try:
+        found = _run(session, parse_flow(text), symptom, replays, asserts=bool(symptom.assertion(best)))
+    except (BadInput, Refused) as error:  # such as a flow over the size limit, which must not cost other findings
+        found = Confirmation(0, 1, None, str(error))
+    if found.pictured is None:
+        session.wants_screenshot = lambda _: True
+        trace = play(session, moves_of(best))
+        found = found._replace(pictured=None if symptom.shown_at(trace) is None else trace)
+    session.wants_screenshot = usual
+    return found
+
+
+def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, *, asserts: bool) -> Confirmation:
+    hits, tries, pictured, miss = 0, 0, None, ""
+    while tries < replays:
+        # An assertion waits for many seconds before it fails. One run is enough to show that waiting does not help.
+        waits = asserts and not hits
+        session.wants_screenshot = _never if pictured or waits else lambda _: True
+        began = session.meter.seconds
+        result = run_flow(session, _impatient(flow) if asserts and not waits else flow)
+        tries += 1
         if symptom.shown_at(result.trace) is None or (asserts and result.outcome is not Outcome.ASSERTION_FAILED):
             miss = _ending(result)
             continue
         hits += 1
-        pictured = pictured or (None if asserts else result.trace)
-    if pictured is None:
-        session.wants_screenshot = lambda _: True
-        trace = play(session, moves_of(best))
-        pictured = None if symptom.shown_at(trace) is None else trace
-    session.wants_screenshot = usual
-    return Confirmation(hits, pictured, miss)
+        pictured = pictured or (None if waits else result.trace)
+        if _is_out_of_time(session.meter) and session.meter.seconds - began > SLOW_RUN_S:
+            break
+    return Confirmation(hits, tries, pictured, miss)
+
+
+def _never(_: Observation) -> bool:
+    return False
+
+
+def _impatient(flow: Flow) -> Flow:
+    *steps, last = flow.commands
+    operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
+    return replace(flow, commands=(*steps, replace(last, operation=operation)))
+
+
+def _is_out_of_time(meter: Meter) -> bool:
+    return meter.budget is not None and meter.budget.unit == "s" and meter.exhausted
 
 
 def _ending(result: FlowResult) -> str:
