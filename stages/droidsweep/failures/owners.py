@@ -38,6 +38,7 @@ _KNOWN = (
     (Owner.FRAMEWORK, _prefixes("android com.android org.json org.xml org.xmlpull org.kxml2 org.w3c")),
 )
 _BUILD_SUFFIXES = frozenset(["debug", "dev", "beta", "alpha", "nightly", "staging", "release", "test", "qa", "fdroid"])
+_LONGEST_DOMAIN_ENDING = 4  # "info", "tech"
 _SHARED_ROOTS = frozenset(["com.github", "io.github", "io.gitlab", "com.gitlab", "com.google", "co.uk", "uk.co"])
 
 
@@ -52,12 +53,19 @@ def owner_of(cls: str, package: str) -> Owner:
     for owner, prefixes in _KNOWN:
         if cls.startswith(prefixes):
             return owner
-    vendor = 3 if ".".join(own[:2]) in _SHARED_ROOTS else 2
+    vendor = _vendor_segments(own)
     parts = cls.split(".")
     if len(own) < vendor or parts[:vendor] != own[:vendor]:
         return Owner.OTHER
     # One more segment in common is the app under a flavour's name, as with "org.example.notes.free".
     return Owner.APP if parts[: vendor + 1] == own[: vendor + 1] else Owner.VENDOR
+
+
+def _vendor_segments(package: list[str]) -> int:
+    """How much of a package's name is its maker's: a reversed domain, or a bare word where there is none."""
+    if ".".join(package[:2]) in _SHARED_ROOTS:
+        return 3
+    return 2 if len(package[0]) <= _LONGEST_DOMAIN_ENDING else 1
 
 
 def foreign_prefixes() -> tuple[str, ...]:
