@@ -80,6 +80,9 @@ def phone(booted):
             "Files.intents",
             [*["ActivityNotFoundException"] * 2, "FileUriExposedException", "SecurityException", "Browser"],
         ),
+        ("Files.launchable", ["true", "false"]),
+        ("Phone.download", ["true"]),
+        ("Phone.widgets", ["0"]),
         ("Phone.locate", ["asked", "51"]),
         ("Phone.play", ["true", "completed", "IllegalStateException"]),
         ("Phone.ring", ["true true 1"]),
@@ -93,7 +96,7 @@ def test_scenario(phone, scenario, said):
 
 
 def test_every_common_service_exists(phone):
-    assert phone.run("Phone.services", names=" ".join(SERVICES.split()))[0] == "[]"
+    assert phone.run("Phone.services", names=" ".join(SERVICES.split())) == ["[]"]
 
 
 def test_a_sticky_service_comes_back_without_its_intent(phone):

@@ -112,6 +112,12 @@ public class Files {
         result -> main.say(column(main, result.getData(), "data1", null)));
   }
 
+  static void launchable(Main main) {
+    for (String category : new String[] {Intent.CATEGORY_LAUNCHER, Intent.CATEGORY_SAMPLE_CODE}) {
+      main.say(main.getPackageManager().queryIntentActivities(new Intent(Intent.ACTION_MAIN).addCategory(category), 0).size() > 1);
+    }
+  }
+
   static void intents(Main main) {
     for (Intent intent : new Intent[] {
       new Intent("com.example.SCAN"), new Intent(Intent.ACTION_VIEW, Uri.parse("example.com")),

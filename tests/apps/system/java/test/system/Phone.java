@@ -1,6 +1,9 @@
 package test.system;
 
+import android.app.DownloadManager;
+import android.appwidget.AppWidgetManager;
 import android.content.*;
+import android.database.Cursor;
 import android.location.*;
 import android.media.*;
 import android.media.session.*;
@@ -9,6 +12,7 @@ import android.os.*;
 import android.speech.tts.TextToSpeech;
 import android.webkit.CookieManager;
 import android.webkit.*;
+import android.widget.RemoteViews;
 import java.net.*;
 import java.util.*;
 
@@ -104,6 +108,24 @@ public class Phone {
     });
     main.setContentView(view);
     view.loadUrl("file:///android_asset/help.html");
+  }
+
+  static void download(Main main) {
+    DownloadManager manager = main.getSystemService(DownloadManager.class);
+    long id = manager.enqueue(new DownloadManager.Request(Uri.parse("https://backend.invalid/a")).addRequestHeader("A", "b")
+        .setDestinationInExternalPublicDir(Environment.DIRECTORY_DOWNLOADS, "a"));
+    Cursor row = manager.query(new DownloadManager.Query().setFilterById(id));
+    main.say(row.moveToFirst() && row.getInt(row.getColumnIndexOrThrow("status")) == DownloadManager.STATUS_PENDING);
+  }
+
+  static void widgets(Main main) {
+    AppWidgetManager manager = AppWidgetManager.getInstance(main);
+    manager.updateAppWidget(3, new RemoteViews(main.getPackageName(), android.R.layout.simple_list_item_1));
+    new FileObserver(main.getFilesDir().getPath()) {
+      @Override
+      public void onEvent(int event, String path) {}
+    }.startWatching();
+    main.say(manager.getAppWidgetIds(main.getComponentName()).length);
   }
 
   static void clip(Main main) {

@@ -5,6 +5,7 @@ import droidsweep.host.activity.ForeignScreen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -13,6 +14,9 @@ import java.util.stream.Stream;
 
 /** One activity of another app, and the intents that it takes. */
 final class OtherApp {
+  private static final Pattern CATEGORIES =
+      Pattern.compile("android.intent.category.(DEFAULT|BROWSABLE|OPENABLE|LAUNCHER|HOME|APP_.*)");
+
   final String packageName;
   final String label;
   /** Gives the screen its pages. With none, the app merely covers the one under test. */
@@ -49,6 +53,8 @@ final class OtherApp {
   boolean matches(Intent intent) {
     if (intent.getComponent() != null) return intent.getComponent().getPackageName().equals(packageName);
     if (intent.getPackage() != null && !intent.getPackage().equals(packageName)) return false;
+    Set<String> categories = intent.getCategories() == null ? Set.of() : intent.getCategories();
+    if (!categories.stream().allMatch(CATEGORIES.asMatchPredicate())) return false;
     if (Intent.ACTION_MAIN.equals(intent.getAction())) {
       boolean isHome = packageName.equals(OtherApps.LAUNCHER);
       return intent.hasCategory(Intent.CATEGORY_HOME) ? isHome : !isHome && !packageName.equals("android");

@@ -123,6 +123,17 @@ public final class MediaProvider extends SqlProvider {
   }
 
   @Override
+  public int delete(Uri uri, String selection, String[] arguments) {
+    check(uri, true);
+    if (rows(uri).table().equals("files")) {
+      try (Cursor doomed = query(uri, new String[] {FileColumns.DATA}, selection, arguments, null)) {
+        while (doomed.moveToNext()) Card.asSystem(new File(doomed.getString(0))::delete);
+      }
+    }
+    return super.delete(uri, selection, arguments);
+  }
+
+  @Override
   public String getType(Uri uri) {
     Rows rows = find(uri);
     return rows != null && rows.single() && rows.table().equals("files") ? column(rows, FileColumns.MIME_TYPE) : super.getType(uri);

@@ -40,8 +40,10 @@ public final class Providers {
     add("sms", "com.android.providers.telephony", () -> new ListProvider(Telephony.Sms.class), "READ_SMS");
     add("mms", "com.android.providers.telephony", () -> new ListProvider(Telephony.Mms.class), "READ_SMS");
     add("user_dictionary", "com.android.providers.userdictionary", () -> new ListProvider(UserDictionary.Words.class));
+    add("downloads", "com.android.providers.downloads", DownloadsProvider::new);
     add(Fonts.AUTHORITY, Fonts.PACKAGE, Fonts.Source::new);
-    Patches.useRealCode("android.provider.MediaStore", "android.provider.CallLog", "android.provider.Telephony");
+    Patches.useRealCode("android.provider.MediaStore", "android.provider.CallLog", "android.provider.Telephony",
+        "android.app.DownloadManager");
     Binders.activityManager()
         .on("getContentProvider", call -> open(call.arg(call.args().length - 3)))
         .on("refContentProvider", call -> true)

@@ -1,6 +1,7 @@
 package droidsweep.host.system.services;
 
 import android.content.pm.ConfigurationInfo;
+import android.os.Bundle;
 import android.os.Debug;
 import droidsweep.host.activity.ActivityService;
 import droidsweep.host.runtime.Binders;
@@ -29,6 +30,12 @@ public final class Facts {
     Patches.replace("android.app.ActivityManager#staticGetMemoryClass", call -> 192);
     Patches.replace("android.app.ActivityManager#staticGetLargeMemoryClass", call -> 512);
     Patches.replace("android.hardware.biometrics.BiometricManager#canAuthenticate", call -> NO_BIOMETRICS_ENROLLED);
+    // Their shadows serve tests: they fail on an unknown widget, or watch files on threads of their own.
+    Patches.useRealCode("android.appwidget.*", "android.os.FileObserver");
+    Patches.skip("android.app.AppOpsManager#checkPackage", "android.app.UiModeManager#setNightMode");
+    Binders.service("appwidget", "com.android.internal.appwidget.IAppWidgetService")
+        .on("getAppWidgetOptions", call -> new Bundle())
+        .on("allocateAppWidgetId", call -> 1);
     IDLE_SERVICES.forEach(Binders::service);
     Binders.activityManager().on("getProcessMemoryInfo", call ->
         Arrays.stream(call.<int[]>arg(0)).mapToObj(pid -> new Debug.MemoryInfo()).toArray(Debug.MemoryInfo[]::new));
