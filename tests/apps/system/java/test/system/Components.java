@@ -15,7 +15,9 @@ public class Components {
     @Override
     public int onStartCommand(Intent intent, int flags, int id) {
       Main.say(this, "start " + (intent == null ? null : intent.getAction()));
-      if (intent != null && intent.hasExtra("channel")) startForeground(1, note(this, intent.getStringExtra("channel")));
+      if (intent != null && intent.hasExtra("channel")) {
+        startForeground(1, note(this, intent.getStringExtra("channel")));
+      }
       return START_STICKY;
     }
 
@@ -73,7 +75,8 @@ public class Components {
   }
 
   static Notification note(Context context, String channel) {
-    context.getSystemService(NotificationManager.class).createNotificationChannel(new NotificationChannel("made", "Made", 2));
+    context.getSystemService(NotificationManager.class)
+        .createNotificationChannel(new NotificationChannel("made", "Made", 2));
     return new Notification.Builder(context, channel).setSmallIcon(android.R.drawable.ic_delete)
         .setContentTitle("Title").setContentText(channel).build();
   }
@@ -129,7 +132,8 @@ public class Components {
 
   static void alarm(Main main) {
     AlarmManager alarms = main.getSystemService(AlarmManager.class);
-    for (String action : new String[] {"kept", "cancelled"}) alarms.set(AlarmManager.RTC, System.currentTimeMillis() + 30_000, pending(main, action));
+    for (String action : new String[] {"kept", "cancelled"}) alarms.set(AlarmManager.RTC,
+        System.currentTimeMillis() + 30_000, pending(main, action));
     alarms.cancel(pending(main, "cancelled"));
   }
 

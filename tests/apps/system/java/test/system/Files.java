@@ -59,7 +59,8 @@ public class Files {
   }
 
   static void personal(Main main) {
-    main.attempt(() -> column(main, ContactsContract.CommonDataKinds.Phone.CONTENT_URI, "data1", "display_name LIKE 'Ben%'"));
+    main.attempt(() ->
+        column(main, ContactsContract.CommonDataKinds.Phone.CONTENT_URI, "data1", "display_name LIKE 'Ben%'"));
     main.attempt(() -> column(main, CalendarContract.Calendars.CONTENT_URI, "calendar_displayName", null));
     main.attempt(() -> column(main, CallLog.Calls.CONTENT_URI, "number", null));
   }
@@ -80,7 +81,8 @@ public class Files {
   }
 
   static void thumbnail(Main main) {
-    main.ask(new Intent(MediaStore.ACTION_IMAGE_CAPTURE), result -> main.say(result.<Bitmap>getParcelableExtra("data").getWidth()));
+    main.ask(new Intent(MediaStore.ACTION_IMAGE_CAPTURE), result ->
+        main.say(result.<Bitmap>getParcelableExtra("data").getWidth()));
   }
 
   static void gallery(Main main) {
@@ -95,14 +97,16 @@ public class Files {
 
   static void create(Main main) {
     main.ask(new Intent(Intent.ACTION_CREATE_DOCUMENT).setType("text/plain").putExtra(Intent.EXTRA_TITLE, "out"),
-        result -> main.attempt(() -> read(main, write(main, result.getData())) + column(main, result.getData(), "_display_name", null)));
+        result -> main.attempt(() ->
+            read(main, write(main, result.getData())) + column(main, result.getData(), "_display_name", null)));
   }
 
   static void tree(Main main) {
     main.ask(new Intent(Intent.ACTION_OPEN_DOCUMENT_TREE), result -> main.attempt(() -> {
       Uri tree = result.getData();
       String root = DocumentsContract.getTreeDocumentId(tree);
-      DocumentsContract.createDocument(main.getContentResolver(), DocumentsContract.buildDocumentUriUsingTree(tree, root), "text/plain", "notes");
+      DocumentsContract.createDocument(main.getContentResolver(),
+          DocumentsContract.buildDocumentUriUsingTree(tree, root), "text/plain", "notes");
       return column(main, DocumentsContract.buildChildDocumentsUriUsingTree(tree, root), "_display_name", null);
     }));
   }
@@ -114,7 +118,8 @@ public class Files {
 
   static void launchable(Main main) {
     for (String category : new String[] {Intent.CATEGORY_LAUNCHER, Intent.CATEGORY_SAMPLE_CODE}) {
-      main.say(main.getPackageManager().queryIntentActivities(new Intent(Intent.ACTION_MAIN).addCategory(category), 0).size() > 1);
+      main.say(main.getPackageManager().queryIntentActivities(new Intent(Intent.ACTION_MAIN).addCategory(category), 0)
+          .size() > 1);
     }
   }
 
@@ -122,7 +127,8 @@ public class Files {
     for (Intent intent : new Intent[] {
       new Intent("com.example.SCAN"), new Intent(Intent.ACTION_VIEW, Uri.parse("example.com")),
       new Intent(Intent.ACTION_VIEW).setDataAndType(Uri.parse("file:///sdcard/a.txt"), "text/plain"),
-      new Intent(Intent.ACTION_CALL, Uri.parse("tel:1")), new Intent(Intent.ACTION_VIEW, Uri.parse("https://example.com")),
+      new Intent(Intent.ACTION_CALL, Uri.parse("tel:1")),
+          new Intent(Intent.ACTION_VIEW, Uri.parse("https://example.com")),
     }) {
       main.attempt(() -> {
         main.startActivity(intent);

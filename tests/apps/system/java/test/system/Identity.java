@@ -22,7 +22,8 @@ public class Identity {
         }
 
         public Bundle editProperties(AccountAuthenticatorResponse r, String type) { return null; }
-        public Bundle addAccount(AccountAuthenticatorResponse r, String a, String b, String[] c, Bundle d) { return null; }
+        public Bundle addAccount(AccountAuthenticatorResponse r, String a, String b, String[] c,
+            Bundle d) { return null; }
         public Bundle confirmCredentials(AccountAuthenticatorResponse r, Account a, Bundle b) { return null; }
         public String getAuthTokenLabel(String type) { return null; }
         public Bundle updateCredentials(AccountAuthenticatorResponse r, Account a, String b, Bundle c) { return null; }
@@ -39,7 +40,8 @@ public class Identity {
 
   static void make(Main main) throws Exception {
     KeyGenerator secrets = KeyGenerator.getInstance("AES", "AndroidKeyStore");
-    secrets.init(new KeyGenParameterSpec.Builder("secret", KeyProperties.PURPOSE_ENCRYPT | KeyProperties.PURPOSE_DECRYPT).build());
+    secrets.init(new KeyGenParameterSpec.Builder("secret",
+        KeyProperties.PURPOSE_ENCRYPT | KeyProperties.PURPOSE_DECRYPT).build());
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(Cipher.ENCRYPT_MODE, secrets.generateKey());
     byte[] sealed = cipher.doFinal("plain".getBytes());

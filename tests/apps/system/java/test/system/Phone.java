@@ -23,7 +23,8 @@ public class Phone {
 
   static void locate(Main main) {
     main.attempt(() -> {
-      main.getSystemService(LocationManager.class).requestSingleUpdate("gps", fix -> main.say((int) fix.getLatitude()), null);
+      main.getSystemService(LocationManager.class)
+          .requestSingleUpdate("gps", fix -> main.say((int) fix.getLatitude()), null);
       return "asked";
     });
   }
@@ -44,7 +45,8 @@ public class Phone {
   }
 
   static void watch(Main main) {
-    main.getSystemService(ConnectivityManager.class).registerDefaultNetworkCallback(new ConnectivityManager.NetworkCallback() {
+    main.getSystemService(ConnectivityManager.class)
+        .registerDefaultNetworkCallback(new ConnectivityManager.NetworkCallback() {
       @Override
       public void onAvailable(Network network) {
         main.say("available");
@@ -71,7 +73,8 @@ public class Phone {
   static void ring(Main main) {
     Ringtone tone = RingtoneManager.getRingtone(main, RingtoneManager.getDefaultUri(RingtoneManager.TYPE_ALARM));
     tone.play();
-    main.say(tone.isPlaying() + " " + tone.getTitle(main).contains("tone") + " " + new RingtoneManager(main).getCursor().getCount());
+    main.say(tone.isPlaying() + " " + tone.getTitle(main).contains("tone") + " " + new RingtoneManager(main).getCursor()
+        .getCount());
   }
 
   static void session(Main main) {
@@ -80,7 +83,8 @@ public class Phone {
     session.setCallback(new MediaSession.Callback() {
       @Override
       public void onSeekTo(long position) {
-        session.setPlaybackState(new PlaybackState.Builder().setState(PlaybackState.STATE_PLAYING, position, 0).build());
+        session.setPlaybackState(new PlaybackState.Builder().setState(PlaybackState.STATE_PLAYING, position, 0)
+            .build());
       }
     });
     session.getController().registerCallback(new MediaController.Callback() {
@@ -112,7 +116,8 @@ public class Phone {
 
   static void download(Main main) {
     DownloadManager manager = main.getSystemService(DownloadManager.class);
-    long id = manager.enqueue(new DownloadManager.Request(Uri.parse("https://backend.invalid/a")).addRequestHeader("A", "b")
+    long id = manager.enqueue(new DownloadManager.Request(Uri.parse("https://backend.invalid/a"))
+        .addRequestHeader("A", "b")
         .setDestinationInExternalPublicDir(Environment.DIRECTORY_DOWNLOADS, "a"));
     Cursor row = manager.query(new DownloadManager.Query().setFilterById(id));
     main.say(row.moveToFirst() && row.getInt(row.getColumnIndexOrThrow("status")) == DownloadManager.STATUS_PENDING);

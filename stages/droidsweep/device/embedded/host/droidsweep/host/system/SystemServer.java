@@ -26,7 +26,9 @@ import droidsweep.host.system.storage.FileUris;
 import droidsweep.host.system.storage.MimeTypes;
 import java.util.List;
 
-/** The rest of the phone: what its system server, its providers and its other apps do for an app. See docs/system.md. */
+/**
+ * The rest of the phone: what its system server, its providers and its other apps do for an app. See docs/system.md.
+ */
 public final class SystemServer {
   /** For {@link droidsweep.host.loading.AppCode}. */
   public static final List<Class<?>> HOOKS = List.of(Sockets.class);

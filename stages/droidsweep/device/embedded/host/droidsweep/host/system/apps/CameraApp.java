@@ -37,7 +37,8 @@ final class CameraApp {
   private static void take(ForeignScreen screen, Uri output) {
     Bitmap picture = Samples.picture(++taken);
     if (output == null) {
-      Bitmap small = Bitmap.createScaledBitmap(picture, Samples.WIDTH / THUMBNAIL_SCALE, Samples.HEIGHT / THUMBNAIL_SCALE, false);
+      Bitmap small =
+          Bitmap.createScaledBitmap(picture, Samples.WIDTH / THUMBNAIL_SCALE, Samples.HEIGHT / THUMBNAIL_SCALE, false);
       screen.finish(Activity.RESULT_OK, new Intent("inline-data").putExtra("data", small));
       return;
     }

@@ -37,7 +37,8 @@ final class OtherApp {
     Pattern action = Pattern.compile(Stream.of(actions.split(" "))
         .map(name -> name.contains(".") ? name : "android.intent.action." + name).collect(Collectors.joining("|")));
     filters.add(intent -> intent.getAction() != null && action.matcher(intent.getAction()).matches()
-        && Objects.toString(intent.getScheme(), "").matches(schemes) && Objects.toString(intent.getType(), "").matches(types));
+        && Objects.toString(intent.getScheme(), "").matches(schemes)
+        && Objects.toString(intent.getType(), "").matches(types));
     return this;
   }
 

@@ -17,7 +17,8 @@ public final class OtherApps {
   static final String LAUNCHER = "com.android.launcher3";
 
   private static final String FILE = "|content|file";
-  private static final String CONTACT = "vnd.android.cursor.(dir|item)/(contact|person|raw_contact|phone|email|postal).*";
+  private static final String CONTACT =
+      "vnd.android.cursor.(dir|item)/(contact|person|raw_contact|phone|email|postal).*";
   private static final String MEDIA = "(image|video|audio)/.*|vnd.android.cursor.dir/(image|video|audio)";
 
   /** The first that takes an intent gets it. */
@@ -28,7 +29,8 @@ public final class OtherApps {
           .takes("PICK GET_CONTENT VIEW EDIT INSERT INSERT_OR_EDIT", FILE, CONTACT)
           .takes("com.android.contacts.action..* android.provider.action.QUICK_CONTACT"),
       new OtherApp("com.android.gallery3d", "Gallery").shows(Pickers::gallery)
-          .takes("PICK VIEW EDIT ATTACH_DATA", FILE + "|https?", MEDIA).takes("SET_WALLPAPER com.android.camera.action.CROP")
+          .takes("PICK VIEW EDIT ATTACH_DATA", FILE + "|https?", MEDIA)
+          .takes("SET_WALLPAPER com.android.camera.action.CROP")
           .takes(Framework.API >= 33 ? "android.provider.action.PICK_IMAGES" : "SET_WALLPAPER"),
       new OtherApp("com.android.documentsui", "Files").shows(Pickers::files)
           .takes("GET_CONTENT OPEN_DOCUMENT CREATE_DOCUMENT", FILE, ".+").takes("PICK", FILE, "\\*/\\*")
@@ -37,17 +39,20 @@ public final class OtherApps {
       new OtherApp("com.android.soundpicker", "Sounds").shows(Pickers::ringtones).takes("RINGTONE_PICKER"),
       new OtherApp("com.android.chrome", "Browser").takes("VIEW", "https?|about", "|text/.*|application/xhtml.*")
           .takes("WEB_SEARCH SEARCH"),
-      new OtherApp("com.android.email", "Mail").takes("VIEW SENDTO SEND", "mailto", ".*").takes("SEND SEND_MULTIPLE", FILE, ".+"),
+      new OtherApp("com.android.email", "Mail").takes("VIEW SENDTO SEND", "mailto", ".*")
+          .takes("SEND SEND_MULTIPLE", FILE, ".+"),
       new OtherApp("com.android.messaging", "Messages").takes("VIEW SENDTO", "(sms|mms)(to)?", ".*")
           .takes("VIEW", FILE, "vnd.android-dir/mms-sms"),
       new OtherApp("com.android.dialer", "Phone").takes("DIAL CALL_BUTTON").takes("VIEW CALL", "tel|voicemail", ""),
-      new OtherApp("com.android.calendar", "Calendar").takes("VIEW EDIT INSERT", FILE, "time/epoch|vnd.android.cursor.*/event"),
+      new OtherApp("com.android.calendar", "Calendar")
+          .takes("VIEW EDIT INSERT", FILE, "time/epoch|vnd.android.cursor.*/event"),
       new OtherApp("com.android.deskclock", "Clock").takes("SET_ALARM SET_TIMER SHOW_ALARMS SHOW_TIMERS"),
       new OtherApp("com.google.android.apps.maps", "Maps").takes("VIEW", "geo|google.navigation", ""),
       new OtherApp("com.android.vending", "Store").takes("VIEW", "market|https?", ""),
       new OtherApp("com.android.packageinstaller", "Installer").takes("INSTALL_PACKAGE UNINSTALL_PACKAGE DELETE")
           .takes("VIEW", FILE, "application/vnd.android.package-archive"),
-      new OtherApp("com.android.settings", "Settings").takes("android.settings..* android.app.action..* POWER_USAGE_SUMMARY "
+      new OtherApp("com.android.settings", "Settings")
+          .takes("android.settings..* android.app.action..* POWER_USAGE_SUMMARY "
           + "android.bluetooth.adapter.action..* android.appwidget.action.APPWIDGET_(PICK|BIND) PICK_ACTIVITY "
           + "android.service.wallpaper..* android.speech.tts.engine..* com.android.settings..* android.credentials..* "
           + "android.search.action..* android.net.wifi..* android.app.role.action..* android.provider.Telephony..*"),
@@ -73,7 +78,8 @@ public final class OtherApps {
   private static ForeignScreen open(Intent intent, String type) {
     intent.setExtrasClassLoader(AppLoader.current());
     if (PackageManager.ACTION_REQUEST_PERMISSIONS.equals(intent.getAction())) return PermissionPrompt.open(intent);
-    if (Intent.ACTION_CHOOSER.equals(intent.getAction()) && intent.getParcelableExtra(Intent.EXTRA_INTENT) instanceof Intent chosen) {
+    if (Intent.ACTION_CHOOSER.equals(intent.getAction())
+        && intent.getParcelableExtra(Intent.EXTRA_INTENT) instanceof Intent chosen) {
       ForeignScreen screen = open(chosen, chosen.resolveType(Callbacks.context()));
       if (screen != null) return screen;
     }
@@ -88,6 +94,8 @@ public final class OtherApps {
   private static void checkPermission(String action) {
     if (action.equals(Intent.ACTION_CALL)) Permissions.enforce("starting " + action, "CALL_PHONE");
     // An app that does not ask for the camera may use the camera app, but one that was refused may not.
-    if (action.endsWith("_CAPTURE") && Permissions.isRequested("CAMERA")) Permissions.enforce("starting " + action, "CAMERA");
+    if (action.endsWith("_CAPTURE") && Permissions.isRequested("CAMERA")) {
+      Permissions.enforce("starting " + action, "CAMERA");
+    }
   }
 }

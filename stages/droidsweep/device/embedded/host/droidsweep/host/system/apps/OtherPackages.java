@@ -31,17 +31,20 @@ public final class OtherPackages {
     Binders.packageManager()
         .on("getApplicationInfo", call -> orOther(call, call.arg(0), app -> applicationInfo(app.packageName)))
         .on("getPackageInfo", call -> orOther(call, call.arg(0), OtherPackages::packageInfo))
-        .on("getActivityInfo", call -> orOther(call, call.<ComponentName>arg(0).getPackageName(), OtherPackages::activityInfo))
+        .on("getActivityInfo", call ->
+            orOther(call, call.<ComponentName>arg(0).getPackageName(), OtherPackages::activityInfo))
         .on("getInstalledApplications", call -> extend(call, others().map(app -> applicationInfo(app.packageName))))
         .on("getInstalledPackages", call -> extend(call, others().map(OtherPackages::packageInfo)))
         .on("queryIntentActivities", call -> extend(call, resolve(call)))
         .on("queryIntentActivityOptions", call -> PackageService.slice(List.of()))
-        .on("resolveIntent", call -> call.proceed() instanceof ResolveInfo own ? own : resolve(call).findFirst().orElse(null))
+        .on("resolveIntent", call -> call.proceed() instanceof ResolveInfo own
+        ? own : resolve(call).findFirst().orElse(null))
         .on("getInstallSourceInfo", call -> new InstallSourceInfo(null, null, null, null))
         .on("getPackageInstaller", call -> new Binders.Service("android.content.pm.IPackageInstaller").proxy());
     // They have no files of their own, so their labels are literal and their resources are the platform's.
     Patches.replace("android.app.ApplicationPackageManager#getResourcesForApplication", call ->
-        call.arg(0) instanceof ApplicationInfo info && find(info.packageName) != null ? Resources.getSystem() : call.proceed());
+        call.arg(0) instanceof ApplicationInfo info && find(info.packageName) != null
+            ? Resources.getSystem() : call.proceed());
   }
 
   public static ApplicationInfo applicationInfo(String packageName) {
@@ -59,7 +62,8 @@ public final class OtherPackages {
   }
 
   private static Stream<OtherApp> others() {
-    return OtherApps.ALL.stream().filter(app -> !app.packageName.equals("android") && !app.packageName.equals(InstalledApp.name()));
+    return OtherApps.ALL.stream()
+        .filter(app -> !app.packageName.equals("android") && !app.packageName.equals(InstalledApp.name()));
   }
 
   private static OtherApp find(String packageName) {
@@ -73,7 +77,8 @@ public final class OtherPackages {
 
   @SuppressWarnings("unchecked")
   private static <T extends Parcelable> Object extend(Call call, Stream<T> more) throws Throwable {
-    return PackageService.slice(Stream.concat(((ParceledListSlice<T>) call.proceed()).getList().stream(), more).toList());
+    return PackageService.slice(Stream.concat(((ParceledListSlice<T>) call.proceed()).getList().stream(), more)
+        .toList());
   }
 
   private static Stream<ResolveInfo> resolve(Call call) {

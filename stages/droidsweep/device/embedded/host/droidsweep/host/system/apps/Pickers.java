@@ -43,8 +43,11 @@ final class Pickers {
     if (!picks(intent)) return;
     String type = Objects.toString(intent.getType(), "image");
     screen.page("Choose from the gallery");
-    if (type.contains("audio")) choice(screen, "song.mp3", () -> result(MediaProvider.SONG));
-    else if (!type.startsWith("video") && !type.endsWith("video")) choice(screen, "picture.jpg", () -> result(MediaProvider.PICTURE));
+    if (type.contains("audio")) {
+      choice(screen, "song.mp3", () -> result(MediaProvider.SONG));
+    } else if (!type.startsWith("video") && !type.endsWith("video")) {
+      choice(screen, "picture.jpg", () -> result(MediaProvider.PICTURE));
+    }
     cancel(screen);
   }
 
@@ -90,9 +93,11 @@ final class Pickers {
     screen.page("Choose a file");
     File sample = Samples.ofType(type);
     // Old apps ask the result for a path, which on a phone only the gallery's URIs have.
-    boolean fromGallery = Intent.ACTION_GET_CONTENT.equals(intent.getAction()) && Card.pathOf(sample).equals(Samples.PICTURE);
+    boolean fromGallery = Intent.ACTION_GET_CONTENT.equals(intent.getAction())
+        && Card.pathOf(sample).equals(Samples.PICTURE);
     choice(screen, sample.getName(), () -> result(fromGallery ? MediaProvider.PICTURE : Documents.uriOf(sample)));
-    created.get().stream().filter(file -> type == null || ClipDescription.compareMimeTypes(MimeTypes.of(file.getName()), type))
+    created.get().stream()
+        .filter(file -> type == null || ClipDescription.compareMimeTypes(MimeTypes.of(file.getName()), type))
         .limit(MAX_CREATED).forEach(file -> choice(screen, file.getName(), () -> result(Documents.uriOf(file))));
   }
 

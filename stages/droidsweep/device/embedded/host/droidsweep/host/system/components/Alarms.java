@@ -86,7 +86,8 @@ public final class Alarms {
   }
 
   private static void remove(PendingIntent operation, IAlarmListener listener) {
-    removeIf(alarm -> operation != null ? operation.equals(alarm.operation) : listener != null && listener == alarm.listener);
+    removeIf(alarm ->
+        operation != null ? operation.equals(alarm.operation) : listener != null && listener == alarm.listener);
   }
 
   private static void removeIf(Predicate<Alarm> doomed) {

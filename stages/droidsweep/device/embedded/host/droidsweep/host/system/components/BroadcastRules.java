@@ -24,7 +24,8 @@ final class BroadcastRules {
 
   static void checkSender(Intent intent) {
     if (intent.getAction() == null || !PROTECTED.contains(intent.getAction())) return;
-    throw Faithful.thrown(new SecurityException("Permission Denial: not allowed to send broadcast " + intent.getAction()));
+    throw Faithful.thrown(
+        new SecurityException("Permission Denial: not allowed to send broadcast " + intent.getAction()));
   }
 
   /** Departure: every action of the platform's counts as reserved, but for one that apps often get wrong. */

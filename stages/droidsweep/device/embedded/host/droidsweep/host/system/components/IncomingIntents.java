@@ -27,7 +27,8 @@ public final class IncomingIntents {
   }
 
   private static Intent intentOf(Request request) {
-    Intent intent = new Intent(orNull(request.text("action"))).setClassName(InstalledApp.name(), request.text("component"));
+    Intent intent = new Intent(orNull(request.text("action")))
+        .setClassName(InstalledApp.name(), request.text("component"));
     request.texts("categories").forEach(intent::addCategory);
     String data = orNull(request.text("data"));
     String type = orNull(request.text("mime_type"));
@@ -36,7 +37,9 @@ public final class IncomingIntents {
       String[] parts = extra.split("=", 2);
       intent.putExtra(parts[0], parts.length > 1 ? parts[1] : "");
     }
-    if (type != null && data == null && intent.getExtras() == null) attach(intent, Documents.uriOf(Samples.ofType(type)));
+    if (type != null && data == null && intent.getExtras() == null) {
+      attach(intent, Documents.uriOf(Samples.ofType(type)));
+    }
     return intent;
   }
 

@@ -22,7 +22,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** One scheduled job, and its runs. The phone is always charged and in use, so only time and the network hold it back. */
+/**
+ * One scheduled job, and its runs. The phone is always charged and in use, so only time and the network hold it back.
+ */
 final class Job {
   final String namespace;
   final JobInfo info;
@@ -125,7 +127,8 @@ final class Job {
     PersistableBundle extras = new PersistableBundle(info.getExtras());
     Bundle passing = Parcels.copy(info.getTransientExtras());
     return Framework.API >= 34
-        ? new JobParameters(token, namespace, info.getId(), extras, passing, null, 0, late, false, false, null, null, null)
+        ? new JobParameters(token, namespace, info.getId(), extras, passing, null, 0, late, false, false, null, null,
+            null)
         : Reflect.make(JobParameters.class, token, info.getId(), extras, passing, null, 0, late, null, null, null);
   }
 

@@ -73,7 +73,8 @@ public final class Jobs {
     if (service == null) {
       fault = "No such service " + job.getService();
     } else if (!JobService.PERMISSION_BIND.equals(service.permission)) {
-      fault = "Scheduled service " + job.getService() + " does not require android.permission.BIND_JOB_SERVICE permission";
+      fault = "Scheduled service " + job.getService()
+          + " does not require android.permission.BIND_JOB_SERVICE permission";
     } else if (job.isPersisted() && !Permissions.has("RECEIVE_BOOT_COMPLETED")) {
       fault = "Error: requested job be persisted without holding RECEIVE_BOOT_COMPLETED permission.";
     }

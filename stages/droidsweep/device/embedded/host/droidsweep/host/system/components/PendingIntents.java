@@ -38,7 +38,8 @@ public final class PendingIntents {
     }
 
     @Override
-    public void send(int code, Intent fill, String type, IBinder token, IIntentReceiver done, String needs, Bundle options) {
+    public void send(int code, Intent fill, String type, IBinder token, IIntentReceiver done, String needs,
+        Bundle options) {
       PendingIntents.send(this, fill, done, null, null, -1);
     }
   }
@@ -58,7 +59,8 @@ public final class PendingIntents {
             call.first(IIntentReceiver.class), null, null, -1))
         .on("getPackageForIntentSender", call -> InstalledApp.name())
         .on("getUidForIntentSender", call -> InstalledApp.UID)
-        .on("isIntentSenderAnActivity", call -> call.<Sender>arg(0).key.kind() == ActivityManager.INTENT_SENDER_ACTIVITY)
+        .on("isIntentSenderAnActivity", call ->
+            call.<Sender>arg(0).key.kind() == ActivityManager.INTENT_SENDER_ACTIVITY)
         .on("getInfoForIntentSender", call -> describe(call.<Sender>arg(0).key));
     ActivityService.taskManager().on("startActivityIntentSender",
         call -> send(call.arg(1), call.arg(3), null, call.arg(5), call.arg(6), call.arg(7)));
@@ -73,7 +75,8 @@ public final class PendingIntents {
 
   private static Sender get(Call call) {
     Intent[] given = call.first(Intent[].class);
-    Intent[] intents = given == null ? new Intent[] {new Intent()} : Stream.of(given).map(Parcels::copy).toArray(Intent[]::new);
+    Intent[] intents = given == null
+        ? new Intent[] {new Intent()} : Stream.of(given).map(Parcels::copy).toArray(Intent[]::new);
     Intent last = intents[intents.length - 1];
     int flags = call.nth(int.class, 2);
     String who = call.nth(String.class, Framework.API >= 30 ? 2 : 1);
@@ -81,14 +84,17 @@ public final class PendingIntents {
         new Intent.FilterComparison(last.cloneFilter()), flags & ~LOOK_UP_FLAGS);
     if ((flags & PendingIntent.FLAG_CANCEL_CURRENT) != 0) senders.remove(key);
     Sender known = senders.get(key);
-    if (known != null && (flags & PendingIntent.FLAG_UPDATE_CURRENT) != 0) known.intents[known.intents.length - 1] = last;
+    if (known != null && (flags & PendingIntent.FLAG_UPDATE_CURRENT) != 0) {
+      known.intents[known.intents.length - 1] = last;
+    }
     if (known != null || (flags & PendingIntent.FLAG_NO_CREATE) != 0) return known;
     String[] types = call.first(String[].class);
     senders.put(key, new Sender(key, intents, types == null ? new String[intents.length] : types));
     return senders.get(key);
   }
 
-  private static int send(Sender sender, Intent fill, IIntentReceiver done, IBinder source, String who, int requestCode) {
+  private static int send(Sender sender, Intent fill, IIntentReceiver done, IBinder source, String who,
+      int requestCode) {
     Key key = sender.key;
     if (senders.get(key) != sender) return ActivityManager.START_CANCELED;
     if ((key.flags() & PendingIntent.FLAG_ONE_SHOT) != 0) senders.remove(key);

@@ -59,6 +59,7 @@ final class ServiceRecord extends Binder {
   }
 
   boolean isNeeded() {
-    return started || bindings.values().stream().flatMap(binding -> binding.clients.stream()).anyMatch(Client::keepsAlive);
+    return started
+        || bindings.values().stream().flatMap(binding -> binding.clients.stream()).anyMatch(Client::keepsAlive);
   }
 }

@@ -221,7 +221,8 @@ public final class Services {
     if (record.created || records.get(record.info.name) != record) return;
     create(record);
     if (record.unfinished.isEmpty()) sendStart(record, ++record.lastStartId, 0, null);
-    new TreeMap<>(record.unfinished).forEach((id, intent) -> sendStart(record, id, Service.START_FLAG_REDELIVERY, intent));
+    new TreeMap<>(record.unfinished)
+        .forEach((id, intent) -> sendStart(record, id, Service.START_FLAG_REDELIVERY, intent));
   }
 
   private static void connect(Client client, ServiceRecord record, IBinder binder, boolean dead) {

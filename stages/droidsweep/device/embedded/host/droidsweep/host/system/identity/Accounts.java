@@ -30,7 +30,8 @@ public final class Accounts {
   private static final String PASSWORD = "password";
   private static final String DATA = "data:";
   private static final String TOKEN = "token:";
-  private static final Stored<LinkedHashMap<Id, HashMap<String, String>>> accounts = new Stored<>("accounts", LinkedHashMap::new);
+  private static final Stored<LinkedHashMap<Id, HashMap<String, String>>> accounts =
+      new Stored<>("accounts", LinkedHashMap::new);
 
   private Accounts() {}
 
@@ -39,7 +40,8 @@ public final class Accounts {
     Binders.Service service = Binders.service("account", "android.accounts.IAccountManager")
         .on("getAccounts getAccountsAsUser getAccountsByTypeForPackage", call -> ofType(call.arg(0)))
         .on("getAccountsForPackage", call -> ofType(null))
-        .on("addAccountExplicitly addAccountExplicitlyWithVisibility", call -> add(call.arg(0), call.arg(1), call.arg(2)))
+        .on("addAccountExplicitly addAccountExplicitlyWithVisibility", call ->
+            add(call.arg(0), call.arg(1), call.arg(2)))
         .on("removeAccountExplicitly", call -> remove(call.arg(0)))
         .on("getPassword", call -> read(call.arg(0), PASSWORD))
         .on("getUserData", call -> read(call.arg(0), DATA + call.arg(1)))
@@ -117,7 +119,8 @@ public final class Accounts {
   }
 
   private static void announce() {
-    for (String action : List.of(AccountManager.ACTION_VISIBLE_ACCOUNTS_CHANGED, AccountManager.LOGIN_ACCOUNTS_CHANGED_ACTION)) {
+    for (String action
+        : List.of(AccountManager.ACTION_VISIBLE_ACCOUNTS_CHANGED, AccountManager.LOGIN_ACCOUNTS_CHANGED_ACTION)) {
       Broadcasts.send(new Intent(action).setPackage(InstalledApp.name()));
     }
   }

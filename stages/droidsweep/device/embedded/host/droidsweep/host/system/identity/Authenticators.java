@@ -46,7 +46,8 @@ final class Authenticators {
 
   /** Null if the app has none for this type of account. */
   static ServiceInfo serviceFor(String type) {
-    return Declarations.services(ACTION).stream().filter(service -> type.equals(typeOf(service))).findFirst().orElse(null);
+    return Declarations.services(ACTION).stream().filter(service -> type.equals(typeOf(service))).findFirst()
+        .orElse(null);
   }
 
   private static String typeOf(ServiceInfo service) {
@@ -61,7 +62,8 @@ final class Authenticators {
       Accounts.reply(call, describe(account, known));
       return;
     }
-    ask(call, account.type, result -> Accounts.keepToken(account, tokenType, result.getString(AccountManager.KEY_AUTHTOKEN)),
+    ask(call, account.type, result ->
+        Accounts.keepToken(account, tokenType, result.getString(AccountManager.KEY_AUTHTOKEN)),
         "getAuthToken", account, tokenType, call.arg(5));
   }
 
@@ -79,7 +81,8 @@ final class Authenticators {
         });
     Object[] all = Stream.concat(Stream.of(response.<Object>proxy()), Arrays.stream(arguments)).toArray();
     Services.bindForSystem(new ComponentName(service.packageName, service.name), ACTION,
-        binder -> Callbacks.onBinderThread(() -> Reflect.call(IAccountAuthenticator.Stub.asInterface(binder), method, all)));
+        binder -> Callbacks.onBinderThread(() ->
+            Reflect.call(IAccountAuthenticator.Stub.asInterface(binder), method, all)));
   }
 
   private static Bundle describe(Account account, String token) {

@@ -43,7 +43,8 @@ final class KeyPairs extends KeyPairGeneratorSpi {
 
   @Override
   public void initialize(int size, SecureRandom random) {
-    throw Faithful.thrown(new IllegalArgumentException("KeyGenParameterSpec required to initialize this KeyPairGenerator"));
+    throw Faithful.thrown(
+        new IllegalArgumentException("KeyGenParameterSpec required to initialize this KeyPairGenerator"));
   }
 
   @Override
@@ -77,7 +78,8 @@ final class KeyPairs extends KeyPairGeneratorSpi {
     AlgorithmIdentifier scheme = new AlgorithmIdentifier(
         isRsa() ? PKCSObjectIdentifiers.sha256WithRSAEncryption : X9ObjectIdentifiers.ecdsa_with_SHA256);
     X500Name name = new X500Name("CN=Android Keystore Key");
-    DERSequence body = sequence(new ASN1Integer(1), scheme, name, sequence(new Time(new Date(0)), new Time(new Date(VALID_UNTIL))),
+    DERSequence body =
+        sequence(new ASN1Integer(1), scheme, name, sequence(new Time(new Date(0)), new Time(new Date(VALID_UNTIL))),
         name, SubjectPublicKeyInfo.getInstance(pair.getPublic().getEncoded()));
     Signature signer = Signature.getInstance(isRsa() ? "SHA256withRSA" : "SHA256withECDSA");
     signer.initSign(pair.getPrivate());

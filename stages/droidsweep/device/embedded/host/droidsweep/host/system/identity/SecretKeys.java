@@ -20,16 +20,19 @@ final class SecretKeys extends KeyGeneratorSpi {
   }
 
   @Override
-  protected void engineInit(AlgorithmParameterSpec given, SecureRandom random) throws InvalidAlgorithmParameterException {
+  protected void engineInit(AlgorithmParameterSpec given, SecureRandom random)
+      throws InvalidAlgorithmParameterException {
     if (!(given instanceof KeyGenParameterSpec parameters)) {
-      throw Faithful.thrown(new InvalidAlgorithmParameterException("Cannot initialize without a KeyGenParameterSpec parameter"));
+      throw Faithful.thrown(
+          new InvalidAlgorithmParameterException("Cannot initialize without a KeyGenParameterSpec parameter"));
     }
     spec = parameters;
   }
 
   @Override
   protected void engineInit(SecureRandom random) {
-    throw Faithful.thrown(new UnsupportedOperationException("Cannot initialize without a KeyGenParameterSpec parameter"));
+    throw Faithful.thrown(
+        new UnsupportedOperationException("Cannot initialize without a KeyGenParameterSpec parameter"));
   }
 
   @Override

@@ -67,7 +67,9 @@ final class StoredKeys extends KeyStoreSpi {
   @Override
   public void engineSetEntry(String alias, KeyStore.Entry entry, KeyStore.ProtectionParameter protection) {
     if (entry instanceof KeyStore.SecretKeyEntry secret) put(alias, secret.getSecretKey());
-    else if (entry instanceof KeyStore.PrivateKeyEntry pair) put(alias, pair.getPrivateKey(), pair.getCertificateChain());
+    else if (entry instanceof KeyStore.PrivateKeyEntry pair) {
+      put(alias, pair.getPrivateKey(), pair.getCertificateChain());
+    }
     else put(alias, null, ((KeyStore.TrustedCertificateEntry) entry).getTrustedCertificate());
   }
 
@@ -118,7 +120,8 @@ final class StoredKeys extends KeyStoreSpi {
 
   @Override
   public String engineGetCertificateAlias(Certificate certificate) {
-    return entries.get().keySet().stream().filter(alias -> certificate.equals(engineGetCertificate(alias))).findFirst().orElse(null);
+    return entries.get().keySet().stream().filter(alias -> certificate.equals(engineGetCertificate(alias))).findFirst()
+        .orElse(null);
   }
 
   @Override

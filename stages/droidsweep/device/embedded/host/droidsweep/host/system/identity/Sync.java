@@ -27,9 +27,11 @@ final class Sync {
     Patches.replace("android.content.AbstractThreadedSyncAdapter$ISyncAdapterImpl#isCallerSystem", call -> true);
     Binders.service("content", "android.content.IContentService")
         .on("getMasterSyncAutomatically getMasterSyncAutomaticallyAsUser", call -> get(MASTER, 1) == 1)
-        .run("setMasterSyncAutomatically setMasterSyncAutomaticallyAsUser", call -> set(MASTER, call.<Boolean>arg(0) ? 1 : 0))
+        .run("setMasterSyncAutomatically setMasterSyncAutomaticallyAsUser", call ->
+            set(MASTER, call.<Boolean>arg(0) ? 1 : 0))
         .on("getSyncAutomatically getSyncAutomaticallyAsUser", call -> get(key("automatic", call), 0) == 1)
-        .run("setSyncAutomatically setSyncAutomaticallyAsUser", call -> set(key("automatic", call), call.<Boolean>arg(2) ? 1 : 0))
+        .run("setSyncAutomatically setSyncAutomaticallyAsUser", call ->
+            set(key("automatic", call), call.<Boolean>arg(2) ? 1 : 0))
         .on("getIsSyncable getIsSyncableAsUser", call -> get(key("syncable", call), -1))
         .run("setIsSyncable setIsSyncableAsUser", call -> set(key("syncable", call), call.arg(2)))
         .run("sync syncAsUser", call -> request(call.arg(0)));

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** Media sessions. Each relays between the app's session and the app's own controllers. */
 final class Sessions {
-  private static final String COMMANDS = "prepare prepareFromMediaId prepareFromSearch prepareFromUri play playFromMediaId "
+  private static final String COMMANDS =
+      "prepare prepareFromMediaId prepareFromSearch prepareFromUri play playFromMediaId "
       + "playFromSearch playFromUri pause stop next previous fastForward rewind seekTo rate";
 
   private final Map<String, Object> state = new HashMap<>();
@@ -29,8 +30,10 @@ final class Sessions {
   private Sessions(Object callback, String tag) {
     session.on("getController", call -> controller.proxy())
         .on("getBinderForSetQueue", call -> Reflect.make(Reflect.type("android.media.session.ParcelableListBinder"),
-            MediaSession.QueueItem.class, (Consumer<List<MediaSession.QueueItem>>) queue -> set("Queue", PackageService.slice(queue))))
-        .run("destroy destroySession", call -> listeners.forEach(listener -> Reflect.call(listener, "onSessionDestroyed")));
+            MediaSession.QueueItem.class, (Consumer<List<MediaSession.QueueItem>>) queue ->
+                set("Queue", PackageService.slice(queue))))
+        .run("destroy destroySession", call ->
+            listeners.forEach(listener -> Reflect.call(listener, "onSessionDestroyed")));
     for (String property : List.of("Metadata", "PlaybackState", "Queue", "QueueTitle", "Extras")) {
       session.run("set" + property, call -> set(property, call.arg(0)));
       controller.on("get" + property, call -> state.get(property));

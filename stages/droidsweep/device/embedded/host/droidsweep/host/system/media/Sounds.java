@@ -32,7 +32,8 @@ public final class Sounds {
 
   public static void install() {
     installPlayer();
-    Patches.run("android.media.SoundPool#setOnLoadCompleteListener", call -> pools.compute(call.self(), (pool, old) -> call.arg(0)));
+    Patches.run("android.media.SoundPool#setOnLoadCompleteListener", call ->
+        pools.compute(call.self(), (pool, old) -> call.arg(0)));
     Patches.replace("android.media.SoundPool#load", call -> {
       int id = (Integer) call.proceed();
       SoundPool pool = call.self();
@@ -43,7 +44,8 @@ public final class Sounds {
     });
     Patches.replace("android.media.MediaMetadataRetriever#extractMetadata",
         call -> call.flags(0) == MediaMetadataRetriever.METADATA_KEY_DURATION ? "65000" : null);
-    Patches.run(SPEECH + "initTts", call -> Callbacks.onMainThread(1, () -> Reflect.call(call.self(), "dispatchOnInit", 0)));
+    Patches.run(SPEECH + "initTts", call ->
+        Callbacks.onMainThread(1, () -> Reflect.call(call.self(), "dispatchOnInit", 0)));
     Patches.replace(SPEECH + "isLanguageAvailable", call -> TextToSpeech.LANG_AVAILABLE);
     Events.PROCESS_END.add(() -> {
       players.clear();
@@ -51,7 +53,8 @@ public final class Sounds {
     });
     Patches.replace(AUDIO + "getStreamMaxVolume", call -> MAX_VOLUME);
     Patches.replace(AUDIO + "getStreamVolume", call -> volumes.getOrDefault(call.<Integer>arg(0), MAX_VOLUME / 2));
-    Patches.run(AUDIO + "setStreamVolume", call -> volumes.put(call.arg(0), Math.max(0, Math.min(call.flags(1), MAX_VOLUME))));
+    Patches.run(AUDIO + "setStreamVolume", call ->
+        volumes.put(call.arg(0), Math.max(0, Math.min(call.flags(1), MAX_VOLUME))));
     Events.WIPE.add(volumes::clear);
     Sessions.install();
     Streams.install();
@@ -59,12 +62,15 @@ public final class Sounds {
 
   private static void installPlayer() {
     Patches.useRealCode("android.media.MediaPlayer");
-    Patches.skip(PLAYER + "scanInternalSubtitleTracks", PLAYER + "setSubtitleAnchor", "android.os.FileUtils#convertToModernFd");
+    Patches.skip(PLAYER + "scanInternalSubtitleTracks", PLAYER + "setSubtitleAnchor",
+        "android.os.FileUtils#convertToModernFd");
     // The event handler drops all events while this is 0.
     Patches.run(PLAYER + "native_setup", call -> Reflect.set(call.self(), "mNativeContext", 1L));
     Patches.run(PLAYER + "_setDataSource", call -> player(call).openFile(sizeOf(call)));
     Patches.run(PLAYER + "nativeSetDataSource", call -> {
-      if (!call.<String>arg(1).matches("(?is)(https?|rtsp):.*")) throw new IOException("setDataSource failed.: status=0x80000000");
+      if (!call.<String>arg(1).matches("(?is)(https?|rtsp):.*")) {
+        throw new IOException("setDataSource failed.: status=0x80000000");
+      }
       player(call).openStream();
     });
     Patches.run(PLAYER + "_prepare", call -> player(call).prepare());

@@ -27,7 +27,8 @@ import org.robolectric.fakes.RoboWebSettings;
 public final class WebBox implements InvocationHandler {
   /** The view's own behaviour serves for these. */
   private static final Set<String> INHERITED = Set.of(
-      "setFrame", "setLayoutParams", "requestFocus", "dispatchKeyEvent", "performLongClick", "performAccessibilityAction");
+      "setFrame", "setLayoutParams", "requestFocus", "dispatchKeyEvent", "performLongClick",
+          "performAccessibilityAction");
   private static final int LOAD_MS = 50;
 
   private final WebView view;
@@ -45,7 +46,8 @@ public final class WebBox implements InvocationHandler {
 
   public static void install() {
     Patches.useRealCode("android.webkit.WebView");
-    Patches.replace("android.webkit.WebViewFactory#getProvider", call -> proxy(WebViewFactoryProvider.class, WebBox::answerFactory));
+    Patches.replace("android.webkit.WebViewFactory#getProvider", call ->
+        proxy(WebViewFactoryProvider.class, WebBox::answerFactory));
     Patches.replace("android.webkit.WebView#getCurrentWebViewPackage", call -> null);
   }
 
@@ -63,7 +65,9 @@ public final class WebBox implements InvocationHandler {
   @SuppressWarnings("unchecked")
   public Object invoke(Object self, Method method, Object[] arguments) {
     String name = method.getName();
-    if (INHERITED.contains(name)) return Reflect.call(access, "super_" + name, arguments == null ? new Object[0] : arguments);
+    if (INHERITED.contains(name)) {
+      return Reflect.call(access, "super_" + name, arguments == null ? new Object[0] : arguments);
+    }
     switch (name) {
       case "setWebViewClient" -> client = arguments[0] == null ? new WebViewClient() : (WebViewClient) arguments[0];
       case "setWebChromeClient" -> chrome = (WebChromeClient) arguments[0];
@@ -95,7 +99,8 @@ public final class WebBox implements InvocationHandler {
       case "onTouchEvent" -> true;
       case "getHitTestResult" -> new WebView.HitTestResult();
       case "copyBackForwardList" -> new NoHistory();
-      case "createPrintDocumentAdapter", "createWebMessageChannel" -> throw new DeviceLimit("it needs a WebView's content");
+      case "createPrintDocumentAdapter", "createWebMessageChannel" ->
+          throw new DeviceLimit("it needs a WebView's content");
       default -> Reflect.defaultOf(method.getReturnType());
     };
   }

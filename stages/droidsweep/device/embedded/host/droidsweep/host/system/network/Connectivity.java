@@ -40,14 +40,16 @@ public final class Connectivity {
   private Connectivity() {}
 
   public static void install() {
-    Patches.useRealCode("android.net.ConnectivityManager", "android.net.NetworkInfo", "android.net.NetworkCapabilities");
+    Patches.useRealCode("android.net.ConnectivityManager", "android.net.NetworkInfo",
+        "android.net.NetworkCapabilities");
     Patches.replace("android.net.ConnectivityThread#getInstanceLooper", call -> Callbacks.binderLooper());
     Binders.Service service = Binders.service("connectivity", "android.net.IConnectivityManager")
         .run("releaseNetworkRequest", call -> callbacks.remove(call.<NetworkRequest>arg(0)))
         .on("getRestrictBackgroundStatusByCaller", call -> ConnectivityManager.RESTRICT_BACKGROUND_STATUS_DISABLED)
         .on("isNetworkSupported", call -> call.flags(0) <= ConnectivityManager.TYPE_WIFI)
         .on("listenForNetwork requestNetwork", Connectivity::listen);
-    answer(service, "getActiveNetworkInfo getNetworkInfoForUid", call -> isConnected() ? info(ConnectivityManager.TYPE_WIFI) : null);
+    answer(service, "getActiveNetworkInfo getNetworkInfoForUid", call ->
+        isConnected() ? info(ConnectivityManager.TYPE_WIFI) : null);
     answer(service, "getNetworkInfo", call -> info(call.arg(0)));
     answer(service, "getAllNetworkInfo", call -> new NetworkInfo[] {info(0), info(1)});
     answer(service, "getActiveNetwork", call -> isConnected() ? new Network(NETWORK_ID) : null);
@@ -89,9 +91,13 @@ public final class Connectivity {
   }
 
   private static NetworkRequest listen(Call call) {
-    NetworkCapabilities wanted = Objects.requireNonNullElseGet(call.first(NetworkCapabilities.class), NetworkCapabilities::new);
-    NetworkRequest request = new NetworkRequest(wanted, ConnectivityManager.TYPE_NONE, ++requests, NetworkRequest.Type.LISTEN);
-    if (wanted.getTransportTypes().length > 0 && !wanted.hasTransport(NetworkCapabilities.TRANSPORT_WIFI)) return request;
+    NetworkCapabilities wanted =
+        Objects.requireNonNullElseGet(call.first(NetworkCapabilities.class), NetworkCapabilities::new);
+    NetworkRequest request =
+        new NetworkRequest(wanted, ConnectivityManager.TYPE_NONE, ++requests, NetworkRequest.Type.LISTEN);
+    if (wanted.getTransportTypes().length > 0 && !wanted.hasTransport(NetworkCapabilities.TRANSPORT_WIFI)) {
+      return request;
+    }
     Messenger messenger = call.first(Messenger.class);
     if (messenger == null) return request;
     callbacks.put(request, messenger);
@@ -101,7 +107,8 @@ public final class Connectivity {
 
   private static void tell(NetworkRequest request, Messenger messenger) {
     Message message = Message.obtain();
-    message.what = Reflect.<Integer>get(ConnectivityManager.class, isConnected() ? "CALLBACK_AVAILABLE" : "CALLBACK_LOST");
+    message.what =
+        Reflect.<Integer>get(ConnectivityManager.class, isConnected() ? "CALLBACK_AVAILABLE" : "CALLBACK_LOST");
     for (Parcelable part : List.of(request, new Network(NETWORK_ID), capabilities(), new LinkProperties())) {
       message.getData().putParcelable(part.getClass().getSimpleName(), part);
     }
@@ -120,15 +127,18 @@ public final class Connectivity {
     boolean wifi = type == ConnectivityManager.TYPE_WIFI;
     NetworkInfo info = new NetworkInfo(type, 0, wifi ? "WIFI" : "MOBILE", "");
     boolean connected = wifi && isConnected();
-    info.setDetailedState(connected ? NetworkInfo.DetailedState.CONNECTED : NetworkInfo.DetailedState.DISCONNECTED, null, null);
+    info.setDetailedState(connected
+        ? NetworkInfo.DetailedState.CONNECTED : NetworkInfo.DetailedState.DISCONNECTED, null, null);
     info.setIsAvailable(connected);
     return info;
   }
 
   private static NetworkCapabilities capabilities() {
     return new NetworkCapabilities().addTransportType(NetworkCapabilities.TRANSPORT_WIFI)
-        .addCapability(NetworkCapabilities.NET_CAPABILITY_INTERNET).addCapability(NetworkCapabilities.NET_CAPABILITY_VALIDATED)
-        .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_METERED).addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_ROAMING);
+        .addCapability(NetworkCapabilities.NET_CAPABILITY_INTERNET)
+        .addCapability(NetworkCapabilities.NET_CAPABILITY_VALIDATED)
+        .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_METERED)
+        .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_ROAMING);
   }
 
   private static void processEnded() {

@@ -49,13 +49,15 @@ public final class Sockets extends ProxySelector {
     dalvik.system.BlockGuard.getThreadPolicy().onNetwork();
     boolean named = !ADDRESS.matcher(host).matches();
     if (!Permissions.has("INTERNET")) {
-      throw Reflect.rethrow(Faithful.thrown(named ? new SecurityException("Permission denied (missing INTERNET permission?)")
+      throw Reflect.rethrow(
+          Faithful.thrown(named ? new SecurityException("Permission denied (missing INTERNET permission?)")
           : new SocketException("socket failed: EACCES (Permission denied)")));
     }
     // With no backend, loopback can only be the app itself.
     if (Connectivity.isConnected() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
     throw Reflect.rethrow(Faithful.thrown(named
         ? new UnknownHostException("Unable to resolve host \"" + host + "\": No address associated with hostname")
-        : new ConnectException("failed to connect to /" + host + ": connect failed: ENETUNREACH (Network is unreachable)")));
+        : new ConnectException("failed to connect to /" + host
+            + ": connect failed: ENETUNREACH (Network is unreachable)")));
   }
 }

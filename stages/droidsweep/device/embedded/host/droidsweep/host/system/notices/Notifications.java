@@ -78,7 +78,8 @@ public final class Notifications {
           call.<ParceledListSlice<NotificationChannel>>arg(1).getList().forEach(Notifications::create);
         })
         .run("createNotificationChannelGroups", call -> {
-          call.<ParceledListSlice<NotificationChannelGroup>>arg(1).getList().forEach(one -> groups.put(one.getId(), one));
+          call.<ParceledListSlice<NotificationChannelGroup>>arg(1).getList()
+              .forEach(one -> groups.put(one.getId(), one));
         })
         .on("getNotificationChannel", call -> channels.get(call.<String>arg(call.args().length - 1)))
         .on("getConversationNotificationChannel", call -> channels.get(call.<String>arg(3)))

@@ -19,7 +19,8 @@ final class Guards {
     guard("android.telephony.SmsManager", "sendTextMessage sendMultipartTextMessage", "SEND_SMS");
     guard("android.os.SystemVibrator", "vibrate", "VIBRATE");
     guard("android.os.PowerManager$WakeLock", "acquire", "WAKE_LOCK");
-    guard("android.net.wifi.WifiManager", "getConnectionInfo getWifiState isWifiEnabled getScanResults", "ACCESS_WIFI_STATE");
+    guard("android.net.wifi.WifiManager", "getConnectionInfo getWifiState isWifiEnabled getScanResults",
+        "ACCESS_WIFI_STATE");
     guard("android.hardware.camera2.CameraManager", "openCamera", "CAMERA");
     Patches.replace("android.hardware.Camera#open", call -> {
       if (!Permissions.has("CAMERA")) throw Faithful.thrown(new RuntimeException("Fail to connect to camera service"));
@@ -27,7 +28,8 @@ final class Guards {
     });
     Patches.replace("android.provider.Settings#canDrawOverlays", call -> Permissions.has("SYSTEM_ALERT_WINDOW"));
     Patches.replace("android.provider.Settings$System#canWrite", call -> Permissions.has("WRITE_SETTINGS"));
-    Patches.replace("android.os.Environment#isExternalStorageManager", call -> Permissions.has("MANAGE_EXTERNAL_STORAGE"));
+    Patches.replace("android.os.Environment#isExternalStorageManager", call ->
+        Permissions.has("MANAGE_EXTERNAL_STORAGE"));
     Binders.packageManager().on("canRequestPackageInstalls", call -> Permissions.has("REQUEST_INSTALL_PACKAGES"));
   }
 

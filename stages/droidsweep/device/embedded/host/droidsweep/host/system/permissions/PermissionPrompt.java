@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 
 /** The system's prompt: one page for each group of permissions that is still the user's to decide. */
 public final class PermissionPrompt {
-  static final String PACKAGE = Framework.API >= 29 ? "com.android.permissioncontroller" : "com.android.packageinstaller";
+  static final String PACKAGE = Framework.API >= 29
+      ? "com.android.permissioncontroller" : "com.android.packageinstaller";
 
   private final ForeignScreen screen = new ForeignScreen(PACKAGE + ".permission.ui.GrantPermissionsActivity", true);
   private final String[] asked;
@@ -31,7 +32,8 @@ public final class PermissionPrompt {
   }
 
   public static ForeignScreen open(Intent request) {
-    PermissionPrompt prompt = new PermissionPrompt(request.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES));
+    PermissionPrompt prompt =
+        new PermissionPrompt(request.getStringArrayExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES));
     return prompt.screen.onBack(prompt::finish).onShown(prompt::next);
   }
 
@@ -57,14 +59,16 @@ public final class PermissionPrompt {
   private void answer(String group, boolean allow) {
     for (String permission : open.remove(group)) {
       boolean again = Framework.API >= 30 && Permissions.decision(permission) == Decision.DENIED_ONCE;
-      Permissions.decide(permission, allow ? Decision.GRANTED : again ? Decision.DENIED_FOR_GOOD : Decision.DENIED_ONCE);
+      Permissions.decide(permission, allow ? Decision.GRANTED : again
+          ? Decision.DENIED_FOR_GOOD : Decision.DENIED_ONCE);
     }
     next();
   }
 
   private void finish() {
     int[] results = Stream.of(asked).mapToInt(
-        permission -> Permissions.has(permission) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED)
+        permission ->
+            Permissions.has(permission) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED)
         .toArray();
     screen.finish(Activity.RESULT_OK, new Intent(PackageManager.ACTION_REQUEST_PERMISSIONS)
         .putExtra(PackageManager.EXTRA_REQUEST_PERMISSIONS_NAMES, asked)

@@ -38,8 +38,10 @@ public final class Permissions {
   private Permissions() {}
 
   public static void install() {
-    Call.Handler check = call -> has(call.arg(0)) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
-    Patches.replace("android.app.ContextImpl#checkPermission", call -> call.arg(0) == null ? call.proceed() : check.handle(call));
+    Call.Handler check = call ->
+        has(call.arg(0)) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
+    Patches.replace("android.app.ContextImpl#checkPermission", call ->
+        call.arg(0) == null ? call.proceed() : check.handle(call));
     Patches.replace("android.app.ApplicationPackageManager#checkPermission", check);
     Patches.replace("android.app.ApplicationPackageManager#shouldShowRequestPermissionRationale",
         call -> decision(call.arg(0)) == Decision.DENIED_ONCE);
@@ -120,7 +122,9 @@ public final class Permissions {
   }
 
   private static PermissionGroupInfo describeGroup(String group) throws PackageManager.NameNotFoundException {
-    if (group == null || !group.startsWith("android.permission-group.")) throw new PackageManager.NameNotFoundException(group);
+    if (group == null || !group.startsWith("android.permission-group.")) {
+      throw new PackageManager.NameNotFoundException(group);
+    }
     PermissionGroupInfo info = new PermissionGroupInfo();
     info.packageName = "android";
     info.name = group;

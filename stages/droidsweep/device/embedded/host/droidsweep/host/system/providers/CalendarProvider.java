@@ -13,7 +13,8 @@ final class CalendarProvider extends SqlProvider {
       route("/" + table, table, "1", table.equals("events") ? "event" : table);
     }
     route("/instances/when/(-?\\d+)/(-?\\d+)", "instances", "`end` >= $1 + 0 AND `begin` <= $2 + 0", "event-instance");
-    route("/instances/whenbyday/(\\d+)/(\\d+)", "instances", "endDay >= $1 + 0 AND startDay <= $2 + 0", "event-instance");
+    route("/instances/whenbyday/(\\d+)/(\\d+)", "instances", "endDay >= $1 + 0 AND startDay <= $2 + 0",
+        "event-instance");
   }
 
   @Override

@@ -31,7 +31,8 @@ public final class ContactsProvider extends SqlProvider {
 
   public static final String AUTHORITY = ContactsContract.AUTHORITY;
   public static final List<Person> PEOPLE = List.of(
-      new Person("Ada", "Archer", "+12025550101", "1990-06-20"), new Person("Ben", "Baker", "+12025550102", "1985-12-03"));
+      new Person("Ada", "Archer", "+12025550101", "1990-06-20"),
+          new Person("Ben", "Baker", "+12025550102", "1985-12-03"));
 
   /** In the order of each person's rows of data, after the name. */
   private static final Map<String, String> KINDS = new LinkedHashMap<>();
@@ -59,7 +60,8 @@ public final class ContactsProvider extends SqlProvider {
       String kind = "mimetype = '" + type + "'";
       String name = type.substring(type.indexOf('/') + 1);
       route("/data/" + path, "data", kind, name);
-      route("/data/" + path + "/(?:filter|lookup)/?([^/]*)", "data", kind + " AND (data1 LIKE $1 || '%' OR " + like + ")", name);
+      route("/data/" + path + "/(?:filter|lookup)/?([^/]*)", "data",
+          kind + " AND (data1 LIKE $1 || '%' OR " + like + ")", name);
     });
     route("/phone_lookup/([^/]*)", "data", "number = $1", "phone_lookup");
     route("/groups(?:_summary)?", "groups", "1", "group");
@@ -89,7 +91,8 @@ public final class ContactsProvider extends SqlProvider {
     for (Person person : PEOPLE) {
       long id = empty.insertOrThrow("people", "_id", null);
       String mail = person.given().toLowerCase(Locale.ROOT) + "@example.com";
-      empty.execSQL(insert, new Object[] {id, StructuredName.CONTENT_ITEM_TYPE, person.name(), person.given(), person.family()});
+      empty.execSQL(insert, new Object[] {id, StructuredName.CONTENT_ITEM_TYPE, person.name(), person.given(),
+          person.family()});
       empty.execSQL(insert, new Object[] {id, Phone.CONTENT_ITEM_TYPE, person.phone(), Phone.TYPE_MOBILE, null});
       empty.execSQL(insert, new Object[] {id, Email.CONTENT_ITEM_TYPE, mail, Email.TYPE_HOME, null});
       empty.execSQL(insert, new Object[] {id, StructuredPostal.CONTENT_ITEM_TYPE, id + " Main Street", 1, null});
@@ -109,10 +112,12 @@ public final class ContactsProvider extends SqlProvider {
     String name = "(SELECT ifnull(data1, trim(ifnull(data2, '') || ' ' || ifnull(data3, '')))" + own + "'"
         + StructuredName.CONTENT_ITEM_TYPE + "')";
     database().execSQL("DELETE FROM data WHERE raw_contact_id NOT IN (SELECT _id FROM people)");
-    database().execSQL("UPDATE people SET contact_id = _id, name_raw_contact_id = _id, lookup = 'key' || _id, display_name = "
+    database()
+        .execSQL("UPDATE people SET contact_id = _id, name_raw_contact_id = _id, lookup = 'key' || _id, display_name = "
         + name + ", display_name_alt = " + name + ", sort_key = " + name
         + ", has_phone_number = EXISTS (SELECT 1" + own + "'" + Phone.CONTENT_ITEM_TYPE + "')");
-    String shared = Stream.of("contact_id", "lookup", "display_name", "display_name_alt", "sort_key", "has_phone_number",
+    String shared =
+        Stream.of("contact_id", "lookup", "display_name", "display_name_alt", "sort_key", "has_phone_number",
         "starred", "account_name", "account_type")
         .map(column -> column + " = (SELECT " + column + " FROM people WHERE people._id = data.raw_contact_id)")
         .collect(Collectors.joining(", "));

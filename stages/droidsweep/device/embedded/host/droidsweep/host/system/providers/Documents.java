@@ -25,7 +25,8 @@ public final class Documents extends DocumentsProvider {
     Document.COLUMN_DOCUMENT_ID, Document.COLUMN_MIME_TYPE, Document.COLUMN_DISPLAY_NAME, Document.COLUMN_LAST_MODIFIED,
     Document.COLUMN_FLAGS, Document.COLUMN_SIZE,
   };
-  private static final int FLAGS = Document.FLAG_SUPPORTS_WRITE | Document.FLAG_SUPPORTS_DELETE | Document.FLAG_SUPPORTS_RENAME;
+  private static final int FLAGS =
+      Document.FLAG_SUPPORTS_WRITE | Document.FLAG_SUPPORTS_DELETE | Document.FLAG_SUPPORTS_RENAME;
 
   public static Uri uriOf(File file) {
     return DocumentsContract.buildDocumentUri(AUTHORITY, idOf(file));
@@ -71,7 +72,8 @@ public final class Documents extends DocumentsProvider {
   }
 
   @Override
-  public ParcelFileDescriptor openDocument(String id, String mode, CancellationSignal signal) throws FileNotFoundException {
+  public ParcelFileDescriptor openDocument(String id, String mode, CancellationSignal signal)
+      throws FileNotFoundException {
     return Card.asSystem(() -> ParcelFileDescriptor.open(existing(id), ParcelFileDescriptor.parseMode(mode)));
   }
 

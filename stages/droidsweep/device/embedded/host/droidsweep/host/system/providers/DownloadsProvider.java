@@ -15,7 +15,8 @@ final class DownloadsProvider extends SqlProvider {
 
   @Override
   void create(SQLiteDatabase empty) {
-    table(empty, "downloads", "status INTEGER DEFAULT " + Downloads.Impl.STATUS_PENDING + ", deleted INTEGER DEFAULT 0, "
+    table(empty, "downloads",
+        "status INTEGER DEFAULT " + Downloads.Impl.STATUS_PENDING + ", deleted INTEGER DEFAULT 0, "
         + "total_bytes INTEGER DEFAULT -1, total_size INTEGER DEFAULT -1", Downloads.Impl.class, DownloadManager.class);
   }
 

@@ -49,7 +49,8 @@ public final class MediaProvider extends SqlProvider {
     route(volume + "/audio/playlists/(\\d+)/members", "members", "playlist_id = $1", "audio");
     route(volume + "/audio/genres/(?:\\d+|all)/members", "members", "0", "audio");
     route(volume + "/audio/media/\\d+/genres", "genres", "0", "genre");
-    for (String table : List.of("albums", "artists", "genres", "playlists")) route(volume + "/audio/" + table, table, "1", table);
+    for (String table : List.of("albums", "artists", "genres", "playlists")) route(volume + "/audio/" + table, table,
+        "1", table);
     route("/none/media_scanner", "genres", "0", "scanner");
   }
 
@@ -65,7 +66,8 @@ public final class MediaProvider extends SqlProvider {
     table(empty, "playlists", "", MediaStore.Audio.Playlists.class);
     table(empty, "members", "", MediaStore.Audio.Playlists.Members.class);
     String songs = " FROM files WHERE is_music GROUP BY ";
-    empty.execSQL("CREATE VIEW albums AS SELECT album_id AS _id, album_id, album, album_key, artist, artist_id, artist_key, "
+    empty.execSQL(
+        "CREATE VIEW albums AS SELECT album_id AS _id, album_id, album, album_key, artist, artist_id, artist_key, "
         + "count(*) AS numsongs, count(*) AS numsongs_by_artist, min(year) AS minyear, max(year) AS maxyear, "
         + "NULL AS album_art" + songs + "album_id");
     empty.execSQL("CREATE VIEW artists AS SELECT artist_id AS _id, artist, artist_key, count(*) AS number_of_tracks, "
@@ -81,7 +83,8 @@ public final class MediaProvider extends SqlProvider {
     long id = DatabaseUtils.longForQuery(
         database(), "SELECT ifnull(max(_id), 0) FROM files WHERE _data = ?", new String[] {file.getPath()});
     if (id == 0) id = database().insertOrThrow("files", null, row);
-    String path = List.of("file", "images/media", "audio/media", "video/media").get(row.getAsInteger(FileColumns.MEDIA_TYPE));
+    String path = List.of("file", "images/media", "audio/media", "video/media")
+        .get(row.getAsInteger(FileColumns.MEDIA_TYPE));
     return Uri.parse("content://media/external/" + path + "/" + id);
   }
 
@@ -89,7 +92,8 @@ public final class MediaProvider extends SqlProvider {
   void check(Uri uri, boolean write) {
     // A single row is one that a picker granted, or the app's own.
     if (Card.isScoped() || uri.getPath().startsWith("/internal") || !write && rows(uri).single()) return;
-    Permissions.enforce((write ? "writing " : "reading ") + uri, write ? "WRITE_EXTERNAL_STORAGE" : "READ_EXTERNAL_STORAGE");
+    Permissions.enforce((write ? "writing " : "reading ") + uri, write
+        ? "WRITE_EXTERNAL_STORAGE" : "READ_EXTERNAL_STORAGE");
   }
 
   @Override
@@ -101,9 +105,11 @@ public final class MediaProvider extends SqlProvider {
       row.put(FileColumns.DATA, newFile("DCIM/.thumbnails", "thumbnail", "image/jpeg").getPath());
     }
     if (!table.equals("files")) return;
-    String name = Objects.toString(row.getAsString(FileColumns.DISPLAY_NAME), String.valueOf(Clock.currentTimeMillis()));
+    String name =
+        Objects.toString(row.getAsString(FileColumns.DISPLAY_NAME), String.valueOf(Clock.currentTimeMillis()));
     String usual = Map.of("images", "image/jpeg", "audio", "audio/mpeg", "video", "video/mp4").get(path.get(1));
-    String type = Objects.toString(row.getAsString(FileColumns.MIME_TYPE), usual == null || name.contains(".") ? MimeTypes.of(name) : usual);
+    String type = Objects.toString(row.getAsString(FileColumns.MIME_TYPE), usual == null || name.contains(".")
+        ? MimeTypes.of(name) : usual);
     String folder = Objects.toString(row.getAsString("relative_path"), FOLDERS.getOrDefault(path.get(1), "Download"));
     String given = row.getAsString(FileColumns.DATA);
     ContentValues derived = describe(given == null ? newFile(folder, name, type) : new File(given), type);
@@ -116,7 +122,8 @@ public final class MediaProvider extends SqlProvider {
 
   @Override
   void refresh() {
-    String song = Stream.of("_data", "title", "title_key", "artist", "artist_id", "album", "album_id", "duration", "is_music")
+    String song =
+        Stream.of("_data", "title", "title_key", "artist", "artist_id", "album", "album_id", "duration", "is_music")
         .map(column -> column + " = (SELECT " + column + " FROM files WHERE files._id = audio_id)")
         .collect(Collectors.joining(", "));
     database().execSQL("UPDATE members SET " + song);
@@ -136,7 +143,8 @@ public final class MediaProvider extends SqlProvider {
   @Override
   public String getType(Uri uri) {
     Rows rows = find(uri);
-    return rows != null && rows.single() && rows.table().equals("files") ? column(rows, FileColumns.MIME_TYPE) : super.getType(uri);
+    return rows != null && rows.single() && rows.table().equals("files")
+        ? column(rows, FileColumns.MIME_TYPE) : super.getType(uri);
   }
 
   @Override
@@ -155,7 +163,8 @@ public final class MediaProvider extends SqlProvider {
   }
 
   private static File newFile(String folder, String name, String type) {
-    return Card.asSystem(() -> Samples.write(Card.pathOf(MimeTypes.freeFile(new File(Card.root(), folder), name, type)), new byte[0]));
+    return Card.asSystem(() ->
+        Samples.write(Card.pathOf(MimeTypes.freeFile(new File(Card.root(), folder), name, type)), new byte[0]));
   }
 
   private static ContentValues describe(File file, String type) {

@@ -32,7 +32,8 @@ final class Observers {
 
   static void install() {
     Binders.service("content", "android.content.IContentService")
-        .run("registerContentObserver", call -> registered.add(new Registration(check(call.arg(0)), call.arg(1), call.arg(2))))
+        .run("registerContentObserver", call ->
+            registered.add(new Registration(check(call.arg(0)), call.arg(1), call.arg(2))))
         .run("unregisterContentObserver", call -> registered.removeIf(one -> one.observer() == call.arg(0)))
         .run("notifyChange", call -> {
           for (Uri uri : call.arg(0) instanceof Uri[] all ? all : new Uri[] {call.arg(0)}) {
@@ -58,7 +59,8 @@ final class Observers {
   /** A phone has more providers than this device, so only a missing one in the app's own name is held against it. */
   private static Uri check(Uri uri) {
     String authority = uri.getAuthority();
-    if (Levels.both(26) && authority != null && authority.startsWith(InstalledApp.name()) && Providers.describe(authority) == null) {
+    if (Levels.both(26) && authority != null && authority.startsWith(InstalledApp.name())
+        && Providers.describe(authority) == null) {
       throw Faithful.thrown(new SecurityException("Failed to find provider " + authority
           + " for user 0; expected to find a valid ContentProvider for this authority"));
     }

@@ -34,7 +34,8 @@ public final class Providers {
     add("settings", "com.android.providers.settings", SettingsProvider::new);
     add(Documents.AUTHORITY, "com.android.externalstorage", Documents::new);
     add(ContactsProvider.AUTHORITY, "com.android.providers.contacts", ContactsProvider::new);
-    add("com.android.calendar", "com.android.providers.calendar", CalendarProvider::new, "READ_CALENDAR", "WRITE_CALENDAR");
+    add("com.android.calendar", "com.android.providers.calendar", CalendarProvider::new, "READ_CALENDAR",
+        "WRITE_CALENDAR");
     add("call_log", "com.android.providers.contacts", () -> new ListProvider(CallLog.Calls.class),
         "READ_CALL_LOG", "WRITE_CALL_LOG");
     add("sms", "com.android.providers.telephony", () -> new ListProvider(Telephony.Sms.class), "READ_SMS");
@@ -69,7 +70,9 @@ public final class Providers {
     info.packageName = entry.packageName();
     info.applicationInfo = OtherPackages.applicationInfo(entry.packageName());
     info.exported = info.grantUriPermissions = true;
-    if (authority.equals(Documents.AUTHORITY)) info.readPermission = info.writePermission = android.Manifest.permission.MANAGE_DOCUMENTS;
+    if (authority.equals(Documents.AUTHORITY)) {
+      info.readPermission = info.writePermission = android.Manifest.permission.MANAGE_DOCUMENTS;
+    }
     return info;
   }
 

@@ -16,7 +16,8 @@ final class SettingsProvider extends ReadOnlyProvider {
     String wanted = arguments != null && arguments.length == 1 ? path + "/" + arguments[0] : path;
     new TreeMap<>(SystemSettings.values.get()).forEach((key, value) -> {
       if (!key.equals(wanted) && !key.startsWith(wanted + "/")) return;
-      cursor.newRow().add("_id", cursor.getCount()).add("name", key.substring(key.indexOf('/') + 1)).add("value", value);
+      cursor.newRow().add("_id", cursor.getCount()).add("name", key.substring(key.indexOf('/') + 1))
+          .add("value", value);
     });
     return cursor;
   }

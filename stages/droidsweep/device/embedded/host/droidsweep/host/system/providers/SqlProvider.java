@@ -172,7 +172,9 @@ abstract class SqlProvider extends ContentProvider {
       return statement.get();
     } catch (SQLiteException failed) {
       String message = String.valueOf(failed.getMessage());
-      if (!message.matches("(?s).*(no such (column|table|function)|has no column|because it is a view).*")) throw failed;
+      if (!message.matches("(?s).*(no such (column|table|function)|has no column|because it is a view).*")) {
+        throw failed;
+      }
       throw new SQLiteException(DeviceLimit.PREFIX + "its providers lack something: " + message);
     }
   }

@@ -31,7 +31,8 @@ final class SystemSettings {
     Patches.replace(settings + "NameValueCache#getStringForUser", call -> values.get().get(key(call)));
     Patches.replace(settings + "NameValueCache#putStringForUser", call -> {
       String key = key(call);
-      Permissions.enforce("writing to settings", key.startsWith("system/") ? "WRITE_SETTINGS" : "WRITE_SECURE_SETTINGS");
+      Permissions.enforce("writing to settings", key.startsWith("system/")
+          ? "WRITE_SETTINGS" : "WRITE_SECURE_SETTINGS");
       values.change(all -> all.put(key, call.arg(2)));
       Observers.changed(Uri.parse("content://settings/" + key));
       return true;

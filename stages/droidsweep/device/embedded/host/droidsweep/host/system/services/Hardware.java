@@ -43,8 +43,10 @@ public final class Hardware {
 
   public static void install() {
     Binders.packageManager().on("hasSystemFeature", call ->
-        FEATURES.contains(String.valueOf(call.<String>arg(0)).replace("android.hardware.", "")) ? true : call.proceed());
-    Patches.replace("android.hardware.SensorManager#getDefaultSensor", call -> sensors(call.arg(0)).findFirst().orElse(null));
+        FEATURES.contains(String.valueOf(call.<String>arg(0)).replace("android.hardware.", ""))
+            ? true : call.proceed());
+    Patches.replace("android.hardware.SensorManager#getDefaultSensor", call ->
+        sensors(call.arg(0)).findFirst().orElse(null));
     Patches.replace("android.hardware.SensorManager#getSensorList", call -> sensors(call.arg(0)).toList());
     Patches.replace("android.os.BatteryManager#getIntProperty", call -> switch (call.flags(0)) {
       case BatteryManager.BATTERY_PROPERTY_CAPACITY -> 100;
@@ -52,11 +54,14 @@ public final class Hardware {
       default -> 0;
     });
     Patches.replace("android.os.BatteryManager#isCharging", call -> true);
-    Patches.replace("android.net.wifi.WifiManager#isWifiEnabled", call -> (Boolean) call.proceed() && Connectivity.isConnected());
-    Map.of("getNetworkCountryIso", "us", "getSimCountryIso", "us", "getNetworkOperator", "310260", "getSimOperator", "310260",
+    Patches.replace("android.net.wifi.WifiManager#isWifiEnabled", call ->
+        (Boolean) call.proceed() && Connectivity.isConnected());
+    Map.of("getNetworkCountryIso", "us", "getSimCountryIso", "us", "getNetworkOperator", "310260", "getSimOperator",
+        "310260",
         "getNetworkOperatorName", "Android", "getSimOperatorName", "Android")
         .forEach((method, answer) -> Patches.replace("android.telephony.TelephonyManager#" + method, call -> answer));
-    Patches.replace("android.telephony.TelephonyManager#getDeviceId", call -> call.proceed() instanceof String id ? id : "358240051111110");
+    Patches.replace("android.telephony.TelephonyManager#getDeviceId", call ->
+        call.proceed() instanceof String id ? id : "358240051111110");
     installLocation();
     installCamera();
     Events.WIPE.add(() -> Broadcasts.stick(battery()));
@@ -89,7 +94,8 @@ public final class Hardware {
   }
 
   private static Stream<Sensor> sensors(int type) {
-    return SENSORS.stream().filter(one -> type == Sensor.TYPE_ALL || one == type).map(one -> sensors.computeIfAbsent(one, key -> {
+    return SENSORS.stream().filter(one -> type == Sensor.TYPE_ALL || one == type)
+        .map(one -> sensors.computeIfAbsent(one, key -> {
       Sensor sensor = ShadowSensor.newInstance(key);
       Reflect.set(sensor, "mName", "Sensor " + key);
       Reflect.set(sensor, "mVendor", "Android");
@@ -110,7 +116,8 @@ public final class Hardware {
   private static Intent battery() {
     return new Intent(Intent.ACTION_BATTERY_CHANGED)
         .putExtra(BatteryManager.EXTRA_PRESENT, true).putExtra(BatteryManager.EXTRA_LEVEL, 100)
-        .putExtra(BatteryManager.EXTRA_SCALE, 100).putExtra(BatteryManager.EXTRA_STATUS, BatteryManager.BATTERY_STATUS_FULL)
+        .putExtra(BatteryManager.EXTRA_SCALE, 100)
+        .putExtra(BatteryManager.EXTRA_STATUS, BatteryManager.BATTERY_STATUS_FULL)
         .putExtra(BatteryManager.EXTRA_PLUGGED, BatteryManager.BATTERY_PLUGGED_AC)
         .putExtra(BatteryManager.EXTRA_HEALTH, BatteryManager.BATTERY_HEALTH_GOOD)
         .putExtra(BatteryManager.EXTRA_TEMPERATURE, 250).putExtra(BatteryManager.EXTRA_VOLTAGE, 4_200)

@@ -29,7 +29,8 @@ public final class Search {
     String other = Stream.of(activity.metaData, activity.applicationInfo.metaData).filter(Objects::nonNull)
         .map(data -> data.getString(DEFAULT)).filter(Objects::nonNull).findFirst().orElse("*");
     if (other.equals("*")) return null;
-    return declaredBy(InstalledApp.find(InstalledApp.manifest().activities, ComponentName.createRelative(InstalledApp.name(), other), 0));
+    return declaredBy(InstalledApp.find(InstalledApp.manifest()
+        .activities, ComponentName.createRelative(InstalledApp.name(), other), 0));
   }
 
   private static SearchableInfo declaredBy(ActivityInfo activity) {

@@ -55,7 +55,9 @@ public final class Card {
         });
     SIZES.forEach((method, size) -> {
       Patches.replace("android.os.StatFs#" + method, call -> size);
-      if (method.endsWith("Long")) Patches.replace("android.os.StatFs#" + method.replace("Long", ""), call -> size.intValue());
+      if (method.endsWith("Long")) {
+        Patches.replace("android.os.StatFs#" + method.replace("Long", ""), call -> size.intValue());
+      }
     });
     Actions.register("set-storage", request -> mount(request.flag("mounted")));
     Permissions.onChange(Card::restrict);
@@ -148,6 +150,7 @@ public final class Card {
     return Framework.API >= 33
         ? new StorageVolume("emulated;0", root(), root(), label, true, false, true, false, false, 0, user,
             StorageManager.UUID_DEFAULT, null, state())
-        : Reflect.make(StorageVolume.class, "emulated", root(), root(), label, true, false, true, false, 0L, user, null, state());
+        : Reflect.make(StorageVolume.class, "emulated", root(), root(), label, true, false, true, false, 0L, user, null,
+            state());
   }
 }

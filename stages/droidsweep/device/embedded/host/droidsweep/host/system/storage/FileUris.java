@@ -8,7 +8,9 @@ import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
 
-/** A file:// URI that leaves the app is fatal, unless the app has set a VM policy that lets it. No other rule applies. */
+/**
+ * A file:// URI that leaves the app is fatal, unless the app has set a VM policy that lets it. No other rule applies.
+ */
 public final class FileUris {
   private static final String STRICT_MODE = "android.os.StrictMode#";
 
@@ -20,7 +22,8 @@ public final class FileUris {
     Patches.run(STRICT_MODE + "setVmPolicy", call -> policy = call.arg(0));
     Patches.replace(STRICT_MODE + "getVmPolicy", call -> policy == null ? call.proceed() : policy);
     Patches.replace(STRICT_MODE + "vmFileUriExposureEnabled", call -> policy != null
-        && (Reflect.<Integer>get(policy, "mask") & Reflect.<Integer>get(StrictMode.class, "PENALTY_DEATH_ON_FILE_URI_EXPOSURE")) != 0);
+        && (Reflect.<Integer>get(policy, "mask") & Reflect.<Integer>get(StrictMode.class,
+            "PENALTY_DEATH_ON_FILE_URI_EXPOSURE")) != 0);
     Patches.run(STRICT_MODE + "onFileUriExposed", call -> {
       throw Faithful.thrown(new FileUriExposedException(call.arg(0) + " exposed beyond app through " + call.arg(1)));
     });

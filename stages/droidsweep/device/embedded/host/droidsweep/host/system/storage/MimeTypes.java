@@ -16,7 +16,8 @@ public final class MimeTypes {
   public static void install() {
     Patches.useRealCode("android.webkit.MimeTypeMap");
     if (Framework.API < 30) return;
-    Events.BOOT.add(() -> libcore.content.type.MimeMap.setDefaultSupplier(android.content.type.DefaultMimeMapFactory::create));
+    Events.BOOT.add(() ->
+        libcore.content.type.MimeMap.setDefaultSupplier(android.content.type.DefaultMimeMapFactory::create));
   }
 
   public static String of(String fileName) {
@@ -30,13 +31,16 @@ public final class MimeTypes {
     return UNKNOWN.equals(type) ? null : MimeTypeMap.getSingleton().getExtensionFromMimeType(type);
   }
 
-  /** A file in the folder that does not exist yet, named as a phone names it: with the type's extension, and a number. */
+  /**
+   * A file in the folder that does not exist yet, named as a phone names it: with the type's extension, and a number.
+   */
   public static File freeFile(File folder, String name, String type) {
     String extension = type == null || type.equals(of(name)) ? null : extensionOf(type);
     String full = name.replace('/', '_') + (extension == null ? "" : "." + extension);
     int dot = full.contains(".") ? full.lastIndexOf('.') : full.length();
     File file = new File(folder, full);
-    for (int n = 1; file.exists(); n++) file = new File(folder, full.substring(0, dot) + " (" + n + ")" + full.substring(dot));
+    for (int n = 1; file.exists(); n++) file =
+        new File(folder, full.substring(0, dot) + " (" + n + ")" + full.substring(dot));
     return file;
   }
 }
