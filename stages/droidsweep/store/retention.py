@@ -113,7 +113,8 @@ def _held(sweep: Sweep) -> Iterator[bool]:
         yield False
         return
     try:
-        is_sealed = sweep.is_finished and all(run.seal for run in sweep.runs())
+        newest = {run.record.stage: run for run in sweep.runs()}
+        is_sealed = sweep.is_finished and all(run.seal for run in newest.values())
         has_died = not sweep.is_finished and (sweep.folder / "driver").exists()
         yield is_sealed or has_died or _idle_for(sweep) > _IDLE_S
     finally:
