@@ -120,7 +120,7 @@ class EmbeddedDevice:
         fresh = self._jvm is None
         self._start_jvm()
         reply = self._send(self._reset_command(files))
-        if "worn" in reply and not fresh:  # a thread of the last life would not end
+        if "worn" in reply and not fresh:  # ending the last life showed it
             return self._reset(app, env, files)
         return self._observe(reply)
 

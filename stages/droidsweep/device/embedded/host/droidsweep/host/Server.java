@@ -134,7 +134,13 @@ final class Server {
       Activities.clear();
     }
     observer.writeNews(reply);
-    return Scheduler.isBurdened() ? reply.append(",\"worn\":true") : reply;
+    return isWorn() ? reply.append(",\"worn\":true") : reply;
+  }
+
+  /** The heap grows only when what survives a collection needs it; what old lives left must not fill it for the app. */
+  private static boolean isWorn() {
+    Runtime runtime = Runtime.getRuntime();
+    return Scheduler.isBurdened() || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
   }
 
   /** Runs work that enters the app's code: whatever it throws is a crash of the main thread. */

@@ -2,6 +2,7 @@ package droidsweep.host.process;
 
 import android.database.sqlite.SQLiteDatabase;
 import android.os.AsyncTask;
+import android.os.Looper;
 import android.util.SparseArray;
 import android.view.View;
 import droidsweep.host.runtime.Reflect;
@@ -38,9 +39,8 @@ final class ProcessState {
     "android.window.WindowTokenClientController#sController",
     "com.android.internal.os.BackgroundThread#sInstance",
   };
-  /** Collections and thread locals. Those keyed by class name would hand out the old process's classes. */
+  /** Collections. Those keyed by class name would hand out the old process's classes. */
   private static final String[] EMPTIED = {
-    "android.animation.AnimationHandler#sAnimatorHandler",
     "android.animation.PropertyValuesHolder#sGetterPropertyMap",
     "android.animation.PropertyValuesHolder#sSetterPropertyMap",
     "android.animation.PropertyValuesHolder$FloatPropertyValuesHolder#sJNISetterPropertyMap",
@@ -52,17 +52,13 @@ final class ProcessState {
     "android.graphics.drawable.DrawableInflater#CONSTRUCTOR_MAP",
     "android.os.Parcel#mCreators",
     "android.os.Parcel#sPairedCreators",
+    "android.os.SystemProperties#sChangeCallbacks",
     "android.preference.GenericInflater#sConstructorMap",
     "android.transition.TransitionInflater#sConstructors",
     "android.transition.TransitionManager#sPendingTransitions",
-    "android.transition.TransitionManager#sRunningTransitions",
-    "android.transition.Transition#sRunningAnimators",
-    "android.view.Choreographer#sThreadInstance",
     "android.view.LayoutInflater#sConstructorMap",
     "android.view.ViewRootImpl#sConfigCallbacks",
     "android.view.ViewRootImpl#sFirstDrawHandlers",
-    "android.view.ViewRootImpl#sRunQueues",
-    "android.view.animation.AnimationUtils#sAnimationState",
     "android.view.inputmethod.InputMethodManager#sInstanceMap",
     "org.robolectric.shadows.ShadowParcel#pairedCreators",
   };
@@ -84,12 +80,20 @@ final class ProcessState {
     Class<?> preferences = Reflect.type("android.app.SharedPreferencesImpl");
     if (Reflect.has(preferences, "sLoadExecutor")) Reflect.call(preferences, "__staticInitializer__");
     Reflect.<AtomicInteger>get(View.class, "sNextGeneratedId").set(1);
+    dropThreadLocals();
     ShadowSystemServiceRegistry.reset();
     RuntimeEnvironment.application = null;
     RuntimeEnvironment.systemContext = null;
     RuntimeEnvironment.setActivityThread(null);
     Locale.setDefault(Locale.US);
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+  }
+
+  /** The main thread serves every process, and its thread locals would keep the old ones' classes loaded. */
+  private static void dropThreadLocals() {
+    Reflect.set(Thread.currentThread(), "threadLocals", null);
+    Reflect.set(Thread.currentThread(), "inheritableThreadLocals", null);
+    Reflect.<ThreadLocal<Looper>>get(Looper.class, "sThreadLocal").set(Looper.getMainLooper());
   }
 
   /** Closes the native connections too, even those in use, or their locks would outlive the process. */
@@ -125,6 +129,5 @@ final class ProcessState {
     if (holder instanceof Map<?, ?> map) map.clear();
     else if (holder instanceof Collection<?> collection) collection.clear();
     else if (holder instanceof SparseArray<?> array) array.clear();
-    else if (holder instanceof ThreadLocal<?> local) local.remove();
   }
 }
