@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import threading
 import time
+from pathlib import Path
 
 from droidsweep.device.port import Environment
 from droidsweep.gui import actions as a
@@ -81,6 +82,14 @@ class Phone:
         self.log.append(entry)
         for reader in self.log_readers if level in "EF" else ():
             reader(entry)
+
+    def show_to_app(self, path):
+        """Apps can see /data/local/tmp. Only an embedded device has a disk to put it on."""
+        folder = getattr(self.device, "_folder", None)
+        if folder and path.startswith("/data/local/tmp/"):
+            file = Path(folder.name, "scratch", path[1:])
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(self.files[path]) if path in self.files else file.unlink(missing_ok=True)
 
     def wipe(self):
         self.stop()

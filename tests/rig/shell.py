@@ -78,6 +78,10 @@ class Shell:
                 return "".join(map(self._md5, paths))
             case ["rm", "-f", path]:
                 phone.files.pop(path, None)
+                phone.show_to_app(path)
+            case ["touch", path]:
+                phone.files[path] = b""
+                phone.show_to_app(path)
             case ["df", "-k", _]:
                 heading = "Filesystem 1K-blocks Used Available Use% Mounted on\n"
                 return f"{heading}/dev/block/dm-5 6082144 6000000 {phone.free_bytes // 1024} 99% /data\n"
@@ -142,6 +146,9 @@ class Shell:
                 return "Success\n"
             case ["install-commit", "77"]:
                 return phone.install_error or self._install()
+            case ["uninstall", package]:
+                phone.wipe()
+                return "Success\n" if phone.installed.pop(package, None) else "Failure [DELETE_FAILED_INTERNAL_ERROR]\n"
             case ["clear", package]:
                 phone.wipe()
                 return "Success\n" if package in phone.installed else "Failed\n"

@@ -116,7 +116,7 @@ class Detector:
 
     def _rules_of(self, work: Work) -> frozenset[str]:
         rules = frozenset(work.construct.rules)
-        is_cancelled = work.construct.work != "class" and self._guards.is_cancelled(work.call)
+        is_cancelled = work.construct.work != "class" and self._guards.is_cancelled(work.call, work.frame.this)
         return frozenset(name for name in rules if RULES[name].pattern < 3) if is_cancelled else rules
 
     def _guarded(self, site: Site) -> set[str]:

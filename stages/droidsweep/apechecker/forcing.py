@@ -7,12 +7,14 @@ every order that is forced here can happen to a user.
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 from droidsweep.apechecker.events import Driver, rotation
 from droidsweep.apechecker.rules import RULES, Disturbance
 from droidsweep.apechecker.suspect import Event, Need, Suspect
-from droidsweep.device.port import MethodCoverage
+from droidsweep.base.errors import BadInput
+from droidsweep.device.port import GatedCopies, MethodCoverage
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, BoundAction, Fidelity
@@ -52,13 +54,34 @@ class _Test:
 def force(session: Session, suspects: Sequence[Suspect], stored: Stored) -> list[Check]:
     """The suspects take turns, so that a hard one cannot use up the budget."""
     names = session.device.method_names(session.app) if isinstance(session.device, MethodCoverage) else None
-    cases = [_Case(session, suspect, stored, names) for suspect in suspects]
-    waiting = deque(case.attempts() for case in cases)
+    checks = [Check(suspect) for suspect in suspects]
+    sites = sorted({way.site for suspect in suspects for way in (suspect, *suspect.others) if way.site})
+    obstacle = _obstacle_to_holding(session, sites)
+    waiting: deque[Iterator[bool]] = deque()
+    for check in checks:
+        if obstacle and check.suspect.site:
+            check.reason = obstacle
+        else:
+            cases = [_Case(session, way, check, stored, names, sites) for way in (check.suspect, *check.suspect.others)]
+            waiting.append(chain.from_iterable([case.attempts() for case in cases]))
     while waiting and not session.meter.exhausted:
         attempts = waiting.popleft()
         if next(attempts, False):
             waiting.append(attempts)
-    return [case.check for case in cases]
+    return checks
+
+
+def _obstacle_to_holding(session: Session, sites: Sequence[str]) -> str | None:
+    device = session.device
+    if not supports(device.profile, a.Hold.kind):
+        return f"{device.profile} cannot hold background work"
+    if isinstance(device, GatedCopies):
+        try:
+            device.expect(session.app, sites)
+        except BadInput as error:
+            return str(error)
+        device.expect(session.app, ())
+    return None
 
 
 def confirms(suspect: Suspect, failure: Failure, package: str) -> bool:
@@ -68,19 +91,26 @@ def confirms(suspect: Suspect, failure: Failure, package: str) -> bool:
 
 
 class _Case:
-    def __init__(self, session: Session, suspect: Suspect, stored: Stored, names: Sequence[str] | None) -> None:
+    """The tests of one suspect through one piece of work."""
+
+    def __init__(
+        self,
+        session: Session,
+        suspect: Suspect,
+        check: Check,
+        stored: Stored,
+        names: Sequence[str] | None,
+        sites: Sequence[str],
+    ) -> None:
         self._session, self._suspect, self._stored, self._names = session, suspect, stored, names
         self._rule = RULES[suspect.rule]
-        # A delayed post has no thread to hold. A hold still makes the user quick enough to act before it runs.
-        self._site = suspect.held or (suspect.chain[0].method if self._rule.disturbances else None)
+        self._site, self._all_sites = suspect.site, sites  # over adb, one copy of the app is built for all
         self._choices, self._reached = 1, False
-        self.check = Check(suspect)
+        self.check = check
 
     def attempts(self) -> Iterator[bool]:
         """Yields after each life of the app."""
-        profile = self._session.device.profile
-        if self._site and not supports(profile, a.Hold.kind):
-            self.check.reason = f"{profile} cannot hold background work"
+        if self.check.result == "confirmed":
             return
         good_ways = 0
         for test in self._tests():
@@ -128,7 +158,7 @@ class _Case:
 
     def _run(self, test: _Test, disturbance: Disturbance | None) -> None:
         session = self._session
-        session.begin(holds=[self._site] if self._site else [])
+        session.begin(holds=self._all_sites if self._site else [])
         try:
             stuck = self._go(test)
             self._reached = not stuck and self._has_begun()

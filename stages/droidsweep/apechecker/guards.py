@@ -33,9 +33,9 @@ class Guards:
             if _TEARDOWN.fullmatch(method.name):
                 self._tear_down(Frame(body), _TEARDOWN_DEPTH, set())
 
-    def is_cancelled(self, call: Call) -> bool:
-        """Whether the work, handler or dialog that a call is given is cancelled as its screen goes."""
-        return not self._cancelled.isdisjoint(self._subjects(call))
+    def is_cancelled(self, call: Call, work: Made | None = None) -> bool:
+        """Whether the work, or the handler or dialog that a call is given, is cancelled as its screen goes."""
+        return not self._cancelled.isdisjoint([*self._subjects(call), work and work.cls])
 
     def _tear_down(self, frame: Frame, depth: int, seen: set[Body]) -> None:
         seen.add(frame.body)

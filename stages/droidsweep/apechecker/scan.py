@@ -20,6 +20,7 @@ from droidsweep.failures.owners import foreign_prefixes
 
 MAX_SUSPECTS = 1000
 
+_MAX_WORKS = 3
 _FILE = "scan.json"
 _SHORT_NAME = 2  # characters
 
@@ -46,19 +47,28 @@ def analyse(app: App, *, libraries: bool, additions: Mapping[str, Sequence[str]]
     program = Program(app, libraries=libraries)
     values = Values(program)
     detector = Detector(program, Apis(program.ancestry, additions), values)
-    groups: defaultdict[tuple[str, ...], list[Use]] = defaultdict(list)
+    groups: defaultdict[tuple[str, str], list[Use]] = defaultdict(list)
     for use in detector.uses():
         if any(program.is_own(site.body.method.owner.name) for site in (*_start(use), *use.chain)):
-            groups[str(use.chain[-1].body.method), use.rule.name, str(use.chain[0].body.method)].append(use)
+            groups[str(use.chain[-1].body.method), use.rule.name].append(use)
     paths = Paths(program, values)
     suspects = tuple(_suspect(key, groups[key], paths) for key in sorted(groups)[:MAX_SUSPECTS])
     notes = tuple(_notes(program, detector, len(groups)))
     return Scan(suspects=suspects, methods=len(program.bodies), starts=detector.starts, notes=notes)
 
 
-def _suspect(key: tuple[str, ...], uses: list[Use], paths: Paths) -> Suspect:
-    """One for each rule, work and method. It names the use with the fewest conditions, the easiest to reach."""
+def _suspect(key: tuple[str, str], uses: list[Use], paths: Paths) -> Suspect:
+    """One for each method and rule. Of the work that leads there, it names that which is easiest to start."""
     uses.sort(key=lambda use: (len(use.chain), sum(len(site.body.decisions(site.at)) for site in use.chain)))
+    by_work = defaultdict(list)
+    for use in uses:
+        by_work[use.chain[0].body, use.held].append(use)
+    found = [_through_one_work(key, alike, paths) for alike in list(by_work.values())[: 2 * _MAX_WORKS]]
+    first, *others = sorted(found, key=lambda each: len(each.paths[0].events) if each.paths else MAX_CHAIN)
+    return first.model_copy(update={"others": tuple(others[: _MAX_WORKS - 1])})
+
+
+def _through_one_work(key: tuple[str, str], uses: list[Use], paths: Paths) -> Suspect:
     by_start = {tuple(_start(use)): use for use in reversed(uses)}
     found = [path for start, use in list(by_start.items())[-MAX_TRACES:] for path in paths.to(start, use.chain)]
     distinct = {path.events: path for path in sorted(found, key=lambda path: -len(path.methods))}

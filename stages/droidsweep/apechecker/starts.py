@@ -11,6 +11,7 @@ from droidsweep.apk.bytecode import Op
 
 _WRAPPERS = ("java.lang.Thread", "java.util.concurrent.FutureTask", "android.os.Handler")
 _RESUMED: list[Value] = [Const(label) for label in range(1, 33)]  # a coroutine's states after it has suspended
+_REACTION_MS = 100  # no user leaves a screen within a shorter delay
 _MAX_HELPERS, _MAX_CONTEXTS = 3, 200
 
 
@@ -33,7 +34,8 @@ class Work:
     @property
     def is_async(self) -> bool:
         """If the main thread starts it."""
-        return self.thread is not Thread.MAIN or not self.construct.immediate
+        is_prompt = self.construct.immediate or (self.delay_ms is not None and self.delay_ms < _REACTION_MS)
+        return self.thread is not Thread.MAIN or not is_prompt
 
 
 class Starts:

@@ -54,10 +54,16 @@ class Suspect(_Data):
     held: str | None  # the background method that the use comes after
     delay_ms: int | None
     paths: tuple[Path, ...]
+    others: tuple["Suspect", ...] = ()  # the same use, as other work reaches it
 
     @property
     def use(self) -> Place:
         return self.chain[-1]
+
+    @property
+    def site(self) -> str | None:
+        """What a test holds. A delayed post has no thread to hold, but a hold makes the user quick enough for it."""
+        return self.held or (self.chain[0].method if RULES[self.rule].disturbances else None)
 
     @property
     def anchor(self) -> str:

@@ -65,7 +65,9 @@ class AsyncGate(Protocol):
 class GatedCopies(Protocol):
     """An `AsyncGate` that needs a changed copy of the app, and so must know its sites before the reset."""
 
-    def expect(self, sites: Sequence[str]) -> None: ...
+    def expect(self, app: App, sites: Sequence[str]) -> None:
+        """Builds the copy, or raises BadInput. With no sites, resets use the app itself again."""
+        ...
 
 
 @runtime_checkable

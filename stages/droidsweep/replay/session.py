@@ -82,8 +82,8 @@ class Session:
 
     def begin(self, holds: Sequence[str] = ()) -> Step:
         """Opens a trace on a freshly wiped app. `holds` are the sites that it is going to hold."""
-        if holds and isinstance(self.device, GatedCopies):
-            self.device.expect(holds)
+        if holds:
+            self._expect(holds)
         self._steps, began = [], time.perf_counter()
         if self.pilot:
             self.pilot.start(aside := self._aside())
@@ -119,9 +119,14 @@ class Session:
         return self._record(step, began)
 
     def end(self, reason: EndReason) -> Trace:
+        self._expect(())
         trace = Trace(self._recorder.new_trace_id(), self.steps, reason)
         self._recorder.trace(trace)
         return trace
+
+    def _expect(self, holds: Sequence[str]) -> None:
+        if isinstance(self.device, GatedCopies):
+            self.device.expect(self.app, holds)
 
     def _aside(self, *steps: Step) -> "Session":
         aside = Session(self.device, self.app, self.env, Unrecorded())

@@ -4,7 +4,7 @@ import base64
 import contextlib
 import io
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from PIL import Image
 
@@ -13,6 +13,8 @@ from droidsweep.device.adb.automation import Automation, CallFailed
 from droidsweep.device.adb.changes import Changes
 from droidsweep.device.adb.control import AppControl
 from droidsweep.device.adb.fingers import Fingers
+from droidsweep.device.adb.gate import Gate
+from droidsweep.device.adb.gated_copy import OLDEST_API
 from droidsweep.device.adb.health import Facts
 from droidsweep.device.adb.install import install
 from droidsweep.device.adb.lease import Lease
@@ -36,8 +38,9 @@ _WHILE_IN_USE: dict[str, object] = {
     "global stay_on_while_plugged_in": 7,
 }
 _QUARTER_TURNS = {"portrait": 0, "landscape": 1, "reverse-portrait": 2, "reverse-landscape": 3}
-_NEEDS_MORE_THAN_ADB = (a.Reset, a.Hold, a.Release, a.SetStorage)
+_NEEDS_MORE_THAN_ADB = (a.Reset, a.SetStorage)
 _DARK_MODE_API = 29
+_AFTER_RELEASE_MS = 500  # the work shows nothing on screen for settling to wait for
 
 
 class AdbDevice:
@@ -47,6 +50,7 @@ class AdbDevice:
         self._link, self._lease, self._timing = link, lease, timing
         self._upright = int(facts.size[0] > facts.size[1])  # the quarter turns that make a tablet stand up
         self._control: AppControl | None = None
+        self._gate = Gate(link)
         self._env = Environment()
         self._shown = Observation(None, None)
         self._lost = False
@@ -79,7 +83,9 @@ class AdbDevice:
         return self._control
 
     def reset(self, app: App, env: Environment) -> Observation:
-        control, self._env = self.install(app), env
+        with self._noting_loss():
+            build = self._gate.build_for(app)
+        control, self._env = self.install(build), env
         with self._noting_loss():
             control.wipe(env)
             self._changes.restore_conditions()
@@ -101,6 +107,18 @@ class AdbDevice:
             except _Failed:
                 return self._shown
             return self._observe(self._control, settle=settle, launching=bool(launching))
+
+    def expect(self, app: App, sites: Sequence[str]) -> None:
+        self._gate.expect(app, sites)
+
+    def hold(self, site: str) -> None:
+        with self._noting_loss():
+            self._gate.hold(site)
+
+    def release(self, site: str) -> Observation:
+        with self._noting_loss():
+            self._gate.release(site)
+        return self.perform(BoundAction(a.Wait(_AFTER_RELEASE_MS)), Fidelity.FAITHFUL)
 
     def screenshot(self) -> bytes | None:
         """None for a window that forbids it."""
@@ -220,6 +238,7 @@ class AdbDevice:
             with contextlib.suppress(DeviceLost):
                 if self._control:
                     self._control.stop()
+                self._gate.remove()
                 self._changes.restore()
                 self._fingers.restore_clipboard()
 
@@ -230,6 +249,8 @@ class _Failed(Exception):
 
 def _supported(link: Link, facts: Facts) -> frozenset[tuple[str, Fidelity]]:
     lacking: set[type[a.Action]] = set(_NEEDS_MORE_THAN_ADB)
+    if facts.api < OLDEST_API:
+        lacking |= {a.Hold, a.Release}
     if facts.api < _DARK_MODE_API:
         lacking.add(a.SetDarkMode)
     if facts.is_phone and (":" in link.serial or "._tcp" in link.serial):  # it would cut our own line

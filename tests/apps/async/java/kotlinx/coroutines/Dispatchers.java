@@ -1,0 +1,7 @@
+package kotlinx.coroutines;
+
+public final class Dispatchers {
+    public static native Object getIO();
+
+    public static native Object getMain();
+}

@@ -1,0 +1,5 @@
+package kotlinx.coroutines;
+
+public final class GlobalScope {
+    public static final GlobalScope INSTANCE = new GlobalScope();
+}

@@ -1,0 +1,78 @@
+package org.example.async;
+
+import android.app.Activity;
+import android.app.DialogFragment;
+import android.app.ProgressDialog;
+import android.content.Intent;
+import android.net.ConnectivityManager;
+import android.os.AsyncTask;
+import android.os.Bundle;
+import android.view.View;
+import android.widget.EditText;
+import android.widget.Toast;
+
+/** Errors that a device can be made to show. Each needs something else of the test. */
+public class Main extends Activity implements View.OnClickListener {
+    @Override
+    protected void onCreate(Bundle saved) {
+        super.onCreate(saved);
+        setContentView(R.layout.main);
+        for (int id : new int[] {R.id.unlock, R.id.sync, R.id.remind, R.id.next, R.id.idle}) {
+            findViewById(id).setOnClickListener(this);
+        }
+    }
+
+    @Override
+    public void onClick(View view) {
+        switch (view.getId()) {
+            case R.id.unlock -> {
+                if (this.<EditText>findViewById(R.id.word).getText().toString().equals("sesame")) {
+                    new Thread(this::badAfterTheWord).start();
+                }
+            }
+            case R.id.sync -> new Thread(this::badWhenOffline).start();
+            case R.id.remind -> view.postDelayed(this::badAfterADelay, 800);
+            case R.id.next -> startActivity(new Intent(this, Second.class));
+            case R.id.idle -> new Thread(this::badButNeverShown).start();
+        }
+    }
+
+    public void search(View view) {
+        ProgressDialog dialog = ProgressDialog.show(this, "", "Searching");
+        new AsyncTask<Void, Void, Void>() {
+            @Override
+            protected Void doInBackground(Void... nothing) {
+                return null;
+            }
+
+            @Override
+            protected void onPostExecute(Void nothing) {
+                badAfterRotation(dialog);
+            }
+        }.execute();
+    }
+
+    private void badAfterRotation(ProgressDialog dialog) {
+        dialog.dismiss();
+    }
+
+    private void badAfterTheWord() {
+        Toast.makeText(this, "Open", Toast.LENGTH_SHORT).show();
+    }
+
+    private void badWhenOffline() {
+        if (getSystemService(ConnectivityManager.class).getActiveNetworkInfo() == null) {
+            Toast.makeText(this, "Offline", Toast.LENGTH_SHORT).show();
+        }
+    }
+
+    private void badAfterADelay() {
+        new DialogFragment().show(getFragmentManager(), "reminder");
+    }
+
+    private void badButNeverShown() {
+        if (getPackageName().isEmpty()) {
+            Toast.makeText(this, "Nameless", Toast.LENGTH_SHORT).show();
+        }
+    }
+}
