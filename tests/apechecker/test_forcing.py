@@ -50,11 +50,11 @@ def kinds(trace):
 @pytest.mark.parametrize(
     ("name", "steps"),
     [
-        ("badAfterRotation", "set-text hold tap rotate release"),
-        ("badAfterBack", "set-text hold tap press-key release"),
-        ("badAfterADelay", "set-text hold tap press-key"),
+        ("badAfterRotation", "hold tap rotate release"),
+        ("badAfterBack", "hold tap press-key release"),
+        ("badAfterADelay", "hold tap press-key"),
         ("badAfterTheWord", "set-text tap"),
-        ("badWhenOffline", "set-network set-text tap"),
+        ("badWithoutACard", "set-storage tap"),
     ],
 )
 def test_a_suspect_is_made_to_happen(session, suspects, name, steps):

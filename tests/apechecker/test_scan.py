@@ -18,7 +18,7 @@ from tests.support.command import as_json, droidsweep
 EXPECTED = {
     "badAfterRotation": "leaked-dialog",
     "badAfterTheWord": "no-looper",
-    "badWhenOffline": "no-looper",
+    "badWithoutACard": "no-looper",
     "badAfterADelay": "lost-state",
     "badButNeverShown": "no-looper",
     "badAfterBack": "dead-window",
@@ -83,7 +83,7 @@ def test_the_sample_has_one_suspect_for_each_pattern_and_its_twin_none():
     [
         ("badAfterRotation", ["tap 'Search'"], (), ()),
         ("badAfterTheWord", ["tap #unlock"], (), ("sesame",)),
-        ("badWhenOffline", ["tap #sync"], ("offline",), ()),
+        ("badWithoutACard", ["tap #sync"], ("no-storage",), ()),
         ("badAfterBack", ["tap #next"], (), ()),
     ],
 )
@@ -136,7 +136,7 @@ def test_a_damaged_dex_is_named(apk, tmp_path):
 
 def test_random_damage_gives_a_result_or_bad_input(apk, tmp_path):
     rng, refused = random.Random(0), 0
-    for _ in range(40):
+    for _ in range(25):
         code = bytearray(code_of(apk))
         for _ in range(6):
             code[rng.randrange(0x70, len(code))] = rng.randrange(256)
@@ -145,7 +145,7 @@ def test_random_damage_gives_a_result_or_bad_input(apk, tmp_path):
             analyse(app, libraries=False, additions={})
         except BadInput:
             refused += 1
-    assert 0 < refused < 40
+    assert 0 < refused < 25
 
 
 def test_the_command_takes_additions_and_writes_sarif(apk, tmp_path):

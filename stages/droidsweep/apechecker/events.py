@@ -21,10 +21,12 @@ _MAX_FIELDS, _MAX_SCROLLS = 8, 3
 class Driver:
     """For one life of the app. Where several widgets fit an event, `turn` chooses among them."""
 
-    def __init__(self, session: Session, texts: Sequence[str], turn: int) -> None:
+    def __init__(self, session: Session, texts: Sequence[str], turn: int, *, fills: bool) -> None:
         self._session, self._texts, self._turn = session, texts, turn
+        self._fills = fills
         self._inputs = Inputs(Random(turn))
         self.choices = 1  # the most widgets that fitted one event
+        self.met_fields = False
 
     def prepare(self, event: Event) -> BoundAction | None:
         """Does what must come first, and returns the event's own action. None if no widget fits."""
@@ -32,10 +34,14 @@ class Driver:
             return BoundAction(rotation(self._session))
         if event.gesture in _WITHOUT_WIDGET:
             return BoundAction(_WITHOUT_WIDGET[event.gesture])
-        if not self._bring_into_view(event):
-            return None
-        if event.gesture in ("tap", "enter", "menu"):
+        submits = event.gesture in ("tap", "enter", "menu")
+        if submits:  # first, since a form's button may be disabled until then
             self._fill_fields()
+        if not self._fitting(event):
+            if not self._bring_into_view(event):
+                return None
+            if submits:
+                self._fill_fields()
         if not (tree := self._tree) or not (fitting := self._fitting(event)):
             return None
         self.choices = max(self.choices, len(fitting))
@@ -48,7 +54,7 @@ class Driver:
         return None if self._session.current.failures else self._session.current.tree
 
     def _bring_into_view(self, event: Event) -> bool:
-        """Past a dialog that greets a new user, and then into a menu or drawer, or down the page."""
+        """Past a dialog that greets a new user, then into a menu or drawer, down the page, or into a row."""
         if not self._fitting(event) and (tree := self._tree) and tree.floating:
             agree = [option for option in all_options(tree) if _short_id(tree, option) == "button1"]
             self._do([*agree, options.BACK][0])
@@ -68,6 +74,8 @@ class Driver:
             ways = [way for way in all_options(tree) if way.argument == "down" or way == options.OPEN_DRAWER]
             if not ways or not self._do(ways[-1]) or self._tree == tree:
                 break
+        if not self._fitting(event) and (rows := self._fitting(Event(gesture="row"))):
+            self._do(rows[self._turn % len(rows)])
         return bool(self._fitting(event))
 
     def _fitting(self, event: Event) -> list[Option]:
@@ -89,16 +97,16 @@ class Driver:
         for number in range(_MAX_FIELDS):
             tree = self._tree
             fields = [option.position or 0 for option in self._fitting(Event(gesture="type"))]
-            if not tree or number >= len(fields):
+            self.met_fields |= bool(fields)
+            if not tree or number >= len(fields) or not self._fills:
                 return
             position = fields[number]
             if self._texts:
                 text = self._texts[(number + self._turn) % len(self._texts)]
-            elif tree[position].text or not tree[position].has(Flag.FOCUSABLE):
-                continue
             else:
-                text = self._inputs.text(tree, position, Style.VALID)
-            self._session.perform(BoundAction(a.SetText(Target.of(tree, position), text), position))
+                text = tree[position].text or self._inputs.text(tree, position, Style.VALID)
+            if text != tree[position].text and tree[position].has(Flag.FOCUSABLE):
+                self._session.perform(BoundAction(a.SetText(Target.of(tree, position), text), position))
 
     def _do(self, option: Option) -> bool:
         if tree := self._tree:

@@ -28,7 +28,7 @@ Move = tuple[Action, Fidelity]
 Stored = Callable[[Suspect], Iterable[Sequence[Move]]]  # ways that ended as the suspect's work began
 Result = Literal["confirmed", "not-shown", "not-reached", "not-tried"]
 
-_STATIC_TRIES, _TURNS, _GOOD_WAYS, _BACKS = 8, 5, 2, 3
+_STATIC_TRIES, _TURNS, _GOOD_WAYS, _BACKS = 8, 5, 3, 3
 _PATIENCE_MS, _LONGEST_DELAY_MS = 5000, 120_000
 _CONDITIONS: dict[Need, Action] = {"offline": a.SetNetwork(False), "no-storage": a.SetStorage(False)}
 
@@ -49,6 +49,7 @@ class _Test:
     need: Need | None = None
     texts: Sequence[str] = ()
     turn: int = 0
+    fills: bool = True  # the empty fields on its way
 
 
 def force(session: Session, suspects: Sequence[Suspect], stored: Stored) -> list[Check]:
@@ -105,7 +106,7 @@ class _Case:
         self._session, self._suspect, self._stored, self._names = session, suspect, stored, names
         self._rule = RULES[suspect.rule]
         self._site, self._all_sites = suspect.site, sites  # over adb, one copy of the app is built for all
-        self._choices, self._reached = 1, False
+        self._choices, self._met_fields, self._reached = 1, False, False  # of the last test
         self.check = check
 
     def attempts(self) -> Iterator[bool]:
@@ -132,13 +133,15 @@ class _Case:
         tries = 0
         for path in self._suspect.paths:
             test = _Test(path.events, texts=path.texts)
-            for turn in range(_TURNS):
-                if tries == _STATIC_TRIES:
+            if not path.texts:  # typing changes the screen, so the bare events come first
+                yield from self._in_each_environment(replace(test, fills=False), path.needs)
+            for turn in range(0 if path.texts or self._met_fields else 1, _TURNS):
+                if tries >= _STATIC_TRIES or turn >= max(self._choices, len(path.texts)):
                     break
                 tries += 1
                 yield from self._in_each_environment(replace(test, turn=turn), path.needs)
-                if turn + 1 >= max(self._choices, len(path.texts)):
-                    break
+            if (tries := tries + 1) > _STATIC_TRIES:
+                break
         for moves in self._stored(self._suspect):
             yield from self._in_each_environment(_Test(moves), self._needs())
 
@@ -173,7 +176,7 @@ class _Case:
 
     def _go(self, test: _Test) -> str | None:
         """Up to the start of the work. Returns what stopped it, if anything did."""
-        session, driver = self._session, Driver(self._session, test.texts, test.turn)
+        session, driver = self._session, Driver(self._session, test.texts, test.turn, fills=test.fills)
         hold = a.Hold(self._site) if self._site else None
         for action in self._condition(test.need):
             self._do(action)
@@ -185,7 +188,7 @@ class _Case:
                 bound, fidelity = driver.prepare(step), Fidelity.FAITHFUL
             else:
                 bound, fidelity = (binding := bind(step[0], session.current.tree)) and binding.bound, step[1]
-            self._choices = driver.choices
+            self._choices, self._met_fields = driver.choices, driver.met_fields
             if session.current.failures:
                 return "the app failed on the way"
             if not bound:

@@ -1,6 +1,5 @@
 <manifest xmlns:android="http://schemas.android.com/apk/res/android" package="org.example.async">
     <uses-sdk android:minSdkVersion="24" android:targetSdkVersion="35" />
-    <uses-permission android:name="android.permission.ACCESS_NETWORK_STATE" />
 
     <application android:label="Async" android:theme="@android:style/Theme.Material.Light.NoActionBar">
         <activity android:name=".Main" android:exported="true">

@@ -34,6 +34,8 @@ public class Constructs extends Activity implements LoaderManager.LoaderCallback
     @Override
     protected void onCreate(Bundle saved) {
         super.onCreate(saved);
+        label = findViewById(android.R.id.title);
+        dialog = new Dialog(this);
         pool.submit(() -> badInCallable());
         inBackground(this::badThroughHelper);
         new Worker(this::badThroughListener).start();

@@ -28,6 +28,9 @@ public class Guarded extends Activity {
     @Override
     protected void onCreate(Bundle saved) {
         super.onCreate(saved);
+        label = findViewById(android.R.id.title);
+        dialog = new Dialog(this);
+        closedOnDestroy = new Dialog(this);
         wanted = saved == null;
         later(this::returnsEarly);
         later(this::checksInTheCaller);

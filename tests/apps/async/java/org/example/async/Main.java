@@ -4,9 +4,9 @@ import android.app.Activity;
 import android.app.DialogFragment;
 import android.app.ProgressDialog;
 import android.content.Intent;
-import android.net.ConnectivityManager;
 import android.os.AsyncTask;
 import android.os.Bundle;
+import android.os.Environment;
 import android.view.View;
 import android.widget.EditText;
 import android.widget.Toast;
@@ -30,7 +30,7 @@ public class Main extends Activity implements View.OnClickListener {
                     new Thread(this::badAfterTheWord).start();
                 }
             }
-            case R.id.sync -> new Thread(this::badWhenOffline).start();
+            case R.id.sync -> new Thread(this::badWithoutACard).start();
             case R.id.remind -> view.postDelayed(this::badAfterADelay, 800);
             case R.id.next -> startActivity(new Intent(this, Second.class));
             case R.id.idle -> new Thread(this::badButNeverShown).start();
@@ -60,9 +60,9 @@ public class Main extends Activity implements View.OnClickListener {
         Toast.makeText(this, "Open", Toast.LENGTH_SHORT).show();
     }
 
-    private void badWhenOffline() {
-        if (getSystemService(ConnectivityManager.class).getActiveNetworkInfo() == null) {
-            Toast.makeText(this, "Offline", Toast.LENGTH_SHORT).show();
+    private void badWithoutACard() {
+        if (!Environment.getExternalStorageState().equals(Environment.MEDIA_MOUNTED)) {
+            Toast.makeText(this, "No card", Toast.LENGTH_SHORT).show();
         }
     }
 
