@@ -109,6 +109,13 @@ def test_an_activity_can_handle_rotation_itself(user):
     assert (is_landscape(user), user.journal) == (True, [*before, "Flexible.configure"])
 
 
+def test_a_theme_survives_a_rotation_that_its_activity_handles(user):
+    user.tap("Stack", "Flexible")
+    user.do(Rotate("landscape"))
+    user.tap("Wrap")
+    assert user.status == "themed"
+
+
 def test_an_activity_can_fix_its_orientation(user):
     before = user.tap("Stack", "Upright").tree
     assert user.do(Rotate("landscape")).tree == before

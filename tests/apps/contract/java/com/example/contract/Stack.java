@@ -1,6 +1,7 @@
 package com.example.contract;
 
 import android.content.Intent;
+import android.view.ContextThemeWrapper;
 
 /** Starts activities that differ only in their manifest entries. */
 public class Stack extends Page {
@@ -14,7 +15,15 @@ public class Stack extends Page {
 
   public static class Upright extends Stack {}
 
-  public static class Flexible extends Stack {}
+  public static class Flexible extends Stack {
+    @Override
+    void fill() {
+      getTheme().applyStyle(R.style.Marked, true);
+      // Dialogs and menus wrap their activity like this.
+      button("Wrap", () ->
+          say(new ContextThemeWrapper(this, 0).obtainStyledAttributes(new int[] {R.attr.mark}).getString(0)));
+    }
+  }
 
   public static class Undeclared extends Stack {}
 

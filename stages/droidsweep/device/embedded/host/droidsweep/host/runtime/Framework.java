@@ -76,6 +76,7 @@ public final class Framework {
   public static void install() {
     PerfStatsCollector.getInstance().setEnabled(false);
     Patches.useRealCode(REAL);
+    ThemeRebase.install();
     for (String name : NATIVE_VIEW_CLASSES) Patches.keepShadow("android.view." + name);
     ConfigurationRegistry.instance = new ConfigurationRegistry(Map.of(
         LooperMode.Mode.class, LooperMode.Mode.PAUSED, GraphicsMode.Mode.class, GraphicsMode.Mode.NATIVE,

@@ -22,6 +22,7 @@ public final class Facts {
       "media_projection", "android.media.projection.IMediaProjectionManager",
       "netstats", "android.net.INetworkStatsService",
       "print", "android.print.IPrintManager",
+      "isms", "com.android.internal.telephony.ISms",
       "isub", "com.android.internal.telephony.ISub");
 
   private Facts() {}
