@@ -26,6 +26,8 @@ _BY_CLASS = {
 }
 _MISSING = ("java.lang.NoClassDefFoundError", "java.lang.NoSuchMethodError", "java.lang.NoSuchFieldError")
 _RUNTIME_NAME = re.compile(r"(?:'\S+ |Could not initialize class )?(?:javax?|sun|libcore|dalvik)[./]")
+# The JVM names the type on which null was called, and a binder interface's name starts with I.
+_NO_SERVICE = re.compile(r'Cannot invoke "(?:com\.)?android\.(?!os\.I(?:Binder|Interface)\.)[a-z.]+\.(I[A-Z]\w+)\.')
 
 # The host throws these on purpose, where a phone would. So it does with every exception of package `android`.
 _AS_ON_A_PHONE = (
@@ -49,7 +51,16 @@ def device_limit(chain: Sequence[Throwable]) -> str | None:
             return _BY_CLASS[throwable.cls]
         if throwable.cls in _MISSING and _RUNTIME_NAME.match(first_line):
             return f"the JVM's class library differs from Android's: {first_line}"
-    return _thrown_by_host(chain) if chain else None
+    return (_missing_service(chain[-1]) or _thrown_by_host(chain)) if chain else None
+
+
+def _missing_service(root: Throwable) -> str | None:
+    """Android's managers use their system service unchecked, since every phone has it."""
+    found = _NO_SERVICE.match(root.message)
+    if found and root.frames and root.frames[0].cls.endswith(("Manager", "Adapter")):
+        is_androids = owner_of(root.frames[0].cls, "") is Owner.FRAMEWORK
+        return f"the embedded device lacks the system service {found[1]}" if is_androids else None
+    return None
 
 
 def _thrown_by_host(chain: Sequence[Throwable]) -> str | None:
