@@ -139,7 +139,8 @@ def _choose(ticket: Ticket, ti: Any = None) -> None:
     """Skips the plans of the stages that this run leaves out, in one go. Their seals stay, to keep the order."""
     groups = ti.task.task_group.children.values()
     left_out = [g for g in groups if isinstance(g, TaskGroup) and g.label not in ticket["generations"]]
-    SkipMixin().skip(ti, [plan for group in left_out for plan in group if plan.label.startswith("plan_")])
+    plans = [child for group in left_out for name, child in group.children.items() if ".plan_" in name]
+    SkipMixin().skip(ti, plans)  # type: ignore[no-untyped-call]
 
 
 # Planning, sealing and reporting run even after a failed shard: the sweep keeps what it has, and `report` fails it.
