@@ -31,6 +31,8 @@ _SUPPORTED = frozenset(
 )
 _RESETS_PER_WEIGHING = 10
 _MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next weighing, under a limit of 2.5 GB
+_RESETS_TO_WARM_UP = 50
+_MAX_GROWTH = 1.4  # of its size once warm: every life leaves a little behind
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +71,8 @@ class EmbeddedDevice:
         self._app: App | None = None
         self._env = Environment()
         self._trees: dict[int, Tree] = {}
-        self._resets = 0
+        self._resets = 0  # of the present JVM
+        self._max_resident = _MAX_RESIDENT_BYTES
         self._worn = False
         self._has_saved = False
 
@@ -132,7 +135,10 @@ class EmbeddedDevice:
         self._resets += 1
         if self._worn or self._jvm is None or self._resets % _RESETS_PER_WEIGHING:
             return self._worn
-        return self._jvm.resident_bytes() > _MAX_RESIDENT_BYTES
+        resident = self._jvm.resident_bytes()
+        if self._resets == _RESETS_TO_WARM_UP:
+            self._max_resident = min(self._max_resident, int(resident * _MAX_GROWTH))
+        return resident > self._max_resident
 
     def _start_jvm(self) -> Jvm:
         if self._app is None:
@@ -146,7 +152,7 @@ class EmbeddedDevice:
 
     def _end_jvm(self) -> None:
         jvm, self._jvm = self._jvm, None
-        self._worn = False
+        self._worn, self._resets, self._max_resident = False, 0, _MAX_RESIDENT_BYTES
         if jvm is not None:
             jvm.close()
 
