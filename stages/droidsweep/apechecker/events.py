@@ -15,6 +15,7 @@ from droidsweep.replay.session import Session
 _LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _MENUS: tuple[Gesture, ...] = ("menu", "context-menu")
 _WITHOUT_WIDGET: dict[Gesture, Action] = {"back": a.PressKey("back"), "restart": a.StopStart()}
+_KINDS = {"long-tap": a.LongTap.kind, "long-row": a.LongTap.kind, "type": a.SetText.kind, "enter": a.SetText.kind}
 _MAX_FIELDS, _MAX_SCROLLS = 8, 3
 
 
@@ -81,8 +82,7 @@ class Driver:
     def _fitting(self, event: Event) -> list[Option]:
         if not (tree := self._tree):
             return []
-        kind = {"long-tap": a.LongTap, "long-row": a.LongTap, "type": a.SetText, "enter": a.SetText}.get(event.gesture)
-        able = [option for option in all_options(tree) if option.kind == (kind or a.Tap).kind]
+        able = [option for option in all_options(tree) if option.kind == _KINDS.get(event.gesture, a.Tap.kind)]
         if event.gesture in ("row", "long-row"):
             rows = [(option, holder) for option in able if (holder := _list_of(tree, option)) is not None]
             return [row for row, holder in rows if tree[holder].short_id in event.ids] or [row for row, _ in rows]

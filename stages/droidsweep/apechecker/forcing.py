@@ -111,7 +111,7 @@ class _Case:
 
     def attempts(self) -> Iterator[bool]:
         """Yields after each life of the app."""
-        if self.check.result == "confirmed":
+        if self.check.failure:
             return
         good_ways = 0
         for test in self._tests():
@@ -187,7 +187,8 @@ class _Case:
             if isinstance(step, Event):
                 bound, fidelity = driver.prepare(step), Fidelity.FAITHFUL
             else:
-                bound, fidelity = (binding := bind(step[0], session.current.tree)) and binding.bound, step[1]
+                binding = bind(step[0], session.current.tree)
+                bound, fidelity = binding.bound if binding else None, step[1]
             self._choices, self._met_fields = driver.choices, driver.met_fields
             if session.current.failures:
                 return "the app failed on the way"

@@ -62,7 +62,8 @@ class Starts:
 
     def _contexts(self, start: Call) -> list[Call]:
         """A helper that starts whatever it is given is looked at once for each of its callers."""
-        contexts, pending = [], [(start, 0)]
+        contexts: list[Call] = []
+        pending = [(start, 0)]
         while pending and len(contexts) < _MAX_CONTEXTS:
             call, depth = pending.pop()
             outermost = call.frame
