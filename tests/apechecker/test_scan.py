@@ -33,6 +33,7 @@ EXPECTED = {
     "badAfterLoad": "lost-state",
     "badInService": "gui-update",
     "badOnceDetached": "detached-fragment",
+    "badThoughRotationIsHandled": "leaked-dialog",
     "badAfterTheCheck": "dead-window",
     "badBehindAnotherCondition": "dead-window",
     "badDespiteTheWrongCheck": "gui-update",
@@ -105,13 +106,15 @@ def test_libraries_count_only_when_asked_for(apk):
     ]
 
 
-def test_a_build_that_r8_has_merged_and_renamed_gives_the_same_lines(apk, tmp_path):
+def test_lambdas_that_r8_has_merged_into_one_class_are_told_apart(apk, tmp_path):
     source = shutil.copytree(Path(__file__).parents[1] / "apps" / "async", tmp_path / "app")
-    # Without the stand-ins for libraries, which R8 would empty.
-    (source / "java/org/example/async/Coroutines.java").unlink()
+    for only_for_the_scan in ("Constructs", "Coroutines", "Guarded"):
+        (source / f"java/org/example/async/{only_for_the_scan}.java").unlink()
     (source / "proguard-rules.pro").write_text("-keepclassmembers class * { *** bad*(...); }\n-dontwarn **\n")
-    found = {(name_of(suspect), suspect.rule) for suspect in scan(load_app(build_apk(source))).suspects}
-    assert found == {item for item in EXPECTED.items() if item[0] not in ("badInGlobalScope", "badAfterSuspending")}
+    found = {name_of(suspect): suspect for suspect in scan(load_app(build_apk(source))).suspects}
+    assert {name: suspect.rule for name, suspect in found.items()} == dict(list(EXPECTED.items())[:6])
+    assert found["badAfterTheWord"].chain[0].method == found["badWithoutACard"].chain[0].method
+    assert len(found["badAfterTheWord"].paths) == 1
 
 
 def test_code_in_a_second_dex_is_read(apk, tmp_path):

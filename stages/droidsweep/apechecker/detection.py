@@ -1,11 +1,11 @@
 """Section 3.2, algorithm 1: follows each piece of async work to the uses of the GUI that nothing guards."""
 
-import operator
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from droidsweep.apechecker.apis import Apis
+from droidsweep.apechecker.branches import live_calls
 from droidsweep.apechecker.guards import Guard, Guards
 from droidsweep.apechecker.program import Program, Site
 from droidsweep.apechecker.rules import RULES, Rule
@@ -18,8 +18,6 @@ MAX_CHAIN = 20
 MAX_FRAMES = 2000  # for one piece of work
 
 _MAX_UNKNOWN = 2
-_COMPARE = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">=": operator.ge, ">": operator.gt,
-            "<=": operator.le}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Detector:
     def __init__(self, program: Program, apis: Apis, values: Values) -> None:
         self._program, self._apis, self._values = program, apis, values
         self._starts = Starts(program, apis, values)
-        self._guards = Guards(program, apis, values)
+        self.guards = Guards(program, apis, values)
         self.starts = 0
         self.cut_short: set[str] = set()  # work that was not followed to its end
 
@@ -66,8 +64,9 @@ class Detector:
 
     def _held(self, work: Work, siblings: list[Work]) -> Method | None:
         """Section 3.5. For a coroutine on the main thread, it is the work that this waits for."""
-        awaited = (inner for call in _calls(work.frame) for inner in self._starts.at(call))
-        for group in ([work], siblings, awaited if work.construct.construct == "coroutine" else ()):
+        calls = live_calls(self._values, Frame(work.frame.body)) if work.construct.construct == "coroutine" else []
+        awaited = (inner for call in calls for inner in self._starts.at(call))
+        for group in ([work], siblings, awaited):
             for other in group:
                 if other.thread is not Thread.MAIN:
                     return other.frame.body.method
@@ -85,7 +84,7 @@ class Detector:
                 self.cut_short.add(str(work.frame.body.method))
                 continue
             seen.add(key)
-            calls = list(self._live_calls(visit.frame))
+            calls = live_calls(self._values, visit.frame)
             if visit.thread is Thread.BACKGROUND and any(str(c.member) == "android.os.Looper.prepare" for c in calls):
                 visit = replace(visit, thread=Thread.LOOPER)
             for call in calls:
@@ -116,11 +115,11 @@ class Detector:
 
     def _rules_of(self, work: Work) -> frozenset[str]:
         rules = frozenset(work.construct.rules)
-        is_cancelled = work.construct.work != "class" and self._guards.is_cancelled(work.call, work.frame.this)
+        is_cancelled = work.construct.work != "class" and self.guards.is_cancelled(work.call, work.frame.this)
         return frozenset(name for name in rules if RULES[name].pattern < 3) if is_cancelled else rules
 
     def _guarded(self, site: Site) -> set[str]:
-        guard = self._guards.on(site)
+        guard = self.guards.on(site)
         return {name for name, rule in RULES.items() if (Guard.STATE if rule.pattern == 3 else Guard.THREAD) in guard}
 
     def _broken(self, visit: _Visit, call: Call, *, is_foreign: bool) -> Iterator[tuple[Rule, str]]:
@@ -141,7 +140,7 @@ class Detector:
             case "gui-update":
                 return thread is not Thread.MAIN and not self._is_unattached(call)
             case "leaked-dialog":
-                return not self._guards.is_cancelled(call)
+                return not self.guards.is_cancelled(call)
         return True
 
     def _is_unattached(self, call: Call) -> bool:
@@ -157,23 +156,3 @@ class Detector:
             ):
                 return True
         return False
-
-    def _live_calls(self, frame: Frame) -> Iterator[Call]:
-        """Constants are followed, since R8 merges many lambdas into one class that switches on a number."""
-        live = frame.body.live(lambda at: self._taken(Call(frame, at)))
-        return (call for call in _calls(frame) if call.at in live)
-
-    def _taken(self, branch: Call) -> list[int]:
-        instruction, ways = branch.instruction, branch.frame.body.jumps(branch.at)
-        left = self._values.constants(branch, 0)
-        right = self._values.constants(branch, 1) if left and len(instruction.sources) > 1 else {0}
-        if not left or not right or any(isinstance(value, str) for value in left | right):
-            return ways
-        if instruction.op is Op.SWITCH:
-            cases = dict(zip(instruction.operand, ways, strict=False))
-            return [cases.get(value, ways[-1]) for value in left]
-        return [ways[0 if _COMPARE[instruction.operand](a, b) else -1] for a in left for b in right]
-
-
-def _calls(frame: Frame) -> Iterator[Call]:
-    return (Call(frame, at) for at, instruction in enumerate(frame.body.instructions) if instruction.op in CALLS)

@@ -6,6 +6,7 @@ from enum import Flag, auto
 from functools import cache
 
 from droidsweep.apechecker.apis import Apis
+from droidsweep.apechecker.branches import live_calls
 from droidsweep.apechecker.program import Program, Site
 from droidsweep.apechecker.values import Call, Frame, Made, Read, Values
 from droidsweep.apk.body import Body
@@ -36,6 +37,18 @@ class Guards:
     def is_cancelled(self, call: Call, work: Made | None = None) -> bool:
         """Whether the work, or the handler or dialog that a call is given, is cancelled as its screen goes."""
         return not self._cancelled.isdisjoint([*self._subjects(call), work and work.cls])
+
+    def is_modal(self, dismissal: Site) -> bool:
+        """Whether Back cannot close the dialog, so that the user cannot leave its activity either."""
+        verdicts = []
+        for value in self._values.of(Call(Frame(dismissal.body), dismissal.at), 0):
+            if isinstance(value, Call) and str(value.member) == "android.app.ProgressDialog.show":
+                verdicts.append(self._values.constants(value, 4) == {0} or len(value.instruction.sources) < 5)
+            elif isinstance(value, Made) and value.where:
+                calls = live_calls(self._values, value.where.frame)
+                settings = [call for call in calls if call.member.name == "setCancelable"]
+                verdicts.append([self._values.constants(call, 1) for call in settings] == [{0}])
+        return bool(verdicts) and all(verdicts)
 
     def _tear_down(self, frame: Frame, depth: int, seen: set[Body]) -> None:
         seen.add(frame.body)
@@ -95,7 +108,7 @@ class Guards:
     def _returned_by(self, body: Body, depth: int) -> Guard:
         guard = Guard.NONE
         for at, instruction in enumerate(body.instructions):
-            if instruction.op is Op.RETURN:
+            # A predicate may choose its answer by any of its branches, and then jump to one shared return.
+            if instruction.op is Op.RETURN or (instruction.op is Op.IF and body.method.descriptor.endswith("Z")):
                 guard |= self._inputs(Site(body, at), depth)
-                guard |= self.on(Site(body, at), depth) if body.method.descriptor.endswith("Z") else Guard.NONE
         return guard

@@ -9,12 +9,13 @@ from pathlib import Path
 from droidsweep.apechecker.apis import Apis
 from droidsweep.apechecker.detection import MAX_CHAIN, MAX_FRAMES, Detector, Use
 from droidsweep.apechecker.paths import MAX_TRACES, Paths
-from droidsweep.apechecker.program import MAX_INSTRUCTIONS, Program, Site
+from droidsweep.apechecker.program import ACTIVITY, MAX_INSTRUCTIONS, Program, Site
 from droidsweep.apechecker.suspect import Place, Scan, Suspect
 from droidsweep.apechecker.values import MAX_STEPS, Call, Values
 from droidsweep.apk import dex
 from droidsweep.apk.app import App
 from droidsweep.apk.bytecode import line_of
+from droidsweep.apk.manifest import Manifest
 from droidsweep.base import cache
 from droidsweep.failures.owners import foreign_prefixes
 
@@ -52,9 +53,31 @@ def analyse(app: App, *, libraries: bool, additions: Mapping[str, Sequence[str]]
         if any(program.is_own(site.body.method.owner.name) for site in (*_start(use), *use.chain)):
             groups[str(use.chain[-1].body.method), use.rule.name].append(use)
     paths = Paths(program, values)
-    suspects = tuple(_suspect(key, groups[key], paths) for key in sorted(groups)[:MAX_SUSPECTS])
+    found = {key: _suspect(key, groups[key], paths) for key in sorted(groups)[:MAX_SUSPECTS]}
+    lasting = Manifest(app.apks[0]).rotation_proof
+    suspects = tuple(
+        suspect
+        for key, suspect in found.items()
+        if not (_is_behind_a_modal_dialog(detector, groups[key]) and _hosts(program, suspect) <= lasting)
+    )
     notes = tuple(_notes(program, detector, len(groups)))
     return Scan(suspects=suspects, methods=len(program.bodies), starts=detector.starts, notes=notes)
+
+
+def _is_behind_a_modal_dialog(detector: Detector, uses: list[Use]) -> bool:
+    """Only a rotation can then destroy the activity."""
+    return all(use.rule.name == "leaked-dialog" and detector.guards.is_modal(use.chain[-1]) for use in uses)
+
+
+def _hosts(program: Program, suspect: Suspect) -> set[str]:
+    """The activities that may be in front as the work starts; an empty name stands for an unknown one."""
+    hosts = set()
+    for way in (suspect, *suspect.others):
+        for methods in [path.methods for path in way.paths] or [(way.start.method,)]:
+            classes = (method.rpartition(".")[0] for method in reversed(methods))
+            nearest = next((cls for cls in classes if program.is_a(cls, ACTIVITY)), "")
+            hosts.update(program.instances(nearest) or [""])
+    return hosts
 
 
 def _suspect(key: tuple[str, str], uses: list[Use], paths: Paths) -> Suspect:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from droidsweep.apechecker.apis import Apis, Construct
+from droidsweep.apechecker.branches import live_calls
 from droidsweep.apechecker.program import Program
 from droidsweep.apechecker.values import Call, Const, Frame, Made, Read, Value, Values
 from droidsweep.apk.bytecode import Op
@@ -73,7 +74,7 @@ class Starts:
             takes_code = any(map(self._is_code, method.descriptor.partition(")")[0].split(";")))
             if takes_code and depth < _MAX_HELPERS and (callers := self._program.callers(method)):
                 pending += [(_called_from(call, Call(Frame(body), at)), depth + 1) for body, at in callers]
-            else:
+            elif not call.frame.caller or call in live_calls(self._values, call.frame):
                 contexts.append(call)
         return contexts
 

@@ -158,6 +158,11 @@ class Values:
                 yield from self._of(Call(Frame(body), at), number, depth - 2, widely)
 
     def _result(self, call: Call, depth: int, widely: bool) -> Iterator[Value]:
+        if str(call.member) == "java.lang.String.equals":
+            left, right = (list(islice(self._of(call, source, depth - 1, False), 2)) for source in (0, 1))
+            if len(left) == len(right) == 1 and isinstance(left[0], Const) and isinstance(right[0], Const):
+                yield Const(int(left == right))
+                return
         callees = self._callees(call, depth, widely) if self._program.is_read(call.member.cls) else []
         if not callees:
             yield call

@@ -16,6 +16,7 @@ MAX_RESOURCES_BYTES = 128 << 20
 PREVIEW_SDK = 10_000  # what Android takes a codename such as "Baklava" to mean
 
 _ANDROID = "{http://schemas.android.com/apk/res/android}"
+_ORIENTATION, _SCREEN_SIZE = 0x80, 0x400  # bits of configChanges
 _KINDS: dict[str, Literal["activity", "service", "receiver", "provider"]] = {
     "activity": "activity",
     "activity-alias": "activity",
@@ -78,6 +79,14 @@ class Manifest:
     def components(self) -> list[Component]:
         elements = self._root.findall("application/*")
         return [self._component(element) for element in elements if element.tag in _KINDS]
+
+    @property
+    def rotation_proof(self) -> set[str]:
+        """The activities that a rotation does not destroy, since they handle it themselves."""
+        needed = _ORIENTATION | (_SCREEN_SIZE if self.target_sdk >= 13 else 0)
+        activities = self._root.findall("application/activity")
+        handling = (e for e in activities if _number(self._value(e, "configChanges"), 0) & needed == needed)
+        return {self._class_name(self._value(element, "name")) for element in handling}
 
     def _component(self, element: Element) -> Component:
         filters = tuple(map(self._filter, element.findall("intent-filter")))

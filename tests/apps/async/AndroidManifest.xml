@@ -10,7 +10,7 @@
         </activity>
         <activity android:name=".Second" />
         <activity android:name=".Constructs" android:exported="true" />
-        <activity android:name=".Guarded" android:exported="true" />
+        <activity android:name=".Guarded" android:configChanges="orientation|screenSize" android:exported="true" />
         <activity android:name=".Coroutines" android:exported="true" />
         <activity android:name=".NeverStarted" />
         <service android:name=".Constructs$Upload" />

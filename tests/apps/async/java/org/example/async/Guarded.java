@@ -2,6 +2,7 @@ package org.example.async;
 
 import android.app.Activity;
 import android.app.Dialog;
+import android.app.ProgressDialog;
 import android.os.AsyncTask;
 import android.os.Bundle;
 import android.os.Handler;
@@ -22,6 +23,7 @@ public class Guarded extends Activity {
     private TextView label;
     private Dialog dialog;
     private Dialog closedOnDestroy;
+    private Dialog modal;
     private boolean stopped;
     private boolean wanted;
 
@@ -32,6 +34,9 @@ public class Guarded extends Activity {
         dialog = new Dialog(this);
         closedOnDestroy = new Dialog(this);
         wanted = saved == null;
+        modal = ProgressDialog.show(this, "", "Back does not close this");
+        later(() -> modal.dismiss());
+        later(this::badThoughRotationIsHandled);
         later(this::returnsEarly);
         later(this::checksInTheCaller);
         later(this::checksInACallee);
@@ -130,6 +135,10 @@ public class Guarded extends Activity {
         Looper.prepare();
         Toast.makeText(this, "It has one", Toast.LENGTH_SHORT).show();
         Looper.loop();
+    }
+
+    private void badThoughRotationIsHandled() {
+        dialog.dismiss();
     }
 
     private void badAfterTheCheck() {
