@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from droidsweep.appdoctor import slicing
 from droidsweep.appdoctor.data_loss import LossSymptom, losses
 from droidsweep.appdoctor.diagnosis import Report, diagnose
 from droidsweep.gui import actions as a
@@ -105,6 +106,7 @@ def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, d
     (loss,) = losses(trace)
     report = Report(loss.title, LossSymptom(loss.key, loss.cause), [replace(trace, steps=trace.steps[: loss.seq + 1])])
 
+    assert len(slicing.guesses(report.traces, report.symptom)[0]) == 2 + len(disturbance)  # at no cost
     (diagnosis,) = diagnose(session, [report])
 
     assert (diagnosis.verdict, diagnosis.steps, diagnosis.hits) == ("verified", 2 + len(disturbance), 3)

@@ -20,6 +20,7 @@ Verdict = Literal["verified", "likely-bug", "likely-false", "pruned", "device-li
 
 _SURE_RETRIES = 3  # made even when the budget is spent
 _MAX_GUESSES = 8
+_LONG = 8  # steps
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class _Case:
         meter, began = self._session.meter, self._session.meter.spent
         # A long trace is shortened even past the budget, for as much as its last replays would cost as it is.
         credit = (self._replays + 1) * self._replayer.cost(self.length)
-        self._shortener.shorten(lambda: meter.spent - began >= (max(share, credit) if self.length > SHORT else share))
+        self._shortener.shorten(lambda: meter.spent - began >= (max(share, credit) if self.length > _LONG else share))
 
     def judge(self) -> Diagnosis:
         if self._shortener is None:
@@ -114,7 +115,7 @@ class _Case:
         """Guesses may cost twice what the shortest trace does."""
         longest = len(self._traces[0].steps) - 1
         allowance = 2 * longest
-        guesses = [guess for guess in slicing.guesses(self._traces) if len(guess) < longest]
+        guesses = [guess for guess in slicing.guesses(self._traces, self._report.symptom) if len(guess) < longest]
         for guess in _spread(guesses, _MAX_GUESSES):
             if (allowance := allowance - len(guess) - 1) < 0:
                 break

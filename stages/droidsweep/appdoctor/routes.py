@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from droidsweep.appdoctor.moves import Move
 from droidsweep.appdoctor.screens import AWAY, Place
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Step
@@ -16,12 +15,12 @@ _VALUES = (a.SetText, a.SetNumber, a.MoveSeekBar)
 
 
 class Leg(NamedTuple):
-    edits: tuple[Move, ...]  # what had been entered on the screen, which the move may need
-    moves: tuple[Move, ...]  # one; none from `START`
+    edits: tuple[Step, ...]  # what had been entered on the screen, which the step may need
+    steps: tuple[Step, ...]  # one; none from `START`
 
     @property
     def length(self) -> int:
-        return len(self.edits) + len(self.moves)
+        return len(self.edits) + len(self.steps)
 
 
 class Routes:
@@ -29,10 +28,10 @@ class Routes:
         self.here = START
         self._place = place
         self._legs: defaultdict[str, dict[str, Leg]] = defaultdict(dict)
-        self._edits: dict[object, Move] = {}
+        self._edits: dict[object, Step] = {}
 
     @property
-    def edits(self) -> tuple[Move, ...]:
+    def edits(self) -> tuple[Step, ...]:
         """The last entry into each widget since this screen came up."""
         return tuple(self._edits.values())
 
@@ -42,7 +41,7 @@ class Routes:
         if isinstance(step.action, a.Reset):
             self.here, self._edits, leg = START, {}, Leg((), ())
         else:
-            leg = Leg(self.edits, (Move.of(step),))
+            leg = Leg(self.edits, (step,))
         known = self._legs[self.here].get(there)
         is_new = there != self.here and (known is None or leg.length < known.length)
         if is_new and usable and not step.after.failures and (there != AWAY or self.here != START):
@@ -51,7 +50,7 @@ class Routes:
             self._edits = {}
         elif widget := _edited(step):
             self._edits.pop(widget, None)
-            self._edits[widget] = Move.of(step)
+            self._edits[widget] = step
         self.here = there
 
     def forget(self, source: str, target: str) -> None:
@@ -73,8 +72,8 @@ class Routes:
         return paths
 
 
-def flattened(path: Iterable[tuple[str, Leg]], *, edits: bool = True) -> list[Move]:
-    return [move for _, leg in path for move in ((*leg.edits, *leg.moves) if edits else leg.moves)]
+def flattened(path: Iterable[tuple[str, Leg]], *, edits: bool = True) -> list[Step]:
+    return [step for _, leg in path for step in ((*leg.edits, *leg.steps) if edits else leg.steps)]
 
 
 def _edited(step: Step) -> object:

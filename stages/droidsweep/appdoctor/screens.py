@@ -24,13 +24,17 @@ def state(observation: Observation) -> str:
 def screen(observation: Observation) -> str:
     """The kinds of widget and the app's own wording. The data in fields and lists makes no difference."""
     tree = observation.tree
-    return AWAY if tree is None else f"{shape(observation)} {_wording(tree)}"
+    return AWAY if tree is None else f"{observation.activity} {look(tree)}"
 
 
 def shape(observation: Observation) -> str:
     """The kinds of widget alone."""
     tree = observation.tree
-    return AWAY if tree is None else f"{observation.activity} {kinds(tree)}"
+    return AWAY if tree is None else f"{observation.activity} {_kinds(tree)}"
+
+
+def look(tree: Tree) -> str:
+    return f"{_kinds(tree)} {_wording(tree)}"
 
 
 def is_list(tree: Tree, position: int) -> bool:
@@ -39,7 +43,7 @@ def is_list(tree: Tree, position: int) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def kinds(tree: Tree) -> str:
+def _kinds(tree: Tree) -> str:
     return digest(tree.floating, sorted({(widget.cls, widget.resource_id) for widget in tree}))
 
 

@@ -63,7 +63,8 @@ class Shortener:
                 if end is None or not self._adopt(self.moves[:start] + self.moves[end:]):
                     start = end or start + 1
             if len(self.moves) > SHORT:  # with less noise in the trace, a guess may hold that did not before
-                self._adopt(max(slicing.shortest_paths([self.best]), key=self._promise, default=self.moves))
+                paths = [list(map(Move.of, steps)) for steps in slicing.shortest_paths([self.best])]
+                self._adopt(max(paths, key=self._promise, default=self.moves))
             size = min(size, len(self.moves)) // 2
 
     def _promise(self, guess: Sequence[Move]) -> int:

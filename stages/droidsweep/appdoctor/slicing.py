@@ -1,28 +1,50 @@
 """Section 6: guesses at which steps of a trace matter. They cost no device time, and a replay checks each."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from droidsweep.appdoctor import screens
-from droidsweep.appdoctor.moves import Move, moves_of
+from droidsweep.appdoctor.moves import Move
 from droidsweep.appdoctor.routes import START, Routes, flattened
 from droidsweep.gui.actions import WidgetAction
-from droidsweep.gui.trace import Observation, Trace
+from droidsweep.gui.trace import Observation, Step, Trace
+from droidsweep.replay.symptom import Symptom
 
 _TAILS = (1, 2, 4, 8)
+_TRIMMED = 3
 
 
-def guesses(traces: Sequence[Trace]) -> list[list[Move]]:
-    """Distinct ones for traces that end in the same bug, the shortest first."""
+def guesses(traces: Sequence[Trace], symptom: Symptom) -> list[list[Move]]:
+    """Distinct ones for traces that end in the same bug, the shortest first.
+
+    A guess is left out if even the screens that its steps showed at the time would not add up to the bug.
+    """
+
+    def could_show(steps: Sequence[Step]) -> bool:
+        return symptom.shown_at(replace(traces[0], steps=(traces[0].steps[0], *steps))) == len(steps)
+
     found = chain(shortest_paths(traces), map(dependency_slice, traces), map(without_cycles, traces))
-    return [list(moves) for moves in sorted(dict.fromkeys(map(tuple, found)), key=len)]
+    possible = [steps for steps in {tuple(map(Move.of, steps)): steps for steps in found}.values() if could_show(steps)]
+    possible += [_trimmed(steps, could_show) for steps in sorted(possible, key=len)[:_TRIMMED]]
+    distinct = dict.fromkeys(tuple(map(Move.of, steps)) for steps in possible)
+    return [list(moves) for moves in sorted(distinct, key=len)]
 
 
-def dependency_slice(trace: Trace) -> list[Move]:
+def _trimmed(steps: list[Step], could_show: Callable[[Sequence[Step]], bool]) -> list[Step]:
+    """Without the steps that stay on their screen and that the symptom can spare, such as filling other fields."""
+    for index in reversed(range(len(steps) - 1)):
+        before, after, rest = steps[index].before, steps[index].after.tree, steps[:index] + steps[index + 1 :]
+        if before and after and screens.look(before) == screens.look(after) and could_show(rest):
+            steps = rest
+    return steps
+
+
+def dependency_slice(trace: Trace) -> list[Step]:
     """Figure 5: the last action, the one that it depends on, and so on."""
     seq, kept = len(trace.steps) - 1, []
     while seq > 0:
-        kept.append(Move.of(trace.steps[seq]))
+        kept.append(trace.steps[seq])
         is_enabled = _enabling(trace, seq)
         seq = next(earlier for earlier in range(seq) if is_enabled(trace.steps[earlier].after) or earlier == seq - 1)
     return kept[::-1]
@@ -44,18 +66,18 @@ def _enabling(trace: Trace, seq: int) -> Callable[[Observation], bool]:
     return offers
 
 
-def without_cycles(trace: Trace) -> list[Move]:
+def without_cycles(trace: Trace) -> list[Step]:
     """Leaves out every run of steps that ends in the state in which it began."""
     states = [screens.state(step.after) for step in trace.steps[:-1]]
     last_seen = {state: seq for seq, state in enumerate(states)}
     seq, kept = 0, []
     while seq < len(states):
         seq = last_seen[states[seq]] + 1
-        kept.append(Move.of(trace.steps[seq]))
+        kept.append(trace.steps[seq])
     return kept
 
 
-def shortest_paths(traces: Sequence[Trace]) -> list[list[Move]]:
+def shortest_paths(traces: Sequence[Trace]) -> list[list[Step]]:
     """Departure: the shortest way through the traces' screens to one near the end, then the last steps as they were.
 
     The paper's slice keeps no step that only fills a form, and its states are too fine to recur in a long trace.
@@ -68,7 +90,7 @@ def shortest_paths(traces: Sequence[Trace]) -> list[list[Move]]:
             for seq, step in enumerate(trace.steps[:-1]):
                 routes.observe(step)
                 if len(trace.steps) - 1 - seq in _TAILS:
-                    endings.append((routes.here, routes.edits, moves_of(trace)[seq:]))
+                    endings.append((routes.here, routes.edits, trace.steps[seq + 1 :]))
         paths = routes.paths(START)
         for here, edits, tail in endings:
             if here in paths:

@@ -112,7 +112,7 @@ class Tour:
         else:
             source = START if afresh else self.atlas.routes.here
             for place, leg in path:
-                if not self._follow(flattened([(place, leg)])) or not self._is_at(place):
+                if not self._follow(list(map(Move.of, flattened([(place, leg)])))) or not self._is_at(place):
                     self.atlas.routes.forget(source, place)
                     break
                 source = place

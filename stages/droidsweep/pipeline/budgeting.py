@@ -8,9 +8,11 @@ from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 from droidsweep.store.log import Log
 from droidsweep.store.run import Run
+from droidsweep.store.schema import CANDIDATES
 
 # Kept back for diagnosis: a little in case the last wave finds something, more for each failure seen so far.
 _RESERVE, _RESERVE_PER_SIGNATURE, _MAX_RESERVE = 0.05, 0.1, 0.25
+_RESERVE_FOR_UNSEEN = 0.15  # while a stage is still to come that finds bugs in stored traces
 _DISTINCT_REPORTS = "SELECT count(*) FROM (SELECT signature FROM failures UNION SELECT finding FROM candidates)"
 
 
@@ -26,7 +28,8 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
         log = Log(runs)
         later = [s for s in later if not s.weighs_if or log.column(f"SELECT 1 FROM {s.weighs_if.name} LIMIT 1")]
         signatures = log.column(_DISTINCT_REPORTS)[0]
-        left -= total.amount * min(_MAX_RESERVE, _RESERVE + _RESERVE_PER_SIGNATURE * signatures)
+        unseen = _RESERVE_FOR_UNSEEN * any(CANDIDATES in s.writes and not s.needs_device for s in later)
+        left -= total.amount * min(_MAX_RESERVE, _RESERVE + unseen + _RESERVE_PER_SIGNATURE * signatures)
         per_wave = stage.weight / stage.waves
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))
     return Budget(max(left, 0), total.unit)

@@ -25,7 +25,6 @@ from droidsweep.store.schema import FACTS
 
 Method = Literal["tour", "random", "breadth-first", "depth-first", "scripted", "interactive"]
 
-_SPENT = 0.75  # of its share. The rest is left to diagnosis, which cannot know yet how much data loss there is
 _MOST_KNOWN_STEPS = 100_000
 _A_SCREEN = "SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"
 
@@ -52,9 +51,9 @@ def plan(planning: Planning[Stress]) -> list[Task]:
     if method == "scripted":
         return [{"script": script} for script in planning.params.scripts]
     if method.endswith("-first"):  # one search, which more devices would only repeat
-        return [{"budget": planning.per_unit(1) * _SPENT}]
+        return [{"budget": planning.per_unit(1)}]
     tasks = planning.fill()
-    return [{"part": (index, len(tasks)), "budget": task["budget"] * _SPENT} for index, task in enumerate(tasks)]
+    return [{"part": (index, len(tasks)), **task} for index, task in enumerate(tasks)]
 
 
 def work(job: Job[Stress]) -> None:
