@@ -76,6 +76,7 @@ NO_LOSSES = {
     "reformatted": lambda: lost(form(""), form("1,5"), form("1.50")),
     "not the user's": lambda: lost(form(""), form("Tea"), form(""), entry=a.Wait(1000)),
     "out of sight": lambda: lost(scrolling(field("")), scrolling(field("Tea")), scrolling(label("Top"))),
+    "a preview": lambda: lost(form(""), form("Tea"), tree(node("android.webkit.WebView"))),
     "a menu": lambda: lost(form(""), popup(listing(label("Settings"), label("About"))), form("")),
     "a question, after process death": lambda: lost(form(""), CONFIRMING, form(""), by=[a.ProcessDeath()]),
 }

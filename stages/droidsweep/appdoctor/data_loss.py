@@ -156,8 +156,8 @@ class _Comparison:
         return count[1] >= count[0] or (now is None and count[1] > 0)
 
     def _has_vanished(self, position: int) -> bool:
-        """With its whole form. A field that is merely out of sight has not, and neither has one behind a new lock."""
-        if any(widget.has(Flag.EDITABLE) for widget in self.after):
+        """With its whole form: not merely out of sight, behind a new lock, or shown by a page that we cannot read."""
+        if any(widget.has(Flag.EDITABLE) or widget.cls.endswith("WebView") for widget in self.after):
             return False
         scrollers = [self.before[p] for p in self.before.ancestors(position) if self.before[p].has(Flag.SCROLLABLE)]
         remaining = {(widget.cls, widget.resource_id) for widget in self.after}

@@ -15,14 +15,15 @@ _TAILS = (1, 2, 4, 8)
 _TRIMMED = 3
 
 
-def guesses(traces: Sequence[Trace], symptom: Symptom) -> list[list[Move]]:
-    """Distinct ones for traces that end in the same bug, the shortest first.
+def guesses(traces: Sequence[Trace], symptom: Symptom | None = None) -> list[list[Move]]:
+    """Distinct ones for traces that end in the same way, the shortest first.
 
-    A guess is left out if even the screens that its steps showed at the time would not add up to the bug.
+    With a symptom, a guess is left out if even the screens that its steps showed then would not add up to the bug.
     """
 
     def could_show(steps: Sequence[Step]) -> bool:
-        return symptom.shown_at(replace(traces[0], steps=(traces[0].steps[0], *steps))) == len(steps)
+        pieced = replace(traces[0], steps=(traces[0].steps[0], *steps))
+        return symptom is None or symptom.shown_at(pieced) == len(steps)
 
     found = chain(shortest_paths(traces), map(dependency_slice, traces), map(without_cycles, traces))
     possible = [steps for steps in {tuple(map(Move.of, steps)): steps for steps in found}.values() if could_show(steps)]
