@@ -49,3 +49,8 @@ def test_an_exit_is_no_failure(user):
     assert (left.tree, left.failures) == (None, ())
     user.do(Launch())
     assert user.seen.tree is not None
+
+
+def test_a_redraw_from_another_thread_is_harmless_under_hardware_acceleration(user):
+    user.tap("Faults", "Redraw behind")
+    assert user.status == "redrawn"

@@ -15,6 +15,10 @@ public class Faults extends Page {
       fail();
     });
     button("Wrong thread", () -> new Thread(() -> column.addView(new TextView(this))).start());
+    button("Redraw behind", () -> new Thread(() -> {
+      column.invalidate();
+      runOnUiThread(() -> say("redrawn"));
+    }).start());
     button("Dead window", () -> {
       finish();
       new Handler().postDelayed(() -> new AlertDialog.Builder(this).setMessage("late").show(), 900);

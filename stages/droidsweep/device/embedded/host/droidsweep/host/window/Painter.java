@@ -18,6 +18,7 @@ import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
+import droidsweep.host.threads.Scheduler;
 import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 
@@ -41,6 +42,10 @@ public final class Painter {
     // A phone would draw on the GPU, which takes hardware bitmaps.
     Patches.skip("android.graphics.BaseCanvas#onHwBitmapInSwMode");
     Patches.run(root + "draw", call -> draw(call.self(), call.arg(0)));
+    Patches.replace(root + "invalidateChildInParent", call -> {
+      if (!mayRedrawFromHere(call.self())) return call.proceed();
+      return Reflect.call(call.self(), "invalidate");
+    });
     Patches.run("android.view.Choreographer#doFrame", call -> {
       setStreak(streak + 1);
       call.proceed();
@@ -94,6 +99,11 @@ public final class Painter {
     bitmap.compress(Bitmap.CompressFormat.PNG, 100, png);
     bitmap.recycle();
     return png.toByteArray();
+  }
+
+  /** Only software drawing checks the thread that asks for a redraw, and a phone would draw this window in hardware. */
+  private static boolean mayRedrawFromHere(ViewRootImpl root) {
+    return !Scheduler.onMainThread() && (root.mWindowAttributes.flags & LayoutParams.FLAG_HARDWARE_ACCELERATED) != 0;
   }
 
   private static void setStreak(int frames) {
