@@ -74,7 +74,7 @@ class Detector:
 
     def _follow(self, work: Work) -> Iterator[tuple[Rule, str, tuple[Site, ...]]]:
         queue = deque([_Visit(work.frame, work.thread, self._rules_of(work))])
-        seen = set()
+        seen: set[object] = set()
         while queue:
             visit = queue.popleft()
             key = (visit.frame.body, visit.chain[-1:], visit.thread, visit.rules, visit.caught)
