@@ -133,6 +133,8 @@ def test_the_root_cause_is_named_and_an_outer_throwable_may_give_the_frame():
         (trace(f'{NPE}: Cannot invoke "android.os.IBinder.f()"', "android.app.ActivityManager.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.content.Intent.f()"', "android.app.ActivityManager.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.print.IPrintManager.f()"', f"{APP}.JobManager.f"), None),
+        (trace("java.io.FileNotFoundException", "java.io.File.open", "android.os.Looper.loop"), "own files"),
+        (trace("java.io.FileNotFoundException", "java.io.File.open", f"{APP}.A.f", "android.os.Looper.loop"), None),
         (trace(NPE, f"{APP}.A.f", "droidsweep.host.Main.tap"), None),
         (trace("android.content.ActivityNotFoundException", "droidsweep.host.Tasks.start", f"{APP}.A.f"), None),
         (trace("java.lang.NoSuchMethodError: 'void com.lib.Image.fit()'", f"{APP}.A.f"), None),

@@ -6,6 +6,7 @@ import threading
 import time
 from pathlib import Path
 
+from droidsweep.device.embedded.jvm import disk_in
 from droidsweep.device.port import Environment
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
@@ -87,7 +88,7 @@ class Phone:
         """Apps can see /data/local/tmp. Only an embedded device has a disk to put it on."""
         folder = getattr(self.device, "_folder", None)
         if folder and path.startswith("/data/local/tmp/"):
-            file = Path(folder.name, "scratch", path[1:])
+            file = disk_in(Path(folder.name)) / path[1:]
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(self.files[path]) if path in self.files else file.unlink(missing_ok=True)
 

@@ -66,6 +66,9 @@ def _missing_service(root: Throwable) -> str | None:
 def _thrown_by_host(chain: Sequence[Throwable]) -> str | None:
     root = chain[-1]
     origin = next((frame for frame in root.frames if owner_of(frame.cls, "") is not Owner.RUNTIME), None)
+    # The host's frames are left out of an I/O error, and only the host calls the JDK straight from its main loop.
+    if origin and origin.name == "android.os.Looper.loop" and root.cls.startswith("java.io."):
+        return "the embedded device could not use its own files"
     if origin is None or owner_of(origin.cls, "") is not Owner.HOST:
         return None
     if any(throwable.cls.startswith(_AS_ON_A_PHONE) for throwable in chain[-2:]):

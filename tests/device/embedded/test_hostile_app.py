@@ -121,3 +121,9 @@ def test_the_jvm_ends_with_a_killed_parent(app, tmp_path):
 
 def jvms(pid=None):
     return {child for child in psutil.Process(pid).children(recursive=True) if child.name() == "java"}
+
+
+def test_it_cannot_take_the_disk_from_later_lives(user, device, app):
+    user.tap("Uproot")
+    fresh = device.reset(app, Environment())
+    assert fresh.tree and not fresh.failures

@@ -37,13 +37,22 @@ _FLAGS = (
 )
 
 
+def disk_in(folder: Path) -> Path:
+    """Holds /data and /storage. What is mounted lies outside the scratch folder, where the app could replace it."""
+    return folder / ("disk" if sandbox.status().mounts else "scratch")
+
+
 class Jvm:
     """The app's files are in `folder`, and outlast the JVM."""
 
     def __init__(self, image: Image, app: App, classes: Path, folder: Path, confinement: sandbox.Confinement) -> None:
         scratch = folder / "scratch"
-        for name in ("data", "storage/emulated/0", "tmp"):
-            (scratch / name).mkdir(parents=True, exist_ok=True)
+        disk = disk_in(folder)
+        if not scratch.exists():  # afterwards these are the app's, and may be links that lead anywhere
+            for made in (scratch, disk / "data", disk / "storage/emulated/0"):
+                made.mkdir(parents=True)
+        with suppress(FileExistsError):
+            (scratch / "tmp").mkdir()
         inside, jdk = sandbox.scratch_inside(scratch), find_jdk()
         command = [
             jdk.java,
@@ -73,7 +82,7 @@ class Jvm:
                 confinement=confinement,
                 stdin=theirs.fileno(),
                 log=log,
-                mounts={"/data": scratch / "data", "/storage": scratch / "storage"},
+                mounts={} if disk == scratch else {"/data": disk / "data", "/storage": disk / "storage"},
             )
 
     def send(self, command: dict[str, Any]) -> Reply:

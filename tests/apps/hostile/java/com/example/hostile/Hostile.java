@@ -54,7 +54,14 @@ public class Hostile extends Activity {
     button("Hoard", () -> {
       while (true) hoard.add(new long[1 << 16]);
     });
+    button("Uproot", () -> erase(new File("data")));
     button("Linger", () -> new Thread(this::linger).start());
+  }
+
+  private static void erase(File file) {
+    File[] children = file.listFiles();
+    if (children != null) for (File child : children) erase(child);
+    file.delete();
   }
 
   private static void spin() {
