@@ -30,7 +30,6 @@ Result = Literal["confirmed", "not-shown", "not-reached", "not-tried"]
 
 _STATIC_TRIES, _TURNS, _GOOD_WAYS, _BACKS = 8, 5, 3, 3
 _PATIENCE_MS, _LONGEST_DELAY_MS = 5000, 120_000
-_LONG_TEXT = "Quokka " * 40
 _CONDITIONS: dict[Need, Action] = {"offline": a.SetNetwork(False), "no-storage": a.SetStorage(False)}
 
 
@@ -141,9 +140,6 @@ class _Case:
                     break
                 tries += 1
                 yield from self._in_each_environment(replace(test, turn=turn), path.needs)
-            if self._reached and self._rule.name == "gui-update":
-                # A view checks its thread only if the call changes something, so crowd the screen.
-                yield _Test((Event(gesture="rotate"), *path.events), texts=(_LONG_TEXT,))
             if (tries := tries + 1) > _STATIC_TRIES:
                 break
         for moves in self._stored(self._suspect):
