@@ -82,6 +82,7 @@ def phone(booted):
         ),
         ("Files.launchable", ["true", "false"]),
         ("Phone.download", ["true"]),
+        ("Phone.text", ["[hello]", "SecurityException"]),
         ("Phone.widgets", ["0"]),
         ("Phone.locate", ["asked", "51"]),
         ("Phone.play", ["true", "completed", "IllegalStateException"]),

@@ -10,6 +10,7 @@ import android.media.session.*;
 import android.net.*;
 import android.os.*;
 import android.speech.tts.TextToSpeech;
+import android.telephony.SmsManager;
 import android.webkit.CookieManager;
 import android.webkit.*;
 import android.widget.RemoteViews;
@@ -131,6 +132,14 @@ public class Phone {
       public void onEvent(int event, String path) {}
     }.startWatching();
     main.say(manager.getAppWidgetIds(main.getComponentName()).length);
+  }
+
+  static void text(Main main) {
+    main.say(SmsManager.getDefault().divideMessage("hello"));
+    main.attempt(() -> {
+      SmsManager.getDefault().sendTextMessage("+12025550101", null, "hello", null, null);
+      return "sent";
+    });
   }
 
   static void clip(Main main) {
