@@ -83,6 +83,7 @@ def phone(booted):
         ("Files.launchable", ["true", "false"]),
         ("Phone.download", ["true"]),
         ("Phone.text", ["[hello]", "SecurityException"]),
+        ("Phone.visualize", ["0"]),
         ("Phone.widgets", ["0"]),
         ("Phone.locate", ["asked", "51"]),
         ("Phone.play", ["true", "completed", "IllegalStateException"]),
@@ -216,3 +217,8 @@ def test_keys_accounts_and_the_clipboard_outlive_the_process_but_not_a_reset(pho
     assert phone.reset().run("Identity.list") + phone.run("Phone.clip") == ["[] 0", "null"]
     phone.device.reset_to_saved(phone.app, Environment())
     assert phone.run("Identity.list") == ["[pair, secret] 1"]
+
+
+def test_asking_again_for_the_location_does_not_multiply_the_fixes(phone):
+    phone.run("Phone.track")
+    assert 1 <= len(phone.perform(a.Wait(2_000))) <= 7

@@ -6,6 +6,7 @@ import android.content.*;
 import android.database.Cursor;
 import android.location.*;
 import android.media.*;
+import android.media.audiofx.Visualizer;
 import android.media.session.*;
 import android.net.*;
 import android.os.*;
@@ -28,6 +29,19 @@ public class Phone {
           .requestSingleUpdate("gps", fix -> main.say((int) fix.getLatitude()), null);
       return "asked";
     });
+  }
+
+  /** Asks anew at each fix, twice over. */
+  static void track(Main main) {
+    LocationManager manager = main.getSystemService(LocationManager.class);
+    LocationListener listener = new LocationListener() {
+      @Override
+      public void onLocationChanged(Location fix) {
+        main.say("fix");
+        for (int i = 0; i < 2; i++) manager.requestLocationUpdates("gps", 0, 0, this);
+      }
+    };
+    manager.requestLocationUpdates("gps", 0, 0, listener);
   }
 
   static void fetch(Main main) {
@@ -140,6 +154,10 @@ public class Phone {
       SmsManager.getDefault().sendTextMessage("+12025550101", null, "hello", null, null);
       return "sent";
     });
+  }
+
+  static void visualize(Main main) {
+    main.say(new Visualizer(1).setCaptureSize(Visualizer.getCaptureSizeRange()[1]));
   }
 
   static void clip(Main main) {

@@ -38,6 +38,7 @@ public final class Hardware {
 
   private static final Map<Integer, Sensor> sensors = new ConcurrentHashMap<>();
   private static boolean located;
+  private static boolean searching;
 
   private Hardware() {}
 
@@ -73,13 +74,19 @@ public final class Hardware {
         call.proceed();
         located = true;
         ShadowLocationManager manager = Shadow.extract(call.self());
-        Callbacks.onMainThread(FIX_MS, () -> manager.simulateLocation(fix()));
+        // One fix serves all requests. A listener that asks again would otherwise multiply them without end.
+        if (searching) return;
+        searching = true;
+        Callbacks.onMainThread(FIX_MS, () -> {
+          searching = false;
+          manager.simulateLocation(fix());
+        });
       });
     }
     // Its listeners are kept in static fields.
     Events.PROCESS_END.add(() -> {
       if (located) ShadowLocationManager.reset();
-      located = false;
+      located = searching = false;
     });
   }
 
