@@ -65,7 +65,7 @@ def undisturbed(tmp_path_factory):
 
 
 def test_a_sweep_finds_the_crash_and_fails(tmp_path):
-    outcome = outcome_of(ape_sweep(tmp_path / "store", budget="1500ev"))
+    outcome = outcome_of(ape_sweep(tmp_path / "store", budget="4000ev"))  # enough for shortening to finish
     [finding] = [row for row in outcome.listed if row["top_app_frame"].endswith("SettingsActivity.export")]
     assert (finding["verdict"], finding["novelty"], finding["hits"], finding["tries"]) == ("verified", "new", 3, 3)
     assert finding["steps"] == 4
