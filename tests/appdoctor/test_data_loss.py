@@ -78,6 +78,7 @@ NO_LOSSES = {
     "out of sight": lambda: lost(scrolling(field("")), scrolling(field("Tea")), scrolling(label("Top"))),
     "a preview": lambda: lost(form(""), form("Tea"), tree(node("android.webkit.WebView"))),
     "a menu": lambda: lost(form(""), popup(listing(label("Settings"), label("About"))), form("")),
+    "the search dialog": lambda: lost(form(""), popup(field("Tea", id="android:id/search_view")), form("")),
     "a question, after process death": lambda: lost(form(""), CONFIRMING, form(""), by=[a.ProcessDeath()]),
 }
 

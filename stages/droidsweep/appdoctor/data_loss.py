@@ -188,6 +188,8 @@ class _Comparison:
     def _lost_dialog(self) -> Iterator[Loss]:
         """A menu or a drop-down may close. So may a dialog with nothing typed in it, once the process has died."""
         tree = self.before
+        if any(w.resource_id == "android:id/search_view" for w in tree):  # Android's own search dialog
+            return
         buttons = [p for p, widget in enumerate(tree) if _is_button(tree, p) and widget.has(Flag.ENABLED)]
         fields = [p for p, widget in enumerate(tree) if widget.has(Flag.EDITABLE)]
         typed = [v.held for n, v in values(tree).items() if n.kind == "text" and self._replaced_by_user(n, v)]
