@@ -14,7 +14,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.replay.flow import export_flow, parse_flow, run_flow
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, SUPPORTED, act, fake_session
-from tests.support.trees import button, column, dialog, label, listing, node
+from tests.support.trees import button, column, dialog, field, label, listing, node
 
 AWKWARD = [
     "",
@@ -172,6 +172,32 @@ def test_a_step_that_opened_a_submenu_is_left_out_once_the_menu_is_flat():
     # In a list of choices every tap counts.
     choices = fake_session(MenuApp, menus=[["Add", "Backup"]], row=partial(label, flags=Flag.CHECKABLE))
     assert not any("left out" in repair for repair in replay(flow, choices).repairs)
+
+
+class Form(ScriptedApp):
+    def __init__(self, data, *, strict):
+        super().__init__(data)
+        self.strict, self.name, self.saved = strict, "", False
+
+    def save(self):
+        self.saved = bool(self.name) or not self.strict
+
+    def render(self):
+        if self.saved:
+            return node("FrameLayout", listing(label("Open", on_tap=lambda: None)))
+        name = field(self.name, id="name", on_text=partial(setattr, self, "name"))
+        return node("FrameLayout", name, button("Save", on_tap=self.save))
+
+
+def test_a_form_that_has_become_strict_is_filled_in():
+    session = fake_session(Form, strict=False)
+    session.begin()
+    for words in "Save", "Open":
+        act(session, a.Tap, words)
+    flow = export_flow(session.end(EndReason.DONE), APP)
+    assert replay(flow, fake_session(Form, strict=False)).repairs == ()
+    strict = replay(flow, fake_session(Form, strict=True))
+    assert strict.outcome == "passed" and "filled in" in strict.repairs[0]
 
 
 class LongList(ScriptedApp):

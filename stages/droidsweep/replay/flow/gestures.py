@@ -3,7 +3,20 @@
 from dataclasses import replace
 from typing import Literal
 
-from droidsweep.gui.actions import Action, Direction, DoubleTap, Fidelity, LongTap, Scroll, Swipe, Tap, TapPoint, Target
+from droidsweep.gui.actions import (
+    Action,
+    Direction,
+    DoubleTap,
+    Fidelity,
+    LongTap,
+    Scroll,
+    SetText,
+    Swipe,
+    Tap,
+    TapPoint,
+    Target,
+    Wait,
+)
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.bind import bind, can_take, describe, describe_repair
 from droidsweep.replay.flow.commands import NO_TARGET, Drag, ScrollUntil, Touch
@@ -17,6 +30,7 @@ _REPAIR_AFTER_MS = 1_000  # a screen that is still loading must not be mistaken 
 _LOOK_MS = 500  # what Maestro spends looking between two swipes
 _CENTERING_SWIPES = 5
 _MOST_SCROLLS = 12
+_FILLING = "7"  # both a word and a number
 _STYLES: dict[type[Action], Literal["single", "double", "long"]] = {Tap: "single", DoubleTap: "double", LongTap: "long"}
 
 
@@ -110,10 +124,34 @@ def _recorded(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str
     if (position := driver.wait_for(probe, timeout_ms)) is not None:
         return _found(driver, position)
     missing = driver.halt(Outcome.DIVERGED, "no such widget")
+    if _submit_filled_in(driver) and (position := driver.wait_for(probe, timeout_ms)) is not None:
+        repairs.append("the form before it no longer takes empty fields, so they were filled in")
+        return _found(driver, position)
     if (position := _scroll_to(driver, command)) is None:
         raise missing
     repairs.append(f"{describe(command.action.target)} is now further down, found by scrolling")
     return _found(driver, position)
+
+
+def _submit_filled_in(driver: Driver) -> bool:
+    """Shortening drops typing that the bug does not need, and a later build may insist on it.
+
+    If the last tap left a form with empty fields on screen, this fills them and taps again.
+    """
+    last = next(step for step in reversed(driver.session.steps) if not isinstance(step.action, Wait))
+    if not (isinstance(last.action, Tap) and last.before and driver.tree and _is_exact(last.action, driver.tree)):
+        return False
+    empty = [p for p, widget in enumerate(last.before) if widget.has(Flag.EDITABLE) and not widget.text]
+    for action in [*(SetText(Target.of(last.before, p), _FILLING) for p in empty), last.action] if empty else []:
+        if not (binding := bind(action, driver.tree)):
+            return False
+        driver.perform(binding.bound.action, binding.bound.position)
+    return bool(empty)
+
+
+def _is_exact(action: Action, tree: Tree) -> bool:
+    binding = bind(action, tree)
+    return binding is not None and not binding.rule
 
 
 def _scroll_to(driver: Driver, command: Touch) -> int | None:
