@@ -1,0 +1,129 @@
+"""One sweep with one worker, watched for documented crashes. `bugs.py` runs each in a process of its own."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import psutil
+
+from benchmarks.known_crashes import Crash
+from droidsweep.apk.load import load_app
+from droidsweep.base.budget import Budget, Meter
+from droidsweep.gui.trace import Step
+from droidsweep.pipeline import budgeting
+from droidsweep.pipeline.config import load_settings
+from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.pipeline.stages import STAGES
+from droidsweep.report.files import reported
+from droidsweep.runner import devices, local, progress
+from droidsweep.store.store import Store
+
+POLICIES = {"default": None, "random": "random", "ape-fixed": "ape-fixed"}  # the others explore and do nothing else
+_DIAGNOSIS_SHARE = 0.1  # of the budget, in a run that ends early
+
+
+@dataclass
+class Watch:
+    crashes: Sequence[Crash]
+    began: float = field(default_factory=time.monotonic)
+    events: int = 0
+    stage_name: str = ""
+    stages: dict[str, float] = field(default_factory=dict)  # the second at which each began
+    sightings: dict[str, dict[str, Any]] = field(default_factory=dict)  # the first of each crash, by its method
+    peak_bytes: int = 0
+
+    @property
+    def seconds(self) -> float:
+        return round(time.monotonic() - self.began, 1)
+
+    @property
+    def has_seen_all(self) -> bool:
+        return 0 < len(self.crashes) == len(self.sightings)
+
+    def stage(self, name: str, wave: int, waves: int) -> None:
+        self.stage_name = name
+        self.stages.setdefault(name, self.seconds)
+
+    def add(self, tally: progress.Tally) -> None:
+        self.events += tally.events
+
+    def step(self, step: Step) -> None:
+        for failure in step.after.failures:
+            for crash in self.crashes:
+                if crash.is_in(failure.raw):
+                    sighting = {"seconds": self.seconds, "events": self.events, "stage": self.stage_name}
+                    self.sightings.setdefault(crash.method, sighting)
+
+    def sample_memory(self) -> None:
+        process = psutil.Process()
+        while True:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                self.peak_bytes = max(self.peak_bytes, sum(member.memory_info().rss for member in family))
+            time.sleep(1)
+
+
+@contextlib.contextmanager
+def _ending_early(watch: Watch) -> Iterator[None]:
+    """Once every crash has shown, the search has no budget left. Diagnosis still has to confirm them."""
+    share, exhausted = budgeting.share, Meter.exhausted.fget
+
+    def is_over() -> bool:
+        return watch.has_seen_all and bool(STAGES[watch.stage_name].weight)
+
+    def less(stages: Any, wave: int, settings: Any, runs: Any) -> Budget:
+        full = share(stages, wave, settings, runs)
+        most = 0 if is_over() else Budget.parse(settings.budget).amount * _DIAGNOSIS_SHARE
+        return Budget(min(full.amount, most), full.unit) if watch.has_seen_all else full
+
+    with (
+        mock.patch.object(budgeting, "share", less),
+        mock.patch.object(Meter, "exhausted", property(lambda meter: is_over() or exhausted(meter))),
+    ):
+        yield
+
+
+def watched_sweep(
+    apk: Path, crashes: Sequence[Crash], policy: str, budget: str, seed: int, store: Path, stop_early: bool
+) -> dict[str, Any]:
+    app = load_app(apk)
+    settings = load_settings(budget=budget, workers=1, seed=seed, techniques="ape" if POLICIES[policy] else None)
+    if POLICIES[policy]:
+        settings = settings.model_copy(update={"stages": {"exploration": {"policy": POLICIES[policy]}}})
+    settings = devices.prepare(settings, app)  # first-time translation is no part of the budget
+    watch = Watch(crashes)
+    threading.Thread(target=watch.sample_memory, daemon=True).start()
+    sweep = local.create_sweep(Store(store), app, settings)
+    count = progress.Counter.__call__
+
+    def counted(counter: progress.Counter, step: Step) -> None:
+        watch.step(step)
+        count(counter, step)
+
+    with (
+        reported(sweep),
+        mock.patch.object(progress.Counter, "__call__", counted),
+        _ending_early(watch) if stop_early else contextlib.nullcontext(),
+    ):
+        local.run_sweep(sweep, watch)
+    outcome = outcome_of(sweep)
+    traces = [finding["raw"] for finding in outcome.listed if finding["raw"]]
+    return {
+        "seconds": watch.seconds,
+        "events": outcome.events,
+        "ended_early": stop_early and watch.has_seen_all,
+        "peak_bytes": watch.peak_bytes,
+        "stages": watch.stages,
+        "coverage": {row["unit"]: [row["reached"], row["total"]] for row in outcome.coverage},
+        "bugs": {
+            crash.method: {"found": any(map(crash.is_in, traces)), **watch.sightings.get(crash.method, {})}
+            for crash in crashes
+        },
+        "findings": [{key: row[key] for key in ("kind", "verdict", "title", "steps")} for row in outcome.listed],
+        "problems": outcome.problems,
+    }
