@@ -63,6 +63,12 @@ def test_a_suspect_is_made_to_happen(session, suspects, name, steps):
     assert kinds(found.trace)[: len(steps.split())] == steps.split()
 
 
+def test_work_that_does_no_harm_at_first_is_tried_with_other_inputs(session, suspects):
+    found = check(session, suspects["badInAnotherFormat"])
+    assert found.result == "confirmed", found.reason
+    assert found.attempts > 1
+
+
 def test_without_the_hold_the_same_events_do_no_harm(session, suspects):
     steps = check(session, suspects["badAfterRotation"]).trace.steps
     moves = [(step.action, step.fidelity) for step in steps if step.action.kind not in ("hold", "release")]

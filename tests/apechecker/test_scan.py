@@ -19,6 +19,7 @@ EXPECTED = {
     "badAfterRotation": "leaked-dialog",
     "badAfterTheWord": "no-looper",
     "badWithoutACard": "no-looper",
+    "badInAnotherFormat": "no-looper",
     "badAfterADelay": "lost-state",
     "badButNeverShown": "no-looper",
     "badAfterBack": "dead-window",
@@ -112,7 +113,7 @@ def test_lambdas_that_r8_has_merged_into_one_class_are_told_apart(apk, tmp_path)
         (source / f"java/org/example/async/{only_for_the_scan}.java").unlink()
     (source / "proguard-rules.pro").write_text("-keepclassmembers class * { *** bad*(...); }\n-dontwarn **\n")
     found = {name_of(suspect): suspect for suspect in scan(load_app(build_apk(source))).suspects}
-    assert {name: suspect.rule for name, suspect in found.items()} == dict(list(EXPECTED.items())[:6])
+    assert {name: suspect.rule for name, suspect in found.items()} == dict(list(EXPECTED.items())[:7])
     assert found["badAfterTheWord"].chain[0].method == found["badWithoutACard"].chain[0].method
     assert len(found["badAfterTheWord"].paths) == 1
 

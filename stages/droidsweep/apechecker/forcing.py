@@ -13,6 +13,7 @@ from typing import Literal
 from droidsweep.apechecker.events import Driver, rotation
 from droidsweep.apechecker.rules import RULES, Disturbance
 from droidsweep.apechecker.suspect import Event, Need, Suspect
+from droidsweep.apechecker.variation import vary
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import GatedCopies, MethodCoverage
 from droidsweep.failures.signature import signature_of
@@ -28,7 +29,7 @@ Move = tuple[Action, Fidelity]
 Stored = Callable[[Suspect], Iterable[Sequence[Move]]]  # ways that ended as the suspect's work began
 Result = Literal["confirmed", "not-shown", "not-reached", "not-tried"]
 
-_STATIC_TRIES, _TURNS, _GOOD_WAYS, _BACKS = 8, 5, 3, 3
+_STATIC_TRIES, _TURNS, _GOOD_WAYS, _VARIATIONS, _BACKS = 8, 5, 3, 6, 3
 _PATIENCE_MS, _LONGEST_DELAY_MS = 5000, 120_000
 _CONDITIONS: dict[Need, Action] = {"offline": a.SetNetwork(False), "no-storage": a.SetStorage(False)}
 
@@ -50,6 +51,7 @@ class _Test:
     texts: Sequence[str] = ()
     turn: int = 0
     fills: bool = True  # the empty fields on its way
+    variation: int | None = None  # of the inputs on the last event's screen
 
 
 def force(session: Session, suspects: Sequence[Suspect], stored: Stored) -> list[Check]:
@@ -107,19 +109,30 @@ class _Case:
         self._rule = RULES[suspect.rule]
         self._site, self._all_sites = suspect.site, sites  # over adb, one copy of the app is built for all
         self._choices, self._met_fields, self._reached = 1, False, False  # of the last test
+        self._varied = False
         self.check = check
 
     def attempts(self) -> Iterator[bool]:
         """Yields after each life of the app."""
         if self.check.failure:
             return
-        good_ways = 0
+        good_ways = []
         for test in self._tests():
-            good_ways += yield from self._with_each_disturbance(test)
-            if self.check.result == "confirmed" or good_ways >= _GOOD_WAYS + len(self._needs()):
-                return
+            if (yield from self._with_each_disturbance(test)):
+                good_ways.append(test)
+            if self.check.failure or len(good_ways) >= _GOOD_WAYS + len(self._needs()):
+                break
+        if good_ways:
+            yield from self._with_other_inputs(good_ways[0])
         if not self.check.attempts:
             self.check.reason = "no path from the launcher was found, and no stored trace ran this work"
+
+    def _with_other_inputs(self, test: _Test) -> Iterator[bool]:
+        """Beyond the paper: whether the work gets to its use, and whether that changes a view, depends on them."""
+        for variation in range(_VARIATIONS if test.steps else 0):
+            if self.check.failure or (variation and not self._varied):
+                return
+            yield from self._with_each_disturbance(replace(test, variation=variation))
 
     def _with_each_disturbance(self, test: _Test) -> Generator[bool, None, bool]:
         for disturbance in self._rule.disturbances or (None,):
@@ -184,6 +197,8 @@ class _Case:
             for step_again in (a.ClearState(), hold, a.Launch()):
                 self._do(step_again)
         for number, step in enumerate(test.steps, 1):
+            if test.variation is not None and number == len(test.steps):
+                self._varied = vary(session, test.variation)
             if isinstance(step, Event):
                 bound, fidelity = driver.prepare(step), Fidelity.FAITHFUL
             else:

@@ -13,4 +13,7 @@
         android:text="Next" />
     <Button android:id="@+id/idle" android:layout_width="wrap_content" android:layout_height="wrap_content"
         android:text="Idle" />
+    <Spinner android:id="@+id/format" android:layout_width="wrap_content" android:layout_height="wrap_content" />
+    <Button android:id="@+id/export" android:layout_width="wrap_content" android:layout_height="wrap_content"
+        android:text="Export" />
 </LinearLayout>

@@ -8,7 +8,9 @@ import android.os.AsyncTask;
 import android.os.Bundle;
 import android.os.Environment;
 import android.view.View;
+import android.widget.ArrayAdapter;
 import android.widget.EditText;
+import android.widget.Spinner;
 import android.widget.Toast;
 
 /** Errors that a device can be made to show. Each needs something else of the test. */
@@ -17,7 +19,9 @@ public class Main extends Activity implements View.OnClickListener {
     protected void onCreate(Bundle saved) {
         super.onCreate(saved);
         setContentView(R.layout.main);
-        for (int id : new int[] {R.id.unlock, R.id.sync, R.id.remind, R.id.next, R.id.idle}) {
+        this.<Spinner>findViewById(R.id.format).setAdapter(
+                new ArrayAdapter<>(this, android.R.layout.simple_list_item_1, new String[] {"Text", "Table", "Image"}));
+        for (int id : new int[] {R.id.unlock, R.id.sync, R.id.remind, R.id.next, R.id.idle, R.id.export}) {
             findViewById(id).setOnClickListener(this);
         }
     }
@@ -34,6 +38,7 @@ public class Main extends Activity implements View.OnClickListener {
             case R.id.remind -> view.postDelayed(this::badAfterADelay, 800);
             case R.id.next -> startActivity(new Intent(this, Second.class));
             case R.id.idle -> new Thread(this::badButNeverShown).start();
+            case R.id.export -> new Thread(this::badInAnotherFormat).start();
         }
     }
 
@@ -63,6 +68,12 @@ public class Main extends Activity implements View.OnClickListener {
     private void badWithoutACard() {
         if (!Environment.getExternalStorageState().equals(Environment.MEDIA_MOUNTED)) {
             Toast.makeText(this, "No card", Toast.LENGTH_SHORT).show();
+        }
+    }
+
+    private void badInAnotherFormat() {
+        if (this.<Spinner>findViewById(R.id.format).getSelectedItemPosition() > 0) {
+            Toast.makeText(this, "Not supported", Toast.LENGTH_SHORT).show();
         }
     }
 
