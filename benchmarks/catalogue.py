@@ -1,10 +1,11 @@
 """Which of the catalogue's apps launch on the embedded device and take a random walk, and what fails on the way.
 
-    python benchmarks/catalogue.py RESULTS [NAME...] [--events N] [--newest] [--workers N] [--again]
+    python benchmarks/catalogue.py RESULTS [NAME...] [--events N] [--newest] [--workers N] [--again] [--sweeps STORE]
 
 DROIDSWEEP_CATALOGUE names a table with the columns file, package and ui_stack, and DROIDSWEEP_APKS the folder of those
 files. An APK with native code of its own is left out. NAME keeps only the files whose names contain it. Each app's
-result, with the stack of each failure, is kept in the folder RESULTS, and a later run takes it from there.
+result, with the stack of each failure, is kept in the folder RESULTS, and a later run takes it from there. With
+--sweeps, an APK that took the events in a complete sweep in STORE, on its default device, is not walked as well.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -26,9 +28,12 @@ from droidsweep.base.errors import BadInput
 from droidsweep.device.embedded.device import EmbeddedDevice, default_api
 from droidsweep.device.port import DeviceLost, Environment
 from droidsweep.failures.signature import signature_of
-from droidsweep.gui.trace import Step
+from droidsweep.gui.trace import Failure, Step
+from droidsweep.pipeline.outcome import views_of
 from droidsweep.replay.explore import explore
 from droidsweep.replay.session import Session, Unrecorded
+from droidsweep.store.store import Store
+from droidsweep.store.sweep import Sweep
 
 
 @dataclass
@@ -39,6 +44,12 @@ class Result:
     miss: str = ""  # why it did not launch, or did not take all its events
     activities: list[str] = field(default_factory=list)
     failures: dict[str, dict[str, str]] = field(default_factory=dict)  # by signature: title, verdict and stack
+    sweep: str = ""  # that the figures come from, if not from a walk
+
+    def add(self, app: App, failure: Failure) -> None:
+        signature = signature_of(failure, app.package)
+        verdict = f"device-limit ({signature.device_limit})" if signature.device_limit else failure.kind
+        self.failures.setdefault(signature.key, {"title": signature.title, "verdict": verdict, "stack": failure.raw})
 
 
 class Tally(Unrecorded):
@@ -50,11 +61,7 @@ class Tally(Unrecorded):
         if activity in self._app.activities and activity not in result.activities:
             result.activities.append(activity)
         for failure in step.after.failures:
-            signature = signature_of(failure, self._app.package)
-            verdict = f"device-limit ({signature.device_limit})" if signature.device_limit else failure.kind
-            result.failures.setdefault(
-                signature.key, {"title": signature.title, "verdict": verdict, "stack": failure.raw}
-            )
+            result.add(self._app, failure)
 
 
 def walk(app: App, file: str, events: int) -> Result:
@@ -72,7 +79,26 @@ def walk(app: App, file: str, events: int) -> Result:
     return result
 
 
-def measure(apk: Path, folder: Path, events: int, again: bool) -> Result | None:
+def swept(app: App, file: str, events: int, sweeps: list[Sweep]) -> Result | None:
+    result = Result(file, default_api(app))
+    for sweep in (sweep for sweep in sweeps if sweep.app.sha256 == app.sha256):
+        log = views_of(sweep)
+        shown = log.column(
+            "SELECT activity FROM steps JOIN traces USING (trace) WHERE device = ?", f"embedded API {result.api}"
+        )
+        if len(shown) >= events and (activities := sorted(set(shown) & set(app.activities))):
+            result.events, result.activities, result.sweep = len(shown), activities, sweep.id
+            for row in log.rows("SELECT DISTINCT ON (signature) kind, raw FROM failures"):
+                result.add(app, Failure(row["kind"], row["raw"]))
+            return result
+    return None
+
+
+def complete_sweeps(store: Path) -> list[Sweep]:
+    return [sweep for sweep in Store(store).sweeps() if not sweep.is_import and sweep.status == "complete"]
+
+
+def measure(apk: Path, folder: Path, events: int, again: bool, sweeps: list[Sweep]) -> Result | None:
     """None for an app that needs native code."""
     kept = folder / f"{apk.name}.{events}.json"
     if kept.exists() and not again:
@@ -80,7 +106,7 @@ def measure(apk: Path, folder: Path, events: int, again: bool) -> Result | None:
     app = load_app(apk)
     if any("native code" in need for need in app.adb_only):
         return None
-    result = walk(app, apk.name, events)
+    result = swept(app, apk.name, events, sweeps) or walk(app, apk.name, events)
     kept.write_text(json.dumps(asdict(result), indent=1))
     return result
 
@@ -93,7 +119,7 @@ def chosen(catalogue: Path, names: list[str], newest: bool) -> list[dict[str, st
 
 
 def show(result: Result) -> None:
-    outcome = result.miss.partition("\n")[0] or "ok"
+    outcome = result.miss.partition("\n")[0] or (f"ok, in sweep {result.sweep}" if result.sweep else "ok")
     print(result.file, result.api, result.events, len(result.activities), outcome, sep="\t", flush=True)
     for failure in result.failures.values():
         print(f"    {failure['verdict']}: {failure['title']}", flush=True)
@@ -115,17 +141,20 @@ def main() -> None:
     parser.add_argument("--newest", action="store_true", help="only the last file of each package")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--again", action="store_true", help="replace the results that are kept")
+    parser.add_argument("--sweeps", type=Path, metavar="STORE")
     options = parser.parse_intermixed_args()
     catalogue, apks = os.environ.get("DROIDSWEEP_CATALOGUE"), os.environ.get("DROIDSWEEP_APKS")
     if not catalogue or not apks:
         sys.exit("optional data: set DROIDSWEEP_CATALOGUE and DROIDSWEEP_APKS")
     rows = chosen(Path(catalogue), options.names, options.newest)
     options.results.mkdir(parents=True, exist_ok=True)
+    sweeps = complete_sweeps(options.sweeps) if options.sweeps else []
     results = []
     print("file\tAPI\tevents\tactivities\toutcome")
     with ThreadPoolExecutor(options.workers) as pool:
         files = (Path(apks, row["file"]) for row in rows)
-        for result in pool.map(lambda apk: measure(apk, options.results, options.events, options.again), files):
+        one = partial(measure, folder=options.results, events=options.events, again=options.again, sweeps=sweeps)
+        for result in pool.map(one, files):
             if result is not None:
                 results.append(result)
                 show(result)
