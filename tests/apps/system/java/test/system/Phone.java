@@ -6,7 +6,7 @@ import android.content.*;
 import android.database.Cursor;
 import android.location.*;
 import android.media.*;
-import android.media.audiofx.Visualizer;
+import android.media.audiofx.*;
 import android.media.session.*;
 import android.net.*;
 import android.os.*;
@@ -158,6 +158,30 @@ public class Phone {
 
   static void visualize(Main main) {
     main.say(new Visualizer(1).setCaptureSize(Visualizer.getCaptureSizeRange()[1]));
+  }
+
+  static void equalize(Main main) {
+    Equalizer equalizer = new Equalizer(0, 1);
+    equalizer.setBandLevel((short) 1, equalizer.getBandLevelRange()[0]);
+    main.say(equalizer.getNumberOfBands() + " " + equalizer.getBand(equalizer.getCenterFreq((short) 3)));
+    main.say(equalizer.getBandLevel((short) 0) + " " + equalizer.getBandLevel((short) 1));
+    main.say(equalizer.getPresetName((short) 9));
+  }
+
+  static void pattern(Main main) {
+    main.say(android.text.format.DateFormat.getBestDateTimePattern(Locale.US, "Hm"));
+  }
+
+  static void draw(Main main) {
+    main.setContentView(new android.view.View(main) {
+      boolean said;
+
+      @Override
+      protected void onDraw(android.graphics.Canvas canvas) {
+        if (!said) main.say(canvas.isHardwareAccelerated() + " " + new android.graphics.Canvas().isHardwareAccelerated());
+        said = true;
+      }
+    });
   }
 
   static void clip(Main main) {

@@ -15,6 +15,7 @@ import droidsweep.host.runtime.Setup;
 import droidsweep.host.system.SystemServer;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.threads.Scheduler;
+import droidsweep.host.window.Acceleration;
 import droidsweep.host.window.Display;
 import droidsweep.host.window.WindowService;
 import java.nio.file.Path;
@@ -73,7 +74,8 @@ public final class Main {
 
   private static void run(Path classes, List<Path> apks) throws Exception {
     Server server = new Server();
-    code = new AppCode(classes, apks, Stream.concat(Art.HOOKS.stream(), SystemServer.HOOKS.stream()).toList());
+    code = new AppCode(classes, apks,
+        Stream.of(Art.HOOKS, SystemServer.HOOKS, List.<Class<?>>of(Acceleration.class)).flatMap(List::stream).toList());
     Framework.boot(SYSTEM_PROPERTIES);
     InstalledApp.load(apks);
     Art.install(Framework.API, InstalledApp.targetSdk());

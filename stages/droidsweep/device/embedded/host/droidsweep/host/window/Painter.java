@@ -38,9 +38,8 @@ public final class Painter {
 
   static void install() {
     String root = "android.view.ViewRootImpl#";
-    Patches.skip(root + "enableHardwareAcceleration", root + "createSyncIfNeeded", root + "playSoundEffect");
-    // A phone would draw on the GPU, which takes hardware bitmaps.
-    Patches.skip("android.graphics.BaseCanvas#onHwBitmapInSwMode");
+    Patches.skip(root + "createSyncIfNeeded", root + "playSoundEffect");
+    Acceleration.install();
     Patches.run(root + "draw", call -> draw(call.self(), call.arg(0)));
     Patches.replace(root + "invalidateChildInParent", call -> {
       if (!mayRedrawFromHere(call.self())) return call.proceed();
@@ -87,7 +86,7 @@ public final class Painter {
       canvas.clipRect(window.frame());
       canvas.translate(window.frame().left, window.frame().top);
       try {
-        window.view().draw(canvas);
+        Acceleration.draw(window.view(), window.params(), canvas);
       } catch (RuntimeException onlyInSoftware) {
         // Taking a picture must not crash the app; the picture then lacks the rest of this window.
       }
@@ -103,7 +102,7 @@ public final class Painter {
 
   /** Only software drawing checks the thread that asks for a redraw, and a phone would draw this window in hardware. */
   private static boolean mayRedrawFromHere(ViewRootImpl root) {
-    return !Scheduler.onMainThread() && (root.mWindowAttributes.flags & LayoutParams.FLAG_HARDWARE_ACCELERATED) != 0;
+    return !Scheduler.onMainThread() && Acceleration.isOn(root.mWindowAttributes);
   }
 
   private static void setStreak(int frames) {
@@ -139,7 +138,7 @@ public final class Painter {
     dirty.setEmpty();
     Reflect.set(root, "mIsAnimating", false);
     view.mPrivateFlags |= DRAWN;
-    view.draw(canvas);
+    Acceleration.draw(view, root.mWindowAttributes, canvas);
     picture.endRecording();
     Reflect.call(picture, "finalize");
   }

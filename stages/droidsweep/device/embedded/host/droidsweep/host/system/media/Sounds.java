@@ -56,6 +56,7 @@ public final class Sounds {
     Patches.run(AUDIO + "setStreamVolume", call ->
         volumes.put(call.arg(0), Math.max(0, Math.min(call.flags(1), MAX_VOLUME))));
     Events.WIPE.add(volumes::clear);
+    Effects.install();
     Sessions.install();
     Streams.install();
   }

@@ -45,8 +45,6 @@ final class Streams {
       record(outputs.get(call.self()));
       call.proceed();
     });
-    Patches.replace("android.media.audiofx.Visualizer#getCaptureSizeRange", call -> new int[] {128, 1024});
-    Patches.replace("android.media.audiofx.Visualizer#getMaxCaptureRate", call -> 20_000);
     Events.PROCESS_END.add(outputs::clear);
   }
 

@@ -1,13 +1,16 @@
 package droidsweep.host.system.services;
 
 import android.content.pm.ConfigurationInfo;
+import android.icu.text.DateTimePatternGenerator;
 import android.os.Bundle;
 import android.os.Debug;
 import droidsweep.host.activity.ActivityService;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
+import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.util.TempDirectory;
@@ -31,6 +34,10 @@ public final class Facts {
     Patches.replace("android.app.ActivityManager#staticGetMemoryClass", call -> 192);
     Patches.replace("android.app.ActivityManager#staticGetLargeMemoryClass", call -> 512);
     Patches.replace("android.hardware.biometrics.BiometricManager#canAuthenticate", call -> NO_BIOMETRICS_ENROLLED);
+    if (Framework.API < 30) { // Robolectric would hand the skeleton back, and a clock then reads "12m00".
+      Patches.replace("android.text.format.DateFormat#getBestDateTimePattern", call ->
+          DateTimePatternGenerator.getInstance(call.<Locale>arg(0)).getBestPattern(call.arg(1)));
+    }
     // Their shadows serve tests: they fail on an unknown widget, or watch files on threads of their own.
     Patches.useRealCode("android.appwidget.*", "android.os.FileObserver");
     Patches.skip("android.app.AppOpsManager#checkPackage", "android.app.UiModeManager#setNightMode");
