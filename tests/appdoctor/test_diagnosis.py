@@ -202,9 +202,24 @@ def test_a_rotation_that_only_closes_a_dialog_becomes_back():
     assert diagnosis.steps == 3 and "- back" in diagnosis.flow and "setOrientation" not in diagnosis.flow
 
 
-@pytest.mark.parametrize(("unit", "tries"), [("s", 1), ("ev", 3)])
-def test_past_a_time_budget_a_very_slow_flow_runs_once(monkeypatch, unit, tries):
-    monkeypatch.setattr("droidsweep.appdoctor.reproducer.SLOW_RUN_S", -1)
-    reports = reports_of([wandering_export(fake_session())])
-    (diagnosis,) = diagnose(fake_session(meter=Meter(Budget(0, unit))), reports)
-    assert (diagnosis.verdict, diagnosis.hits, diagnosis.tries) == ("verified", tries, tries)
+@pytest.mark.parametrize("grace", [0, 60, 120, 240])
+def test_past_the_grace_one_crash_is_confirmed_and_the_others_are_still_listed(grace):
+    reports = monkey_reports(0) * 8
+    alone = fake_session(meter=Meter(Budget(0, "ev")))
+    diagnose(alone, reports[:1], grace=0)
+    session = fake_session(meter=Meter(Budget(0, "ev")))
+    first, *others = diagnose(session, reports, grace=grace)
+    assert first.verdict == "verified"
+    assert {(d.verdict, d.tries > 0) for d in others} <= {("verified", True), ("likely-bug", False)}
+    assert session.meter.events <= max(grace * 1.1, alone.meter.events)
+    assert grace or not any(d.tries for d in others)
+
+
+def test_past_the_grace_a_report_that_is_no_crash_is_left_out():
+    class Other(CrashSymptom):
+        pass
+
+    (crash,) = reports_of([wandering_export(fake_session())])
+    other = replace(crash, symptom=Other(crash.symptom.key, PACKAGE))
+    diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), [other, other, crash], grace=0)
+    assert [d and d.verdict for d in diagnoses] == ["verified", None, "verified"]

@@ -1,7 +1,8 @@
 """Section 5.3, figure 4: decides whether a report is a bug, and hands back its shortest reproducer."""
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,15 +11,14 @@ from droidsweep.appdoctor.moves import Move, in_form, moves_of
 from droidsweep.appdoctor.replayer import Replayer
 from droidsweep.appdoctor.reproducer import confirm, write_flow
 from droidsweep.appdoctor.shortening import SHORT, Shortener
-from droidsweep.base.budget import Meter
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.trace import Trace
 from droidsweep.replay.session import Session
-from droidsweep.replay.symptom import Symptom
+from droidsweep.replay.symptom import Crash, Symptom
 
 Verdict = Literal["verified", "likely-bug", "likely-false", "pruned", "device-limit"]
 
-_SURE_RETRIES = 3  # made even when the budget is spent
+_SURE_RETRIES = 3  # made even when the budget is spent, if not yet the grace
 _MAX_GUESSES = 8
 _LONG = 8  # steps
 
@@ -41,34 +41,55 @@ class Diagnosis:
     tries: int
 
 
-def diagnose(session: Session, reports: Sequence[Report], *, replays: int = 3, retries: int = 6) -> list[Diagnosis]:
-    """Only shortening gives way to the session's budget: every report is replayed and gets its verdict."""
-    replayer = Replayer(session)
-    cases = [_Case(replayer, report, replays, retries) for report in reports]
-    for case in cases:
+def diagnose(
+    session: Session, reports: Sequence[Report], *, replays: int = 3, retries: int = 6, grace: float = math.inf
+) -> list[Diagnosis | None]:
+    """Polishing gives way to the session's budget, and all else once the `grace` after it is used up too.
+
+    A report that there is then no time for is None; if it is a crash, it is a `likely-bug` that was not replayed. One
+    bug of each kind of symptom is confirmed whatever that takes, so a lack of time never makes a sweep pass.
+    """
+    replayer, meter = Replayer(session), session.meter
+    cases: list[_Case] = []
+
+    def spare() -> float:
+        return meter.left - sum(case.final_cost for case in cases)
+
+    cases += [_Case(replayer, report, replays, retries, lambda: spare() + grace) for report in reports]
+    for case in _by_turns(cases):
+        case.is_sure = not any(other.kind is case.kind and other.is_reproduced for other in cases)
         case.reproduce()
-    for _ in range(2):  # the second round hands out what the first left over
-        _share_out(cases, session.meter)
+    # Cutting 40 steps to 8 is worth more than the proof that 5 are all needed. A second round hands out what is left.
+    for goal, extra in (_LONG, grace), (_LONG, grace), (0, 0), (0, 0):
+        # The shortest go first, as they finish early and leave their share to the others.
+        waiting = sorted((c for c in cases if c.can_shrink and c.length > goal), key=lambda case: case.length)
+        for done, case in enumerate(waiting):
+            case.shorten((spare() + (extra if extra < math.inf else 0)) / (len(waiting) - done), goal)
     return [case.judge() for case in cases]
 
 
-def _share_out(cases: Sequence["_Case"], meter: Meter) -> None:
-    """The shortest go first, as they finish early and leave their share to the others."""
-    waiting = sorted((case for case in cases if case.can_shrink), key=lambda case: case.length)
-    for done, case in enumerate(waiting):
-        left = meter.budget.amount - meter.spent if meter.budget else float("inf")
-        share = (left - sum(other.final_cost for other in cases)) / (len(waiting) - done)
-        case.shorten(share)
+def _by_turns(cases: Sequence["_Case"]) -> list["_Case"]:
+    """Crashes come first. The other kinds take turns, each in the order given."""
+    places = {case: sum(other.kind is case.kind for other in cases[:index]) for index, case in enumerate(cases)}
+    return sorted(cases, key=lambda case: -1 if case.kind is Crash else places[case])
 
 
 class _Case:
-    def __init__(self, replayer: Replayer, report: Report, replays: int, retries: int) -> None:
+    def __init__(
+        self, replayer: Replayer, report: Report, replays: int, retries: int, room: Callable[[], float]
+    ) -> None:
+        """`room` is what is left to the end of the grace, once the last replays of all cases are paid for."""
+        self.kind = type(report.symptom)
+        self.is_sure = False  # it is replayed even with no room
+        self._room = room
+        self._is_judged = False
         self._replayer = replayer
         self._session = replayer.session
         self._report = report
         self._traces = sorted(report.traces, key=lambda trace: len(trace.steps))
         self._replays = replays
         self._retries = retries
+        self._was_cut_off = False  # before it had a fair trial
         self._misses = 0  # replays of whole traces that did not show it
         self._shortener: Shortener | None = None
 
@@ -77,27 +98,40 @@ class _Case:
         return len(self._shortener.moves) if self._shortener else 0
 
     @property
+    def is_reproduced(self) -> bool:
+        return self._shortener is not None and not self._approximations(self._shortener.best)
+
+    @property
     def can_shrink(self) -> bool:
         return self._shortener is not None and not self._shortener.is_minimal
 
     @property
     def final_cost(self) -> float:
         """Pictures make the first of the last replays cost about twice as much."""
-        return (self._replays + 1) * self._replayer.cost(min(self.length, SHORT)) if self._shortener else 0
+        is_owed = self._shortener and not self._is_judged
+        return (self._replays + 1) * self._replayer.cost(min(self.length, SHORT)) if is_owed else 0
+
+    def _can_afford(self, length: int) -> bool:
+        """One replay, and the last ones that its success would call for."""
+        last = (self._replays + 1) * self._replayer.cost(min(length, SHORT))
+        return self._room() >= self._replayer.cost(length) + last
 
     def reproduce(self) -> None:
         """Step 1. Departure: slices and faithful forms are tried first, as a success there settles more for less."""
         if found := self._guess() or self._retry():
             self._shortener = Shortener(self._made_faithful(found) or found, self._attempt)
 
-    def shorten(self, share: float) -> None:
+    def shorten(self, share: float, goal: int) -> None:
         assert self._shortener is not None
         meter, began = self._session.meter, self._session.meter.spent
         # A long trace is shortened even past the budget, for as much as its last replays would cost as it is.
-        credit = (self._replays + 1) * self._replayer.cost(self.length)
-        self._shortener.shorten(lambda: meter.spent - began >= (max(share, credit) if self.length > _LONG else share))
+        credit = min((self._replays + 1) * self._replayer.cost(self.length), self._room()) if goal else 0
+        self._shortener.shorten(lambda: self.length <= goal or meter.spent - began >= max(share, credit))
 
-    def judge(self) -> Diagnosis:
+    def judge(self) -> Diagnosis | None:
+        self._is_judged = True
+        if self._shortener is None and self._was_cut_off:
+            return self._unreplayed()
         if self._shortener is None:
             which = "its trace" if len(self._traces) == 1 else f"{min(self._misses, len(self._traces))} of its traces"
             evidence = f"It did not show again in {self._misses} replays of {which}, so chance or the device caused it."
@@ -117,7 +151,7 @@ class _Case:
         allowance = 2 * longest
         guesses = [guess for guess in slicing.guesses(self._traces, self._report.symptom) if len(guess) < longest]
         for guess in _spread(guesses, _MAX_GUESSES):
-            if (allowance := allowance - len(guess) - 1) < 0:
+            if (allowance := allowance - len(guess) - 1) < 0 or not (self.is_sure or self._can_afford(len(guess))):
                 break
             if found := self._attempt(guess):
                 return found
@@ -127,6 +161,9 @@ class _Case:
         """7.7: the app may not be deterministic, so every trace has its turn, and then again."""
         for trace in itertools.islice(itertools.cycle(self._traces), self._retries):
             if self._misses >= _SURE_RETRIES and self._session.meter.exhausted:
+                break
+            if not self._can_afford(len(trace.steps) - 1) and (self._misses or not self.is_sure):
+                self._was_cut_off = not self._misses
                 break
             if found := self._attempt(moves_of(trace), afresh=True):
                 return found
@@ -145,7 +182,11 @@ class _Case:
         """Step 2: the exported flow, from a wiped app."""
         assert self._shortener is not None
         flow = write_flow(self._session, best, self._report.symptom, self._report.title)
-        hits, tries, pictured, miss = confirm(self._session, flow, best, self._report.symptom, self._replays)
+        # With no room for all its runs, a flow is run only until it has shown the bug.
+        is_hurried = self.length > SHORT and self._room() < self._replays * self._replayer.cost(self.length)
+        hits, tries, pictured, miss = confirm(
+            self._session, flow, best, self._report.symptom, self._replays, hurried=is_hurried
+        )
         steps = len(best.steps) - 1
         verdict: Verdict
         if hits == tries or (hits and not self._report.symptom.assertion(best)):
@@ -177,6 +218,13 @@ class _Case:
             "when all are real input; but real input for any one of them alone does not make it vanish."
         )
         return self._unconfirmed("likely-false", evidence, best, 1)
+
+    def _unreplayed(self) -> Diagnosis | None:
+        faithful = [trace for trace in self._traces if not self._approximations(trace)]
+        if self.kind is not Crash or not faithful:
+            return None
+        evidence = "Real input caused it during the search, but the budget left no time to replay or shorten it."
+        return self._unconfirmed("likely-bug", evidence, faithful[0], 0)
 
     def _unconfirmed(self, verdict: Verdict, evidence: str, trace: Trace, tries: int) -> Diagnosis:
         flow = write_flow(self._session, trace, self._report.symptom, self._report.title)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from droidsweep.appdoctor.moves import moves_of
-from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput
 from droidsweep.gui.trace import Observation, Trace
 from droidsweep.replay.flow import Flow, FlowResult, Outcome, export_flow, parse_flow, run_flow
@@ -13,8 +12,6 @@ from droidsweep.replay.guard import Refused
 from droidsweep.replay.play import play
 from droidsweep.replay.session import Session
 from droidsweep.replay.symptom import Symptom
-
-SLOW_RUN_S = 30  # past a time budget, a run this slow that showed the bug is not repeated
 
 
 class Confirmation(NamedTuple):
@@ -29,11 +26,16 @@ def write_flow(session: Session, trace: Trace, symptom: Symptom, title: str) -> 
     return export_flow(trace, session.app, title, env=session.env) + (f"{assertion}\n" if assertion else "")
 
 
-def confirm(session: Session, text: str, best: Trace, symptom: Symptom, replays: int) -> Confirmation:
-    """Runs the very text that is handed over, so that a fault of the export cannot pass for a verified bug."""
+def confirm(
+    session: Session, text: str, best: Trace, symptom: Symptom, replays: int, *, hurried: bool = False
+) -> Confirmation:
+    """Runs the very text that is handed over, so that a fault of the export cannot pass for a verified bug.
+
+    If `hurried`, a run that showed the bug is not repeated.
+    """
     usual = session.wants_screenshot
     try:
-        found = _run(session, parse_flow(text), symptom, replays, asserts=bool(symptom.assertion(best)))
+        found = _run(session, parse_flow(text), symptom, replays, hurried, asserts=bool(symptom.assertion(best)))
     except (BadInput, Refused) as error:  # such as a flow over the size limit, which must not cost other findings
         found = Confirmation(0, 1, None, str(error))
     if found.pictured is None:
@@ -44,13 +46,12 @@ def confirm(session: Session, text: str, best: Trace, symptom: Symptom, replays:
     return found
 
 
-def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, *, asserts: bool) -> Confirmation:
+def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, hurried: bool, *, asserts: bool) -> Confirmation:
     hits, tries, pictured, miss = 0, 0, None, ""
     while tries < replays:
         # An assertion waits for many seconds before it fails. One run is enough to show that waiting does not help.
         waits = asserts and not hits
         session.wants_screenshot = _never if pictured or waits else lambda _: True
-        began = session.meter.seconds
         result = run_flow(session, _impatient(flow) if asserts and not waits else flow)
         tries += 1
         if symptom.shown_at(result.trace) is None or (asserts and result.outcome is not Outcome.ASSERTION_FAILED):
@@ -58,7 +59,7 @@ def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, *, assert
             continue
         hits += 1
         pictured = pictured or (None if waits else result.trace)
-        if _is_out_of_time(session.meter) and session.meter.seconds - began > SLOW_RUN_S:
+        if hurried:
             break
     return Confirmation(hits, tries, pictured, miss)
 
@@ -71,10 +72,6 @@ def _impatient(flow: Flow) -> Flow:
     *steps, last = flow.commands
     operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
     return replace(flow, commands=(*steps, replace(last, operation=operation)))
-
-
-def _is_out_of_time(meter: Meter) -> bool:
-    return meter.budget is not None and meter.budget.unit == "s" and meter.exhausted
 
 
 def _ending(result: FlowResult) -> str:

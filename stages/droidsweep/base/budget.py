@@ -1,5 +1,6 @@
 """Device work is paid for in wall time or in events."""
 
+import math
 import re
 import time
 from dataclasses import dataclass
@@ -45,6 +46,10 @@ class Meter:
     @property
     def spent(self) -> float:
         return self.events if self.budget and self.budget.unit == "ev" else self.seconds
+
+    @property
+    def left(self) -> float:
+        return self.budget.amount - self.spent if self.budget else math.inf
 
     @property
     def exhausted(self) -> bool:

@@ -1,5 +1,6 @@
 """Shares a sweep's budget among its waves, each time from what is really left."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,10 @@ from droidsweep.store.schema import CANDIDATES
 # Kept back for diagnosis: a little in case the last wave finds something, more for each failure seen so far.
 _RESERVE, _RESERVE_PER_SIGNATURE, _MAX_RESERVE = 0.05, 0.1, 0.25
 _RESERVE_FOR_UNSEEN = 0.15  # while a stage is still to come that finds bugs in stored traces
+# A sweep ends within its time plus a fifth: these two, and the rest for starting up, planning and the report.
+_GRACE, _FREE_ANALYSIS = 0.08, 0.04
+_LEAST_GRACE_S = 8
+_MOST_FOR_ANALYSIS = 0.15  # of the budget; beyond that, slow analysis makes the sweep late and not idle
 _DISTINCT_REPORTS = "SELECT count(*) FROM (SELECT signature FROM failures UNION SELECT finding FROM candidates)"
 
 
@@ -23,6 +28,9 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
     """
     total = Budget.parse(settings.budget)
     left = total.amount - sum(_spent(run, total, settings.shards) for run in runs)
+    if total.unit == "s":
+        analysis = sum(c.attempt.seconds for run in runs for c in run.commits().values() if not c.attempt.device)
+        left -= min(max(0, analysis - _FREE_ANALYSIS * total.amount), _MOST_FOR_ANALYSIS * total.amount)
     stage, *later = stages
     if stage.weight:
         log = Log(runs)
@@ -33,6 +41,12 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
         per_wave = stage.weight / stage.waves
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))
     return Budget(max(left, 0), total.unit)
+
+
+def grace(settings: Settings) -> float:
+    """How far diagnosis may go past the budget. A count of events sets no limit, as nobody waits on it."""
+    total = Budget.parse(settings.budget)
+    return max(_GRACE * total.amount, _LEAST_GRACE_S) if total.unit == "s" else math.inf
 
 
 def _spent(run: Run, total: Budget, shards: int) -> float:

@@ -14,6 +14,7 @@ from droidsweep.appdoctor.reproducer import write_flow
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import Hold
 from droidsweep.gui.trace import Failure, Trace
+from droidsweep.pipeline import budgeting
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
@@ -51,7 +52,10 @@ def plan(techniques: Mapping[str, str], planning: Planning[DiagnosisParams]) -> 
     shards = planning.settings.shards
     units = min(len(subjects), shards * math.ceil(len(subjects) / (shards * _REPORTS_PER_UNIT)))
     subjects.sort(key=lambda subject: subject["places"][0][1])  # so that each unit has its part of the long ones
-    return [{"subjects": subjects[unit::units], "budget": planning.per_unit(units)} for unit in range(units)]
+    return [
+        {"subjects": subjects[unit::units], "budget": planning.per_unit(units), "turns": math.ceil(units / shards)}
+        for unit in range(units)
+    ]
 
 
 def _subject(rows: Sequence[dict[str, Any]], techniques: Mapping[str, str]) -> Subject:
@@ -79,9 +83,14 @@ def work(job: Job[DiagnosisParams]) -> None:
         else:
             pending.append((subject, report))
     reports = [report for _, report in pending]
-    diagnoses = diagnose(job.session, reports, replays=job.params.replays, retries=job.params.retries)
+    grace = budgeting.grace(job.settings) / job.task.get("turns", 1)
+    diagnoses = diagnose(job.session, reports, replays=job.params.replays, retries=job.params.retries, grace=grace)
     for (subject, report), diagnosis in zip(pending, diagnoses, strict=True):
-        _write(job, subject, report, diagnosis)
+        if diagnosis:
+            _write(job, subject, report, diagnosis)
+    if left_out := [report.title for report, diagnosis in zip(reports, diagnoses, strict=True) if not diagnosis]:
+        more = f", and {len(left_out) - 1} more" if left_out[1:] else ""
+        job.note(f"not replayed for lack of time, and so no finding: {left_out[0]}{more}; raise --budget")
 
 
 def _report(job: Job[DiagnosisParams], subject: Subject, traces: Mapping[str, Trace]) -> Report:
