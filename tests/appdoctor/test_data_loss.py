@@ -5,6 +5,7 @@ import pytest
 from droidsweep.appdoctor import slicing
 from droidsweep.appdoctor.data_loss import LossSymptom, losses
 from droidsweep.appdoctor.diagnosis import Report, diagnose
+from droidsweep.appdoctor.loss_groups import Sighting, grouped
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Target
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
@@ -119,3 +120,37 @@ def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, d
     flow = load_flow(tmp_path / "flow.yaml")
     assert run_flow(fake_session(), flow).outcome is Outcome.ASSERTION_FAILED
     assert run_flow(fake_session(fixed=True), flow).outcome is Outcome.PASSED
+
+
+def groups_of(*cases, known=()):
+    sightings = [Sighting(f"t{number}", loss) for number, case in enumerate(cases) for loss in lost(*case)]
+    return list(grouped(sightings, known))
+
+
+def asked(title):
+    return form(""), popup(label(title), button("Cancel"), button("OK")), form("")
+
+
+def test_dialogs_with_nothing_entered_are_one_finding_apart_from_typed_text():
+    dialogs, text = groups_of(asked("Delete it?"), asked("Quit?"), asked("Sure?"), (form(""), form("Tea"), form("")))
+    assert dialogs.title.endswith("lost on rotation, and 2 more like it")
+    assert all(word in dialogs.title + dialogs.remark for word in ("Delete it?", "Quit?", "Sure?"))
+    assert (text.title, text.remark) == ('Text typed into "Name" in Main is lost on rotation', "")
+
+
+def test_a_form_is_one_finding_and_its_text_stands_for_it():
+    empty = form("", checkbox("Sync"))
+    (group,) = groups_of((empty, form("Tea", checkbox("Sync", True)), empty))
+    assert group.title.startswith('Text typed into "Name"') and 'the check of "Sync"' in group.remark
+
+
+def test_a_field_is_one_finding_in_every_language():
+    cases = [[tree(field(text, hint=hint)) for text in ("", "Tea", "")] for hint in ("Name", "Nom")]
+    assert len(groups_of(*cases)) == 1
+
+
+@pytest.mark.parametrize("title", ["Quit?", "Sure?"])
+def test_the_member_that_history_knows_stands_for_its_group(title):
+    key = lost(*asked(title))[0].key
+    (group,) = groups_of(asked("Quit?"), asked("Sure?"), known={key})
+    assert group.sightings[0].loss.key == key

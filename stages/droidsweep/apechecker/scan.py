@@ -143,7 +143,4 @@ def _notes(program: Program, detector: Detector, suspects: int) -> Iterator[str]
         yield f"Only the first {MAX_SUSPECTS:,} of {suspects:,} suspects are listed."
     names = [name.rpartition(".")[2].partition("$")[0] for name in program.classes]
     if sum(len(name) <= _SHORT_NAME and name != "R" for name in names) > len(names) / 3:
-        yield (
-            "The build is obfuscated. Uses of Android's own APIs are found, but not those of renamed libraries, such "
-            "as AndroidX fragments and coroutines; scan a build that is not minified to find those too."
-        )
+        yield "The build is obfuscated, so async errors through renamed libraries are missed; scan one that is not."

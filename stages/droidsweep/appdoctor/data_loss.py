@@ -49,17 +49,21 @@ class Loss:
     title: str
     evidence: str
     assertion: str  # a flow command that held before, and fails now
+    what: str  # the start of the title
+    kin: str  # the same for losses that one mend would probably cure; see `loss_groups`
+    worth: int  # of what was lost: 2 for typed text, 1 for a choice, 0 for a dialog with nothing entered
 
 
 @dataclass(frozen=True)
 class LossSymptom:
     key: str
     cause: Cause
+    remark: str = ""  # added to the evidence
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        key, cause = text.split()
-        return cls(key, Cause(int(cause)))
+        key, cause, *remark = text.split(maxsplit=2)
+        return cls(key, Cause(int(cause)), *remark)
 
     def shown_at(self, trace: Trace) -> int | None:
         return next((loss.seq for loss in self._in(trace)), None)
@@ -68,7 +72,7 @@ class LossSymptom:
         return next((loss.assertion for loss in self._in(trace)), "")
 
     def evidence(self, trace: Trace) -> str:
-        return next((loss.evidence for loss in self._in(trace)), "")
+        return next((f"{loss.evidence} {self.remark}".strip() for loss in self._in(trace)), "")
 
     def _in(self, trace: Trace) -> Iterator[Loss]:
         return (loss for loss in losses(trace) if (loss.key, loss.cause) == (self.key, self.cause))
@@ -183,7 +187,11 @@ class _Comparison:
         else:
             identity = (name.resource_id.rpartition(":id/")[2], screens.without_numbers(name.label))
         position = _shown_text(self.before, value.position) if name.kind == "selection" else value.position
-        yield from self._loss((name.kind, *identity), what, f"It {change}.", position, name.kind)
+        # Without its label, which changes with the app's language.
+        place = widget.short_id or self.before.path(value.position)
+        kin = screens.digest(self._activity, name.kind, name.cls, place)
+        worth = 2 if name.kind == "text" else 1
+        yield from self._loss((name.kind, *identity), what, f"It {change}.", position, kin, worth, name.kind)
 
     def _lost_dialog(self) -> Iterator[Loss]:
         """A menu or a drop-down may close. So may a dialog with nothing typed in it, once the process has died."""
@@ -203,8 +211,10 @@ class _Comparison:
         labels = sorted({screens.without_numbers(tree.label(p)) for p in buttons[-3:]})
         identity = ("dialog", own_title, labels, sorted({tree[p].short_id for p in fields}))
         change = "It was gone afterwards" + (f", with the text {_quoted(max(typed))}." if any(typed) else ".")
+        what = f"The dialog {_quoted(title)}".removesuffix(' ""')
+        kin, worth = (f"dialogs of {self._activity}", 2) if any(typed) else ("dialogs", 0)
         for position in (*([] if picker else texts), *buttons, *fields):
-            for loss in self._loss(identity, f"The dialog {_quoted(title)}".removesuffix(' ""'), change, position):
+            for loss in self._loss(identity, what, change, position, kin, worth):
                 yield loss
                 return
 
@@ -214,13 +224,17 @@ class _Comparison:
         words = (widget.text for widget in next(below, Tree(())) if not widget.cls.endswith("Button"))
         return is_ours(title) or any(len(text) > 2 and text != title and text in title for text in words)
 
-    def _loss(self, identity: object, what: str, change: str, position: int, kind: str = "") -> Iterator[Loss]:
+    def _loss(
+        self, identity: object, what: str, change: str, position: int, kin: str, worth: int, kind: str = ""
+    ) -> Iterator[Loss]:
         """None if no assertion tells the two screens apart: a report must come with a flow that fails."""
         state = {"check": Flag.CHECKED, "selection": Flag.SELECTED}.get(kind, 0)
         if assertion := assert_shown(self.before, position, state, unlike=self.after):
-            title = f"{what} in {self._activity.rpartition('.')[2]} is lost on {self.cause.words}"
+            what = f"{what} in {self._activity.rpartition('.')[2]}"
+            title = f"{what} is lost on {self.cause.words}"
             evidence = f"The screen was compared before and after {_WHAT_WAS_DONE[self.cause]}. {change}"
-            yield Loss(screens.digest(self._activity, identity), self.seq, self.cause, title, evidence, assertion)
+            key = screens.digest(self._activity, identity)
+            yield Loss(key, self.seq, self.cause, title, evidence, assertion, what, kin, worth)
 
 
 def _is_button(tree: Tree, position: int) -> bool:

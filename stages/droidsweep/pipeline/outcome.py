@@ -98,7 +98,8 @@ def reach_of(outcome: Outcome) -> str:
 def findings_of(log: Log, sweep: Sweep) -> list[Row]:
     query = """
         FROM findings WHERE sweep = ?
-        ORDER BY NOT (open OR was_open), list_position(?, novelty), list_position(?, verdict), steps, finding"""
+        ORDER BY NOT (open OR was_open), list_position(?, novelty), NOT is_listed(verdict), kind = 'data-loss',
+            list_position(?, verdict), steps, finding"""
     return log.rows(query, sweep.id, list(NOVELTIES), list(VERDICTS))
 
 
