@@ -50,6 +50,12 @@ def test_a_reset_opens_the_gate(user):
     assert user.journal == ["Work.result"]
 
 
+def test_a_thread_that_the_framework_keeps_for_a_process_works_in_the_next_one(user):
+    for _ in range(2):
+        user.seen = user.device.reset(user.app, Environment())
+        assert "done" in [widget.text for widget in user.tap("Work", "Query").tree]
+
+
 def test_a_method_is_reported_when_it_is_first_entered(user):
     names = offered(user.device, MethodCoverage).method_names(user.app)
     user.tap("Work")

@@ -1,9 +1,12 @@
 package com.example.contract;
 
+import android.content.AsyncQueryHandler;
+import android.database.Cursor;
 import android.os.AsyncTask;
 import android.os.Handler;
 import android.os.HandlerThread;
 import android.os.SystemClock;
+import android.provider.Settings;
 import java.util.Date;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -51,6 +54,12 @@ public class Work extends Page {
       }
     }, DELAY_MS));
     button("Race", this::race);
+    button("Query", () -> new AsyncQueryHandler(getContentResolver()) {
+      @Override
+      protected void onQueryComplete(int token, Object cookie, Cursor cursor) {
+        say("done");
+      }
+    }.startQuery(0, null, Settings.System.CONTENT_URI, null, null, null, null));
   }
 
   private void race() {

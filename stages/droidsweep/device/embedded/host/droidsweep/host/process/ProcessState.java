@@ -20,17 +20,19 @@ import org.robolectric.shadows.ShadowSystemServiceRegistry;
 
 /** Forgets what the framework keeps in static fields for the life of a process. Not every API level has each field. */
 final class ProcessState {
-  /** Singletons, which are made again on demand. */
+  /** Singletons, which are made again on demand. A looper or handler among them has lost its thread. */
   private static final String[] DROPPED = {
     "android.app.ActivityThread#sCurrentActivityThread",
     "android.app.ContextImpl#sSharedPrefsCache",
     "android.app.QueuedWork#sHandler",
     "android.app.ResourcesManager#sResourcesManager",
     "android.app.servertransaction.ClientTransactionListenerController#sController",
+    "android.content.AsyncQueryHandler#sLooper",
     "android.hardware.display.DisplayManagerGlobal#sInstance",
     "android.os.AsyncTask#sHandler",
     "android.provider.FontsContract#sContext",
     "android.provider.FontsContract#sHandler",
+    "android.provider.FontsContract#sThread",
     "android.view.Choreographer#mMainInstance",
     "android.view.WindowManagerGlobal#sDefaultWindowManager",
     "android.view.WindowManagerGlobal#sWindowSession",

@@ -73,7 +73,7 @@ public final class ViewDump {
 
   private static Node describe(View view, int parent, Rect bounds) {
     Node node = new Node(parent, bounds, view, AccessibilityNodeProvider.HOST_VIEW_ID);
-    node.cls = view.getAccessibilityClassName();
+    node.cls = className(view);
     node.id = idName(view);
     node.description = view.getContentDescription();
     // A tap on a list goes to a row.
@@ -95,6 +95,19 @@ public final class ViewDump {
       node.set(Node.HORIZONTAL, horizontal);
     }
     return node;
+  }
+
+  /** These library containers leave their class name to a delegate. */
+  private static CharSequence className(View view) {
+    if (view instanceof ViewGroup) {
+      for (Class<?> type = view.getClass(); type != ViewGroup.class; type = type.getSuperclass()) {
+        String name = type.getName();
+        if (!name.startsWith("androidx.") && !name.startsWith("android.support.")) continue;
+        if (name.endsWith(".NestedScrollView")) return "android.widget.ScrollView";
+        if (name.endsWith(".RecyclerView") || name.endsWith(".DrawerLayout") || name.endsWith(".ViewPager")) return name;
+      }
+    }
+    return view.getAccessibilityClassName();
   }
 
   private static void describeRow(Node node, AdapterView<?> list) {
