@@ -72,6 +72,7 @@ def test_paths_are_relative_to_the_file_and_the_newest_build_wins(tmp_path):
         ('app = [{name = "a", apk = "a", budget = "1"}]', "not a budget"),
         ('app = [{name = "a", apk = "a", device = "adb"}]', "no host can sweep a"),
         ('app = [{name = "a", apk = "a"}, {name = "a", apk = "b"}]', "a is listed twice"),
+        ('app = [{name = "my app", apk = "a"}]', "letters, digits, hyphens"),
         ('schedule = "at two"', "cron"),
     ],
 )

@@ -1,11 +1,12 @@
 """The file that tells Airflow which apps to sweep, when, and on which hosts."""
 
 import glob
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from croniter import croniter
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from droidsweep.base.errors import BadInput
 from droidsweep.pipeline.config import check, load_settings, read_toml
@@ -15,16 +16,25 @@ from droidsweep.store.store import Store
 Kind = Literal["embedded", "adb"]
 
 
+def _as_airflow_names(name: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,80}", name):
+        raise ValueError(f"{name[:80]!r} is no name for Airflow; use 1 to 80 letters, digits, hyphens and underscores")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_as_airflow_names)]
+
+
 class Host(Params):
     """Devices of one kind, behind one Celery queue. Other executors ignore the queue."""
 
-    queue: str = Field("default", pattern=r"^[\w-]+$")
+    queue: Name = "default"
     device: Annotated[Kind, AnyCase] = "embedded"
     slots: int = Field(2, ge=1, le=MAX_WORKERS)
 
 
 class NightlyApp(Params):
-    name: str = Field(pattern=r"^[\w-]{1,80}$")
+    name: Name
     apk: str  # a path or a pattern
     config: Path | None = None
     budget: str | None = None

@@ -1,6 +1,7 @@
 """Reads the TOML config and the flags into settings, and says in one line what is wrong with them."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -15,6 +16,14 @@ from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import PIPELINE, TECHNIQUES
 
 MAX_CONFIG_BYTES = 1 << 20
+
+# What pasting leaves on a line that TOML refuses.
+_SLIPS = (
+    (r"^\s*```", "remove the lines of backticks"),
+    ("\xa0", "replace its no-break spaces with plain ones"),
+    ("[\u2018\u2019\u201c\u201d]", "replace its curly quotes with straight ones"),
+    (r'"[^"]*\\', "put a value with backslashes in single quotes"),
+)
 
 Checked = TypeVar("Checked", bound=Params)
 
@@ -66,10 +75,14 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, what="config", max_bytes=MAX_CONFIG_BYTES)
     try:
-        return tomllib.loads(read_text(path, what="config", max_bytes=MAX_CONFIG_BYTES))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}; text values need quotes") from error
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        remedy = next((remedy for sign, remedy in _SLIPS if re.search(sign, line)), "text values need quotes")
+        raise BadInput(f"{path} is not valid TOML: {error}; {remedy}") from error
     except RecursionError:
         raise BadInput(f"{path} nests too deeply; a config needs three levels at most") from None
 

@@ -40,6 +40,8 @@ REFUSED = [
     ("- tapOn: '(a{999}){999}'", "counts"),
     ("- swipe: {start: '1,1', direction: UP}", "remove one"),
     ("- tapOn:\n    id:\xa0a\n    index: 0", "no-break spaces"),
+    ("- tapOn:\xa0Save", "no-break spaces"),
+    ("- back\n```", "backticks"),
     ("- tapOn: 'Save", "not valid YAML"),
     ("- back\n- tapOn: \x00", ":4: YAML does not allow"),
     ("- !!python/object/apply:print [x]", "no YAML tags"),

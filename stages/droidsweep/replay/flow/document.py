@@ -15,6 +15,8 @@ MAX_NODES = 20_000  # with aliases written out
 MAX_DEPTH = 60
 
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+_UNSPLIT_PAIR = re.compile(r"\w+:\xa0")  # YAML takes it for text
+_PLAIN_SPACES = "replace its no-break spaces with plain ones"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +56,10 @@ def parse_documents(text: str, path: Path) -> list[Node]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = mark.line + 1 if mark else 1
-        pasted = "\xa0" in "".join(_LINE_BREAK.split(text)[:line])
-        remedy = "replace its no-break spaces with plain ones" if pasted else "check the indentation and the quotes"
+        lines = _LINE_BREAK.split(text)[:line]
+        remedy = _PLAIN_SPACES if "\xa0" in "".join(lines) else "check the indentation and the quotes"
+        if lines[-1].startswith("```"):
+            remedy = "remove the lines of backticks"
         raise BadInput(f"{path}:{line}: this is not valid YAML ({error.problem}); {remedy}") from error
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
@@ -87,6 +91,8 @@ class _Composer:
         if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
             raise node.error("a flow has no YAML tags; put text that starts with ! in quotes")
         if isinstance(event, yaml.ScalarEvent):
+            if _UNSPLIT_PAIR.match(event.value) and _UNSPLIT_PAIR.match(node.source_line.lstrip(" -")):
+                raise node.error(f"YAML needs a space after a key; {_PLAIN_SPACES}")
             is_null = event.style is None and event.value in ("", "~", "null")
             node = replace(node, value=None if is_null else event.value)
         else:
