@@ -16,6 +16,7 @@ from droidsweep.store.run import Run
 from droidsweep.store.schema import TABLES, Table
 
 _MEMORY_LIMIT = "2GB"
+_PARQUET_END = b"PAR1"
 
 
 class Log:
@@ -110,8 +111,11 @@ def _without_wildcards(path: str) -> str:
 
 
 def _is_intact(run: Run, file: DataFile) -> bool:
+    """A disk that loses power may keep a file's size, with zeros in place of its end."""
     try:
-        return (run.folder / file.path).stat().st_size == file.size
+        with (run.folder / file.path).open("rb") as stored:
+            stored.seek(file.size - len(_PARQUET_END))
+            return stored.read(len(_PARQUET_END) + 1) == _PARQUET_END
     except FileNotFoundError:
         return False
 
