@@ -12,8 +12,9 @@ from droidsweep.store.run import Run
 from droidsweep.store.schema import CANDIDATES
 
 # Kept back for diagnosis: a little in case the last wave finds something, more for each failure seen so far.
-_RESERVE, _RESERVE_PER_SIGNATURE, _MAX_RESERVE = 0.05, 0.1, 0.25
-_RESERVE_FOR_UNSEEN = 0.15  # while a stage is still to come that finds bugs in stored traces
+_RESERVE, _RESERVE_PER_REPORT, _MAX_RESERVE = 0.05, 0.1, 0.25
+_UNSEEN_REPORTS = 1.5  # for each stage still to come that hands in reports of its own
+_RESETS_PER_REPORT, _STEPS_PER_REPORT = 25, 250  # what diagnosis takes for one that was found in a long trace
 # A sweep ends within its time plus a fifth: these two, and the rest for starting up, planning and the report.
 _GRACE, _FREE_ANALYSIS = 0.08, 0.04
 _LEAST_GRACE_S = 8
@@ -36,11 +37,23 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
         log = Log(runs)
         later = [s for s in later if not s.weighs_if or log.column(f"SELECT 1 FROM {s.weighs_if.name} LIMIT 1")]
         signatures = log.column(_DISTINCT_REPORTS)[0]
-        unseen = _RESERVE_FOR_UNSEEN * any(CANDIDATES in s.writes and not s.needs_device for s in later)
-        left -= total.amount * min(_MAX_RESERVE, _RESERVE + unseen + _RESERVE_PER_SIGNATURE * signatures)
+        unseen = _UNSEEN_REPORTS * sum(CANDIDATES in s.writes for s in later)
+        per_report = min(_RESERVE_PER_REPORT, _cost_of_a_report(log, total) / total.amount)
+        left -= total.amount * min(_MAX_RESERVE, _RESERVE + per_report * (signatures + unseen))
         per_wave = stage.weight / stage.waves
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))
     return Budget(max(left, 0), total.unit)
+
+
+def _cost_of_a_report(log: Log, total: Budget) -> float:
+    """So that a quick app, or a long sweep, does not keep back what diagnosis will never use."""
+    if total.unit == "ev":
+        return _RESETS_PER_REPORT + _STEPS_PER_REPORT
+    query = "SELECT median(duration_ms) FILTER (seq = 0) AS reset, avg(duration_ms) FILTER (seq > 0) AS step FROM steps"
+    (took,) = log.rows(query)
+    if took["step"] is None:
+        return math.inf
+    return float(_RESETS_PER_REPORT * took["reset"] + _STEPS_PER_REPORT * took["step"]) / 1000
 
 
 def grace(settings: Settings) -> float:
