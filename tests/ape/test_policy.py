@@ -1,16 +1,19 @@
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
 
+from droidsweep.ape.experience import LEAST_OMENS
+from droidsweep.ape.forms import Filling
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import screen_of
 from droidsweep.base.budget import Budget, Meter
-from droidsweep.gui.actions import Fidelity, PressKey, Reset, Rotate, SetText, Stop, Tap, Target
-from droidsweep.gui.trace import Observation, Step
+from droidsweep.gui.actions import DoubleTap, Fidelity, Launch, PressKey, Reset, Rotate, SetText, Stop, Tap, Target
+from droidsweep.gui.trace import Failure, Observation, Step
 from droidsweep.gui.tree import Flag
 from droidsweep.replay.explore import explore
 from droidsweep.replay.inputs import Style, style_of
@@ -123,3 +126,92 @@ def test_a_state_is_detached_when_a_path_to_it_fails_and_attached_when_met_again
     assert not routes.head_for(a, {b.id}, back=False)
     routes.arrive(b)
     assert routes.head_for(a, {b.id}, back=False)
+
+
+class Hasty(ScriptedApp):
+    """Five look-alike buttons lead to one screen."""
+
+    def render(self):
+        if self.stack[-1] == "Detail":
+            return column(label("Detail"))
+        return column(*(button(name, id="row", on_tap=lambda: self.stack.append("Detail")) for name in "ABCDE"))
+
+
+def test_taps_that_open_a_screen_are_doubled_once_for_all_their_look_alikes():
+    doubles = [step for step in run_ape(Hasty, 200).steps if isinstance(step.action, DoubleTap)]
+    assert [step.action.target.resource_id.rpartition("/")[2] for step in doubles] == ["row"]
+
+
+class Once(ScriptedApp):
+    """Its dialog can be opened only until another row is tapped."""
+
+    def __init__(self, data):
+        super().__init__(data)
+        self.text, self.is_open = "5", False
+
+    def render(self):
+        if self.is_open:
+            period = field(self.text, hint="Period", on_text=partial(setattr, self, "text"))
+            return column(period, button("OK", id="ok", on_tap=partial(setattr, self, "is_open", False)))
+        rows = [button(name, id=name, on_tap=lambda: self.data.update(off=True)) for name in "abcdef"]
+        opener = button("Period", id="period", on_tap=partial(setattr, self, "is_open", True))
+        return column(*([] if self.data.get("off") else [opener]), *(rows if self.text != "5" else []))
+
+
+def test_a_form_that_closes_is_opened_again_until_it_has_had_every_probe():
+    typed = [step.action.text for step in run_ape(Once, 30).steps if isinstance(step.action, SetText)]
+    assert set(map(style_of, typed)) >= {Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED}
+
+
+def test_a_link_that_shares_the_forms_prefix_is_seldom_taken_for_its_submit_button():
+    links = [button("Forgot it?", id="login_forgot"), button("I need to log in", id="change_to_login")]
+    screen = screen_of("Main", tree(field("Okapi", hint="Name"), button("Go on", id="login_button"), *links))
+    guesses = [Filling(screen, {}).next(screen, lambda _: True, Random(seed))[0] for seed in range(100)]
+    assert sum(screen.subject(guess).member == "Go on" for guess in guesses) > 75
+
+
+def test_a_tap_is_blamed_for_the_crashes_that_keep_following_it():
+    main, model = Observation(tree(button("Light", id="light"), button("Other", id="other")), "Main"), Model()
+    screen = screen_of("Main", main.tree)
+    light, other = [option for option in screen.content.subjects if option.kind == Tap.kind]
+    for turn in range(LEAST_OMENS):
+        assert not model.experience.is_fatal(screen, light), turn
+        model.observe(Step(Reset(), None, None, main))
+        for option in (other, light):
+            model.observe(Step(Tap(Target.of(main.tree, option.position)), option.position, main.tree, main))
+        model.observe(Step(PressKey("home"), None, main.tree, Observation(None, None)))
+        model.observe(Step(Launch(), None, None, Observation(None, None, failures=(Failure("crash", "Late"),))))
+    assert model.experience.is_fatal(screen, light) and not model.experience.is_fatal(screen, other)
+
+
+class Gate(ScriptedApp):
+    def __init__(self, data):
+        super().__init__(data)
+        self.texts = {"User": "", "Code": ""}
+
+    def render(self):
+        if self.stack[-1] == "Inside":
+            return column(button("Leave", on_tap=self.back))
+        fields = [
+            field(text, hint=hint, on_text=partial(self.texts.__setitem__, hint)) for hint, text in self.texts.items()
+        ]
+        return column(*fields, button("OK", id="ok", on_tap=self.submit))
+
+    def submit(self):
+        if tuple(self.texts.values()) == ("admin", "sesame"):
+            self.stack.append("Inside")
+
+
+class Covered(FakeDevice):
+    def perform(self, action, fidelity, *, settle=True):
+        return replace(super().perform(action, fidelity), methods=(7,) if isinstance(action.action, Tap) else ())
+
+
+@pytest.mark.parametrize(("constants", "least"), [([], 0), (["other", "admin", "sesame"], 3)])
+def test_a_form_is_tried_with_the_constants_of_the_code_that_it_ran(constants, least):
+    session = fake_session(recorder=(recorder := ListRecorder()), meter=Meter(Budget(400, "ev")))
+    session.device = Covered(Gate)
+    explore(session, ApePolicy(Model(), Random(0), session.device.profile, lambda ran: constants * (7 in ran)))
+    inside = [step for step in recorder.steps if (step.after.activity or "").endswith("Inside")]
+    assert sum(isinstance(step.action, Tap | DoubleTap) for step in inside) >= least
+    assert bool(inside) == bool(constants)

@@ -124,7 +124,8 @@ class NotesApp(ScriptedApp):
             raise Crash(
                 f"java.lang.IndexOutOfBoundsException: Index: -1, Size: {len(self.notes)}", "MainActivity.delete"
             )
-        del self.notes[self.chosen]
+        if self.popup:  # the second of two taps finds the dialog gone
+            del self.notes[self.chosen]
         self.popup, self.first_row = None, 0
 
     def export(self):

@@ -11,12 +11,13 @@ from typing import Any, Self
 
 from droidsweep.ape.refinement import Move
 from droidsweep.ape.screen import Screen, Subject
-from droidsweep.gui.actions import SetText
+from droidsweep.gui.actions import DoubleTap, Reset, SetText, Stop, Tap
 from droidsweep.gui.trace import Step
 from droidsweep.replay.inputs import Style, style_of
 from droidsweep.replay.options import Option
 
 DULL_AFTER = 5  # members in a row that showed nothing new
+LEAST_OMENS = 4
 MAX_FAMILIES = 20_000
 MAX_MEMBERS = 120  # of a family; later ones share a tally
 MAX_TITLES = 24  # of a page; later ones are no news
@@ -28,6 +29,8 @@ class Tally:
     crashes: int = 0
     exits: int = 0  # it left the app
     idle: int = 0  # it changed nothing
+    opens: int = 0  # it led to another page, and not merely to a menu
+    omens: int = 0  # it was the last tap before a crash that no widget set off
 
 
 @dataclass(slots=True)
@@ -49,13 +52,18 @@ class Experience:
         self.visits: Counter[str] = Counter()  # by activity
         self._titles: dict[str, list[str]] = {}  # by page
         self._methods: set[int] = set()
+        self._last_tap: Subject | None = None
 
     def observe(self, step: Step, move: Move | None, target: Screen | None) -> None:
         news = self._is_news(step, target)
+        self._blame_last_tap(step, move)
         if move is None:
             return
         self.visits[move.source.activity] += 1
         subject = move.source.subject(move.option)
+        if isinstance(step.action, DoubleTap):
+            self._count(_doubled(move.source.subject(move.option._replace(kind=Tap.kind))), step, move, news=True)
+            return
         if isinstance(step.action, SetText):
             # What a text does shows only on submitting, so its lack of news says nothing.
             self._count(styled(subject, style_of(step.action.text)), step, move, news=True)
@@ -76,9 +84,16 @@ class Experience:
         total = self.families.get(subject.family, _UNTRIED).total
         return total.idle == total.tries >= 2
 
+    def awaits_double(self, tap: Subject) -> bool:
+        """Whether such taps mostly open a screen, and none of them has yet been made twice."""
+        total = self.families.get(tap.family, _UNTRIED).total
+        return total.opens * 2 > total.tries and not self.tally(_doubled(tap)).tries
+
     def is_fatal(self, screen: Screen, option: Option, *, sound: bool = True) -> bool:
         """Whether it is known to crash. On a form that depends on whether all fields are `sound`."""
         subject = screen.subject(option)
+        if (plain := self.tally(subject)).omens >= LEAST_OMENS and plain.omens * 2 >= plain.tries:
+            return True
         if screen.content.fields:
             subject = _submission(subject, sound=sound)
         own, all_of = self.tally(subject), self.families.get(subject.family, _UNTRIED).total
@@ -89,9 +104,18 @@ class Experience:
     def doubt(self, rng: Random) -> None:
         """For a new build: forgets what crashed, which may be mended, and half of the rest, which may be broken."""
         self._methods.clear()  # their numbers have changed
-        self.families = {
-            name: family for name, family in self.families.items() if not family.total.crashes and rng.random() < 0.5
-        }
+        harmless = (item for item in self.families.items() if not item[1].total.crashes + item[1].total.omens)
+        self.families = {name: family for name, family in harmless if rng.random() < 0.5}
+
+    def _blame_last_tap(self, step: Step, move: Move | None) -> None:
+        """Work that a tap began may crash some steps later, on whatever key or launch comes then."""
+        if move and isinstance(step.action, Tap):
+            self._last_tap = move.source.subject(move.option)
+        elif step.after.failures and step.position is None and (tap := self._last_tap) and self.tally(tap).tries:
+            self.tally(tap).omens += 1
+            self.families[tap.family].total.omens += 1
+        if isinstance(step.action, Reset | Stop) or step.after.failures:
+            self._last_tap = None
 
     def _is_news(self, step: Step, target: Screen | None) -> bool:
         news = not self._methods.issuperset(step.after.methods)
@@ -114,13 +138,15 @@ class Experience:
             tally.crashes += bool(step.after.failures)
             tally.exits += move.target is None and not step.after.failures
             tally.idle += move.target == move.source and not step.after.notices
+            tally.opens += move.target is not None and move.target.page != move.source.page and _is_solid(step)
 
     def dump(self) -> dict[str, Any]:
         families = [
             [name, family.streak, astuple(family.total), {key: astuple(own) for key, own in family.members.items()}]
             for name, family in self.families.items()
         ]
-        return {"families": families, "visits": self.visits, "titles": self._titles, "methods": sorted(self._methods)}
+        seen = {"visits": self.visits, "titles": self._titles, "methods": sorted(self._methods)}
+        return {"families": families, **seen, "last_tap": self._last_tap}
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> Self:
@@ -130,6 +156,7 @@ class Experience:
         experience.visits.update(data["visits"])
         experience._titles = data["titles"]
         experience._methods = set(data["methods"])
+        experience._last_tap = Subject(*data["last_tap"]) if data.get("last_tap") else None
         return experience
 
 
@@ -140,6 +167,16 @@ def is_sound(screen: Screen) -> bool:
 
 def styled(field: Subject, style: Style) -> Subject:
     return Subject(field.family, f"{field.member}|{style}")
+
+
+def _is_solid(step: Step) -> bool:
+    """A second tap never reaches a menu's item, and only closes a menu that the first one opened."""
+    trees = (step.before, step.after.tree)
+    return not any(tree and tree.floating and not any(w.cls.endswith("Button") for w in tree) for tree in trees)
+
+
+def _doubled(tap: Subject) -> Subject:
+    return Subject(f"{tap.family}|twice", "")
 
 
 def _submission(subject: Subject, *, sound: bool) -> Subject:

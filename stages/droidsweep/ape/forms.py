@@ -8,7 +8,7 @@ from random import Random
 from droidsweep.ape.experience import Experience, styled
 from droidsweep.ape.screen import Screen, Subject
 from droidsweep.gui.actions import Tap
-from droidsweep.replay.inputs import Style
+from droidsweep.replay.inputs import SHARES, Style
 from droidsweep.replay.options import BACK, ENTER, Option
 
 PROBES = (Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED)  # every field is submitted once in each
@@ -16,14 +16,32 @@ MAX_FILLS = 8
 
 _SUBMITS = re.compile(r"\b(button1|ok|save|done|submit|confirm|apply|yes|log ?in|sign ?in|accept|finish|positive)\b")
 _MAY_SUBMIT = re.compile(r"\b(add|create|send|next|continue|set|go|search|insert|rename|update|sign ?up|connect|fab)\b")
+_ELSEWHERE = re.compile(r"\b(forgot|need to|already|have an?)\b|\?")  # a link to another form
 _DISMISSES = re.compile(r"\b(button2|cancel|close|dismiss|no|navigate up|back|discard|revert|negative|exit|quit)\b")
 _DESTROYS = re.compile(r"\b(delete|remove|clear|reset|erase|log ?out|sign ?out)\b")
 
 
 @lru_cache(maxsize=4096)
 def _words(subject: Subject) -> str:
-    widget_id = subject.family.split("|")[3].partition("#")[2].partition("(")[0]
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", f"{widget_id} {subject.member}").lower()
+    return _spaced(f"{_id(subject)} {subject.member}")
+
+
+def _id(subject: Subject) -> str:
+    return subject.family.split("|")[3].partition("#")[2].partition("(")[0]
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+
+
+@lru_cache(maxsize=4096)
+def _submits(subject: Subject) -> bool:
+    """Beside a label only the end of an id counts: `login_forgot_password` begins with the name of its screen."""
+    if len(subject.member) < 2:
+        return bool(_SUBMITS.search(_words(subject)))
+    end = [word for word in _spaced(_id(subject)).split() if word not in ("button", "btn")][-1:]
+    label = _spaced(subject.member)
+    return bool(_SUBMITS.search(" ".join([*end, label])) and not _ELSEWHERE.search(label))
 
 
 @lru_cache(maxsize=4096)
@@ -43,8 +61,21 @@ def retreats(subject: Subject) -> bool:
     return dismisses(subject) or bool(_DESTROYS.search(_words(subject)))
 
 
+def opens(source: Screen, target: Screen) -> bool:
+    """Whether a field has come up."""
+    return not set(map(target.subject, target.content.fields)) <= set(map(source.subject, source.content.fields))
+
+
 def untried_style(experience: Experience, field: Subject) -> Style | None:
     return next((style for style in PROBES if not experience.tally(styled(field, style)).tries), None)
+
+
+def probing_style(experience: Experience, field: Subject, rng: Random) -> Style:
+    """A style counts for less the more it was typed there, as every pass over the form types a valid text."""
+    tallies = {style: experience.tally(styled(field, style)) for style in SHARES}
+    tallies[Style.REPEATED] = tallies[Style.VALID]  # the log cannot tell them apart
+    style = rng.choices(list(SHARES), [SHARES[style] / (1 + tallies[style].tries) ** 0.5 for style in SHARES])[0]
+    return Style.VALID if tallies[style].crashes else style
 
 
 class Filling:
@@ -83,6 +114,6 @@ def _guess_submit(screen: Screen, can: Callable[[Option], bool], rng: Random) ->
         if option.kind == Tap.kind and not retreats(subject):
             weights[option] = 3 if "Button" in subject.family else 0.3
             if confirms(subject):
-                weights[option] = 300 if _SUBMITS.search(_words(subject)) else 50
+                weights[option] = 300 if _submits(subject) else 20
     possible = list(filter(can, weights))
     return rng.choices(possible, [weights[option] for option in possible])[0] if possible else None

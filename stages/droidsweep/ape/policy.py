@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from random import Random
 
 from droidsweep.ape import forms
-from droidsweep.ape.experience import is_sound, styled
+from droidsweep.ape.clues import Clues, ComparedIn
+from droidsweep.ape.experience import is_sound
 from droidsweep.ape.fuzz import FUZZ_RATE, burst
 from droidsweep.ape.model import Model, State
 from droidsweep.ape.priority import UNVISITED_BONUS, is_unvisited, priority
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import Screen, Subject, screen_of
 from droidsweep.device.port import Profile
-from droidsweep.gui.actions import Action, BoundAction, Fidelity, Reset, SetText, Stop, Tap
+from droidsweep.gui.actions import Action, BoundAction, DoubleTap, Fidelity, Reset, SetText, Stop, Tap
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.replay.inputs import Inputs, Style
 from droidsweep.replay.options import BACK, Option, bind, option_of, supports
@@ -23,7 +25,9 @@ FILL_RATE = 0.8
 STALL_LIMIT = 50  # steps on one page with nothing unvisited
 SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
 TOUR_RATE = 0.12
+DOUBLE_RATE = 0.5
 FIRST_FUZZ_RATE = 0.15
+MAX_REOPENINGS = 4
 MAX_ATTEMPTS = 6  # a choice can stay unvisited: the session may refuse it, or put a hint in place of its text
 
 Choice = tuple[Option, Style | None]
@@ -32,15 +36,18 @@ Choice = tuple[Option, Style | None]
 class ApePolicy:
     fidelity = Fidelity.FAITHFUL
 
-    def __init__(self, model: Model, rng: Random, profile: Profile) -> None:
+    def __init__(self, model: Model, rng: Random, profile: Profile, compared_in: ComparedIn = lambda _: []) -> None:
         self._model = model
         self._experience = model.experience
         self._rng = rng
         self._profile = profile
         self._inputs = Inputs(rng)
+        self._clues = Clues(compared_in, rng)
+        self._activity: str | None = None
         self._routes = Routes(model)
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
         self._attempts: Counter[Subject] = Counter()  # greedy ones
+        self._reopened: Counter[Subject] = Counter()
         self._begin_trace()
 
     def _begin_trace(self) -> None:
@@ -49,12 +56,19 @@ class ApePolicy:
         self._filling: forms.Filling | None = None
         self._done: Counter[Subject] = Counter()  # in this trace
         self._previous: Screen | None = None
+        self._opened: tuple[Subject, Screen] | None = None  # the last form, and the tap that led to it
         self._stalled = self._pause = 0
         self._routes.restart()
         self._spent = {state: screen for state, screen in self._spent.items() if state in self._model.by_id}
 
     def observe(self, step: Step) -> None:
         self._model.observe(step)
+        source = screen_of(self._activity, step.before) if step.before else None
+        self._activity = step.after.activity
+        target = screen_of(self._activity, step.after.tree) if step.after.tree else None
+        self._clues.observe(step, source, target)
+        if isinstance(step.action, Tap | DoubleTap) and source and target and forms.opens(source, target):
+            self._opened = source.subject(option_of(Tap(step.action.target), step.position)), target
         self._steps_left -= 1
         if isinstance(step.action, Reset):
             self._begin_trace()
@@ -70,7 +84,20 @@ class ApePolicy:
             return BoundAction(choice) if choice else None
         option, style = choice
         self._done[screen.subject(option)] += 1
-        return bind(option, observation.tree, self._inputs, style)
+        return self._varied(bind(option, observation.tree, self._inputs, style), screen.subject(option), style)
+
+    def _varied(self, bound: BoundAction, subject: Subject, style: Style | None) -> BoundAction:
+        """Departure: a tap that opens a screen is once made twice, which costs no event."""
+        action = bound.action
+        if isinstance(action, SetText) and style is Style.VALID and (text := self._clues.text_for(subject)):
+            return replace(bound, action=replace(action, text=text))
+        if isinstance(action, Tap) and self._experience.awaits_double(subject) and self._can_double():
+            self._routes.excuse()
+            return replace(bound, action=DoubleTap(action.target))
+        return bound
+
+    def _can_double(self) -> bool:
+        return supports(self._profile, DoubleTap.kind) and self._rng.random() < DOUBLE_RATE
 
     def _decide(self, screen: Screen) -> Choice | Action | None:
         state = self._model.state_of(screen)
@@ -81,6 +108,8 @@ class ApePolicy:
         return (
             self._follow(screen, state)
             or self._return_to_activity(screen, state)
+            or self._reopen_form(screen)
+            or self._try_constants(screen)
             or self._unvisited_here(screen)
             or self._fuzz(screen)
             or self._unvisited_elsewhere(screen, state)
@@ -105,6 +134,28 @@ class ApePolicy:
         goals = self._open_states(goal for goal in self._model.by_id.values() if goal.latest.activity == left)
         self._routes.head_for(state, goals, back=False)
         return self._follow(screen, state)
+
+    def _reopen_form(self, screen: Screen) -> Choice | None:
+        """Departure: a form that closed is probed to the end at once, as no later path may lead to it again."""
+        if self._opened is None:
+            return None
+        opener, form = self._opened
+        if self._reopened[opener] >= MAX_REOPENINGS or form.content.fields.keys().isdisjoint(self._unvisited(form)):
+            self._opened = None
+            return None
+        option = next((option for option, subject in screen.content.subjects.items() if subject == opener), None)
+        if option is None or not forms.opens(screen, form) or not self._can(screen, option):
+            return None
+        self._reopened[opener] += 1
+        return option, None
+
+    def _try_constants(self, screen: Screen) -> Choice | None:
+        if not supports(self._profile, SetText.kind) or not self._clues.begin_trial(screen):
+            return None
+        self._filling = forms.Filling(
+            screen, dict.fromkeys(list(screen.content.fields)[: forms.MAX_FILLS], Style.VALID)
+        )
+        return self._continue_form(screen)
 
     def _unvisited_here(self, screen: Screen) -> Choice | None:
         if not (options := self._unvisited(screen)):
@@ -165,9 +216,7 @@ class ApePolicy:
         weights = self._weights(screen, state, options, greedy=self._rng.random() >= EPSILON)
         option = self._rng.choices(options, weights)[0]
         if option.kind == SetText.kind:
-            style = self._inputs.style()
-            known_bad = self._experience.tally(styled(screen.subject(option), style)).crashes
-            return self._fill(screen, option, Style.VALID if known_bad else style)
+            return self._fill(screen, option, forms.probing_style(self._experience, screen.subject(option), self._rng))
         fill = forms.confirms(screen.subject(option)) and self._rng.random() < FILL_RATE
         return self._submit(screen, option, fill=fill)
 

@@ -32,6 +32,10 @@ class Routes:
     def start(self, path: Path) -> None:
         self._path, self._taken = path, None
 
+    def excuse(self) -> None:
+        """The last edge is not taken as it was recorded, and so is not to blame for where it leads."""
+        self._taken = None
+
     def arrive(self, state: State) -> None:
         """Attaches the state again, and checks it against what the last edge promised."""
         self.detached.discard(state.id)

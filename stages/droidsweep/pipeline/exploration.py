@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Annotated, Literal
 
+from droidsweep.ape.constants import Constants
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import ApePolicy
+from droidsweep.device.port import MethodCoverage
 from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.inheritance import fold, inherit, restore, save
 from droidsweep.pipeline.settings import AnyCase, Params
@@ -39,7 +41,9 @@ def work(job: Job[Exploration]) -> None:
     else:
         snapshot = job.task["snapshot"]
         model = restore(job.log, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
-        started = explore(session, ApePolicy(model, job.rng, session.device.profile))
+        names = session.device.method_names(job.app) if isinstance(session.device, MethodCoverage) else ()
+        policy = ApePolicy(model, job.rng, session.device.profile, Constants(job.app, names).compared_in)
+        started = explore(session, policy)
         save(job, job.unit, model, MODELS if job.wave == job.stage.waves - 1 else SNAPSHOTS)
     if not started and not _has_started(job):
         job.incomplete = NEVER_STARTED

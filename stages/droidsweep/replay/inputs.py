@@ -18,7 +18,7 @@ class Style(StrEnum):
     REPEATED = "repeated"  # what was typed into such a field before
 
 
-_SHARES = {Style.VALID: 64, Style.EMPTY: 8, Style.HUGE: 6, Style.MALFORMED: 8, Style.UNICODE: 4, Style.REPEATED: 10}
+SHARES = {Style.VALID: 64, Style.EMPTY: 8, Style.HUGE: 6, Style.MALFORMED: 8, Style.UNICODE: 4, Style.REPEATED: 10}
 
 # Words that apps do not use themselves, so that a label which holds one is known to be our own data.
 _WORDS = ("Quokka", "Narwhal", "Axolotl", "Pangolin", "Okapi", "Tapir", "Wombat", "Capybara", "Dugong", "Numbat")
@@ -93,7 +93,7 @@ class Inputs:
 
     def style(self) -> Style:
         """Mostly valid, so that forms submit."""
-        return self.rng.choices(list(_SHARES), list(_SHARES.values()))[0]
+        return self.rng.choices(list(SHARES), list(SHARES.values()))[0]
 
     def text(self, tree: Tree, position: int, style: Style | None = None) -> str:
         name = content_of(tree, position)
