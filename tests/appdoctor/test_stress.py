@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
@@ -13,10 +14,11 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Fidelity
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.runner import local
-from tests.support.fake_app import NotesApp
+from tests.support.deep_app import crash
+from tests.support.fake_app import NotesApp, ScriptedApp
 from tests.support.fake_device import APP, FakeDevice, ListRecorder, fake_session
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
-from tests.support.trees import PACKAGE
+from tests.support.trees import PACKAGE, button, column, field
 
 ACTION, CATEGORY = "android.intent.action.", "android.intent.category."
 DEFAULT = (CATEGORY + "DEFAULT",)
@@ -45,6 +47,29 @@ def test_the_fixed_twin_yields_nothing(tmp_path):
         "SELECT DISTINCT activity FROM steps JOIN traces USING (trace) WHERE stage = 'stress' AND action = 'rotate'"
     )
     assert len(query(tmp_path / "store", turned)) == 3
+
+
+class Saver(ScriptedApp):
+    def render(self):
+        return column(field("", hint="Title"), button("Save", id="save"), button("Help", id="help"))
+
+
+class Busy(FakeDevice):
+    """Crashes if the app is left while it still saves."""
+
+    is_saving = False
+
+    def perform(self, action, fidelity, *, settle=True):
+        was_saving, self.is_saving = self.is_saving, not settle
+        if was_saving and action.action == a.PressKey("home"):
+            return self._observe(partial(crash, "Main.saved"))
+        return super().perform(action, fidelity)
+
+
+def test_a_form_is_left_while_it_saves_and_the_flow_does_not_wait_either(tmp_path):
+    sweep = fake_sweep(tmp_path, lambda _: Busy(Saver), techniques="appdoctor", budget="300ev")
+    assert [(kind, steps) for kind, _, _, steps in found(tmp_path)] == [("crash", 2)]
+    assert "waitToSettleTimeoutMs: 0" in next(sweep.folder.rglob("flows/*.yaml")).read_text()
 
 
 def test_what_the_device_lacks_is_skipped_and_noted(tmp_path):

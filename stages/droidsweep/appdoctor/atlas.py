@@ -52,6 +52,7 @@ class Atlas:
         if step.after.failures and isinstance(action, _DISTURBING):
             self._postpone(self.routes.here)
         usable = not self.is_altered and not isinstance(action, _DISTURBING)
+        usable = usable and not (isinstance(action, a.Tap) and action.hasty)
         self.routes.observe(step, usable=usable)
         if usable and (tree := step.after.tree) and not step.after.failures:
             stop = self.stops.get(self.routes.here) or self._add(step, tree)

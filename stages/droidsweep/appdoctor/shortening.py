@@ -107,7 +107,7 @@ def _plainer(step: Step, *, is_near_end: bool) -> Iterator[a.Action]:
             yield a.PressKey("back")  # or the reproducer would rest on a second bug
         case a.SetText(text=text) | a.TypeText(text=text) if not _is_plain(text):
             yield replace(action, text=_PLAIN_NUMBER if text.isdigit() else _PLAIN_WORD)
-        case a.DoubleTap(target):
+        case a.DoubleTap(target) | a.Tap(target, hasty=True):
             yield a.Tap(target)
         case a.Relaunch() | a.ProcessDeath() | a.SetDarkMode() | a.SetFontScale():
             yield a.Rotate("landscape")

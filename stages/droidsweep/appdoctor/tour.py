@@ -3,6 +3,7 @@
 Departure: in the paper's random walk most disturbances hit the first few screens, again and again.
 """
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -29,6 +30,7 @@ _MAX_MISSES = 3
 _VISITS_PER_INTENT = 4
 _MAX_FIELDS, _MAX_CHECKS = 5, 2
 _STEPS_AFTER = 2
+_SUBMITS = re.compile(r"(?i)^(ok|save|done|submit|send|add|create|apply|confirm|search|(log|sign) ?(in|up))\b")
 
 
 class Tour:
@@ -42,6 +44,7 @@ class Tour:
         self._part = part
         self._intents = repertoire.intents[part[0] :: part[1]]
         self._pressed: Counter[tuple[str, a.Action]] = Counter()
+        self._interrupted: set[object] = set()
 
     @property
     def own_stops(self) -> list[Stop]:
@@ -139,7 +142,8 @@ class Tour:
             if screens.shape(self._session.current) == shape:
                 self._follow(disturbance)
         # Much damage shows only when the screen, or the one below it, is used again.
-        self._press(stop, twice=visit % 3 == 0)
+        if visit % 3 == 0 or not self._interrupt(stop):
+            self._press(stop, twice=visit % 3 == 0)
         self._wander(_STEPS_AFTER)
 
     def _window(self) -> tuple[str | None, bool]:
@@ -174,6 +178,27 @@ class Tour:
             self._follow([Move(options.bind(self._rng.choice(spinners), tree, self._repertoire.inputs).action)])
             if self._walker.tree.floating and self._walker.tree != closed and (rows := self._taps()):
                 self._walker.do(rows[-1])
+
+    def _interrupt(self, stop: Stop) -> bool:
+        """Departure: submits a form, and leaves while the app is still reacting. Each way is tried once."""
+        if not any(widget.has(Flag.EDITABLE) for widget in self._walker.tree) or not self._interruptions(stop):
+            return False
+        if any(widget.has(Flag.EDITABLE) and not widget.text for widget in self._walker.tree):
+            self._fill_in(stop)  # a disturbance has emptied it
+        for tap, key in self._interruptions(stop)[:1]:
+            self._interrupted.add((stop.family, tap.target.resource_id, tap.target.label, key))
+            self._follow([Move(tap), *self._repertoire.moves(key)])
+        return True
+
+    def _interruptions(self, stop: Stop) -> list[tuple[a.Tap, a.PressKey]]:
+        targets = [move.action.target for move in reversed(self._taps()) if isinstance(move.action, a.Tap)]
+        return [
+            (a.Tap(target, hasty=True), key)
+            for key in (a.PressKey("home"), a.PressKey("back"))
+            for target in targets
+            if _SUBMITS.search(target.label) or target.resource_id.endswith("/button1")
+            if (stop.family, target.resource_id, target.label, key) not in self._interrupted
+        ]
 
     def _press(self, stop: Stop, *, twice: bool) -> None:
         """The buttons of a screen take turns, from the last one back: that is where OK and Save stand."""

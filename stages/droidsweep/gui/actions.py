@@ -48,7 +48,10 @@ class WidgetAction(Action):
 
 @dataclass(frozen=True)
 class Tap(WidgetAction):
+    """After a `hasty` one, the next action comes while the app is still reacting."""
+
     kind = "tap"
+    hasty: bool = False
 
 
 @dataclass(frozen=True)
@@ -315,6 +318,8 @@ class BoundAction:
 def arguments(action: Action) -> dict[str, Any]:
     """Its fields as plain values."""
     fields = dict(vars(action))
+    if isinstance(action, Tap) and not action.hasty:
+        del fields["hasty"]
     if isinstance(action, WidgetAction):
         fields["target"] = {field.name: getattr(action.target, field.name) for field in dataclasses.fields(Target)}
     return fields

@@ -11,7 +11,7 @@ from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput, DroidsweepError
 from droidsweep.device.port import AsyncGate, Device, Environment, GatedCopies, Snapshots
 from droidsweep.failures.mapping import Mapping
-from droidsweep.gui.actions import BoundAction, Fidelity, Hold, Release, Reset
+from droidsweep.gui.actions import BoundAction, Fidelity, Hold, Release, Reset, Tap
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.replay.guard import Guard
 from droidsweep.replay.hints import Hints
@@ -136,7 +136,8 @@ class Session:
     def _send(self, bound: BoundAction, fidelity: Fidelity, settle: bool) -> Observation:
         if isinstance(bound.action, Release) and isinstance(self.device, AsyncGate):
             return self.device.release(bound.action.site)
-        return self.device.perform(bound, fidelity, settle=settle)
+        is_hasty = isinstance(bound.action, Tap) and bound.action.hasty
+        return self.device.perform(bound, fidelity, settle=settle and not is_hasty)
 
     def _seen(self, send: Callable[[], Observation]) -> Observation:
         try:

@@ -63,6 +63,8 @@ def _commands(step: Step, secrets: Mapping[str, str]) -> list[str]:
 def _on_widget(step: Step, tree: Tree, position: int, secrets: Mapping[str, str]) -> list[str]:
     action, target = step.action, Target.of(tree, position)
     keys = name_widget(tree, position, secrets, by_content=type(action) in _WIDGET_TAPS)
+    if isinstance(action, a.Tap) and action.hasty:
+        return [command("tapOn", {**keys, "waitToSettleTimeoutMs": 0}, write_comment(target, secrets))]
     if step.fidelity is Fidelity.FAITHFUL and type(action) in _WIDGET_TAPS:
         return [command(_WIDGET_TAPS[type(action)], _short(keys), write_comment(target, secrets))]
     if step.fidelity is Fidelity.FAITHFUL and isinstance(action, a.SetText):

@@ -46,14 +46,15 @@ def read_condition(fields: Fields) -> c.Condition:
 def _tap(gesture: type[WidgetAction], fields: Fields) -> c.Operation:
     point = read_point(fields, "point") if "point" in fields else None
     recorded = read_comment(fields.node.source_line)
+    target, settle = recorded[0] if recorded else c.NO_TARGET, fields.number(_SETTLE, 0, MAX_MILLISECONDS, 1) > 0
     return c.Touch(
-        gesture(recorded[0] if recorded else c.NO_TARGET),
+        actions.Tap(target, hasty=not settle) if gesture is actions.Tap else gesture(target),
         selector_in(fields) if point else required_selector(fields),
         point,
         times=1 if gesture is actions.DoubleTap else max(1, fields.number("repeat", 0, c.MAX_REPEATS, 1)),
         delay_ms=fields.number("delay", 0, MAX_MILLISECONDS, 0),
         retry=fields.flag("retryTapIfNoChange"),
-        settle=fields.number(_SETTLE, 0, MAX_MILLISECONDS, 1) > 0,
+        settle=settle,
     )
 
 
