@@ -9,6 +9,7 @@ from droidsweep.ape.forms import Filling
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
+from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import screen_of
 from droidsweep.base.budget import Budget, Meter
@@ -182,6 +183,22 @@ def test_a_tap_is_blamed_for_the_crashes_that_keep_following_it():
         model.observe(Step(PressKey("home"), None, main.tree, Observation(None, None)))
         model.observe(Step(Launch(), None, None, Observation(None, None, failures=(Failure("crash", "Late"),))))
     assert model.experience.is_fatal(screen, light) and not model.experience.is_fatal(screen, other)
+
+
+def test_a_trace_resumes_by_the_steps_that_enabled_what_is_unvisited_but_without_detours():
+    off, on = button("Location", id="row"), button("Period", id="row")
+    shown = {"Main": tree(button("Help"), button("Settings")), "Help": tree(button("Close")), "Settings": tree(off)}
+    walk = [("Main", "Help"), ("Help", "Close"), ("Main", "Settings"), ("Settings", "Location")]
+    screens = [*(screen_of(name, shown[name]) for name, _ in walk), screen_of("Settings", tree(off, on))]
+    resuming = Resuming(lambda screen: screen is screens[-1])
+    resuming.observe(reset := Step(Reset(), None, None, Observation(shown["Main"], "Main")), None, screens[0])
+    for (name, words), source, target in zip(walk, screens, screens[1:], strict=False):
+        position = next(p for p, widget in enumerate(shown[name]) if widget.text == words)
+        resuming.observe(replace(reset, action=Tap(Target.of(shown[name], position))), source, target)
+    resuming.observe(reset, None, screens[0])
+    assert [resuming.next(shown[name]).action.target.label for name in ("Main", "Settings")] == ["Settings", "Location"]
+    resuming.observe(reset, None, screens[0])
+    assert resuming.next(shown["Main"]) is None
 
 
 class Gate(ScriptedApp):

@@ -11,6 +11,7 @@ from droidsweep.ape.experience import is_sound
 from droidsweep.ape.fuzz import FUZZ_RATE, burst
 from droidsweep.ape.model import Model, State
 from droidsweep.ape.priority import UNVISITED_BONUS, is_unvisited, priority
+from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import Screen, Subject, screen_of
 from droidsweep.device.port import Profile
@@ -45,6 +46,7 @@ class ApePolicy:
         self._clues = Clues(compared_in, rng)
         self._activity: str | None = None
         self._routes = Routes(model)
+        self._resuming = Resuming(lambda screen: any(o.position is not None for o in self._unvisited(screen)))
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
         self._attempts: Counter[Subject] = Counter()  # greedy ones
         self._reopened: Counter[Subject] = Counter()
@@ -67,6 +69,7 @@ class ApePolicy:
         self._activity = step.after.activity
         target = screen_of(self._activity, step.after.tree) if step.after.tree else None
         self._clues.observe(step, source, target)
+        self._resuming.observe(step, source, target)
         if isinstance(step.action, Tap | DoubleTap) and source and target and forms.opens(source, target):
             self._opened = source.subject(option_of(Tap(step.action.target), step.position)), target
         self._steps_left -= 1
@@ -77,6 +80,8 @@ class ApePolicy:
         assert observation.tree is not None
         if self._burst:
             return BoundAction(self._burst.pop(0))
+        if resumed := self._resuming.next(observation.tree):
+            return resumed
         screen = screen_of(observation.activity, observation.tree)
         choice = self._continue_form(screen) or self._decide(screen)
         self._previous = screen

@@ -1,0 +1,78 @@
+"""Takes a new trace back to where an earlier one left actions unvisited.
+
+Departure: APE has only the model's paths. Those know neither the setting that enabled a row, nor the rows that have
+scrolled out of their state's latest screen. So here the steps that really led there are taken again.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from droidsweep.ape.screen import Screen, Subject
+from droidsweep.gui.actions import Action, BoundAction, PressKey, Reset, Scroll, SetText, Swipe, WidgetAction
+from droidsweep.gui.trace import Step
+from droidsweep.gui.tree import Tree
+from droidsweep.replay.bind import bind
+
+MAX_PLACES = 200
+MAX_WAY = 60
+MAX_TAIL = 25  # the last steps within the place's activity, which are kept with their detours
+
+
+class _Taken(NamedTuple):
+    source: Screen
+    action: Action
+
+
+class Resuming:
+    def __init__(self, has_unvisited: Callable[[Screen], bool]) -> None:
+        self._has_unvisited = has_unvisited
+        self._seen: set[Subject] = set()
+        self._places: deque[tuple[Screen, tuple[_Taken, ...]]] = deque(maxlen=MAX_PLACES)
+        self._taken: list[_Taken] = []
+        self._way: list[Action] = []
+
+    def observe(self, step: Step, source: Screen | None, target: Screen | None) -> None:
+        if isinstance(step.action, Reset):
+            self._taken, self._way = [], self._way_to_latest_place()
+        elif source and isinstance(step.action, WidgetAction | PressKey | Swipe) and step.action != PressKey("home"):
+            self._taken.append(_Taken(source, step.action))
+        if target and not step.after.failures and not self._seen.issuperset(target.content.subjects.values()):
+            self._seen.update(target.content.subjects.values())
+            self._places.append((target, tuple(self._taken)))
+
+    def next(self, tree: Tree) -> BoundAction | None:
+        """None once it is there. A step whose widget is missing is skipped."""
+        while self._way:
+            if binding := bind(self._way.pop(0), tree):
+                return binding.bound
+        return None
+
+    def _way_to_latest_place(self) -> list[Action]:
+        """Each place has one turn."""
+        while self._places:
+            place, taken = self._places.pop()
+            if self._has_unvisited(place) and 0 < len(way := _way(place, taken)) <= MAX_WAY:
+                return way
+        return []
+
+
+def _way(place: Screen, taken: Sequence[_Taken]) -> list[Action]:
+    split = len(taken)
+    while split > max(0, len(taken) - MAX_TAIL) and taken[split - 1].source.activity == place.activity:
+        split -= 1
+    head = _without_detours(taken[:split], taken[split].source if taken[split:] else place)
+    return [step.action for step in (*head, *taken[split:])]
+
+
+def _without_detours(taken: Sequence[_Taken], end: Screen) -> list[_Taken]:
+    """Scrolling and typing stay, as the step that leaves their page may need them."""
+    kept: list[_Taken] = []
+    for step, after in zip(taken, [*(later.source for later in taken[1:]), end], strict=False):
+        if after.page != step.source.page:
+            kept.append(step)
+            if earlier := [index for index, other in enumerate(kept) if other.source.page == after.page]:
+                del kept[earlier[-1] :]
+        elif isinstance(step.action, Scroll | SetText):
+            kept.append(step)
+    return kept
