@@ -12,12 +12,12 @@ from droidsweep.cli.app import app
 from droidsweep.gui.actions import KINDS, Reset, SetText, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag, Tree, Widget
+from droidsweep.gui.wording import sentence
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.replay.flow import Outcome, load_flow, run_flow
 from droidsweep.report import write_reports
 from droidsweep.report.files import reported
 from droidsweep.report.stack import blocks_of
-from droidsweep.report.words import sentence
 from droidsweep.store.store import Store
 from tests.support import sweeps
 from tests.support.browser import Browser

@@ -1,13 +1,12 @@
 """The flow that the user is handed, and the runs of it that a verdict counts."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from droidsweep.appdoctor.moves import moves_of
 from droidsweep.base.errors import BadInput
 from droidsweep.gui.trace import Observation, Trace
 from droidsweep.replay.flow import Flow, FlowResult, Outcome, export_flow, parse_flow, run_flow
-from droidsweep.replay.flow.commands import Expect
+from droidsweep.replay.flow.assertions import impatient
 from droidsweep.replay.guard import Refused
 from droidsweep.replay.play import play
 from droidsweep.replay.session import Session
@@ -52,7 +51,7 @@ def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, hurried: 
         # An assertion waits for many seconds before it fails. One run is enough to show that waiting does not help.
         waits = asserts and not hits
         session.wants_screenshot = _never if pictured or waits else lambda _: True
-        result = run_flow(session, _impatient(flow) if asserts and not waits else flow)
+        result = run_flow(session, impatient(flow) if asserts and not waits else flow)
         tries += 1
         if symptom.shown_at(result.trace) is None or (asserts and result.outcome is not Outcome.ASSERTION_FAILED):
             miss = _ending(result)
@@ -66,12 +65,6 @@ def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, hurried: 
 
 def _never(_: Observation) -> bool:
     return False
-
-
-def _impatient(flow: Flow) -> Flow:
-    *steps, last = flow.commands
-    operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
-    return replace(flow, commands=(*steps, replace(last, operation=operation)))
 
 
 def _ending(result: FlowResult) -> str:

@@ -51,7 +51,7 @@ def work(job: Job[Confirmation]) -> None:
 
 STAGE = Stage(
     "confirmation",
-    reads=("recheck", "diagnosis"),
+    reads=("recheck", "functional-diagnosis", "diagnosis"),
     writes=(*FACTS, CONFIRMATIONS),
     params=Confirmation,
     plan=plan,

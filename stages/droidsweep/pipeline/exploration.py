@@ -1,7 +1,7 @@
 """Explores the app with APE, in waves: each starts from the model that all earlier traces add up to."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from droidsweep.ape.constants import Constants
 from droidsweep.ape.model import Model
@@ -35,7 +35,7 @@ def plan(planning: Planning[Exploration]) -> list[Task]:
 
 def work(job: Job[Exploration]) -> None:
     session = job.session
-    session.wants_screenshot = _first_sight(job)
+    session.wants_screenshot = first_sight(job)
     if job.params.policy == "random":
         started = explore(session, MonkeyPolicy(job.rng, session.device.profile))
     else:
@@ -62,7 +62,7 @@ def _fold_last_wave(planning: Planning[Exploration]) -> str:
     return last_wave
 
 
-def _first_sight(job: Job[Exploration]) -> Callable[[Observation], bool]:
+def first_sight(job: Job[Any]) -> Callable[[Observation], bool]:
     """One picture of each activity."""
     pictured = set(job.log.column("SELECT DISTINCT activity FROM steps WHERE screenshot IS NOT NULL"))
 

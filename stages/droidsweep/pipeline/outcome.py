@@ -99,7 +99,7 @@ def findings_of(log: Log, sweep: Sweep) -> list[Row]:
     query = """
         FROM findings WHERE sweep = ?
         ORDER BY NOT (open OR was_open), list_position(?, novelty), NOT is_listed(verdict), kind = 'data-loss',
-            list_position(?, verdict), steps, finding"""
+            list_position(?, verdict), rank, steps, finding"""
     return log.rows(query, sweep.id, list(NOVELTIES), list(VERDICTS))
 
 
@@ -112,7 +112,7 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
     log = log or views_of(sweep)
     start_failures = log.column("""
         SELECT raw FROM failures
-        WHERE NOT EXISTS (FROM traces WHERE end_reason != 'never-started' AND stage = 'exploration')
+        WHERE NOT EXISTS (FROM traces WHERE end_reason != 'never-started' AND stage LIKE '%exploration')
           AND trace IN (SELECT trace FROM traces WHERE end_reason = 'never-started')
         ORDER BY trace LIMIT 1""")
     return Outcome(

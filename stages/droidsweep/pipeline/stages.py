@@ -5,14 +5,23 @@ from typing import Any
 from droidsweep.pipeline import (
     async_forcing,
     async_scan,
+    clustering,
     confirmation,
     coverage,
     data_loss,
     diagnosis,
     exploration,
+    extension,
+    functional_diagnosis,
+    input_calibration,
     model_mining,
+    mutant_execution,
+    mutant_generation,
+    oracle,
     recheck,
+    seed_generation,
     stress,
+    weighted_exploration,
 )
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
@@ -21,9 +30,18 @@ _SEARCH: tuple[Stage[Any], ...] = (
     recheck.STAGE,
     async_scan.STAGE,
     exploration.STAGE,
-    model_mining.STAGE,
     async_forcing.stage((exploration.STAGE.name,)),
     stress.STAGE,
+    weighted_exploration.STAGE,
+    model_mining.STAGE,
+    seed_generation.STAGE,
+    mutant_generation.STAGE,
+    mutant_execution.STAGE,
+    oracle.STAGE,
+    input_calibration.STAGE,
+    extension.STAGE,
+    clustering.STAGE,
+    functional_diagnosis.STAGE,
 )
 _ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)
 _BEFORE_DIAGNOSIS = (*_SEARCH, data_loss.stage(_ON_DEVICE))

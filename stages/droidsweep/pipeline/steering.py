@@ -35,8 +35,9 @@ def check_steering(settings: Settings) -> None:
     for worker in range(1, settings.shards + 1):
         secrets = Secrets(worker)
         _load(settings, secrets)
-        for script in settings.stages.get("stress", {}).get("scripts", ()):
-            load_with_secrets(Path(script), secrets)
+        for stage, key in ("stress", "scripts"), ("seed-generation", "flows"):
+            for path in settings.stages.get(stage, {}).get(key, ()):
+                load_with_secrets(Path(path), secrets)
 
 
 def _load(settings: Settings, secrets: Secrets) -> tuple[list[Setup], Hints]:

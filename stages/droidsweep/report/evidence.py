@@ -1,9 +1,10 @@
 """Finds the replay that shows a finding. That of one which was not checked lies in an earlier sweep."""
 
 from droidsweep.gui.trace import Trace
+from droidsweep.gui.wording import sentence
 from droidsweep.pipeline.outcome import Row
 from droidsweep.pipeline.reading import read_traces
-from droidsweep.report.words import sentence, told
+from droidsweep.report.words import told
 from droidsweep.store.log import Log
 from droidsweep.store.sweep import Sweep
 

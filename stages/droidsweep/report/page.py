@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 
+from droidsweep.gui.wording import short_name
 from droidsweep.pipeline import outcome as o
 from droidsweep.pipeline.outcome import Outcome, Row
 from droidsweep.pipeline.reading import read_traces
@@ -136,7 +137,7 @@ def _environment() -> jinja2.Environment:
         "number": "{:,}".format,
         "sentence": lambda text: text[:1].upper() + text[1:].removesuffix(".") + ".",
         "humps": re.compile(r"(?<=[a-z])(?=[A-Z])").split,
-        "short_name": words.short_name,
+        "short_name": short_name,
         "record": o.record_of,
         "replayed": o.replayed,
         "standing": o.standing,

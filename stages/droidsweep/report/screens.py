@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from droidsweep.gui.tree import Flag
+from droidsweep.gui.wording import short_name
 from droidsweep.pipeline.outcome import Row
 from droidsweep.pipeline.reading import read_trees
 from droidsweep.report.pictures import Picture, screenshots, sketch
-from droidsweep.report.words import short_name
 from droidsweep.store.log import Log
 
 MOST_SCREENS = 30

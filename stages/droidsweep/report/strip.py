@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from droidsweep.gui.actions import Fidelity, Swipe, TapPoint
 from droidsweep.gui.trace import Step, Trace
+from droidsweep.gui.wording import sentence, short_name
 from droidsweep.report.pictures import Picture, screenshots, sketch
-from droidsweep.report.words import sentence, short_name, told
+from droidsweep.report.words import told
 from droidsweep.store.log import Log
 
 _MOST_PICTURES = 24  # of the last steps; earlier ones are told in words alone

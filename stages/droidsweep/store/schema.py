@@ -121,6 +121,8 @@ TRANSITIONS = _table(
     action=TEXT,
     target=TEXT,
     count=INT,
+    role=TEXT,
+    moves=TEXT,
 )
 REFINEMENTS = _table(
     "refinements",
@@ -164,6 +166,74 @@ ASYNC_CHECKS = _table(
     attempts=INT,
     finding=TEXT,
 )
+MASKS = _table("masks", "The views that differed between two runs of a seed, and that no oracle reads", view=TEXT)
+SEEDS = _table("seeds", "Genie's seed tests", trace=TEXT, source=TEXT, steps=INT, repeats=BOOL)
+MUTANTS = _table(
+    "mutants",
+    "The mutants that Genie planned, each a seed with more moves at one position",
+    mutant=INT,
+    seed=TEXT,
+    pivot=INT,
+    stop=INT,
+    events=TEXTS,
+    moves=TEXT,
+)
+MUTANT_RUNS = _table("mutant_runs", "What came of running each mutant", mutant=INT, result=TEXT, trace=TEXT)
+INPUTS = _table(
+    "inputs",
+    "The traces that Odin's model is mined from, as it sees them",
+    trace=TEXT,
+    layouts=TEXTS,
+    events=TEXTS,
+    dropped=INT,
+    on_target=BOOL,
+)
+BALANCE = _table(
+    "balance", "How many inputs reach each state of Odin's frozen model", state=TEXT, generated=INT, calibrated=INT
+)
+BELIEFS = _table(
+    "beliefs",
+    "What Odin made of the behaviours of each state and event",
+    activity=TEXT,
+    place=TEXT,
+    state=TEXT,
+    event=TEXT,
+    behaviours=INT,
+    clusters=INT,
+    rules=TEXTS,
+    result=TEXT,
+)
+VIOLATIONS = _table(
+    "violations",
+    "Each sighting that Genie's or Odin's oracle ranked, before any replay",
+    finding=TEXT,
+    technique=TEXT,
+    rank=INT,
+    rule=TEXT,
+    title=TEXT,
+    trace=TEXT,
+    seq=INT,
+    usual_trace=TEXT,
+    usual_seq=INT,
+    seen=INT,
+    usual_seen=INT,
+    argument=TEXT,
+)
+CONTRASTS = _table(
+    "contrasts",
+    "What came of replaying each violation; for a finding, the usual run beside the deviant one",
+    finding=TEXT,
+    technique=TEXT,
+    result=TEXT,
+    trace=TEXT,
+    usual_trace=TEXT,
+    matter=INTS,
+    position=INT,
+    usual_position=INT,
+    seen=INT,
+    usual_seen=INT,
+    usual_flow=TEXT,
+)
 CANDIDATES = _table(
     "candidates",
     "Each sighting of a bug that a stage hands to diagnosis; `symptom` and `argument` name the check that it shows",
@@ -196,6 +266,7 @@ FINDINGS = _table(
     seen=INT,
     evidence=TEXT,
     raw=TEXT,
+    rank=INT,
 )
 
 CONFIRMATIONS = _table(

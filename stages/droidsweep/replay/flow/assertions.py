@@ -1,8 +1,10 @@
 """Writes the assertion that ends the reproducer of a bug that is no crash."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from droidsweep.gui.tree import Flag, Tree
+from droidsweep.replay.flow.commands import Expect, Flow
 from droidsweep.replay.flow.naming import pattern
 from droidsweep.replay.flow.selector import Selector
 from droidsweep.replay.flow.variables import literal
@@ -16,9 +18,25 @@ def assert_shown(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> 
 
     `state` is `Flag.CHECKED` or `Flag.SELECTED`, if it matters whether the widget has it.
     """
+    return _assertion("assertVisible", tree, position, state, unlike)
+
+
+def assert_hidden(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> str | None:
+    """As `assert_shown`, but an `assertNotVisible` that fails on `tree` and holds on `unlike`."""
+    return _assertion("assertNotVisible", tree, position, state, unlike)
+
+
+def impatient(flow: Flow) -> Flow:
+    """The same, but the assertion at its end does not wait."""
+    *steps, last = flow.commands
+    operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
+    return replace(flow, commands=(*steps, replace(last, operation=operation)))
+
+
+def _assertion(name: str, tree: Tree, position: int, state: int, unlike: Tree) -> str | None:
     for selector in _selectors(tree, position, ((state, tree[position].has(state)),) if state else ()):
         if selector.find(tree) is not None and selector.find(unlike) is None:
-            return command("assertVisible", _keys(selector))
+            return command(name, _keys(selector))
     return None
 
 
@@ -37,6 +55,20 @@ def _selectors(tree: Tree, position: int, states: tuple[tuple[int, bool], ...]) 
             else:
                 row = Selector(relations=(("containsChild", around),))
                 yield Selector(None, name, states=states, child_of=row)
+    for holder in list(tree.ancestors(position))[:5]:
+        row_id = pattern(tree[holder].resource_id.rpartition("/")[2])
+        for inner in tree.subtree(holder):
+            if tree[inner].text and inner != position:
+                around = Selector(pattern(tree[inner].text))
+                if tree[inner].parent == holder:
+                    row = Selector(relations=(("containsChild", around),))
+                elif row_id:
+                    row = Selector(None, row_id, relations=(("containsDescendants", around),))
+                else:
+                    break
+                if name or text:
+                    yield Selector(text, name, states=states, child_of=row)
+                break
     if states:
         yield Selector(None, name, states=states)
 

@@ -7,6 +7,8 @@
     </LinearLayout>
     <ListView android:id="@+id/purchases" style="@style/Rest" android:contentDescription="@string/shopping_list" />
     <TextView android:id="@+id/empty" style="@style/Empty" android:text="@string/empty_list" />
+    <TextClock android:id="@+id/clock" style="@style/Wide" android:format12Hour="h:mm:ss a"
+        android:format24Hour="HH:mm:ss" android:gravity="center" />
     <LinearLayout style="@style/Bar">
         <Button android:id="@+id/clear_list" style="@style/Share" android:text="@string/clear_list" />
         <Button android:id="@+id/check_progress" style="@style/Primary" android:text="@string/check_progress" />

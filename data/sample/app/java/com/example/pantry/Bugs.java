@@ -14,6 +14,9 @@ final class Bugs {
     static final boolean COUNT_FROM_THREAD = Variant.BUGGY;
     static final boolean TOAST_FROM_POOL = Variant.BUGGY;
     static final boolean LATE_VERDICT = Variant.BUGGY;
+    static final boolean LINGERING_CHOICE = Variant.BUGGY;
+    static final boolean FORGOTTEN_TICKS = Variant.BUGGY;
+    static final boolean OLD_COMPLAINT = Variant.BUGGY;
 
     private Bugs() {}
 }

@@ -15,6 +15,7 @@ public final class PantryActivity extends Screen {
     private static final int EDIT = 1;
 
     private final Rows<Item> rows = new Rows<>(R.layout.pantry_row, item -> item.id, this::bind);
+    private Item doomed;
 
     @Override
     protected void onCreate(Bundle saved) {
@@ -71,7 +72,7 @@ public final class PantryActivity extends Screen {
         switch (choice.getItemId()) {
             case R.id.edit -> open(intentFor(EditActivity.class, item.id), EDIT);
             case R.id.add_to_list -> addToShoppingList(item);
-            case R.id.delete -> ask(getString(R.string.delete_question, item.name), R.string.delete, item.id);
+            case R.id.delete -> askToDelete(item);
         }
         return true;
     }
@@ -86,8 +87,16 @@ public final class PantryActivity extends Screen {
 
     @Override
     void onConfirmed(long itemId) {
-        database.deleteItem(itemId);
+        database.deleteItem(doomed != null ? doomed.id : itemId);
+        doomed = null;
         refresh();
+    }
+
+    private void askToDelete(Item item) {
+        if (Bugs.LINGERING_CHOICE && doomed == null) {
+            doomed = item;
+        }
+        ask(getString(R.string.delete_question, item.name), R.string.delete, item.id);
     }
 
     private void addToShoppingList(Item item) {

@@ -36,6 +36,11 @@ public final class ShoppingActivity extends Screen {
             toast(getString(R.string.missing_name));
             return;
         }
+        if (Bugs.FORGOTTEN_TICKS) {
+            List<Purchase> kept = database.purchases();
+            database.clearPurchases();
+            kept.forEach(purchase -> database.addPurchase(purchase.name));
+        }
         database.addPurchase(name);
         text(R.id.to_buy).setText("");
         refresh();

@@ -1,0 +1,130 @@
+"""The independent traces that can be put in at one position of a seed (3.4, within the bounds of 4.2)."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from droidsweep.contrast.chart import Chart, Link, Path, moves_along
+from droidsweep.contrast.moves import Move, aimed
+from droidsweep.contrast.roles import Role
+from droidsweep.contrast.run import Run
+from droidsweep.contrast.survey import state_of
+from droidsweep.genie.independence import active_views
+from droidsweep.gui import actions as a
+
+MOST_SIBLINGS = 3
+MOST_REPEATS = 2  # of one self-loop event
+# Departure: these come back to any screen and are about no view, so they are independent of every seed.
+INTERRUPTIONS = (a.StopStart(), a.Relaunch())
+
+
+class Loop(NamedTuple):
+    moves: tuple[Move, ...]  # the first is aimed at the pivot; the others find their rows when they run
+    changes: bool  # whether it is expected to change data
+    in_settings: bool = False
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return tuple(move.event for move in self.moves)
+
+
+class Search:
+    def __init__(self, chart: Chart, rng: Random, longest: int, most: int) -> None:
+        self._chart, self._rng, self._longest, self._most = chart, rng, longest, most
+        self._known: dict[tuple[object, ...], list[Loop]] = {}
+
+    def at(self, seed: Run, pivot: int) -> list[Loop]:
+        screen = seed.screens[pivot]
+        if not screen.is_own:
+            return []
+        active = active_views(seed, pivot)
+        found: dict[tuple[str, ...], Loop] = {}
+        for loop in (*self._echoes(seed, pivot), *self._in_model(seed, pivot)):
+            for first in self._starts(loop.moves[0], seed, pivot, active):
+                found.setdefault((first.row, *loop.events), loop._replace(moves=(first, *loop.moves[1:])))
+        interruptions = [Loop((Move(action, action.kind),), False) for action in INTERRUPTIONS]
+        return [*interruptions, *found.values()][: self._most]
+
+    def _starts(self, move: Move, seed: Run, pivot: int, active: set[int]) -> Iterator[Move]:
+        """Definition 5: it begins on a view that is not active. A button in a row of buttons is never in the way."""
+        screen = seed.screens[pivot]
+        options = screen.options.get(move.event, [])
+        if not isinstance(move.action, a.WidgetAction):
+            yield from [move] * len(options)
+            return
+        positions = [option.position for option in options if option.position is not None]
+        free = [p for p in positions if p not in active or screen.items[p] is None]
+        awaited = {later.row for later in seed.moves[pivot:]}
+        free.sort(key=lambda p: (screen.row_of(p) in awaited, self._rng.random()))
+        yield from (aimed(move, screen, position) for position in free[:MOST_SIBLINGS])
+
+    def _echoes(self, seed: Run, pivot: int) -> Iterator[Loop]:
+        """Departure: first comes what the seed itself does on this page, done to another item."""
+        screen = seed.screens[pivot]
+        ends = {loop.start: loop.stop for loop in seed.loops}
+        for start in ends:
+            stop = start
+            while screen.is_comparable(seed.screens[start]) and ends.get(stop, 10**9) - start <= self._longest:
+                stop = ends[stop]
+                span = range(start, stop)
+                yield Loop(tuple(seed.moves[start:stop]), bool(seed.changes(span)), seed.sets_something(span))
+
+    def _in_model(self, seed: Run, pivot: int) -> list[Loop]:
+        screen = seed.screens[pivot]
+        beneath = tuple(dict.fromkeys(seed.screens[index].place for index in seed.below[pivot]))
+        key = state_of(screen), frozenset(screen.options), beneath
+        if key not in self._known:
+            paths = self._paths(seed, pivot, set(beneath) - {screen.place})
+            self._known[key] = [self._loop(path) for path in (*paths, *islice(self._pairs(paths), self._most // 4))]
+        return self._known[key]
+
+    def _paths(self, seed: Run, pivot: int, beneath: set[str]) -> list[Path]:
+        """Departure: the paper's breadth-first search spends its bound on variants of the first few events.
+
+        This one takes, shortest first, one loop through each edge. None goes back past the pivot, whose page would
+        then be opened anew, and rightly be empty.
+        """
+        chart, screen = self._chart, seed.screens[pivot]
+        home = set(chart.alike(screen))
+
+        def passes(state: str) -> bool:
+            return (
+                state not in home
+                and chart.screens[state].place not in beneath
+                and chart.screens[state].page.window != "gone"
+            )
+
+        openings = [link for link in chart.openings(screen, state_of(screen)) if link.role not in _NO_START]
+        back = chart.ways_to(sorted(home), passes)
+        outward: list[Path] = [(link,) for link in openings]
+        outward += [
+            (*way, link) for state, way in chart.ways_from(openings, passes).items() for link in chart.leaving[state]
+        ]
+        paths = [(*way, *back[way[-1].target]) for way in outward if way[-1].target in back]
+        paths = [path for path in paths if self._is_within_bounds(path)]
+        self._rng.shuffle(paths)
+        return sorted(paths, key=len)
+
+    def _pairs(self, paths: list[Path]) -> Iterator[Path]:
+        """Two short loops in a row."""
+        short = paths[:20]
+        for _ in range(len(short) ** 2 // 8):
+            if self._is_within_bounds(path := (*self._rng.choice(short), *self._rng.choice(short))):
+                yield path
+
+    def _is_within_bounds(self, path: Path) -> bool:
+        repeats = Counter(link.event for link in path if link.source == link.target)
+        return len(moves_along(path)) <= self._longest and max(repeats.values(), default=0) <= MOST_REPEATS
+
+    def _loop(self, path: Path) -> Loop:
+        in_settings = any(self._chart.screens[link.source].is_settings for link in path if _changes(link))
+        return Loop(tuple(moves_along(path)), any(map(_changes, path)), in_settings)
+
+
+_NO_START = (Role.LEAVE, Role.CANCEL, Role.SCROLL)
+
+
+def _changes(link: Link) -> bool:
+    return link.role in (Role.COMMIT, Role.ENTER) or (len(link.moves) > 1 and link.role is not Role.CANCEL)

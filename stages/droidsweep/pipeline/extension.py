@@ -1,0 +1,48 @@
+"""Freezes Odin's model, and gathers behaviours: many histories for each page and event."""
+
+from pydantic import Field
+
+from droidsweep.contrast.screen import Reader
+from droidsweep.contrast.walker import Walker
+from droidsweep.odin.extension import Extender, pairs_of
+from droidsweep.odin.model import mine
+from droidsweep.odin.samples import MOST_INPUTS
+from droidsweep.pipeline import models
+from droidsweep.pipeline.settings import Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.store.schema import BALANCE, FACTS, STATES, TRANSITIONS
+
+
+class Extension(Params):
+    histories: int = Field(20, ge=1, le=MOST_INPUTS)  # for a page and event, at first
+
+
+def plan(planning: Planning[Extension]) -> list[Task]:
+    words = models.read_words(planning.log)
+    model = mine(words)
+    models.write_model(planning, models.ODIN_FROZEN, model)
+    added = set(planning.log.column("SELECT trace FROM inputs WHERE on_target NOTNULL"))
+    before = model.inputs_per_state(word for word in words if word.trace not in added)
+    planning.writer.extend(BALANCE, ((s, before[s], count) for s, count in model.inputs_per_state(words).items()))
+    tasks = planning.fill() if any(word.events for word in words) else []
+    return [{"parts": len(tasks), **task} for task in tasks]
+
+
+def work(job: Job[Extension]) -> None:
+    read, parts = Reader(), job.task["parts"]
+    chart = models.read_chart(job.log, read)
+    first, most = (-(-count // parts) for count in (job.params.histories, MOST_INPUTS))
+    Extender(Walker(job.session, chart, read, job.rng), pairs_of(chart), first, most).run()
+
+
+STAGE = Stage(
+    "extension",
+    reads=("exploration", "stress", "weighted-exploration", "model-mining", "input-calibration"),
+    writes=(*FACTS, STATES, TRANSITIONS, BALANCE),
+    params=Extension,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=0.7,
+    techniques=("odin",),
+)

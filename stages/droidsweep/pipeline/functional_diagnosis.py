@@ -1,0 +1,180 @@
+"""The gate for Genie's and Odin's violations: each is replayed, shortened and written as a flow with an assertion."""
+
+import json
+import math
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from pydantic import Field
+
+from droidsweep.contrast.claims import Claim, Contrast
+from droidsweep.contrast.moves import follow
+from droidsweep.contrast.proof import prove
+from droidsweep.contrast.run import Run
+from droidsweep.contrast.screen import Fact, Reader
+from droidsweep.contrast.trials import Trials
+from droidsweep.genie import shortening as genie
+from droidsweep.odin import shortening as odin
+from droidsweep.odin.deviants import Mark
+from droidsweep.pipeline import budgeting, models
+from droidsweep.pipeline.settings import Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.store.schema import CONTRASTS, FACTS, FINDINGS
+
+Row = dict[str, Any]
+
+REPORTED = "reported"
+_MOST_TRIALS = 24  # replays for shortening one report
+# An outcome that the screen before explains stays in `violations`, ranked last, and is no finding.
+_TO_REPLAY = """
+    FROM violations WHERE rule != 'explained' AND finding NOT IN (SELECT finding FROM checks WHERE hits > 0)
+    ORDER BY rank, technique, seq"""
+
+
+class FunctionalDiagnosis(Params):
+    replays: int = Field(3, ge=1, le=100)  # runs of the exported flow
+    most: int = Field(15, ge=1, le=1000)  # findings of each technique
+
+
+def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:
+    reports = defaultdict(list)
+    for row in planning.log.stream(_TO_REPLAY):
+        reports[row["technique"], row["rank"]].append(row)
+    units, queue = min(len(reports), planning.settings.shards), list(reports.values())
+    return [
+        {"reports": queue[unit::units], "budget": planning.per_unit(units), "units": units} for unit in range(units)
+    ]
+
+
+class _Diagnosis:
+    def __init__(self, job: Job[FunctionalDiagnosis]) -> None:
+        self._job = job
+        self._readers: dict[str, Reader] = {}
+        self._reported: dict[object, str] = {}  # findings, by their ids and by their causes
+        self._counts: defaultdict[str, int] = defaultdict(int)
+
+    def run(self) -> None:
+        """Every report has its first sighting tried before any has its second."""
+        job, reports = self._job, self._job.task["reports"]
+        grace = budgeting.grace(job.settings) / 2
+        left_out = 0
+        for turn in range(max(map(len, reports))):
+            for rows in reports:
+                row = rows[turn] if turn < len(rows) else None
+                is_full = self._counts[rows[0]["technique"]] >= math.ceil(job.params.most / job.task["units"])
+                if row is None or is_full or any(other["finding"] in self._reported for other in rows):
+                    continue
+                if job.meter.left + (grace if turn == 0 and row["rank"] <= 3 else 0) <= 0:
+                    left_out += turn == 0
+                elif (result := self._diagnose(row)) != REPORTED:
+                    self._record(row, result)
+        if left_out:
+            job.note(f"{left_out} suspected functional bugs were not replayed for lack of time; raise --budget")
+
+    def _diagnose(self, row: Row) -> str:
+        job, argument = self._job, json.loads(row["argument"])
+        read = self._reader(argument["mask"])
+        runs = models.runs_of(job.log, read, (row["trace"], row["usual_trace"]))
+        run, usual = runs[row["trace"]].until(row["seq"]), runs[row["usual_trace"]].until(row["usual_seq"])
+        trials: Trials = Trials(job.session, read, lambda: job.meter.exhausted or trials.count >= _MOST_TRIALS)
+        found: Contrast | str
+        if row["technique"] == "genie":
+            (fact, shown), pivot = argument["claim"], argument["pivot"]
+            inserted = tuple(range(pivot, pivot + len(run) - len(usual)))
+            found = genie.shortened(Contrast(usual, run, inserted, Claim(fact and Fact(*fact), shown)), trials)
+        else:
+            found = odin.shortened(run, Mark.from_json(argument["mark"]), trials, is_grave=row["rule"] == "wrong-place")
+        if isinstance(found, str):
+            return found
+        if same := self._reported.get(found.cause):
+            self._reported[row["finding"]] = same
+            return f"it has the cause of finding {same}"
+        if trials.is_a_matter_of_time(found):
+            return "waiting as long has the same result"
+        return self._report(row, found, read)
+
+    def _reader(self, params: Row) -> Reader:
+        if (key := json.dumps(params)) not in self._readers:
+            self._readers[key] = models.reader(self._job.log, params["mask"], learnt=params.get("learnt", True))
+        return self._readers[key]
+
+    def _report(self, row: Row, found: Contrast, read: Reader) -> str:
+        job, session, finding = self._job, self._job.session, row["finding"]
+        if isinstance(proof := prove(session, found, job.params.replays), str):
+            return proof
+        found = self._pictured(found, read)
+        self._reported |= {finding: finding, found.cause: finding}
+        self._counts[row["technique"]] += 1
+        usual_position, position = found.positions
+        self._record(
+            row,
+            REPORTED,
+            trace=found.deviant.trace.id,
+            usual_trace=found.usual.trace.id,
+            matter=[index + 1 for index in found.matter],
+            position=position,
+            usual_position=usual_position,
+            usual_flow=job.writer.attach(f"flows/{finding}-usual.yaml", proof.usual_flow),
+        )
+        job.writer.add(
+            FINDINGS,
+            finding=finding,
+            technique=row["technique"],
+            kind="functional",
+            verdict="suspect",  # that it replays does not make the behaviour wrong: a person must judge it
+            title=found.title,
+            hits=job.params.replays,
+            tries=job.params.replays,
+            device=str(session.device.profile),
+            steps=len(found.deviant),
+            flow=job.writer.attach(f"flows/{finding}.yaml", proof.flow),
+            trace=found.deviant.trace.id,
+            seen=row["seen"],
+            evidence=found.explanation,
+            rank=row["rank"],
+        )
+        return REPORTED
+
+    def _pictured(self, found: Contrast, read: Reader) -> Contrast:
+        session = self._job.session
+        unpictured, session.wants_screenshot = session.wants_screenshot, lambda _: True
+        usual, deviant = (Run(follow(session, run.moves, read), read) for run in (found.usual, found.deviant))
+        session.wants_screenshot = unpictured
+        is_whole = (len(usual), len(deviant)) == (len(found.usual), len(found.deviant))
+        return (
+            replace(found, usual=usual, deviant=deviant)
+            if is_whole and found.claim.holds(usual.last, deviant.last)
+            else found
+        )
+
+    def _record(self, row: Row, result: str, **more: Any) -> None:
+        known = {name: row[name] for name in ("finding", "technique", "trace", "usual_trace", "seen", "usual_seen")}
+        self._job.writer.add(CONTRASTS, **(known | more), result=result)
+
+
+def work(job: Job[FunctionalDiagnosis]) -> None:
+    _Diagnosis(job).run()
+
+
+STAGE = Stage(
+    "functional-diagnosis",
+    reads=(
+        "recheck",
+        "exploration",
+        "weighted-exploration",
+        "seed-generation",
+        "mutant-execution",
+        "oracle",
+        "input-calibration",
+        "extension",
+        "clustering",
+    ),
+    writes=(*FACTS, CONTRASTS, FINDINGS),
+    params=FunctionalDiagnosis,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=0.6,
+    techniques=("genie", "odin"),
+)

@@ -1,0 +1,38 @@
+"""Runs the planned mutants in their order, dealt out among the units, until the budget is spent."""
+
+from droidsweep.contrast.moves import from_json
+from droidsweep.genie.execution import Executor
+from droidsweep.pipeline import models
+from droidsweep.pipeline.settings import Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.store.schema import FACTS, MUTANT_RUNS
+
+
+def plan(planning: Planning[Params]) -> list[Task]:
+    tasks = planning.fill() if planning.log.column("SELECT 1 FROM mutants LIMIT 1") else []
+    return [{"part": (index, len(tasks)), **task} for index, task in enumerate(tasks)]
+
+
+def work(job: Job[Params]) -> None:
+    read = models.reader(job.log)
+    seeds = models.runs_of(job.log, read, job.log.column("SELECT seed FROM mutants"))
+    executor = Executor(job.session, read, job.rng)
+    index, parts = job.task["part"]
+    for row in job.log.rows("FROM mutants WHERE mutant % ? = ? ORDER BY mutant", parts, index):
+        if job.meter.exhausted:
+            break
+        result, trace = executor.run(seeds[row["seed"]], row["pivot"], from_json(row["moves"]), row["stop"])
+        job.writer.add(MUTANT_RUNS, mutant=row["mutant"], result=str(result), trace=trace and trace.id)
+
+
+STAGE = Stage(
+    "mutant-execution",
+    reads=("seed-generation", "mutant-generation"),
+    writes=(*FACTS, MUTANT_RUNS),
+    params=Params,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=1.2,
+    techniques=("genie",),
+)

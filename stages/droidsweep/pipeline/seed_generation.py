@@ -1,0 +1,80 @@
+"""Genie's seed tests: the user's flows, then random ones. Each runs twice, to learn what to mask."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from droidsweep.contrast.moves import follow
+from droidsweep.contrast.run import Run
+from droidsweep.contrast.screen import Reader
+from droidsweep.contrast.walker import Walker
+from droidsweep.genie.seeds import Seeder, volatile_places
+from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.pipeline import models
+from droidsweep.pipeline.settings import FilePath, Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.replay.flow import Outcome, run_flow
+from droidsweep.replay.steering import load_with_secrets
+from droidsweep.store.schema import FACTS, MASKS, SEEDS
+
+RANDOM = "random"
+
+
+class SeedGeneration(Params):
+    flows: tuple[FilePath, ...] = ()
+    seeds: int = Field(200, ge=0, le=10_000)  # random ones, at most
+    length: int = Field(15, ge=3, le=100)
+
+
+def plan(planning: Planning[SeedGeneration]) -> list[Task]:
+    if not planning.log.column("SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"):
+        return []
+    tasks = planning.fill() if planning.params.seeds else []
+    flows = [{"flows": planning.params.flows}] if planning.params.flows else []
+    return [*flows, *({**task, "seeds": -(-planning.params.seeds // len(tasks))} for task in tasks)]
+
+
+def work(job: Job[SeedGeneration]) -> None:
+    read, masked = Reader(), set[str]()
+    for path in job.task.get("flows", ()):
+        if trace := _from_flow(job, path, read):
+            masked |= _keep(job, Run(trace, read), path, read)
+    seeder = Seeder(Walker(job.session, models.read_chart(job.log, read), read, job.rng), job.params.length)
+    for _ in range(job.task.get("seeds", 0)):
+        if job.meter.exhausted:
+            break
+        if (trace := seeder.seed()).end_reason is EndReason.DONE:
+            masked |= _keep(job, Run(trace, read), RANDOM, read)
+    job.writer.extend(MASKS, ((view,) for view in sorted(masked)))
+
+
+def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | None:
+    """A seed is run as its mutants will be. A flow that crashes goes to diagnosis."""
+    result = run_flow(job.session, load_with_secrets(Path(path), job.session.guard.secrets))
+    if result.outcome is Outcome.PASSED:
+        trace = follow(job.session, Run(result.trace, read).moves, read)
+        if trace.end_reason is EndReason.DONE:
+            return trace
+        job.incomplete = f"the seed {path} passed, but a second run could not follow its step {len(trace.steps)}"
+    elif result.outcome is not Outcome.CRASHED:
+        job.incomplete = f"the seed did not pass: {result}"
+    return None
+
+
+def _keep(job: Job[SeedGeneration], seed: Run, source: str, read: Reader) -> set[str]:
+    places, repeats = volatile_places(job.session, seed, read)
+    job.writer.add(SEEDS, trace=seed.trace.id, source=source, steps=len(seed), repeats=repeats)
+    return places if repeats else set()
+
+
+STAGE = Stage(
+    "seed-generation",
+    reads=("exploration", "stress", "weighted-exploration", "model-mining"),
+    writes=(*FACTS, SEEDS, MASKS),
+    params=SeedGeneration,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=0.25,
+    techniques=("genie",),
+)
