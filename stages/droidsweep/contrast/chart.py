@@ -23,7 +23,8 @@ class Link:
     target: str
     count: int
     role: Role
-    moves: tuple[Move, ...]  # a sample: the typing that it needs, then the event. None if it is not to be repeated
+    closes: bool  # it goes back to a page beneath
+    moves: tuple[Move, ...]  # a sample: the typing that it needs, then the event. Empty if it is not to be repeated
 
 
 Path = tuple[Link, ...]
@@ -47,7 +48,7 @@ class Chart:
         taken: Counter[tuple[str, str]] = Counter()
         for link in self.links:
             taken[link.source, link.event] += link.count
-        shares = {link: link.count / taken[link.source, link.event] for link in self.links if link.moves}
+        shares = {link: link.count / taken[link.source, link.event] for link in self.links if _leads_on(link)}
         return {
             link: len(link.moves) - 2 * math.log(share) + _PRICE_OF_A_CHANGE * (link.role is Role.COMMIT)
             for link, share in shares.items()
@@ -98,6 +99,10 @@ class Chart:
                 if other not in ways:
                     heapq.heappush(queue, (cost + self._costs[link], next(order), other, longer))
         return ways
+
+
+def _leads_on(link: Link) -> bool:
+    return bool(link.moves) and (link.role is not Role.IDLE or link.source != link.target)
 
 
 def moves_along(path: Iterable[Link]) -> list[Move]:

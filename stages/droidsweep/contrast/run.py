@@ -72,7 +72,9 @@ class Run:
     def roles(self) -> list[Role]:
         roles = []
         for index, step in enumerate(self.trace.steps[1:]):
-            role = role_of(step.action, step.position, self.screens[index], self.screens[index + 1], bool(step.after.notices))
+            role = role_of(
+                step.action, step.position, self.screens[index], self.screens[index + 1], bool(step.after.notices)
+            )
             is_choice = role is Role.OPEN and self.came_from[index + 1] is not None and step.position is not None
             roles.append(Role.COMMIT if is_choice else role)
         return roles

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from droidsweep.contrast.mask import TIME, Mask, timeless
+from droidsweep.gui.actions import LongTap
 from droidsweep.gui.diff import Labelled
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
@@ -124,7 +125,7 @@ class Screen:
         facts = {}
         for position, widget in enumerate(self.tree):
             says = widget.text or widget.description or widget.has(Flag.CHECKABLE | Flag.EDITABLE)
-            is_picture = "Image" in widget.cls or (widget.has(Flag.SELECTED) and not self._inherits_selection(position))
+            is_picture = "Image" in widget.cls or self._is_chosen(position)
             if (says or is_picture) and not self._hidden[position]:
                 facts[position] = Fact(*self._said(position), self.row_of(position))
         return facts
@@ -138,8 +139,14 @@ class Screen:
         """What can be done here, by event."""
         found: dict[str, list[Option]] = {}
         for option in all_options(self.tree) if len(self.tree) else ():
-            found.setdefault(self.event(option), []).append(option)
+            if option.kind != LongTap.kind or option.position is None or not self._has_tooltip(option.position):
+                found.setdefault(self.event(option), []).append(option)
         return found
+
+    def _has_tooltip(self, position: int) -> bool:
+        """A long press on a button in the bar only shows its name."""
+        widget = self.tree[position]
+        return widget.bottom <= _BAR * self.tree[0].bottom * 1.3 and self.items[position] is None
 
     def event(self, option: Option) -> str:
         """Names an option whichever row it is aimed at, and whatever is typed."""
@@ -208,7 +215,8 @@ class Screen:
         if widget.has(Flag.CHECKABLE):
             state = "checked" if widget.has(Flag.CHECKED) else "unchecked"
         else:
-            state = "selected" if widget.has(Flag.SELECTED) else ""
+            # A menu that a key opened selects its first row.
+            state = "selected" if widget.has(Flag.SELECTED) and not self.tree.floating else ""
         return widget.short_class, widget.short_id, timeless(widget.text), timeless(widget.description), state
 
     def _name(self, position: int) -> str:
@@ -245,8 +253,11 @@ class Screen:
                 return is_wide and siblings[0].bottom - siblings[0].top < tree[0].bottom * _BAR
         return False
 
-    def _inherits_selection(self, position: int) -> bool:
-        return position > 0 and self.tree[self.tree[position].parent].has(Flag.SELECTED)
+    def _is_chosen(self, position: int) -> bool:
+        """It is selected, and not just because its parent is."""
+        tree = self.tree
+        inherits = position > 0 and tree[tree[position].parent].has(Flag.SELECTED)
+        return tree[position].has(Flag.SELECTED) and not inherits and not tree.floating
 
     def _title(self) -> str:
         line = self.tree[0].top + _BAR * (self.tree[0].bottom - self.tree[0].top)

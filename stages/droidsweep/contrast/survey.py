@@ -41,20 +41,27 @@ def survey(runs: Iterable[Run]) -> Chart:
         for state, screen in zip(states, run.screens, strict=True):
             screens.setdefault(state, screen)
         typed: dict[tuple[int, ...], dict[str, int]] = {}  # for each open page, the last move on each field
-        for index, role in enumerate(run.roles):
+        for index in range(len(run)):
+            role = run.roles[index]
             if run.trace.steps[index + 1].after.failures:
                 break
             if run.came_from[index] is None:
                 typed[run.below[index]] = {}
             fields, action = typed[run.below[index]], run.trace.steps[index + 1].action
-            submits = role in (Role.COMMIT, Role.CANCEL, Role.LEAVE) or index - 1 in fields.values()
-            filling = sorted(fields.values())[-_MOST_FIELDS:] if submits and role is not Role.ENTER else []
+            before, after = run.screens[index : index + 2]
+            if before.page == after.page and before.counts == after.counts:
+                role = Role.IDLE  # whatever it did, a test cannot see it
+            position = run.position(index)
+            is_on_form = position is None or not before.is_data(position)
+            submits = role in (Role.COMMIT, Role.CANCEL, Role.LEAVE) or (role is Role.OPEN and after.page.window == "")
+            filling = sorted(fields.values())[-_MOST_FIELDS:] if submits and is_on_form else []
             is_plain = all(_is_plain(run.trace.steps[at + 1].action) for at in (*filling, index))
             event = run.events[index] + (", filled in" if filling else "") + ("" if is_plain else ", oddly")
             key = states[index], event, states[index + 1]
-            if key not in links:
+            if key not in links or (links[key].role is Role.IDLE and role is not Role.IDLE):
+                closes = run.came_from[index + 1] not in (None, index)
                 moves: list[Move] = [run.move(at) for at in (*filling, index)] if is_plain else []
-                links[key] = Link(*key, 0, role, tuple(moves))
+                links[key] = Link(*key, links[key].count if key in links else 0, role, closes, tuple(moves))
             links[key].count += 1
             if isinstance(action, a.SetText):
                 fields[run.events[index]] = index

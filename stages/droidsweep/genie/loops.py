@@ -69,7 +69,8 @@ class Search:
             while screen.is_comparable(seed.screens[start]) and ends.get(stop, 10**9) - start <= self._longest:
                 stop = ends[stop]
                 span = range(start, stop)
-                yield Loop(tuple(seed.moves[start:stop]), bool(seed.changes(span)), seed.sets_something(span))
+                if seed.roles[start] not in (Role.IDLE, Role.LEAVE) and seed.roles[stop - 1] is not Role.IDLE:
+                    yield Loop(tuple(seed.moves[start:stop]), bool(seed.changes(span)), seed.sets_something(span))
 
     def _in_model(self, seed: Run, pivot: int) -> list[Loop]:
         screen = seed.screens[pivot]
@@ -77,7 +78,7 @@ class Search:
         key = state_of(screen), frozenset(screen.options), beneath
         if key not in self._known:
             paths = self._paths(seed, pivot, set(beneath) - {screen.place})
-            self._known[key] = [self._loop(path) for path in (*paths, *islice(self._pairs(paths), self._most // 4))]
+            self._known[key] = [self._loop(path) for path in (*paths, *islice(self._pairs(paths), self._most // 10))]
         return self._known[key]
 
     def _paths(self, seed: Run, pivot: int, beneath: set[str]) -> list[Path]:
@@ -96,7 +97,7 @@ class Search:
                 and chart.screens[state].page.window != "gone"
             )
 
-        openings = [link for link in chart.openings(screen, state_of(screen)) if link.role not in _NO_START]
+        openings = [link for link in chart.openings(screen, state_of(screen)) if not _leaves(link)]
         back = chart.ways_to(sorted(home), passes)
         outward: list[Path] = [(link,) for link in openings]
         outward += [
@@ -123,7 +124,8 @@ class Search:
         return Loop(tuple(moves_along(path)), any(map(_changes, path)), in_settings)
 
 
-_NO_START = (Role.LEAVE, Role.CANCEL, Role.SCROLL)
+def _leaves(link: Link) -> bool:
+    return link.closes or link.role in (Role.LEAVE, Role.CANCEL, Role.SCROLL)
 
 
 def _changes(link: Link) -> bool:

@@ -113,10 +113,15 @@ def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
         if index == mutant.pivot and isinstance(run.moves[index].action, Relaunch):
             break  # the data-loss stage reports what that takes from the screen
         if found := list(dict.fromkeys(_at(mutant, index, effects))):
-            return found
+            return sorted(found, key=_vagueness)
         if not usual.is_comparable(screen) or (mutant.kind is Insertion.LOOK and index == mutant.pivot):
             break  # from here on, the screen explains any difference
     return []
+
+
+def _vagueness(violation: Violation) -> tuple[bool, bool]:
+    fact = violation.claim.fact
+    return fact is not None and not fact.text, fact is not None and not fact.words
 
 
 def _at(mutant: Mutant, index: int, effects: Effects) -> Iterator[Violation]:

@@ -2,21 +2,22 @@
 
 import heapq
 import math
+import statistics
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from droidsweep.contrast.roles import Role
 from droidsweep.contrast.run import Run
 from droidsweep.genie.effects import Effects
 from droidsweep.genie.loops import Loop, Search
+from droidsweep.gui.actions import PressKey, Relaunch, SetText, StopStart
 
 _REACH = 8  # moves of the seed after the insertion, at most
-_RESET = 15  # what a reset costs, in moves
+_RESET = 12  # what a reset costs, in moves
 _FAVOUR = 5  # for a seed that the user wrote
-_FADING = 0.25  # what a pairing is worth when it comes again
-
-Feature = tuple[str, ...]
+_FADING = 0.2  # what a pairing is worth when it comes again
+_KEPT = 40  # of the loops at one position
 
 
 class Planned(NamedTuple):
@@ -26,70 +27,90 @@ class Planned(NamedTuple):
     stop: int  # the seed's last screen that is worth reaching
 
 
+class _Check(NamedTuple):
+    """An effect of the seed that a mutant puts to the test."""
+
+    name: tuple[str, ...]
+    worth: float
+    events: frozenset[str]  # those that bring it about
+
+
 def ordered(seeds: Iterable[Run], favoured: Collection[str], search: Search, effects: Effects) -> Iterator[Planned]:
-    """Greedily, by how many new pairings of a loop and an effect a mutant tries for each move that it costs."""
-    candidates = [found for seed in seeds for found in _candidates(seed, search, effects)]
-    tried: Counter[tuple[object, ...]] = Counter()
+    """Greedily, by how many new pairings of an inserted step and an effect a mutant tries, for what it costs."""
+    candidates = [found for seed in seeds for found in _candidates(seed, search, effects, seed.trace.id in favoured)]
+    tried: Counter[object] = Counter()
 
     def worth(number: int) -> float:
-        planned, features, weight = candidates[number]
-        events = planned.loop.events
-        gain = sum(value * _FADING ** tried[events, feature] for feature, value in features.items())
-        cost = _RESET + planned.stop + len(events)
-        weight *= _FAVOUR if planned.seed.trace.id in favoured else 1
-        return weight * gain / cost / math.sqrt(1 + tried[(events,)] / 4)
+        planned, values = candidates[number]
+        parts = _parts(planned.loop)
+        gains = (
+            value * statistics.fmean(_FADING ** tried[part, name] for part in parts) / math.sqrt(1 + tried[name] / 2)
+            for name, value in values.items()
+        )
+        return sum(gains) / math.sqrt(1 + min(tried[part] for part in parts) / 4)
 
-    queue = [(-worth(number), number) for number in range(len(candidates))]
+    queue = [(-sum(values.values()), number) for number, (_, values) in enumerate(candidates)]
     heapq.heapify(queue)
     while queue:
         _, number = heapq.heappop(queue)
-        if queue and (now := -worth(number)) > queue[0][0]:
+        if queue and (now := -worth(number)) > 0.9 * queue[0][0]:  # nearly the best will do
             heapq.heappush(queue, (now, number))
             continue
-        planned, features, _ = candidates[number]
-        tried.update([(planned.loop.events,), *((planned.loop.events, feature) for feature in features)])
+        planned, values = candidates[number]
+        parts = _parts(planned.loop)
+        tried.update([*parts, *values, *((part, name) for part in parts for name in values)])
         yield planned
 
 
-def _candidates(seed: Run, search: Search, effects: Effects) -> Iterator[tuple[Planned, dict[Feature, float], float]]:
+def _parts(loop: Loop) -> set[tuple[str, str]]:
+    """Each event with the one before it: Back from a dialog is not Back from a page. Typing only makes a form full."""
+    events = [event.partition(" ")[0] if event.startswith(SetText.kind) else event for event in loop.events]
+    return set(pairwise(["", *events]))
+
+
+def _candidates(
+    seed: Run, search: Search, effects: Effects, is_favoured: bool
+) -> Iterator[tuple[Planned, dict[tuple[str, ...], float]]]:
+    shown = {index: check for index in range(1, len(seed) + 1) if (check := _shown(seed, index, effects))}
     for pivot in range(len(seed) + 1):
-        held = _held(seed, pivot, effects)
-        ahead = {
-            i: found for i in range(pivot + 1, min(len(seed), pivot + _REACH) + 1) if (found := _new(seed, i, effects))
-        }
-        if not held and not ahead:
-            continue
-        stop = max((index for index, (_, value) in ahead.items() if value == 1), default=max(ahead, default=pivot))
-        features = held | {
-            feature: value / (1 + (index - pivot) / 4) for index, (feature, value) in ahead.items() if index <= stop
-        }
-        own = set(seed.events[:stop])
-        for loop in search.at(seed, pivot):
-            yield Planned(seed, pivot, loop, stop), features, _promise(loop, own)
+        ahead = {index: check for index, check in shown.items() if pivot < index <= pivot + _REACH}
+        stop = max((index for index, check in ahead.items() if check.worth == 1), default=max(ahead, default=pivot))
+        checks = _held(seed, pivot, effects)
+        checks += [c._replace(worth=c.worth / (1 + (i - pivot) / 4)) for i, c in ahead.items() if i <= stop]
+        found = []
+        for loop in search.at(seed, pivot) if checks else ():
+            scale = (_FAVOUR if is_favoured else 1) / (_RESET + stop + 3 * len(loop.moves))
+            values = {check.name: scale * check.worth * _promise(loop, check) for check in checks}
+            found.append((Planned(seed, pivot, loop, stop), values))
+        yield from found if is_favoured else heapq.nlargest(_KEPT, found, key=lambda each: sum(each[1].values()))
 
 
-def _held(seed: Run, pivot: int, effects: Effects) -> dict[Feature, float]:
+def _held(seed: Run, pivot: int, effects: Effects) -> list[_Check]:
     """What the seed has done to the pivot's page so far. A change of state counts apart from a new row."""
     screen, sights = seed.screens[pivot], seed.sights(pivot)
     found = effects.between(seed.screens[sights[0]], screen) if sights else ()
     kinds = sorted({(*fact.slot, fact.state, str(bool(old and new))) for old, new in found if (fact := new or old)})
-    return {(screen.place, *kind): (1 if kind[2] else 0.7) / len(kinds) ** 0.5 for kind in kinds[:6]}
+    events = frozenset(seed.events[sights[0] : pivot] if sights else ())
+    worth = 0.2 if seed.sets_something(sights) else 1
+    return [_Check((screen.place, *kind), worth * (1 if kind[2] else 0.7) / len(kinds), events) for kind in kinds]
 
 
-def _new(seed: Run, index: int, effects: Effects) -> tuple[Feature, float] | None:
-    """What the move before that screen shows, and how much that is worth checking."""
-    feature, sights = (seed.screens[index - 1].place, seed.events[index - 1]), seed.sights(index)
+def _shown(seed: Run, index: int, effects: Effects) -> _Check | None:
+    """What the move before that screen shows."""
+    name, sights = (seed.screens[index - 1].place, seed.events[index - 1]), seed.sights(index)
     if sights and effects.between(seed.screens[sights[-1]], seed.screens[index]):
-        is_typing = seed.roles[index - 1] is Role.ENTER and seed.events[index - 1].startswith("set-text")
-        return feature, 0.05 if is_typing else 0.2 if seed.sets_something([index - 1]) else 1
-    return (feature, 0.15) if seed.came_from[index] is None and seed.screens[index].is_own else None
+        is_typing = name[1].startswith(SetText.kind)
+        worth = 0.05 if is_typing else 0.2 if seed.sets_something([index - 1]) else 1
+        return _Check(name, worth, frozenset(seed.events[sights[-1] : index]))
+    is_opened = seed.came_from[index] is None and seed.screens[index].is_own
+    return _Check(name, 0.15, frozenset(name[1:])) if is_opened else None
 
 
-def _promise(loop: Loop, own: set[str]) -> float:
+def _promise(loop: Loop, check: _Check) -> float:
     """Bugs lie between moves that share code. Of a loop through the settings nothing can be said."""
     if loop.in_settings:
         return 0.02
-    shared = sum(event in own for event in loop.events if not event.startswith("press-key"))
-    if len(loop.moves) == 1 and loop.moves[0].event in ("stop-start", "relaunch"):
-        shared = 2
-    return (1 + min(shared, 3)) * (0.6 if loop.changes else 1)
+    if isinstance(loop.moves[0].action, StopStart | Relaunch):
+        return 1.2
+    shared = {event for event in loop.events if event in check.events and not event.startswith(PressKey.kind)}
+    return (1 + min(len(shared), 3)) * (0.7 if loop.changes else 1)

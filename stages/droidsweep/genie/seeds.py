@@ -11,11 +11,11 @@ from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Reader, Screen
 from droidsweep.contrast.walker import Walker
 from droidsweep.genie.weights import Weights, step
-from droidsweep.gui.actions import Wait
+from droidsweep.gui.actions import SetText, Wait
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.session import Session
 
-_ERRANDS = 0.8  # how often the next moves head for a known change, and are not chosen by weight
+_ERRANDS = 0.85  # how often the next moves head for a known change, and are not chosen by weight
 _HOMECOMING = 3  # moves, at most
 _PAUSE = Move(Wait(2_300), Wait.kind)
 
@@ -60,13 +60,20 @@ class Seeder:
         return chosen
 
     def _changes(self, link: Link) -> bool:
-        return self._walker.chart.screens[link.target].is_own and (link.role is Role.COMMIT or len(link.moves) > 1)
+        is_left_filled = link.role is Role.LEAVE and len(link.moves) > 1  # which saves, in many apps
+        is_tick = link.role is Role.ENTER and not link.event.startswith(SetText.kind)
+        return self._walker.chart.screens[link.target].is_own and (
+            link.role is Role.COMMIT or is_left_filled or is_tick
+        )
 
     def _reluctance(self, path: Path) -> float:
         screens = self._walker.chart.screens
         in_settings = any(screens[link.source].is_settings for link in path)
-        is_undone = path[-1].role is Role.CANCEL
-        return (1 + self._tried[self._name(path[-1])]) * (6 + len(path)) * (8 if in_settings or is_undone else 1)
+        return (
+            (1 + self._tried[self._name(path[-1])])
+            * (6 + len(path))
+            * (8 if in_settings else 1 if path[-1].role is Role.COMMIT else 3)
+        )
 
     def _name(self, link: Link) -> tuple[str, str]:
         return self._walker.chart.screens[link.source].place, link.event

@@ -38,7 +38,10 @@ def write_chart(context: Context[Any], chart: Chart) -> None:
     context.writer.extend(STATES, states)
     context.writer.extend(
         TRANSITIONS,
-        ((GENIE, e.source, e.event, e.target, e.count, e.role.name.lower(), to_json(e.moves)) for e in chart.links),
+        (
+            (GENIE, e.source, e.event, e.target, e.count, e.role.name.lower(), e.closes, to_json(e.moves))
+            for e in chart.links
+        ),
     )
 
 
@@ -46,11 +49,13 @@ def read_chart(log: Log, read: Reader) -> Chart:
     states = log.rows("SELECT state, activity, trees[1] AS tree FROM states WHERE model = ? ORDER BY state", GENIE)
     trees = read_trees(log, {row["tree"] for row in states} - {None})
     screens = {row["state"]: read(Observation(trees.get(row["tree"]), row["activity"])) for row in states}
-    links = [
-        Link(r["source"], r["action"], r["target"], r["count"], Role[r["role"].upper()], tuple(from_json(r["moves"])))
-        for r in log.stream("FROM transitions WHERE model = ? ORDER BY source, action, target", GENIE)
-    ]
-    return Chart(screens, links)
+    rows = log.stream("FROM transitions WHERE model = ? ORDER BY source, action, target", GENIE)
+    return Chart(screens, map(_link, rows))
+
+
+def _link(row: dict[str, Any]) -> Link:
+    role, moves = Role[row["role"].upper()], tuple(from_json(row["moves"]))
+    return Link(row["source"], row["action"], row["target"], row["count"], role, row["closes"], moves)
 
 
 def write_model(context: Context[Any], name: str, model: Model) -> None:
@@ -59,7 +64,7 @@ def write_model(context: Context[Any], name: str, model: Model) -> None:
         (source, *edge) for source, leaving in model.edges.items() for edge in leaving.items()
     ]
     edges += [(None, _START, model.start)] if model.start else []
-    context.writer.extend(TRANSITIONS, ((name, *edge, None, None, None) for edge in edges))
+    context.writer.extend(TRANSITIONS, ((name, *edge, None, None, None, None) for edge in edges))
 
 
 def read_model(log: Log, name: str) -> Model:

@@ -75,6 +75,6 @@ STAGE = Stage(
     plan=plan,
     work=work,
     needs_device=True,
-    weight=0.25,
+    weight=0.35,
     techniques=("genie",),
 )

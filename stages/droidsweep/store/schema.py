@@ -122,6 +122,7 @@ TRANSITIONS = _table(
     target=TEXT,
     count=INT,
     role=TEXT,
+    closes=BOOL,
     moves=TEXT,
 )
 REFINEMENTS = _table(
