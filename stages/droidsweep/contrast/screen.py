@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from droidsweep.contrast.mask import TIME, Mask, timeless
-from droidsweep.gui.actions import LongTap
+from droidsweep.gui.actions import LongTap, Tap
 from droidsweep.gui.diff import Labelled
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
@@ -153,9 +153,20 @@ class Screen:
         kind, position, argument = option
         if position is None:
             return f"{kind} {argument}".strip()
+        if kind in (Tap.kind, LongTap.kind):
+            position = self._receiver(position)
         widget = self.tree[position]
         label = "" if argument or self.is_data(position) else general(self.label(position))[:40]
         return " ".join(filter(None, (kind, argument, f"{widget.short_class}#{widget.short_id}", label)))
+
+    def _receiver(self, position: int) -> int:
+        """A flow may aim at the words inside the widget that takes the touch."""
+        holders = (position, *self.tree.ancestors(position))
+        return next((holder for holder in holders if holder in self._touchable), position)
+
+    @cached_property
+    def _touchable(self) -> set[int | None]:
+        return {option.position for option in all_options(self.tree) if option.kind in (Tap.kind, LongTap.kind)}
 
     def is_data(self, position: int) -> bool:
         """It is part of one of the user's items. The rows of a menu, a drawer or the settings are commands."""
