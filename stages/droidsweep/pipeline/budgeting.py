@@ -14,12 +14,16 @@ from droidsweep.store.schema import CANDIDATES
 # Kept back for diagnosis: a little in case the last wave finds something, more for each failure seen so far.
 _RESERVE, _RESERVE_PER_REPORT, _MAX_RESERVE = 0.05, 0.1, 0.25
 _UNSEEN_REPORTS = 1.5  # for each stage still to come that hands in reports of its own
-_RESETS_PER_REPORT, _STEPS_PER_REPORT = 25, 250  # what diagnosis takes for one that was found in a long trace
+_RESETS_PER_REPORT, _STEPS_PER_REPORT = 25, 250  # what diagnosis takes for one that was found in 40 steps
 # A sweep ends within its time plus a fifth: these two, and the rest for starting up, planning and the report.
 _GRACE, _FREE_ANALYSIS = 0.08, 0.04
 _LEAST_GRACE_S = 8
 _MOST_FOR_ANALYSIS = 0.15  # of the budget; beyond that, slow analysis makes the sweep late and not idle
-_DISTINCT_REPORTS = "SELECT count(*) FROM (SELECT signature FROM failures UNION SELECT finding FROM candidates)"
+# The distinct reports. One that showed within 40 steps counts for less, and a later one for more.
+_REPORTS = """
+    SELECT coalesce(sum(least(2, greatest(0.25, first / 40))), 0)::DOUBLE FROM (
+        SELECT min(seq) AS first
+        FROM (SELECT signature, seq FROM failures UNION ALL SELECT finding, seq FROM candidates) GROUP BY signature)"""
 
 
 def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Sequence[Run]) -> Budget:
@@ -36,10 +40,10 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
     if stage.weight:
         log = Log(runs)
         later = [s for s in later if not s.weighs_if or log.column(f"SELECT 1 FROM {s.weighs_if.name} LIMIT 1")]
-        signatures = log.column(_DISTINCT_REPORTS)[0]
+        seen = log.column(_REPORTS)[0]
         unseen = _UNSEEN_REPORTS * sum(CANDIDATES in s.writes for s in later)
         per_report = min(_RESERVE_PER_REPORT, _cost_of_a_report(log, total) / total.amount)
-        left -= total.amount * min(_MAX_RESERVE, _RESERVE + per_report * (signatures + unseen))
+        left -= total.amount * min(_MAX_RESERVE, _RESERVE + per_report * (seen + unseen))
         per_wave = stage.weight / stage.waves
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))
     return Budget(max(left, 0), total.unit)
