@@ -2,7 +2,7 @@ import pytest
 
 from droidsweep.gui.actions import PressKey, Scroll, SetText, Tap, Target
 from droidsweep.replay.bind import bind, find_renamed
-from tests.support.trees import button, dialog, field, find, label, lay_out, listing, tree
+from tests.support.trees import button, dialog, field, find, label, lay_out, listing, node, tree
 
 
 def rows(*texts):
@@ -76,3 +76,10 @@ def test_finding_a_renamed_widget(case):
     before, words, now, expected = RENAMED[case]
     position = find_renamed(Tap(Target.of(before, find(before, words))), now)
     assert (position and now.label(position)) == expected
+
+
+def test_a_tap_on_a_whole_date_picker_does_not_go_to_its_year():
+    screen = tree(node("DatePicker", button("2025", id="year"), id="start"))
+    picker = next(position for position, widget in enumerate(screen) if widget.cls.endswith("DatePicker"))
+    binding = bind(Tap(Target.of(screen, picker)), screen)
+    assert (binding.bound.position, binding.rule) == (picker, "")

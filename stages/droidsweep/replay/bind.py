@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from droidsweep.gui import actions
 from droidsweep.gui.actions import Action, BoundAction, Target, WidgetAction
 from droidsweep.gui.tree import Flag, Tree
+from droidsweep.replay.options import CALENDARS
 
 _TOUCHABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE | Flag.EDITABLE
 _LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
@@ -76,7 +77,7 @@ def can_take(action: WidgetAction, tree: Tree, position: int) -> bool:
             return widget.has(Flag.SCROLLABLE)
         case actions.SetNumber() | actions.MoveSeekBar() | actions.SelectItem():
             return same_class
-    if widget.has(_TOUCHABLE):
+    if widget.has(_TOUCHABLE) or (same_class and widget.cls.endswith(CALENDARS)):
         return True
     # A touch on a plain widget reaches whatever holds it, and a list takes touches on behalf of its rows.
     holders = (tree[above] for above in tree.ancestors(position))

@@ -28,7 +28,7 @@ OPEN_DRAWER = Option(actions.Swipe.kind, argument="right")
 _PRESSES = Flag.CLICKABLE | Flag.LONG_CLICKABLE
 _ACTIVE = _PRESSES | Flag.CHECKABLE | Flag.SCROLLABLE | Flag.EDITABLE
 _LISTS = ("ListView", "GridView", "Gallery")
-_CALENDARS = ("android.widget.DatePicker", "android.widget.TimePicker", "android.widget.CalendarView")
+CALENDARS = ("android.widget.DatePicker", "android.widget.TimePicker", "android.widget.CalendarView")
 _SLIDERS = ("SeekBar", "RatingBar", "Slider")
 _SIDEWAYS = ("ViewPager", "HorizontalScrollView", "Gallery", "TabLayout")
 
@@ -61,7 +61,7 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
         elif widget.cls.endswith("NumberPicker"):
             hidden.update(tree.subtree(position))
             found.append(Option(actions.SetNumber.kind, position))
-        elif widget.cls.endswith(_CALENDARS) and not _has_wheels(tree, position):
+        elif widget.cls.endswith(CALENDARS) and not _has_wheels(tree, position):
             hidden.update(tree.subtree(position))  # its many parts are the system's, and tell the app nothing new
             found.append(Option(actions.Tap.kind, position))
         elif widget.cls.endswith(_SLIDERS):
