@@ -12,7 +12,7 @@ from droidsweep.replay.flow.assertions import assert_hidden, assert_shown
 
 _STATES = {"checked": Flag.CHECKED, "unchecked": Flag.CHECKED, "selected": Flag.SELECTED}
 _WINDOWS = {"popup": "a dialog or menu", "drawer": "the drawer", "foreign": "another app", "gone": "the home screen"}
-_MOST_TOLD = 4
+_MOST_TOLD = 8
 
 
 class Claim(NamedTuple):
@@ -69,8 +69,8 @@ class Contrast:
     @property
     def title(self) -> str:
         run, usual, deviant = self.deviant, self.usual.last, self.deviant.last
-        where = short_name(usual.activity or run.screens[-2].activity)
-        return f"In {where}, after {_lower(sentence(run.trace.steps[-1]))}: {_difference(self.claim, usual, deviant)}"
+        where = short_name(run.screens[-2].activity or usual.activity)
+        return f"{sentence(run.trace.steps[-1])} in {where}: {_difference(self.claim, usual, deviant)}"
 
     @property
     def explanation(self) -> str:
@@ -100,7 +100,7 @@ def _difference(claim: Claim, usual: Screen, deviant: Screen) -> str:
         return f"it shows {_page(deviant)} instead of {_page(usual)}"
     has, lacks = (usual, deviant) if shown else (deviant, usual)
     if (other := counterpart(fact, has, lacks)) is None:
-        return f"{_name(fact)} is {'missing' if shown else 'there, and should not be'}"
+        return f"{_name(fact)} is {'missing' if shown else 'shown, and should not be'}"
     right, wrong = (fact, other) if shown else (other, fact)
     if right.words == wrong.words:
         return f"{_name(right)} is {wrong.state or 'not selected'} instead of {right.state or 'not selected'}"

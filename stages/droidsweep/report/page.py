@@ -17,6 +17,7 @@ from droidsweep.pipeline.stages import TECHNIQUES
 from droidsweep.report import reach, words
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.screens import screen_graph
+from droidsweep.report.sides import Sides, sides_of
 from droidsweep.report.stack import Block, blocks_of
 from droidsweep.report.strip import Strip, strip_of
 from droidsweep.store.log import Log
@@ -35,6 +36,7 @@ class Card:
     stack: list[Block]
     flow: str | None
     strip: Strip | None
+    sides: Sides | None
     repairs: list[str]
     attempt: Strip | None  # the replay on this build of one that could not be checked
 
@@ -108,13 +110,15 @@ def _card(finding: Row, evidence: Evidence, log: Log, outcome: Outcome, command:
     check = next(iter(log.rows("FROM checks WHERE finding = ?", finding["finding"])), {})
     went_astray = with_strip and finding["reason"] and check.get("result") in ("diverged", "other-failure")
     attempt = next(read_traces(log, "trace = ?", check["trace"]), None) if went_astray else None
+    sides = sides_of(evidence.log_of(finding), finding) if trace and finding["kind"] == "functional" else None
     flow = Path(finding["flow"]) if finding["flow"] else None
     return Card(
         row=finding,
         command=command,
         stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
         flow=flow.read_text(encoding="utf-8")[:_LONGEST_FLOW] if flow and flow.is_file() else None,
-        strip=strip_of(evidence.log_of(finding), trace) if trace else None,
+        strip=sides.deviant.strip if sides else strip_of(evidence.log_of(finding), trace) if trace else None,
+        sides=sides,
         repairs=check.get("repairs") or [],
         attempt=strip_of(log, attempt) if attempt else None,
     )

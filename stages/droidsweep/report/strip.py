@@ -1,5 +1,6 @@
 """A replay as a row of pictures. Each shows the screen just before its step, with the step's target marked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,6 +26,7 @@ class Frame:
     picture: Picture | None
     mark: Box | None = None
     is_approximate: bool = False
+    matters: bool = False  # a functional bug does not show without it
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Strip:
     last: Picture | None  # the screen at the end, if it lived
 
 
-def strip_of(log: Log, trace: Trace) -> Strip:
+def strip_of(log: Log, trace: Trace, matter: Iterable[int] = ()) -> Strip:
+    culprits = {id(trace.steps[seq]) for seq in matter}
     steps = told(trace)
     first = max(0, len(steps) - 1 - _MOST_PICTURES)
     shots = screenshots(log, {step.screenshot for step in steps[first:] if step.screenshot})
@@ -48,7 +51,17 @@ def strip_of(log: Log, trace: Trace) -> Strip:
         picture = after(previous) if number > first else None
         mark = _mark(step, picture) if picture else None
         activity = short_name(previous.after.activity or "")
-        frames.append(Frame(number, sentence(step), activity, picture, mark, step.fidelity is Fidelity.APPROXIMATE))
+        frames.append(
+            Frame(
+                number,
+                sentence(step),
+                activity,
+                picture,
+                mark,
+                step.fidelity is Fidelity.APPROXIMATE,
+                id(step) in culprits,
+            )
+        )
     failure = _ENDINGS[trace.failures[0].kind] if trace.failures else None
     return Strip(frames[:first], frames[first:], failure, None if failure else after(steps[-1]))
 
@@ -65,6 +78,10 @@ def _mark(step: Step, picture: Picture) -> Box | None:
         sides = x1 - finger, y1 - finger, x2 + finger, y2 + finger
     else:
         return None
+    return box_on(picture, sides)
+
+
+def box_on(picture: Picture, sides: tuple[float, ...]) -> Box:
     sizes = (picture.width, picture.height) * 2
     left, top, right, bottom = (min(100, max(0, 100 * side / size)) for side, size in zip(sides, sizes, strict=True))
     return left, top, right - left, bottom - top

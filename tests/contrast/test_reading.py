@@ -1,0 +1,59 @@
+import pytest
+
+from droidsweep.contrast.mask import TIME, Mask, timeless
+from droidsweep.contrast.moves import follow, from_json, to_json
+from droidsweep.contrast.roles import Role
+from droidsweep.contrast.screen import Reader, Screen
+from droidsweep.contrast.survey import survey
+from droidsweep.gui.trace import EndReason
+from tests.support.shelf_app import run_of, shelf, told
+from tests.support.trees import label, listing, node, row, tree
+
+
+@pytest.mark.parametrize("text", ["9:41", "09:41:07 PM", "2024-02-29", "3 minutes ago", "1h 20m", "just now"])
+def test_times_read_alike(text):
+    assert timeless(f"Seen {text}") == f"Seen {TIME}"
+
+
+def test_amounts_are_no_times():
+    assert timeless("3 in stock, 12 more") == "3 in stock, 12 more"
+
+
+def test_two_pictures_differ_by_their_rows():
+    rows = [row(label(name), node("ImageView", id="picture")) for name in ("Cinema", "Cleaning")]
+    screen = Screen(tree(listing(*rows)), "Diary", Mask())
+    assert [fact.row for fact in screen.counts if fact.id == "picture"] == ["Cinema", "Cleaning"]
+
+
+def test_a_masked_widget_says_nothing():
+    shown = tree(label("Sunny", id="weather"), label("Hello"))
+    assert [fact.text for fact in Screen(shown, "Main", Mask(names=["WEATHER"])).counts] == ["Hello"]
+
+
+def test_what_was_typed_and_cancelled_changed_nothing():
+    run = run_of(shelf(), "Add", "type Quokka", "Cancel", "Add", "type Okapi", "Save")
+    assert run.roles == [Role.OPEN, Role.ENTER, Role.CANCEL, Role.OPEN, Role.ENTER, Role.COMMIT]
+    assert [loop for loop in run.loops if run.only_looks(loop)] == [range(0, 3)]
+
+
+def test_a_dialog_is_about_the_row_that_opened_it():
+    assert run_of(shelf(), "long Beans", "OK").subject(1) == "Beans"
+
+
+def test_a_move_never_falls_back_on_another_row():
+    session = shelf()
+    deletion = run_of(session, "long Beans", "OK").moves
+    trace = follow(session, [*deletion, *deletion], Reader())
+    assert (trace.end_reason, len(trace.steps)) == (EndReason.DIVERGED, 3)
+
+
+def test_moves_survive_storage():
+    moves = run_of(shelf(), "Add", 'type Quokka "é"', "back").moves
+    assert from_json(to_json(moves)) == moves
+
+
+def test_the_model_keeps_the_typing_that_a_form_needs():
+    chart = survey([run_of(shelf(), "Add", "Save", "type Quokka", "Save", "Apples", "Beans")])
+    saves = {link.closes: told(link.moves) for link in chart.links if "Save" in link.event}
+    assert saves == {False: ["Save"], True: ["Name", "Save"]}
+    assert [link.count for link in chart.links if "#item" in link.event] == [2]

@@ -1,0 +1,58 @@
+from random import Random
+
+from droidsweep.contrast.screen import Reader
+from droidsweep.contrast.survey import survey
+from droidsweep.genie.effects import Effects
+from droidsweep.genie.execution import Executor, Result
+from droidsweep.genie.independence import active_views
+from droidsweep.genie.loops import MOST_SIBLINGS, Search
+from droidsweep.genie.ordering import ordered
+from droidsweep.genie.seeds import volatile_places
+from tests.support.shelf_app import run_of, shelf, told
+
+TOUR = ["Add", "type Quokka", "Save", "Add", "Cancel", "long Apples", "Cancel", "Beans", "Settings", "back"]
+
+
+def search(longest=8, most=300):
+    return Search(survey([run_of(shelf(), *TOUR)]), Random(0), longest, most)
+
+
+def test_the_row_that_was_last_acted_on_is_the_active_one():
+    seed = run_of(shelf(), "Apples", "Beans")
+    assert {seed.last.tree[position].text for position in active_views(seed, 2)} == {"Beans"}
+
+
+def test_loops_start_on_inactive_rows_and_come_back():
+    loops = [told(loop.moves) for loop in search().at(run_of(shelf(), "Beans"), 1)]
+    assert all(expected in loops for expected in (["Apples", "Cancel"], ["Add", "Name", "Save"], ["Cocoa"]))
+    assert all(loop[0] != "Beans" for loop in loops)
+
+
+def test_loops_keep_to_their_bounds():
+    seed = run_of(shelf(), "Add", "type Okapi", "Save", "Add", "type Tapir", "Save")
+    loops = search(longest=2).at(seed, 6)
+    assert max(len(loop.moves) for loop in loops) == 2
+    assert len({loop.moves[0].row for loop in loops} - {""}) == MOST_SIBLINGS < len(seed.last.rows)
+    assert len(search(most=4).at(seed, 6)) == 4
+
+
+def test_the_first_mutants_are_varied():
+    planned = list(ordered([run_of(shelf(), "Cocoa", "long Beans", "OK")], (), search(), Effects()))
+    assert len(planned) > 20
+    assert len({each.loop.events for each in planned[:6]}) == 6
+
+
+def test_mutants_that_share_a_dead_end_are_pruned():
+    session, read = shelf(), Reader()
+    seed, save = run_of(session, "Cocoa", "Beans"), run_of(session, "Add", "Save").moves[1:]
+    executor = Executor(session, read, Random(0))
+    assert executor.run(seed, 1, save, 2)[0] is Result.UNREPLAYABLE
+    resets = session.device.resets
+    assert executor.run(seed, 1, [*save, *seed.moves], 2) == (Result.PRUNED, None)
+    assert session.device.resets == resets
+
+
+def test_a_second_run_finds_what_changes_by_itself():
+    session = shelf()
+    places, repeats = volatile_places(session, run_of(session, "Cocoa"), Reader())
+    assert (repeats, [place.split()[-1] for place in places]) == (True, ["level"])
