@@ -24,6 +24,7 @@ class Link:
     count: int
     role: Role
     closes: bool  # it goes back to a page beneath
+    affects_items: bool  # a list of the user's looked different afterwards
     moves: tuple[Move, ...]  # a sample: the typing that it needs, then the event. Empty if it is not to be repeated
 
 

@@ -59,9 +59,15 @@ class Run:
         for index, screen in enumerate(self.screens):
             depth = next((d for d in reversed(range(len(stack))) if self.screens[stack[d]].is_comparable(screen)), None)
             came_from.append(None if depth is None else stack[depth])
+            while depth is None and stack and screen.page.window == "" and self._is_overlay(stack[-1]):
+                stack = stack[:-1]
             below.append(stack[:depth])
             stack = (*below[-1], index)
         return below, came_from
+
+    def _is_overlay(self, index: int) -> bool:
+        """A menu or dialog closes when it opens a page."""
+        return self.screens[index].page.window in ("popup", "drawer")
 
     @cached_property
     def loops(self) -> list[range]:

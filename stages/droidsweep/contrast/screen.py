@@ -18,6 +18,7 @@ PRESSABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE
 _LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _NOT_LISTS = ("ScrollView", "ViewPager", "Spinner", "NumberPicker")
 _BAR = 0.12  # of the height: a title stands above this line
+_FEW = 6  # rows
 _ALIKE = 0.6  # the share of their controls that two screens of one page have in common
 _SETTINGS = re.compile(r"setting|preference|prefs|config|option", re.IGNORECASE)
 
@@ -114,6 +115,8 @@ class Screen:
         for position, widget in enumerate(self.tree):
             if self._hidden[position] or (self.items[position] is not None and not self.tree.floating):
                 continue
+            if self._is_choice(position):
+                continue
             if widget.has(PRESSABLE | Flag.EDITABLE):
                 label = "" if widget.resource_id and not self.tree.floating else general(self.tree.label(position))
                 found.add((widget.short_class, widget.short_id, label))
@@ -156,8 +159,19 @@ class Screen:
         if kind in (Tap.kind, LongTap.kind):
             position = self._receiver(position)
         widget = self.tree[position]
-        label = "" if argument or self.is_data(position) else general(self.label(position))[:40]
+        label = (
+            ""
+            if argument or self.is_data(position) or self._is_choice(position)
+            else general(self.label(position))[:40]
+        )
         return " ".join(filter(None, (kind, argument, f"{widget.short_class}#{widget.short_id}", label)))
+
+    def _is_choice(self, position: int) -> bool:
+        """One of many values that a dialog lists."""
+        item = self.items[position]
+        if item is None or not self.tree.floating or len(self.tree.children[self.tree[item].parent]) <= _FEW:
+            return False
+        return self.tree[item].short_id == "text1" or self.tree[item].has(Flag.CHECKABLE)
 
     def _receiver(self, position: int) -> int:
         """A flow may aim at the words inside the widget that takes the touch."""
@@ -171,6 +185,11 @@ class Screen:
     def is_data(self, position: int) -> bool:
         """It is part of one of the user's items. The rows of a menu, a drawer or the settings are commands."""
         return self.items[position] is not None and self.page.window == "" and not self.is_settings
+
+    @cached_property
+    def data(self) -> frozenset[Fact]:
+        """What it says of the user's items."""
+        return frozenset(fact for position, fact in self.facts.items() if self.is_data(position))
 
     @cached_property
     def rows(self) -> frozenset[str]:

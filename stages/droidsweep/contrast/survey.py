@@ -61,8 +61,11 @@ def survey(runs: Iterable[Run]) -> Chart:
             if key not in links or (links[key].role is Role.IDLE and role is not Role.IDLE):
                 closes = run.came_from[index + 1] not in (None, index)
                 moves: list[Move] = [run.move(at) for at in (*filling, index)] if is_plain else []
-                links[key] = Link(*key, links[key].count if key in links else 0, role, closes, tuple(moves))
+                links[key] = Link(*key, links[key].count if key in links else 0, role, closes, False, tuple(moves))
             links[key].count += 1
+            if (earlier := run.came_from[index + 1]) is not None and role is not Role.SCROLL:
+                is_its_doing = role in (Role.COMMIT, Role.ENTER) or bool(filling)
+                links[key].affects_items |= is_its_doing and run.screens[earlier].data != after.data
             if isinstance(action, a.SetText):
                 fields[run.events[index]] = index
             elif role is Role.COMMIT:

@@ -74,7 +74,7 @@ def _candidates(
     shown = {index: check for index in range(1, len(seed) + 1) if (check := _shown(seed, index, effects))}
     for pivot in range(len(seed) + 1):
         ahead = {index: check for index, check in shown.items() if pivot < index <= pivot + _REACH}
-        stop = max((index for index, check in ahead.items() if check.worth == 1), default=max(ahead, default=pivot))
+        stop = max((index for index, check in ahead.items() if check.worth > 0.5), default=max(ahead, default=pivot))
         checks = _held(seed, pivot, effects)
         checks += [c._replace(worth=c.worth / (1 + (i - pivot) / 4)) for i, c in ahead.items() if i <= stop]
         found = []
@@ -101,6 +101,7 @@ def _shown(seed: Run, index: int, effects: Effects) -> _Check | None:
     if sights and effects.between(seed.screens[sights[-1]], seed.screens[index]):
         is_typing = name[1].startswith(SetText.kind)
         worth = 0.05 if is_typing else 0.2 if seed.sets_something([index - 1]) else 1
+        worth *= 1 if seed.screens[sights[-1]].data != seed.screens[index].data else 0.6
         return _Check(name, worth, frozenset(seed.events[sights[-1] : index]))
     is_opened = seed.came_from[index] is None and seed.screens[index].is_own
     return _Check(name, 0.15, frozenset(name[1:])) if is_opened else None

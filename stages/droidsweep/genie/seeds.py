@@ -17,6 +17,7 @@ from droidsweep.replay.session import Session
 
 _ERRANDS = 0.85  # how often the next moves head for a known change, and are not chosen by weight
 _HOMECOMING = 3  # moves, at most
+_BACK = "press-key back"
 _PAUSE = Move(Wait(2_300), Wait.kind)
 
 
@@ -56,7 +57,7 @@ class Seeder:
         if not paths:
             return None
         chosen = min(paths, key=lambda path: self._reluctance(path) * walker.rng.uniform(1, 2))
-        self._tried[self._name(chosen[-1])] += 1
+        self._tried.update([name := self._name(chosen[-1]), (name[0], "")])
         return chosen
 
     def _changes(self, link: Link) -> bool:
@@ -67,13 +68,14 @@ class Seeder:
         )
 
     def _reluctance(self, path: Path) -> float:
-        screens = self._walker.chart.screens
+        """The user's items matter most, and the settings least. No page may take all the turns."""
+        screens, last = self._walker.chart.screens, path[-1]
         in_settings = any(screens[link.source].is_settings for link in path)
-        return (
-            (1 + self._tried[self._name(path[-1])])
-            * (6 + len(path))
-            * (8 if in_settings else 1 if path[-1].role is Role.COMMIT else 3)
-        )
+        is_on_item = any(move.row for move in moves_along(path)) and bool(screens[path[0].source].data)
+        place, event = self._name(last)
+        turns = (1 + self._tried[place, event]) * (4 + self._tried[place, ""]) ** 0.5
+        dullness = 30 if in_settings else 1 if last.affects_items else 2 if is_on_item else 5
+        return float(turns * (6 + len(path)) * dullness)
 
     def _name(self, link: Link) -> tuple[str, str]:
         return self._walker.chart.screens[link.source].place, link.event
@@ -91,7 +93,10 @@ class Seeder:
             run = self._run()
             if not run.below[-1] or (run.came_from[-1] is not None and run.last.page.window == ""):
                 return
-            if walker.length >= self._length or not walker.do("press-key back"):
+            ways_back = [link for link in walker.routes()[0] if link.event.startswith(_BACK)]
+            if any(not walker.chart.screens[link.target].is_own for link in ways_back):
+                return
+            if walker.length >= self._length or not walker.do(_BACK):
                 return
 
 

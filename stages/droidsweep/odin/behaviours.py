@@ -31,6 +31,7 @@ Fingerprint = frozenset[Token]
 class Outcome(NamedTuple):
     before: Screen
     after: Screen
+    base: Screen  # where the event closes a page or dialog, the page beneath as it was; else `before`
     subject: str  # the words of the item that the event is about
 
 
@@ -47,7 +48,8 @@ def is_judged(event: str) -> bool:
 
 
 def outcome_of(run: Run, index: int) -> Outcome:
-    return Outcome(run.screens[index], run.screens[index + 1], run.subject(index))
+    base = index if (earlier := run.came_from[index + 1]) is None else earlier
+    return Outcome(run.screens[index], run.screens[index + 1], run.screens[base], run.subject(index))
 
 
 def moves_to_judge(run: Run) -> Iterator[int]:
@@ -61,9 +63,9 @@ def fingerprint(outcome: Outcome, rules: Rules) -> Fingerprint:
     """The edit script between the abstracted layouts, as a set.
 
     Departure: where the event leads to another page, the script would mostly list what the old one held, so the new
-    page alone is taken. The item that the event is about reads the same whichever it is, and so do numbers.
+    page alone is taken, or what has changed on it if it lay beneath. The item that the event is about reads the same whichever it is, and so do numbers.
     """
-    before, after, subject = outcome
+    _, after, before, subject = outcome
     page = "page", after.page.activity, after.page.window, "" if Rule.TEXT in rules else _title(after, subject)
     new = _abstracted(after, rules, subject)
     if not before.is_comparable(after):

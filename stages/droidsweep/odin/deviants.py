@@ -50,7 +50,7 @@ class Mark(NamedTuple):
             return Claim(None) if usual.last.page != deviant.last.page else None
         verb, *label = self.token
         run = usual if self.is_usual else deviant
-        before, after, subject = outcome_of(run, len(run) - 1)
+        _, after, before, subject = outcome_of(run, len(run) - 1)
         facts = (
             f for f in (before if verb == "drops" else after).counts if list(abstract(f, self.rules, subject)) == label
         )

@@ -68,7 +68,7 @@ def _mine_ape(job: Job[ModelMining]) -> None:
                 model.observe(step)
     job.writer.extend(STATES, (("ape", s.id, s.activity, s.actions, sorted(s.trees)) for s in model.states()))
     job.writer.extend(
-        TRANSITIONS, (("ape", t.source, t.action, t.target, t.count, None, None, None) for t in model.transitions())
+        TRANSITIONS, (("ape", t.source, t.action, t.target, t.count, *models.NO_SAMPLE) for t in model.transitions())
     )
     job.writer.extend(
         REFINEMENTS,

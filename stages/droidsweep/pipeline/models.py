@@ -18,6 +18,7 @@ from droidsweep.store.log import Log
 from droidsweep.store.schema import INPUTS, STATES, TRANSITIONS
 
 GENIE, ODIN, ODIN_FROZEN = "genie", "odin", "odin-frozen"
+NO_SAMPLE = (None,) * 4  # the columns of `transitions` that only Genie's model fills
 _START = "reset"  # the action of the transition that has no source, and leads to the first state
 
 
@@ -39,7 +40,17 @@ def write_chart(context: Context[Any], chart: Chart) -> None:
     context.writer.extend(
         TRANSITIONS,
         (
-            (GENIE, e.source, e.event, e.target, e.count, e.role.name.lower(), e.closes, to_json(e.moves))
+            (
+                GENIE,
+                e.source,
+                e.event,
+                e.target,
+                e.count,
+                e.role.name.lower(),
+                e.closes,
+                e.affects_items,
+                to_json(e.moves),
+            )
             for e in chart.links
         ),
     )
@@ -55,7 +66,9 @@ def read_chart(log: Log, read: Reader) -> Chart:
 
 def _link(row: dict[str, Any]) -> Link:
     role, moves = Role[row["role"].upper()], tuple(from_json(row["moves"]))
-    return Link(row["source"], row["action"], row["target"], row["count"], role, row["closes"], moves)
+    return Link(
+        row["source"], row["action"], row["target"], row["count"], role, row["closes"], row["affects_items"], moves
+    )
 
 
 def write_model(context: Context[Any], name: str, model: Model) -> None:
@@ -64,7 +77,7 @@ def write_model(context: Context[Any], name: str, model: Model) -> None:
         (source, *edge) for source, leaving in model.edges.items() for edge in leaving.items()
     ]
     edges += [(None, _START, model.start)] if model.start else []
-    context.writer.extend(TRANSITIONS, ((name, *edge, None, None, None, None) for edge in edges))
+    context.writer.extend(TRANSITIONS, ((name, *edge, None, *NO_SAMPLE) for edge in edges))
 
 
 def read_model(log: Log, name: str) -> Model:

@@ -76,6 +76,7 @@ _CONTENTS = {
     "search": _Content("search|query|filter|find", ("a", "e", "{word}"), _BAD_TEXT),  # a letter matches something
     "text": _Content("name|title|note|description|comment", ("{word}", "{word} {small}"), _BAD_TEXT),
 }
+_LONGEST_CLUE = 100  # a longer one is an example or an essay, and may hold any word
 _PATTERNS = {name: re.compile(rf"\b(?:{content.words})\b") for name, content in _CONTENTS.items()}
 # Zero is left out: it is also what many fields hold from the start.
 _MALFORMED = frozenset(text for content in _CONTENTS.values() for text in content.malformed) - {"0"}
@@ -141,7 +142,9 @@ def content_of(tree: Tree, position: int) -> str:
 
 def _guess(widget: Widget, label: str) -> str:
     for clue in (widget.hint, widget.description, widget.short_id, label):
-        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", clue[:200]).lower()
+        if len(clue) > _LONGEST_CLUE:
+            continue
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", clue).lower()
         for name, pattern in _PATTERNS.items():
             if pattern.search(words):
                 return name

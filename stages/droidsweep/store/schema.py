@@ -123,6 +123,7 @@ TRANSITIONS = _table(
     count=INT,
     role=TEXT,
     closes=BOOL,
+    affects_items=BOOL,
     moves=TEXT,
 )
 REFINEMENTS = _table(
