@@ -53,8 +53,6 @@ def role_of(action: a.Action, position: int | None, before: Screen, after: Scree
         return Role.CANCEL if _CANCELS.search(words) else Role.OPEN if after.page.window == "drawer" else Role.LEAVE
     if stays and position is not None and _is_entry(before, position):
         return Role.ENTER if before.counts != after.counts else Role.IDLE
-    if stays and position is None and not has_notice and before.counts == after.counts:
-        return Role.IDLE
     if has_notice or action == a.PressKey("enter") or _CONFIRMS.search(words) or before.page.window == "foreign":
         return Role.COMMIT
     if stays:

@@ -12,12 +12,13 @@ from droidsweep.gui.diff import Labelled
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.inputs import is_ours
-from droidsweep.replay.options import Option, all_options
+from droidsweep.replay.options import MENU, Option, all_options
 
 PRESSABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE
 _LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _NOT_LISTS = ("ScrollView", "ViewPager", "Spinner", "NumberPicker")
 _BAR = 0.12  # of the height: a title stands above this line
+_OVERFLOW = "More options"
 _FEW = 6  # rows
 _ALIKE = 0.6  # the share of their controls that two screens of one page have in common
 _SETTINGS = re.compile(r"setting|preference|prefs|config|option", re.IGNORECASE)
@@ -144,6 +145,8 @@ class Screen:
         for option in all_options(self.tree) if len(self.tree) else ():
             if option.kind != LongTap.kind or option.position is None or not self._has_tooltip(option.position):
                 found.setdefault(self.event(option), []).append(option)
+        if any(event.endswith(_OVERFLOW) for event in found):
+            found.pop(self.event(MENU), None)  # it opens the same menu, and today's phones have no such key
         return found
 
     def _has_tooltip(self, position: int) -> bool:

@@ -12,7 +12,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.odin.model import LONGEST_INPUT
 
 SUBJECT = "‹it›"
-_JUDGED = ("tap ", "long-tap ", "press-key back", "press-key enter", "press-key menu")
+_JUDGED = ("tap ", "long-tap ", "press-key back", "press-key enter")
 
 
 class Rule(StrEnum):

@@ -1,7 +1,7 @@
 """Calibration (3.2, algorithm 1): random walks on the model lead more inputs to the states that have fewest."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from droidsweep.contrast.moves import finish
@@ -9,10 +9,10 @@ from droidsweep.contrast.run import Run
 from droidsweep.contrast.walker import Walker
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
-from droidsweep.odin.model import LONGEST_INPUT, STYLE, Model, Word, layout_in, layout_of, mine, word_of
+from droidsweep.odin.model import LONGEST_INPUT, STYLE, Model, Word, layout_in, layout_of, word_of
 from droidsweep.replay.inputs import Style
 
-_DETOURS = 10  # moves beyond the shortest way
+_DETOURS = 4  # moves beyond the shortest way
 _REPEATABLE = tuple(
     f"{kind} "
     for kind in (a.Tap.kind, a.LongTap.kind, a.SetText.kind, a.Scroll.kind, a.MoveSeekBar.kind, a.SetNumber.kind)
@@ -57,32 +57,22 @@ def _distances(model: Model, target: str) -> dict[str, int]:
     return distances
 
 
-def calibrate(walker: Walker, given: Sequence[Word], most: int) -> Iterator[tuple[Word, bool]]:
-    """Each new input, and whether it reached its target. It ends after `most` that did, or with the budget.
-
-    Departure: the model is mined again after the first miss, and then whenever the misses have doubled.
-    """
-    words, session = list(given), walker.session
-    model = mine(words)
-    reached = model.inputs_per_state(words)
-    given_up: Counter[str] = Counter()  # by layout, as states change their names
-    hits = misses = 0
-    while hits < most and reached and not session.meter.exhausted:
-        target = min(reached, key=lambda state: (reached[state] + given_up[layout_in(state)], walker.rng.random()))
+def calibrate(walker: Walker, model: Model, given: Iterable[Word], most: int) -> Iterator[tuple[Word, bool]]:
+    """Each new input, and whether it reached its target. It ends after `most` that did, or with the budget."""
+    session, reached = walker.session, model.inputs_per_state(given)
+    missed: Counter[str] = Counter()  # so that a state which cannot be reached does not take every turn
+    while most > 0 and reached and not session.meter.exhausted:
+        target = min(reached, key=lambda state: (reached[state] + missed[state], walker.rng.random()))
         if (walk := random_walk(model, target, walker.rng)) is None:
             del reached[target]
             continue
         session.begin()
         is_hit = all(_take(walker, event, state) for event, state in walk)
-        words.append(word_of(Run(finish(session, EndReason.DONE if is_hit else EndReason.DIVERGED), walker.read)))
-        yield words[-1], is_hit
-        hits, misses = hits + is_hit, misses + (not is_hit)
-        given_up[layout_in(target)] += not is_hit
-        if not is_hit and misses.bit_count() == 1:
-            model = mine(words)
-            reached = model.inputs_per_state(words)
-        else:
-            reached.update(set(model.path(words[-1])) & reached.keys())
+        word = word_of(Run(finish(session, EndReason.DONE if is_hit else EndReason.DIVERGED), walker.read))
+        yield word, is_hit
+        most -= is_hit
+        missed[target] += not is_hit
+        reached.update(set(model.path(word)) & reached.keys())
 
 
 def _take(walker: Walker, event: str, state: str) -> bool:

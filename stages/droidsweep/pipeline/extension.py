@@ -1,16 +1,15 @@
-"""Freezes Odin's model, and gathers behaviours: many histories for each page and event."""
+"""Gathers Odin's behaviours, with its model frozen: many histories for each page and event."""
 
 from pydantic import Field
 
 from droidsweep.contrast.screen import Reader
 from droidsweep.contrast.walker import Walker
 from droidsweep.odin.extension import Extender, pairs_of
-from droidsweep.odin.model import mine
 from droidsweep.odin.samples import MOST_INPUTS
 from droidsweep.pipeline import models
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
-from droidsweep.store.schema import BALANCE, FACTS, STATES, TRANSITIONS
+from droidsweep.store.schema import BALANCE, FACTS
 
 
 class Extension(Params):
@@ -19,8 +18,7 @@ class Extension(Params):
 
 def plan(planning: Planning[Extension]) -> list[Task]:
     words = models.read_words(planning.log)
-    model = mine(words)
-    models.write_model(planning, models.ODIN_FROZEN, model)
+    model = models.read_model(planning.log, models.ODIN_FROZEN)
     added = set(planning.log.column("SELECT trace FROM inputs WHERE on_target NOTNULL"))
     before = model.inputs_per_state(word for word in words if word.trace not in added)
     planning.writer.extend(BALANCE, ((s, before[s], count) for s, count in model.inputs_per_state(words).items()))
@@ -38,7 +36,7 @@ def work(job: Job[Extension]) -> None:
 STAGE = Stage(
     "extension",
     reads=("exploration", "stress", "weighted-exploration", "model-mining", "input-calibration"),
-    writes=(*FACTS, STATES, TRANSITIONS, BALANCE),
+    writes=(*FACTS, BALANCE),
     params=Extension,
     plan=plan,
     work=work,

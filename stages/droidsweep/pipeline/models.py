@@ -1,5 +1,6 @@
 """Stores and loads what Genie's and Odin's stages hand to each other."""
 
+import itertools
 from collections.abc import Iterable
 from sys import intern
 from typing import Any
@@ -81,8 +82,10 @@ def write_model(context: Context[Any], name: str, model: Model) -> None:
 
 
 def read_model(log: Log, name: str) -> Model:
-    model = Model(edges={state: {} for state in log.column("SELECT state FROM states WHERE model = ?", name)})
-    for row in log.stream("SELECT source, action, target FROM transitions WHERE model = ?", name):
+    model = Model(
+        edges={state: {} for state in log.column("SELECT state FROM states WHERE model = ? ORDER BY 1", name)}
+    )
+    for row in log.stream("SELECT source, action, target FROM transitions WHERE model = ? ORDER BY ALL", name):
         if row["source"] is None:
             model.start = row["target"]
         else:
@@ -96,12 +99,9 @@ def write_words(context: Context[Any], words: Iterable[tuple[Word, int | None, b
     context.writer.extend(INPUTS, rows)
 
 
-def read_words(log: Log) -> list[Word]:
+def read_words(log: Log, *, hits: bool = True) -> list[Word]:
     """In the order of mining: this sweep's explorations, what it inherited, and then calibration."""
-    rows = log.stream("SELECT trace, layouts, events FROM inputs WHERE on_target IS NULL")
-    later = log.stream("SELECT trace, layouts, events FROM inputs WHERE on_target NOTNULL ORDER BY trace")
-    return [
-        Word(row["trace"], [*map(intern, row["layouts"])], [*map(intern, row["events"])])
-        for part in (rows, later)
-        for row in part
-    ]
+    generated = log.stream("FROM inputs WHERE on_target IS NULL")
+    added = log.stream("FROM inputs WHERE on_target IN (false, ?) ORDER BY trace", hits)
+    rows = itertools.chain(generated, added)
+    return [Word(row["trace"], [*map(intern, row["layouts"])], [*map(intern, row["events"])]) for row in rows]
