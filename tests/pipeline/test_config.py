@@ -68,3 +68,11 @@ def test_assignments_take_toml_or_plain_text():
     assert stage_params(STAGES["model-mining"], {"adaptive": True}, ["adaptive=false"]).adaptive is False
     with pytest.raises(BadInput, match="KEY=VALUE"):
         stage_params(STAGES["exploration"], {}, ["policy"])
+
+
+def test_a_weight_is_read_in_any_case_and_needs_a_stage_that_has_one(tmp_path):
+    (tmp_path / "app.toml").write_text("[Weights]\nMutant_Execution = 3\n")
+    assert load_settings(tmp_path / "app.toml").weights == {"mutant-execution": 3}
+    (tmp_path / "app.toml").write_text("[weights]\nextensions = 3\n")
+    with pytest.raises(BadInput, match="did you mean 'extension'"):
+        load_settings(tmp_path / "app.toml")

@@ -11,6 +11,8 @@ from droidsweep.store.views import open_views
 from tests.support.fake_app import NotesApp
 from tests.support.fake_device import APP, FakeDevice
 
+CRASH_FINDERS = "ape,apechecker,appdoctor"
+
 
 class Unwatched:
     def stage(self, name, wave, waves):
@@ -35,7 +37,7 @@ def new_sweep(root, *, version="1.0", config=None, **flags):
     apk.parent.mkdir(exist_ok=True)
     apk.write_text(version)
     app = dataclasses.replace(APP, apks=(apk,), version=version, sha256=hashlib.sha256(version.encode()).hexdigest())
-    settings = load_settings(config, **{"budget": "600ev", "workers": 1, **flags})
+    settings = load_settings(config, **{"budget": "600ev", "workers": 1, "techniques": CRASH_FINDERS, **flags})
     return local.create_sweep(Store(root), app, settings)
 
 

@@ -10,8 +10,6 @@ from typer import Option
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
 
-BUDGET = "3000ev"
-
 
 def demo(
     fixed: Annotated[bool, Option("--fixed", help="Sweep the twin in which the bugs are mended.")] = False,
@@ -23,6 +21,7 @@ def demo(
 ) -> int:
     """Sweep the bundled sample app.
 
+    It comes with two seed flows for Genie, which a short sweep would be slow to hit on.
     Exits 0 when it found every planted bug, or with --fixed, nothing.
     """
     from droidsweep.base.console import stderr
@@ -31,7 +30,8 @@ def demo(
     from droidsweep.pipeline.config import load_settings
 
     # The sample is droidsweep's own code, so it may run where there is no sandbox.
-    settings = load_settings(budget=budget or BUDGET, workers=workers, seed=seed, allow_unconfined=True)
+    settings = load_settings(sample_file("demo.toml"), budget=budget, workers=workers, seed=seed, allow_unconfined=True)
+    stderr.print("Genie starts from two seed flows that come with the demo. Neither shows a bug by itself.")
     outcome = sweep_app(sample_file("sample-fixed.apk" if fixed else "sample.apk"), settings, store)
     print_outcome(outcome, as_json=as_json)
     if outcome.problems:

@@ -79,8 +79,11 @@ class Deviant:
 
     @property
     def urgency(self) -> tuple[float, ...]:
-        """A history that changed little leaves little room for a good reason."""
-        return self.standing is Standing.EXPLAINED, self.standing + self.behaviour.changes / 2, self.behaviour.move
+        """Earlier changes are a good reason for other data, and less so for anything else."""
+        outcome, token = self.behaviour.outcome, self.mark.token
+        is_data = token[1:3] in {fact.slot for fact in outcome.after.data | outcome.base.data} or "*" in token
+        doubt = min(self.behaviour.changes, 2) * (1 if is_data and self.standing is not Standing.WRONG_PLACE else 0.2)
+        return self.standing is Standing.EXPLAINED, self.standing / 2 + doubt, self.behaviour.move
 
 
 def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:

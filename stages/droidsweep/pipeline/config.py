@@ -48,7 +48,11 @@ def load_settings(config: Path | None = None, base: Settings | None = None, **fl
     for technique in settings.techniques or ():
         if technique not in TECHNIQUES:
             raise BadInput(f"unknown technique {technique!r}; {nearest(technique, TECHNIQUES)}")
-    return settings.model_copy(update={"stages": tables})
+    weighted = [stage.name for stage in PIPELINE if stage.weight]
+    weights = {_plain(name).replace("_", "-"): weight for name, weight in settings.weights.items()}
+    for name in weights.keys() - set(weighted):
+        raise BadInput(f"{where}weights.{name} is no stage that takes a share of the budget; {nearest(name, weighted)}")
+    return settings.model_copy(update={"stages": tables, "weights": weights})
 
 
 def stage_params(stage: Stage[Checked], base: Mapping[str, Any], assignments: Iterable[str] = ()) -> Checked:

@@ -104,6 +104,7 @@ class Settings(Params):
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
     allow_unconfined: bool = False
     allow_phones: bool = False
+    weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = {}  # by stage, in place of its own claim on the budget
     network: Network = Network()
     steering: SteeringTable = SteeringTable()
     adb: Adb = Adb()

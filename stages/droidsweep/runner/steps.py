@@ -7,6 +7,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -183,4 +184,6 @@ def _share(sweep: Sweep, run: Run, wave: int) -> Budget:
     place = order.index(stage)
     current = sweep.current()
     before = [current[other.name] for other in order[:place] if other.name in current]
-    return budgeting.share(order[place:], wave, settings_of(sweep), [*before, run])
+    settings = settings_of(sweep)
+    weighed = [replace(other, weight=settings.weights.get(other.name, other.weight)) for other in order[place:]]
+    return budgeting.share(weighed, wave, settings, [*before, run])

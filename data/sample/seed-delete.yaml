@@ -1,0 +1,7 @@
+appId: com.example.pantry
+---
+- launchApp
+- longPressOn: Olive oil
+- tapOn: Delete
+- tapOn:
+    id: button1

@@ -1,0 +1,5 @@
+appId: com.example.pantry
+---
+- launchApp
+- tapOn: Shopping list
+- tapOn: Lemons
