@@ -8,6 +8,7 @@ from droidsweep.apk.load import load_app
 from droidsweep.device.embedded import sandbox
 from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice
 from droidsweep.device.port import Environment
+from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.tree import Flag
 from tests.support.apk_builder import app_or_skip
@@ -75,6 +76,7 @@ def phone(booted):
         ("Files.card", ["mounted", "true", "255", "true"]),
         ("Files.media", ["[song]", "[1]", "written", "[picture.jpg, made.png]", "changed"]),
         ("Files.personal", ["[+12025550102]", "[Personal]", "[]"]),
+        ("Files.filter", ["[Ada Archer]", "[]"]),
         ("Files.settings", ["16", "SecurityException"]),
         (
             "Files.intents",
@@ -86,6 +88,7 @@ def phone(booted):
         ("Phone.visualize", ["0"]),
         ("Phone.equalize", ["5 3", "0 -1500", "Rock"]),
         ("Phone.pattern", ["HH:mm"]),
+        ("Phone.unparcel", ["VALUE VALUE"]),
         ("Phone.draw", ["true false"]),
         ("Phone.widgets", ["0"]),
         ("Phone.locate", ["asked", "51"]),
@@ -102,6 +105,19 @@ def test_scenario(phone, scenario, said):
 
 def test_every_common_service_exists(phone):
     assert phone.run("Phone.services", names=" ".join(SERVICES.split())) == ["[]"]
+
+
+def test_a_null_pointer_is_the_devices_fault_only_on_a_screen_that_waits_for_a_map(phone):
+    def crash():
+        phone.run("Phone.forget", may_crash=True)
+        return signature_of(phone.seen.failures[0], phone.app.package)
+
+    assert phone.run("Phone.map") == ["false"]
+    with_map = crash()
+    phone.reset()
+    without = crash()
+    assert ("map" in with_map.device_limit, without.device_limit) == (True, None)
+    assert with_map.key == without.key
 
 
 def test_a_sticky_service_comes_back_without_its_intent(phone):

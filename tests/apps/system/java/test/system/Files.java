@@ -65,6 +65,13 @@ public class Files {
     main.attempt(() -> column(main, CallLog.Calls.CONTENT_URI, "number", null));
   }
 
+  static void filter(Main main) {
+    for (String text : new String[] {"Ada A", "a/b's"}) {
+      main.say(column(main, Uri.withAppendedPath(ContactsContract.Contacts.CONTENT_FILTER_URI, Uri.encode(text)),
+          "display_name", null));
+    }
+  }
+
   static void settings(Main main) {
     main.say(Settings.Secure.getString(main.getContentResolver(), Settings.Secure.ANDROID_ID).length());
     main.attempt(() -> Settings.Global.putInt(main.getContentResolver(), Settings.Global.AIRPLANE_MODE_ON, 1));

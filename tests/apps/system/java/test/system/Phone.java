@@ -184,6 +184,24 @@ public class Phone {
     });
   }
 
+  enum Kept { VALUE }
+
+  static void unparcel(Main main) {
+    Parcel parcel = Parcel.obtain();
+    parcel.writeSerializable(Kept.VALUE);
+    parcel.writeValue(Kept.VALUE);
+    parcel.setDataPosition(0);
+    main.say(parcel.readSerializable() + " " + parcel.readValue(null));
+  }
+
+  static void map(Main main) {
+    main.say(com.google.android.gms.maps.MapView.isReady(main));
+  }
+
+  static void forget(Main main) {
+    main.onResult.accept(null);
+  }
+
   static void clip(Main main) {
     ClipboardManager clipboard = main.getSystemService(ClipboardManager.class);
     main.say(clipboard.getText());

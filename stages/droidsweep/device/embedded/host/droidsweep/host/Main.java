@@ -5,6 +5,7 @@ import droidsweep.host.actions.WidgetActions;
 import droidsweep.host.activity.ActivityService;
 import droidsweep.host.art.Art;
 import droidsweep.host.art.Lives;
+import droidsweep.host.art.Serialization;
 import droidsweep.host.loading.AppCode;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
@@ -59,6 +60,7 @@ public final class Main {
 
   private static void install() {
     Framework.install();
+    Serialization.install();
     MainLoop.install();
     PackageService.install();
     AppProcess.install(() -> {

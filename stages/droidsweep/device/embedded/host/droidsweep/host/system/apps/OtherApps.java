@@ -67,6 +67,7 @@ public final class OtherApps {
     Activities.outside = OtherApps::open;
     OtherPackages.install();
     CameraApp.install();
+    MissingMaps.install();
   }
 
   static List<OtherApp> matching(Intent given, String type) {

@@ -145,11 +145,12 @@ abstract class SqlProvider extends ContentProvider {
   /** Null for a path that has no route. */
   final Rows find(Uri uri) {
     for (Route route : routes) {
-      Matcher match = route.path().matcher(Objects.toString(uri.getPath(), ""));
+      Matcher match = route.path().matcher(Objects.toString(uri.getEncodedPath(), ""));
       if (!match.matches()) continue;
       String where = route.where();
       for (int i = 1; i < match.groupCount(); i++) {
-        where = where.replace("$" + i, DatabaseUtils.sqlEscapeString(Objects.toString(match.group(i), "")));
+        String segment = Uri.decode(Objects.toString(match.group(i), ""));
+        where = where.replace("$" + i, DatabaseUtils.sqlEscapeString(segment));
       }
       String row = match.group("row");
       return new Rows(route.table(), row == null ? where : where + " AND _id = " + row, route.type(), row != null);
