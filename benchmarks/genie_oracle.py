@@ -47,8 +47,9 @@ def main() -> None:
 
 
 def show(name: str, figures: dict[str, float]) -> None:
+    fast, slow = figures["fast"], figures["slow"]
     print(
-        f"{name}: {figures['fast']:.3f} s against {figures['slow']:.1f} s, {figures['slow'] / figures['fast']:.0f} times;"
+        f"{name}: {fast:.3f} s against {slow:.1f} s, {slow / fast:.0f} times;"
         f" {figures['differing']:.0f} verdicts differ; {figures['run']:.0f} mutants,"
         f" {figures['run'] / figures['minutes']:.0f} a minute, {figures['replayed'] / figures['run']:.0%} replayed"
     )

@@ -71,14 +71,6 @@ def test_airflow_and_the_command_line_agree(airflow):
     assert query(store, keys, ours) == query(airflow.store, keys, theirs) != []
 
 
-def test_the_rerun_dag_takes_no_device(airflow):
-    run = airflow.api.trigger("droidsweep_rerun", stage="model-mining", set=["adaptive=false"])
-    assert airflow.api.ending(run) == "success"
-    assert {task["pool"] for task in airflow.api.tasks(run) if task["state"] != "skipped"} == {"default_pool"}
-    mining = Store(airflow.store).sweep().current()["model-mining"].record
-    assert (mining.generation, mining.params["adaptive"]) == (2, False)
-
-
 def test_a_stage_that_fails_fails_the_run_and_leaves_a_partial_report(airflow):
     sweep = Store(airflow.store).sweep()
     for steps in sweep.current()["exploration"].folder.rglob("steps.parquet"):

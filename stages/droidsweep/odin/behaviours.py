@@ -63,7 +63,8 @@ def fingerprint(outcome: Outcome, rules: Rules) -> Fingerprint:
     """The edit script between the abstracted layouts, as a set.
 
     Departure: where the event leads to another page, the script would mostly list what the old one held, so the new
-    page alone is taken, or what has changed on it if it lay beneath. The item that the event is about reads the same whichever it is, and so do numbers.
+    page alone is taken, or what has changed on it if it lay beneath.
+    The item that the event is about reads the same whichever it is, and so do numbers.
     """
     _, after, before, subject = outcome
     page = "page", after.page.activity, after.page.window, "" if Rule.TEXT in rules else _title(after, subject)
