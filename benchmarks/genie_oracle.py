@@ -40,6 +40,7 @@ def main() -> None:
         results = Counter(log.column("SELECT result FROM mutant_runs WHERE result != 'pruned'"))
         minutes = log.column("SELECT sum(seconds) / 60 FROM attempts WHERE stage = 'mutant-execution'")[0]
         figures = {"fast": fast, "slow": slow, "run": results.total(), "replayed": results["replayed"]}
+        figures |= {"rerouted": results["rerouted"]}
         figures |= {"minutes": minutes, "differing": sum(a != b for a, b in zip(ours, theirs, strict=True))}
         totals.update(figures)
         show(sweep.app.label, figures)
@@ -51,7 +52,8 @@ def show(name: str, figures: dict[str, float]) -> None:
     print(
         f"{name}: {fast:.3f} s against {slow:.1f} s, {slow / fast:.0f} times;"
         f" {figures['differing']:.0f} verdicts differ; {figures['run']:.0f} mutants,"
-        f" {figures['run'] / figures['minutes']:.0f} a minute, {figures['replayed'] / figures['run']:.0%} replayed"
+        f" {figures['run'] / figures['minutes']:.0f} a minute, {figures['replayed'] / figures['run']:.0%} replayed,"
+        f" {figures['rerouted'] / figures['run']:.0%} more after a shortened insertion"
     )
 
 

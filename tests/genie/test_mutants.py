@@ -52,8 +52,15 @@ def test_mutants_that_share_a_dead_end_are_pruned():
     executor = Executor(session, read, Random(0))
     assert executor.run(seed, 1, save, 2)[0] is Result.UNREPLAYABLE
     resets = session.device.resets
-    assert executor.run(seed, 1, [*save, *seed.moves], 2) == (Result.PRUNED, None)
+    assert executor.run(seed, 1, [*save, *seed.moves], 2) == (Result.PRUNED, None, 0)
     assert session.device.resets == resets
+
+
+def test_an_insertion_that_ends_on_another_page_presses_back():
+    session = shelf()
+    seed, opening = run_of(session, "Cocoa", "Beans"), run_of(session, "Add").moves
+    result, trace, inserted = Executor(session, Reader(), Random(0)).run(seed, 1, opening, 2)
+    assert (result, inserted, len(trace.steps)) == (Result.REPLAYED, 2, 5)
 
 
 def test_a_second_run_finds_what_changes_by_itself():

@@ -96,6 +96,8 @@ def counterpart(fact: Fact, has: Screen, lacks: Screen) -> Fact | None:
 
 def _difference(claim: Claim, usual: Screen, deviant: Screen) -> str:
     fact, shown = claim
+    if fact is None and usual.page == deviant.page:
+        return "it ends otherwise than usual"
     if fact is None:
         return f"it shows {_page(deviant)} instead of {_page(usual)}"
     has, lacks = (usual, deviant) if shown else (deviant, usual)

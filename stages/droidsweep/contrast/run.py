@@ -82,6 +82,7 @@ class Run:
                 step.action, step.position, self.screens[index], self.screens[index + 1], bool(step.after.notices)
             )
             is_choice = role is Role.OPEN and self.came_from[index + 1] is not None and step.position is not None
+            is_choice &= self.screens[index].page[:3] != self.screens[index + 1].page[:3]  # not just another tab
             roles.append(Role.COMMIT if is_choice else role)
         return roles
 

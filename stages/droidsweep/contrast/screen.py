@@ -12,13 +12,14 @@ from droidsweep.gui.diff import Labelled
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.inputs import is_ours
-from droidsweep.replay.options import MENU, Option, all_options
+from droidsweep.replay.options import MENU, OPEN_DRAWER, Option, all_options
 
 PRESSABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE
 _LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _NOT_LISTS = ("ScrollView", "ViewPager", "Spinner", "NumberPicker")
 _BAR = 0.12  # of the height: a title stands above this line
-_OVERFLOW = "More options"
+_OVERFLOW = re.compile(r"More options$")
+_NAVIGATION = re.compile(r"^tap ImageButton# .*(navigat|drawer)", re.IGNORECASE)
 _FEW = 6  # rows
 _ALIKE = 0.6  # the share of their controls that two screens of one page have in common
 _SETTINGS = re.compile(r"setting|preference|prefs|config|option", re.IGNORECASE)
@@ -82,7 +83,7 @@ class Screen:
         if self.drawer is not None:
             return Page(self.activity, "drawer", "", ())
         tabs = [fact.words for p, fact in self.facts.items() if fact.state == "selected" and self._is_tab(p)]
-        return Page(self.activity, "", self._title(), tuple(filter(None, tabs)))
+        return Page(self.activity, "", self._title(), tuple(dict.fromkeys(filter(None, tabs))))
 
     @cached_property
     def place(self) -> str:
@@ -143,11 +144,16 @@ class Screen:
         """What can be done here, by event."""
         found: dict[str, list[Option]] = {}
         for option in all_options(self.tree) if len(self.tree) else ():
-            if option.kind != LongTap.kind or option.position is None or not self._has_tooltip(option.position):
+            if option.position is None or self._is_offered(option.kind, option.position):
                 found.setdefault(self.event(option), []).append(option)
-        if any(event.endswith(_OVERFLOW) for event in found):
-            found.pop(self.event(MENU), None)  # it opens the same menu, and today's phones have no such key
+        for shortcut, button in (MENU, _OVERFLOW), (OPEN_DRAWER, _NAVIGATION):
+            if any(map(button.search, found)):
+                found.pop(self.event(shortcut), None)  # a user would take the button
         return found
+
+    def _is_offered(self, kind: str, position: int) -> bool:
+        is_beside_drawer = self.drawer is not None and position not in self.tree.subtree(self.drawer)
+        return not is_beside_drawer and not (kind == LongTap.kind and self._has_tooltip(position))
 
     def _has_tooltip(self, position: int) -> bool:
         """A long press on a button in the bar only shows its name."""

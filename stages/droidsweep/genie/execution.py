@@ -3,20 +3,26 @@
 import dataclasses
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import takewhile
 from random import Random
+from typing import NamedTuple
 
 from droidsweep.contrast.moves import Move, adapt, finish, perform
 from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Reader
+from droidsweep.contrast.screen import Reader, Screen
 from droidsweep.genie.oracle import has_returned
-from droidsweep.gui.actions import SetText
+from droidsweep.gui.actions import PressKey, SetText
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.inputs import is_ours
 from droidsweep.replay.session import Session
 
+_BACK = Move(PressKey("back"), "press-key back")
+_MOST_BACKS = 3
+
 
 class Result(StrEnum):
     REPLAYED = "replayed"
+    REROUTED = "rerouted"  # replayed, but its insertion could not be followed to its end, and came back early
     CUT_SHORT = "cut-short"  # a later move of the seed found no widget; what came before it is judged
     STRAYED = "strayed"  # the insertion did not return to the pivot
     UNREPLAYABLE = "unreplayable"
@@ -24,32 +30,59 @@ class Result(StrEnum):
     FAILED = "failed"  # the app did
 
 
+class Execution(NamedTuple):
+    result: Result
+    trace: Trace | None
+    inserted: int = 0  # the moves that were really put in
+
+
 class Executor:
     def __init__(self, session: Session, read: Reader, rng: Random) -> None:
         self._session, self._read, self._rng = session, read, rng
         self._dead_ends: set[tuple[object, ...]] = set()
 
-    def run(self, seed: Run, pivot: int, insertion: Sequence[Move], stop: int) -> tuple[Result, Trace | None]:
-        moves = [*seed.moves[:pivot], *insertion, *seed.moves[pivot:stop]]
-        names = tuple((move.event, move.row) for move in moves)
+    def run(self, seed: Run, pivot: int, insertion: Sequence[Move], stop: int) -> Execution:
+        names = tuple((move.event, move.row) for move in (*seed.moves[:pivot], *insertion))
         if any(names[:length] in self._dead_ends for length in range(1, len(names) + 1)):
-            return Result.PRUNED, None
-        session, inserted = self._session, range(pivot, pivot + len(insertion))
+            return Execution(Result.PRUNED, None)
+        self._session.begin()
+        done = self._do(seed.moves[:pivot])
+        done += self._insert(seed, insertion) if done == pivot else 0
+        if done < len(names):
+            self._dead_ends.add(names[: done + 1])
+        if done <= pivot:
+            return self._end(Result.UNREPLAYABLE)
+        if not self._come_back(seed.screens[pivot]):
+            return self._end(Result.STRAYED)
+        inserted = len(self._session.steps) - 1 - pivot
+        if self._do(seed.moves[pivot:stop]) < stop - pivot:
+            return self._end(Result.CUT_SHORT, inserted)
+        return self._end(Result.REPLAYED if done == len(names) else Result.REROUTED, inserted)
+
+    def _do(self, moves: Sequence[Move]) -> int:
+        """How many it could."""
+        return sum(1 for _ in takewhile(lambda move: perform(self._session, move, self._read), moves))
+
+    def _insert(self, seed: Run, insertion: Sequence[Move]) -> int:
         spared = {move.row for move in seed.moves} - {""}
-        result = Result.REPLAYED
-        session.begin()
-        for index, move in enumerate(moves):
-            screen = self._read(session.current)
-            found = adapt(move, screen, self._rng, spared) if index in inserted[1:] else move
-            if found is None or not perform(session, _reworded(found) if index in inserted else found, self._read):
-                result = Result.CUT_SHORT if index >= inserted.stop else Result.UNREPLAYABLE
-            elif index == inserted[-1] and not has_returned(seed.screens[pivot], self._read(session.current)):
-                result = Result.STRAYED
-            if result is not Result.REPLAYED:
-                self._dead_ends.add(names[: index + 1])
+        for done, move in enumerate(insertion):
+            found = adapt(move, self._read(self._session.current), self._rng, spared) if done else move
+            if found is None or not self._do([_reworded(found)]):
+                return done
+        return len(insertion)
+
+    def _come_back(self, pivot: Screen) -> bool:
+        """Departure: the model's way back is often wrong, so an insertion that ends on another page presses Back."""
+        for _ in range(_MOST_BACKS):
+            screen = self._read(self._session.current)
+            if screen.is_comparable(pivot) or screen.page.window == "gone" or not self._do([_BACK]):
                 break
-        trace = finish(session, EndReason.DONE if result is Result.REPLAYED else EndReason.DIVERGED)
-        return Result.FAILED if trace.failures else result, trace
+        return has_returned(pivot, self._read(self._session.current))
+
+    def _end(self, result: Result, inserted: int = 0) -> Execution:
+        is_whole = result in (Result.REPLAYED, Result.REROUTED)
+        trace = finish(self._session, EndReason.DONE if is_whole else EndReason.DIVERGED)
+        return Execution(Result.FAILED if trace.failures else result, trace, inserted)
 
 
 def _reworded(move: Move) -> Move:

@@ -10,6 +10,7 @@ from droidsweep.contrast.chart import Chart, Link, Path, moves_along
 from droidsweep.contrast.moves import Move, aimed
 from droidsweep.contrast.roles import Role
 from droidsweep.contrast.run import Run
+from droidsweep.contrast.screen import Screen
 from droidsweep.contrast.survey import state_of
 from droidsweep.genie.independence import active_views
 from droidsweep.gui import actions as a
@@ -37,11 +38,11 @@ class Search:
 
     def at(self, seed: Run, pivot: int) -> list[Loop]:
         screen = seed.screens[pivot]
-        if not screen.is_own:
+        if not screen.is_own or screen.page.window == "drawer":  # all that a drawer offers leaves its page
             return []
         active = active_views(seed, pivot)
         found: dict[tuple[str, ...], Loop] = {}
-        for loop in (*self._echoes(seed, pivot), *self._in_model(seed, pivot)):
+        for loop in (*self._echoes(seed, pivot), *self._in_model(screen)):
             for first in self._starts(loop.moves[0], seed, pivot, active):
                 found.setdefault((first.row, *loop.events), loop._replace(moves=(first, *loop.moves[1:])))
         interruptions = [Loop((Move(action, action.kind),), False) for action in INTERRUPTIONS]
@@ -72,30 +73,25 @@ class Search:
                 if seed.roles[start] not in (Role.IDLE, Role.LEAVE) and seed.roles[stop - 1] is not Role.IDLE:
                     yield Loop(tuple(seed.moves[start:stop]), bool(seed.changes(span)), seed.sets_something(span))
 
-    def _in_model(self, seed: Run, pivot: int) -> list[Loop]:
-        screen = seed.screens[pivot]
-        beneath = tuple(dict.fromkeys(seed.screens[index].place for index in seed.below[pivot]))
-        key = state_of(screen), frozenset(screen.options), beneath
+    def _in_model(self, screen: Screen) -> list[Loop]:
+        key = state_of(screen), frozenset(screen.options)
         if key not in self._known:
-            paths = self._paths(seed, pivot, set(beneath) - {screen.place})
-            self._known[key] = [self._loop(path) for path in (*paths, *islice(self._pairs(paths), self._most // 10))]
+            paths = self._paths(screen)
+            closed = [path for path in paths if self._chart.screens[path[-1].target].is_comparable(screen)]
+            self._known[key] = [self._loop(path) for path in (*paths, *islice(self._pairs(closed), self._most // 10))]
         return self._known[key]
 
-    def _paths(self, seed: Run, pivot: int, beneath: set[str]) -> list[Path]:
+    def _paths(self, screen: Screen) -> list[Path]:
         """Departure: the paper's breadth-first search spends its bound on variants of the first few events.
 
         This one takes, shortest first, one loop through each edge. None goes back past the pivot, whose page would
         then be opened anew, and rightly be empty.
         """
-        chart, screen = self._chart, seed.screens[pivot]
+        chart = self._chart
         home = set(chart.alike(screen))
 
         def passes(state: str) -> bool:
-            return (
-                state not in home
-                and chart.screens[state].place not in beneath
-                and chart.screens[state].page.window != "gone"
-            )
+            return state not in home and chart.screens[state].page.window != "gone"
 
         openings = [link for link in chart.openings(screen, state_of(screen)) if not _leaves(link)]
         back = chart.ways_to(sorted(home), passes)
@@ -103,10 +99,27 @@ class Search:
         outward += [
             (*way, link) for state, way in chart.ways_from(openings, passes).items() for link in chart.leaving[state]
         ]
-        paths = [(*way, *back[way[-1].target]) for way in outward if way[-1].target in back]
-        paths = [path for path in paths if self._is_within_bounds(path)]
+        paths = []
+        for way in outward:
+            whole = (*way, *back.get(way[-1].target, ()))
+            path = whole if self._is_stacked(whole, screen) else way  # else the run finds its own way back
+            if self._is_stacked(path, screen) and self._is_within_bounds(path):
+                paths.append(path)
         self._rng.shuffle(paths)
         return sorted(paths, key=len)
+
+    def _is_stacked(self, path: Path, pivot: Screen) -> bool:
+        """Where closing a page leads depends on the way there, so it must lead to a page that this path has opened."""
+        stack = [pivot.place]
+        for link in path:
+            target = self._chart.screens[link.target]
+            if target.place in stack:
+                del stack[stack.index(target.place) + 1 :]
+            elif link.closes or link.role in (Role.LEAVE, Role.CANCEL) or target.page.window == "gone":
+                return False
+            else:
+                stack.append(target.place)
+        return True
 
     def _pairs(self, paths: list[Path]) -> Iterator[Path]:
         """Two short loops in a row."""

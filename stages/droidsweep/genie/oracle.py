@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from droidsweep.contrast.claims import Claim, Contrast, counterpart, finding_id
-from droidsweep.contrast.roles import Role, makes
+from droidsweep.contrast.roles import Role, confirms, makes
 from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Fact, Screen, digest
 from droidsweep.genie.effects import Effect, Effects
@@ -66,6 +66,8 @@ class Mutant:
             return Insertion.LOOK
         if run.sets_something(changes):
             return Insertion.SETTING
+        if not any(confirms(run.screens[index], run.position(index)) or run.subject(index) for index in changes):
+            return Insertion.SETTING  # a bare switch, such as "Show deleted"
         creates = any(makes(run.screens[index], run.position(index)) for index in self.inserted)
         return Insertion.ITEM if creates or run.subject(self.pivot) else Insertion.OTHER
 

@@ -16,7 +16,7 @@ from droidsweep.store.log import Log
 from droidsweep.store.schema import VIOLATIONS
 
 _SIGHTINGS = 3  # of one error, that diagnosis may try
-_JUDGED = "result IN ('replayed', 'cut-short', 'failed')"
+_JUDGED = "inserted > 0"
 
 
 class Oracle(Params):
@@ -29,7 +29,7 @@ def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
     seeds = models.runs_of(log, read, (row["seed"] for row in rows.values()))
     for trace in read_traces(log, f"trace IN (SELECT trace FROM mutant_runs WHERE {_JUDGED})"):
         row = rows[trace.id]
-        yield Mutant(seeds[row["seed"]], Run(trace, read), row["pivot"], len(row["events"]))
+        yield Mutant(seeds[row["seed"]], Run(trace, read), row["pivot"], row["inserted"])
 
 
 def work(job: Job[Oracle]) -> None:

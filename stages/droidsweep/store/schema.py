@@ -180,7 +180,9 @@ MUTANTS = _table(
     events=TEXTS,
     moves=TEXT,
 )
-MUTANT_RUNS = _table("mutant_runs", "What came of running each mutant", mutant=INT, result=TEXT, trace=TEXT)
+MUTANT_RUNS = _table(
+    "mutant_runs", "What came of running each mutant", mutant=INT, result=TEXT, trace=TEXT, inserted=INT
+)
 INPUTS = _table(
     "inputs",
     "The traces that Odin's model is mined from, as it sees them",
