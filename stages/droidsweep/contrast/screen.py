@@ -20,6 +20,7 @@ _NOT_LISTS = ("ScrollView", "ViewPager", "Spinner", "NumberPicker")
 _BAR = 0.12  # of the height: a title stands above this line
 _OVERFLOW = re.compile(r"More options$")
 _NAVIGATION = re.compile(r"^tap ImageButton# .*(navigat|drawer)", re.IGNORECASE)
+_TALLEST_ROW = 0.6  # of the height
 _FEW = 6  # rows
 _ALIKE = 0.6  # the share of their controls that two screens of one page have in common
 _SETTINGS = re.compile(r"setting|preference|prefs|config|option", re.IGNORECASE)
@@ -273,6 +274,8 @@ class Screen:
     def _is_row(self, position: int) -> bool:
         tree, widget = self.tree, self.tree[position]
         parent = tree[widget.parent]
+        if widget.bottom - widget.top > _TALLEST_ROW * tree[0].bottom:
+            return False  # a page of a pager
         if parent.cls.endswith(_NOT_LISTS) or (widget.parent > 0 and tree[parent.parent].cls.endswith("ViewPager")):
             return parent.cls.endswith(_LISTS)
         if parent.cls.endswith(_LISTS) or parent.has(Flag.SCROLLABLE):

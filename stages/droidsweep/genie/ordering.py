@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import statistics
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
@@ -44,10 +43,10 @@ def ordered(seeds: Iterable[Run], favoured: Collection[str], search: Search, eff
         planned, values = candidates[number]
         parts = _parts(planned.loop)
         gains = (
-            value * statistics.fmean(_FADING ** tried[part, name] for part in parts) / math.sqrt(1 + tried[name] / 2)
+            value * sum(_FADING ** tried.get((part, name), 0) for part in parts) / math.sqrt(1 + tried[name] / 2)
             for name, value in values.items()
         )
-        return sum(gains) / math.sqrt(1 + min(tried[part] for part in parts) / 4)
+        return sum(gains) / len(parts) / math.sqrt(1 + min(tried[part] for part in parts) / 4)
 
     queue = [(-sum(values.values()), number) for number, (_, values) in enumerate(candidates)]
     heapq.heapify(queue)
