@@ -13,7 +13,7 @@ from typing import NamedTuple
 from droidsweep.contrast.claims import Claim, Contrast, counterpart, finding_id
 from droidsweep.contrast.roles import Role, confirms, makes
 from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Fact, Screen, digest
+from droidsweep.contrast.screen import Fact, Screen, digest, general
 from droidsweep.genie.effects import Effect, Effects
 from droidsweep.gui.actions import Relaunch
 
@@ -94,8 +94,8 @@ class Mutant:
 
 
 def has_returned(pivot: Screen, screen: Screen) -> bool:
-    """4.3: it is the same page, and at least half of the texts are still there."""
-    texts, others = ({fact.text for fact in each.counts if fact.text} for each in (pivot, screen))
+    """4.3: it is the same page, and at least half of the texts are still there, whatever their numbers."""
+    texts, others = ({general(fact.text) for fact in each.counts if fact.text} for each in (pivot, screen))
     return pivot.is_comparable(screen) and len(texts & others) >= _SAME_TEXTS * len(texts)
 
 
