@@ -54,7 +54,8 @@ def row(app: str, policy: str, run: dict[str, Any]) -> list[str]:
     reach = ["/".join(map(str, run["coverage"].get(unit, ()))) for unit in ("method", "activity")]
     seconds = f"{run['seconds']:.0f}{' (ended early)' if run['ended_early'] else ''}"
     speed, memory = f"{run['events'] / run['seconds']:.0f}", f"{run['peak_bytes'] / 1e9:.2f}"
-    return [app, policy, ", ".join(bugs), str(len(run["findings"])), *reach, seconds, speed, memory]
+    steps = ",".join(str(finding["steps"]) for finding in run["findings"])
+    return [app, policy, ", ".join(bugs), steps, *reach, seconds, speed, memory]
 
 
 def found_at(runs: dict[str, dict[str, Any]]) -> list[float]:
@@ -95,7 +96,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--stop-early", action="store_true", help="go to diagnosis once an app's crashes have shown")
     parser.add_argument("--no-runs", action="store_true", help="report only what FOLDER holds")
-    parser.add_argument("--plot", type=Path, metavar="FILE", help="crashes found over time; it needs matplotlib")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="crashes found over time; it needs the extra `bench`")
     options = parser.parse_args()
     if unknown := set(options.policies) - set(POLICIES):
         parser.error(f"unknown policy {unknown.pop()}; choose from {', '.join(POLICIES)}")
@@ -112,7 +113,7 @@ def main() -> None:
     named = [apk for part in options.apps for apk in sorted(Path(folder).glob(f"*{part}*.apk"))]
     apks = dict.fromkeys(named if options.apps else [Path(folder) / crash.apk for crash in crashes])
     results: Results = {policy: {} for policy in options.policies}
-    print("app\tpolicy\tcrashes\tfindings\tmethods\tactivities\tseconds\tevents/s\tpeak GB")
+    print("app\tpolicy\tcrashes\tsteps of each finding\tmethods\tactivities\tseconds\tevents/s\tpeak GB")
     for apk in apks:
         for policy in options.policies:
             if run := kept_run(apk, [crash for crash in crashes if crash.apk == apk.name], policy, options):
