@@ -12,7 +12,7 @@ from droidsweep.contrast.screen import Screen
 from droidsweep.gui import actions as a
 from droidsweep.gui.tree import Flag
 
-_CANCELS = re.compile(r"\b(button2|cancel|no|discard|negative|not now|abort|touch outside)\b")
+_CANCELS = re.compile(r"\b(button2|cancel|no$|no thanks|discard|negative|not now|abort|touch outside)\b")
 _LEAVES = re.compile(r"\b(navigate up|back|close|dismiss|collapse|up|home as up|action mode close button)\b")
 _CONFIRMS = re.compile(
     r"\b(button1|button3|ok|yes|save|done|submit|confirm|apply|accept|finish|positive|set|send|shutter|allow|undo)\b"
