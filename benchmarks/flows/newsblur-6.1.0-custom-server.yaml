@@ -1,6 +1,7 @@
 appId: com.newsblur
 ---
 - launchApp
+- droidsweep: {do: set-network, connected: true}  # offline, the app makes no request
 - tapOn: {id: login_username}
 - inputText: reader
 - tapOn: I have a custom server

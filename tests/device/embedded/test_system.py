@@ -1,6 +1,7 @@
 """The system's part of the embedded device, as an app sees it. The app runs a named scenario and answers in toasts."""
 
 import os
+from contextlib import closing
 
 import pytest
 
@@ -225,6 +226,16 @@ def test_the_network_goes_and_comes(phone):
     assert phone.perform(a.SetNetwork(False)) == ["lost"]
     assert phone.run("Phone.echo", port=phone.port) == ["ConnectException"]
     assert phone.run("Phone.fetch") == ["false", "NetworkOnMainThreadException", "UnknownHostException"]
+
+
+def test_with_no_host_allowed_the_wifi_comes_on_and_leads_nowhere():
+    with echo_server() as server, closing(EmbeddedDevice(API_LEVELS[-1])) as device:
+        phone = Phone(device, server.server_address[1]).reset()
+        assert phone.run("Phone.watch") == []
+        assert phone.perform(a.SetNetwork(True)) == ["available"]
+        assert phone.run("Phone.fetch") == ["true", "NetworkOnMainThreadException", "UnknownHostException"]
+        assert phone.run("Phone.echo", port=phone.port) == ["ConnectException"]
+        assert phone.reset().run("Phone.fetch")[0] == "false"
 
 
 def test_keys_accounts_and_the_clipboard_outlive_the_process_but_not_a_reset(phone):

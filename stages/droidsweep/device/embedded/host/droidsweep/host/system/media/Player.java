@@ -42,7 +42,7 @@ final class Player {
   }
 
   void openStream() {
-    open(Connectivity.isConnected() ? STREAM_MS : -1);
+    open(Connectivity.reachesHosts() ? STREAM_MS : -1);
   }
 
   void prepare() throws IOException {

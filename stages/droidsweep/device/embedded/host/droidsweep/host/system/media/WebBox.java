@@ -110,7 +110,7 @@ public final class WebBox implements InvocationHandler {
     url = address;
     later(() -> {
       client.onPageStarted(view, address, null);
-      if (address.startsWith("http") && !Connectivity.isConnected()) {
+      if (address.startsWith("http") && !Connectivity.reachesHosts()) {
         client.onReceivedError(view, WebViewClient.ERROR_HOST_LOOKUP, "net::ERR_INTERNET_DISCONNECTED", address);
       }
       if (chrome != null) chrome.onProgressChanged(view, 100);

@@ -27,14 +27,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** One Wi-Fi network, which is there only if the confinement opens some host and the action has not turned it off. */
+/** One Wi-Fi network, which is on at a reset only if the confinement opens some host. */
 public final class Connectivity {
   static final boolean HAS_HOSTS = Boolean.getBoolean("droidsweep.online");
 
   private static final int NETWORK_ID = 100;
   private static final List<Runnable> listeners = new ArrayList<>();
   private static final Map<NetworkRequest, Messenger> callbacks = Collections.synchronizedMap(new LinkedHashMap<>());
-  private static volatile boolean enabled = true;
+  private static volatile boolean enabled = HAS_HOSTS;
   private static int requests;
 
   private Connectivity() {}
@@ -59,13 +59,18 @@ public final class Connectivity {
     Actions.register("set-network", request -> set(request.flag("connected")));
     Events.PROCESS_END.add(Connectivity::processEnded);
     Events.WIPE.add(() -> {
-      enabled = true;
+      enabled = HAS_HOSTS;
       Broadcasts.stick(announcement());
     });
     Sockets.install();
   }
 
   public static boolean isConnected() {
+    return enabled;
+  }
+
+  /** With no host open, the network leads nowhere. */
+  public static boolean reachesHosts() {
     return HAS_HOSTS && enabled;
   }
 

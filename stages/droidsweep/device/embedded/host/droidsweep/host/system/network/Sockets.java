@@ -54,7 +54,7 @@ public final class Sockets extends ProxySelector {
           : new SocketException("socket failed: EACCES (Permission denied)")));
     }
     // With no backend, loopback can only be the app itself.
-    if (Connectivity.isConnected() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
+    if (Connectivity.reachesHosts() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
     throw Reflect.rethrow(Faithful.thrown(named
         ? new UnknownHostException("Unable to resolve host \"" + host + "\": No address associated with hostname")
         : new ConnectException("failed to connect to /" + host
