@@ -84,6 +84,7 @@ def phone(booted):
             [*["ActivityNotFoundException"] * 2, "FileUriExposedException", "SecurityException", "Browser"],
         ),
         ("Files.launchable", ["true", "false"]),
+        ("Files.signed", ["1 1"] * 3),
         ("Phone.download", ["true"]),
         ("Phone.text", ["[hello]", "SecurityException"]),
         ("Phone.visualize", ["0"]),

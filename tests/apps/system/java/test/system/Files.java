@@ -1,6 +1,7 @@
 package test.system;
 
 import android.content.*;
+import android.content.pm.*;
 import android.database.*;
 import android.graphics.*;
 import android.net.Uri;
@@ -127,6 +128,16 @@ public class Files {
     for (String category : new String[] {Intent.CATEGORY_LAUNCHER, Intent.CATEGORY_SAMPLE_CODE}) {
       main.say(main.getPackageManager().queryIntentActivities(new Intent(Intent.ACTION_MAIN).addCategory(category), 0)
           .size() > 1);
+    }
+  }
+
+  static void signed(Main main) {
+    for (String name : new String[] {"android", "com.android.chrome", main.getPackageName()}) {
+      main.attempt(() -> {
+        PackageInfo info = main.getPackageManager()
+            .getPackageInfo(name, PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES);
+        return info.signatures.length + " " + info.signingInfo.getApkContentsSigners().length;
+      });
     }
   }
 

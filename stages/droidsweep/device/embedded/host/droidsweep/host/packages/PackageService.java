@@ -31,6 +31,7 @@ public final class PackageService {
 
   public static void install() {
     CompatChanges.install();
+    Patches.useRealCode("android.content.pm.SigningInfo");
     Events.WIPE.add(InstalledApp.enabledSettings::clear);
     Patches.replace("android.os.Process#myUid", call -> InstalledApp.UID);
     if (Framework.API >= 30) Binders.service("permissionmgr", "android.permission.IPermissionManager");
@@ -87,6 +88,7 @@ public final class PackageService {
     PackageInfo info = new PackageInfo();
     info.packageName = PLATFORM;
     info.applicationInfo = applicationInfo(PLATFORM);
+    Signatures.addPlatforms(info);
     return info;
   }
 

@@ -13,8 +13,8 @@ import java.util.Collections;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** The app's signing certificate, if it has a v1 signature; else a placeholder, so that the arrays are never empty. */
-final class Signatures {
+/** Every package is signed: the app with its certificate, if it has a v1 signature, and the rest with placeholders. */
+public final class Signatures {
   private static final int JAR_SCHEME = 1;
   private static Signature certificate;
 
@@ -23,7 +23,16 @@ final class Signatures {
   static synchronized void addTo(PackageInfo info, int flags) {
     if ((flags & (PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES)) == 0) return;
     if (certificate == null) certificate = new Signature(read(info.applicationInfo.sourceDir));
-    info.signatures = new Signature[] {certificate};
+    sign(info, certificate);
+  }
+
+  /** For the platform, and the apps that come with it. */
+  public static void addPlatforms(PackageInfo info) {
+    sign(info, new Signature(new byte[] {1}));
+  }
+
+  private static void sign(PackageInfo info, Signature signature) {
+    info.signatures = new Signature[] {signature};
     Object details = Framework.API >= 33
         ? Reflect.make(Reflect.type("android.content.pm.SigningDetails"), info.signatures, JAR_SCHEME, null, null)
         : Reflect.make(Reflect.type("android.content.pm.PackageParser$SigningDetails"),

@@ -12,6 +12,7 @@ import android.content.res.Resources;
 import android.os.Parcelable;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
+import droidsweep.host.packages.Signatures;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Framework;
@@ -106,7 +107,7 @@ public final class OtherPackages {
     info.packageName = app.packageName;
     info.applicationInfo = applicationInfo(app.packageName);
     info.activities = new ActivityInfo[] {activityInfo(app)};
-    info.signatures = new android.content.pm.Signature[] {new android.content.pm.Signature(new byte[] {1})};
+    Signatures.addPlatforms(info);
     info.versionName = "1.0";
     info.versionCode = 1;
     info.firstInstallTime = info.lastUpdateTime = INSTALLED_AT;
