@@ -78,8 +78,10 @@ def _is_plain(action: a.Action) -> bool:
     match action:
         case a.SetText(text=text):
             return style_of(text) is Style.VALID
+        case a.Tap(hasty=hasty):
+            return not hasty
         case a.PressKey(key):
             return key in _PLAIN_KEYS
         case a.Swipe(x1=x1):
             return x1 <= 1  # it opens a drawer
-    return isinstance(action, a.Tap | a.LongTap | a.Scroll | a.MoveSeekBar | a.SetNumber | a.Launch)
+    return isinstance(action, a.LongTap | a.Scroll | a.MoveSeekBar | a.SetNumber | a.Launch)

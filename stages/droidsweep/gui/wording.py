@@ -54,6 +54,8 @@ def _third(place: int, start: int, end: int, names: tuple[str, str, str]) -> str
 
 def _on_screen(action: Action) -> str | None:
     match action:
+        case a.Tap(target, hasty=True):
+            return f"Tap {_name(target)}, and do not wait"
         case a.Tap(target) | a.DoubleTap(target) | a.LongTap(target):
             return f"{_TAPS[type(action)]} {_name(target)}"
         case a.Scroll(direction=direction):
