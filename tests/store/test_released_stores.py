@@ -1,0 +1,38 @@
+"""Every store in data/stores was made by an earlier version, and must open whole in this one."""
+
+import json
+import tarfile
+
+import pytest
+
+from droidsweep import connect
+from tests.support.command import ROOT, as_json
+
+ARCHIVES = sorted((ROOT / "data" / "stores").glob("*.tar.xz"))
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda path: path.name)
+def released(request, tmp_path):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(tmp_path, filter="data")
+    return tmp_path / "store", json.loads((tmp_path / "contents.json").read_text())
+
+
+def test_there_is_one():
+    assert ARCHIVES
+
+
+def test_each_view_has_its_columns_and_rows(released):
+    store, contents = released
+    connection = connect(store)
+    for view, (columns, rows) in contents["views"].items():
+        named = ", ".join(f'"{column}"' for column in columns)
+        assert connection.sql(f"SELECT count(*) FROM (SELECT {named} FROM {view})").fetchone() == (rows,), view
+
+
+def test_its_findings_read_the_same_and_its_stages_run_again(released):
+    store, contents = released
+    query = "SELECT sweep, finding, novelty, verdict, title FROM findings ORDER BY ALL"
+    assert [list(row) for row in connect(store).sql(query).fetchall()] == contents["findings"]
+    for stage in "model-mining", "oracle", "clustering":
+        assert as_json("rerun", stage, "--store", store)["runs"][0]["status"] == "complete"
