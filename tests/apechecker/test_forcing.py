@@ -51,6 +51,7 @@ def kinds(trace):
     ("name", "steps"),
     [
         ("badAfterRotation", "hold tap rotate release"),
+        ("badOffTheMainThread", "hold tap rotate release"),
         ("badAfterBack", "hold tap press-key release"),
         ("badAfterADelay", "hold tap press-key"),
         ("badAfterTheWord", "set-text tap"),

@@ -17,6 +17,7 @@ from tests.support.command import as_json, droidsweep
 
 EXPECTED = {
     "badAfterRotation": "leaked-dialog",
+    "badOffTheMainThread": "leaked-dialog",
     "badAfterTheWord": "no-looper",
     "badWithoutACard": "no-looper",
     "badInAnotherFormat": "no-looper",
@@ -113,7 +114,7 @@ def test_lambdas_that_r8_has_merged_into_one_class_are_told_apart(apk, tmp_path)
         (source / f"java/org/example/async/{only_for_the_scan}.java").unlink()
     (source / "proguard-rules.pro").write_text("-keepclassmembers class * { *** bad*(...); }\n-dontwarn **\n")
     found = {name_of(suspect): suspect for suspect in scan(load_app(build_apk(source))).suspects}
-    assert {name: suspect.rule for name, suspect in found.items()} == dict(list(EXPECTED.items())[:7])
+    assert {name: suspect.rule for name, suspect in found.items()} == dict(list(EXPECTED.items())[:8])
     assert found["badAfterTheWord"].chain[0].method == found["badWithoutACard"].chain[0].method
     assert len(found["badAfterTheWord"].paths) == 1
 

@@ -239,10 +239,19 @@ class _Case:
             names[index].startswith(f"{method}(") for step in self._session.steps for index in step.after.methods
         )
 
+    def _is_confirmed_by(self, failure: Failure) -> bool:
+        """Off the main thread, Dialog.dismiss only posts its work, which then fails with none of the app's frames."""
+        package = self._session.app.package
+        signature = signature_of(failure, package)
+        was_posted = self._rule.name == "leaked-dialog" and signature.top_app_frame is None and self._reached
+        if was_posted and self._rule.explains(signature):
+            return self._entered(self._suspect.use.method) is not False
+        return confirms(self._suspect, failure, package)
+
     def _judge(self, trace: Trace, stuck: str | None) -> None:
         check, package = self.check, self._session.app.package
         check.attempts += 1
-        if failure := next((each for each in trace.failures if confirms(self._suspect, each, package)), None):
+        if failure := next(filter(self._is_confirmed_by, trace.failures), None):
             check.result, check.reason, check.trace, check.failure = "confirmed", "", trace, failure
         elif self._reached:
             check.result, check.reason = "not-shown", "the work ran, and nothing was thrown"

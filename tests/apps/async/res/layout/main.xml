@@ -16,4 +16,6 @@
     <Spinner android:id="@+id/format" android:layout_width="wrap_content" android:layout_height="wrap_content" />
     <Button android:id="@+id/export" android:layout_width="wrap_content" android:layout_height="wrap_content"
         android:text="Export" />
+    <Button android:layout_width="wrap_content" android:layout_height="wrap_content" android:onClick="save"
+        android:text="Save" />
 </LinearLayout>

@@ -57,6 +57,15 @@ public class Main extends Activity implements View.OnClickListener {
         }.execute();
     }
 
+    public void save(View view) {
+        ProgressDialog dialog = ProgressDialog.show(this, "", "Saving");
+        new Thread(() -> badOffTheMainThread(dialog)).start();
+    }
+
+    private void badOffTheMainThread(ProgressDialog dialog) {
+        dialog.dismiss();
+    }
+
     private void badAfterRotation(ProgressDialog dialog) {
         dialog.dismiss();
     }
