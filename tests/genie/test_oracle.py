@@ -1,13 +1,16 @@
 import pytest
 
+from droidsweep.contrast.moves import Move, follow
 from droidsweep.contrast.proof import prove
+from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Reader
 from droidsweep.contrast.trials import Trials
 from droidsweep.genie.effects import Effects
 from droidsweep.genie.oracle import Insertion, Mutant, judge
 from droidsweep.genie.shortening import shortened
+from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.diff import reference_edits
-from tests.support.shelf_app import BUGS, run_of, shelf, told
+from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
 
 CANCELLED = ["long Apples", "Cancel"]
 DELETION = ["long Beans", "OK"]
@@ -54,6 +57,17 @@ def test_an_insertion_that_ends_elsewhere_is_dropped():
 
 def test_a_form_that_was_left_and_opened_again_is_rightly_empty():
     assert not mutant_of(shelf(), ["Add", "type Quokka"], ["Cancel", "Add"], []).has_returned
+
+
+def test_a_rebuilt_screen_must_stay_on_its_page(monkeypatch):
+    def relaunched():
+        session = shelf()
+        seed = run_of(session, "Settings")
+        return Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], Reader()), Reader()), 1, 1)
+
+    assert said(relaunched()) == []
+    monkeypatch.setattr(ShelfApp, "recreate", ShelfApp.back)
+    assert "it shows MainActivity instead of SettingsActivity" in said(relaunched())[0][1]
 
 
 def test_it_cannot_see_a_bug_that_only_adds_something():

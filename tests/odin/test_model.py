@@ -58,6 +58,10 @@ def test_equal_layouts_merge_unless_an_event_tells_them_apart():
     assert len(mine([word("1", "X a Y"), word("2", "X b X a Z")]).edges) == 4
 
 
+def test_one_odd_start_does_not_decide_the_model():
+    assert mine([word("1", "S a X"), word("2", "X a Y"), word("3", "X b Z")]).kept == {"1": 0, "2": 2, "3": 2}
+
+
 def test_a_walk_ends_at_its_target_by_many_ways():
     model = mine([word("1", "X a Y b X c Z d X"), word("2", "X c Z e W")])
     walks = [random_walk(model, "W/0", Random(seed)) for seed in range(30)]

@@ -51,7 +51,8 @@ def test_the_report_sets_the_two_runs_side_by_side(swept):
 
 
 def test_calibration_raises_the_states_that_had_fewest_inputs(swept):
-    [(before, after)] = query(swept[0], "SELECT min(generated), min(calibrated) FROM balance")
+    fewest = "SELECT quantile_cont(generated, 0.25), quantile_cont(calibrated, 0.25) FROM balance"
+    [(before, after)] = query(swept[0], fewest)
     assert after > before
 
 
@@ -61,7 +62,7 @@ def test_the_oracles_run_again_with_other_settings_and_no_device(tmp_path):
     count = "SELECT count(*) FROM violations WHERE technique = ?"
     assert query(root, count, "genie") != [(0,)] != query(root, count, "odin")
     local.rerun(sweep, [STAGES["oracle"]], ["mask=item"], Unwatched(), no_device)
-    local.rerun(sweep, [STAGES["clustering"]], ["threshold=5"], Unwatched(), no_device)
+    local.rerun(sweep, [STAGES["clustering"]], ["threshold=3.999"], Unwatched(), no_device)
     assert query(root, count, "genie") == [(0,)] == query(root, count, "odin")
 
 
@@ -73,6 +74,22 @@ def test_a_seed_flow_leads_to_its_bug_which_a_later_build_clears(tmp_path):
     assert finding["title"] == "Tap “OK” in MainActivity: “Beans” is shown, and should not be"
     later = outcome_of(sweep_shelf(root, bugs=(), version="1.1", **flags)).findings
     assert [(each["finding"], each["novelty"]) for each in later] == [(finding["finding"], "fixed")]
+
+
+def test_a_seeds_secret_is_hidden_in_every_stage(tmp_path, monkeypatch):
+    monkeypatch.setenv("OWNER", "Beans")
+    (tmp_path / "seed.yaml").write_text("appId: any\n---\n- launchApp\n- longPressOn: ${OWNER}\n- tapOn: OK\n")
+    (tmp_path / "app.toml").write_text('[seed-generation]\nflows = ["seed.yaml"]\nseeds = 0\n')
+    sweep_shelf(root := tmp_path / "store", techniques="genie", budget="400ev", config=tmp_path / "app.toml")
+    assert query(root, "FROM widgets WHERE text LIKE '%Beans%'") == []
+    assert query(root, "FROM mutant_runs WHERE result = 'replayed'")
+
+
+def test_a_seed_that_may_not_run_leaves_the_sweep_incomplete(tmp_path):
+    (tmp_path / "seed.yaml").write_text("appId: any\n---\n- launchApp\n- tapOn: Settings\n")
+    (tmp_path / "app.toml").write_text('steering.avoid = "Settings"\nseed-generation.flows = ["seed.yaml"]\n')
+    outcome = outcome_of(sweep_shelf(tmp_path / "store", budget="8ev", config=tmp_path / "app.toml"))
+    assert ["seed.yaml" in problem for problem in outcome.problems] == [True]
 
 
 def test_odins_model_reads_earlier_explorations_of_the_build_and_no_extension(tmp_path):

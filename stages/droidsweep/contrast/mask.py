@@ -9,7 +9,7 @@ from droidsweep.replay.names import Names
 
 TIME = "‹time›"
 _LONGEST = 200
-_UNIT = r"(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?)\b"
+_UNIT = r"(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|days?(?=\sago))\b"
 _TIMES = re.compile(
     rf"""\d{{1,4}}:\d\d(?:[:.]\d+)*(?:\s?[ap]\.?m\b\.?)?
     | \b\d{{1,4}}([./-])\d\d?\1\d{{1,4}}\b

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from droidsweep.contrast.moves import Move, adapt, finish, perform
 from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Reader, Screen
+from droidsweep.genie.loops import INTERRUPTIONS
 from droidsweep.genie.oracle import has_returned
-from droidsweep.gui.actions import PressKey, SetText
+from droidsweep.gui.actions import PressKey, SetText, TypeText
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.inputs import is_ours
 from droidsweep.replay.session import Session
@@ -43,13 +44,13 @@ class Executor:
 
     def run(self, seed: Run, pivot: int, insertion: Sequence[Move], stop: int) -> Execution:
         names = tuple((move.event, move.row) for move in (*seed.moves[:pivot], *insertion))
-        if any(names[:length] in self._dead_ends for length in range(1, len(names) + 1)):
+        if any((pivot, names[:length]) in self._dead_ends for length in range(pivot + 1, len(names) + 1)):
             return Execution(Result.PRUNED, None)
         self._session.begin()
         done = self._do(seed.moves[:pivot])
         done += self._insert(seed, insertion) if done == pivot else 0
-        if done < len(names):
-            self._dead_ends.add(names[: done + 1])
+        if pivot <= done < len(names):  # a seed that once went astray may still be followed next time
+            self._dead_ends.add((pivot, names[: done + 1]))
         if done <= pivot:
             return self._end(Result.UNREPLAYABLE)
         if not self._come_back(seed.screens[pivot]):
@@ -66,14 +67,14 @@ class Executor:
     def _insert(self, seed: Run, insertion: Sequence[Move]) -> int:
         spared = {move.row for move in seed.moves} - {""}
         for done, move in enumerate(insertion):
-            found = adapt(move, self._read(self._session.current), self._rng, spared) if done else move
-            if found is None or not self._do([_reworded(found)]):
+            found = adapt(move, self._read(self._session.current), self._rng, spared) if done else None
+            if not self._do([_reworded(found or move)]):
                 return done
         return len(insertion)
 
     def _come_back(self, pivot: Screen) -> bool:
         """Departure: the model's way back is often wrong, so an insertion that ends on another page presses Back."""
-        for _ in range(_MOST_BACKS):
+        for _ in range(0 if self._session.steps[-1].action in INTERRUPTIONS else _MOST_BACKS):
             screen = self._read(self._session.current)
             if screen.is_comparable(pivot) or screen.page.window == "gone" or not self._do([_BACK]):
                 break
@@ -87,6 +88,10 @@ class Executor:
 
 def _reworded(move: Move) -> Move:
     """An inserted item must not have the name of one of the seed's."""
-    if isinstance(move.action, SetText) and is_ours(text := move.action.text) and text.replace(" ", "").isalnum():
+    if (
+        isinstance(move.action, SetText | TypeText)
+        and is_ours(text := move.action.text)
+        and text.replace(" ", "").isalnum()
+    ):
         return move._replace(action=dataclasses.replace(move.action, text=f"Other{text}"))
     return move

@@ -15,9 +15,11 @@ from droidsweep.contrast.roles import Role, confirms, makes
 from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Fact, Screen, digest, general
 from droidsweep.genie.effects import Effect, Effects
+from droidsweep.genie.loops import INTERRUPTIONS
 from droidsweep.gui.actions import Relaunch
+from droidsweep.gui.tree import Flag
 
-_SAME_TEXTS = 0.5  # 4.3
+_FEW_TEXTS = 2
 
 
 class Insertion(StrEnum):
@@ -59,6 +61,10 @@ class Mutant:
         has_left = any(below[index + 1][: len(below[self.pivot])] != below[self.pivot] for index in self.inserted)
         return not has_left and has_returned(before, self.screen(self.pivot))
 
+    @property
+    def is_interruption(self) -> bool:
+        return self.length == 1 and self.run.moves[self.pivot].action in INTERRUPTIONS
+
     @cached_property
     def kind(self) -> Insertion:
         run, changes = self.run, self.run.changes(self.inserted)
@@ -83,42 +89,62 @@ class Mutant:
     def error(self, violation: Violation) -> tuple[object, ...]:
         """Equal errors have the same (4.3), whichever item they are about."""
         fact, shown = violation.claim
+        if fact is None and violation.rule == "undone":
+            return self.seed.screens[violation.screen].activity, self.run.events[self.pivot]
         what = (*fact.slot, fact.state) if fact else self.seed.events[violation.screen - 1]
         return self.seed.screens[violation.screen].place, what, shown
 
     def finding(self, violation: Violation) -> str:
         fact = violation.claim.fact
-        if violation.rule == "undone" and fact:
-            return digest("functional", self.seed.screens[violation.screen].activity, fact.slot)
+        if violation.rule == "undone":
+            return digest("functional", self.seed.screens[violation.screen].activity, fact and fact.slot)
         return finding_id(self.seed, violation.screen - 1)
 
 
 def has_returned(pivot: Screen, screen: Screen) -> bool:
-    """4.3: it is the same page, and at least half of the texts are still there, whatever their numbers."""
-    texts, others = ({general(fact.text) for fact in each.counts if fact.text} for each in (pivot, screen))
-    return pivot.is_comparable(screen) and len(texts & others) >= _SAME_TEXTS * len(texts)
+    """4.3: it is the same page, and at least half of the texts are still there.
+
+    Departure: numbers and rows do not count, nor do a few texts on a nearly empty page.
+    """
+    texts, others = (
+        {general(f.text) for f in each.counts if f.text and f not in each.data} for each in (pivot, screen)
+    )
+    return pivot.is_comparable(screen) and len(texts - others) <= max(_FEW_TEXTS, len(texts) / 2)
 
 
 def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
     """Those of the first screen that has any. Later ones would follow from them."""
+    seed, run, pivot = mutant.seed, mutant.run, mutant.pivot
+    if len(run) < mutant.inserted.stop or seed.screens[pivot].counts != run.screens[pivot].counts:
+        return []  # it went another way before anything was inserted
+    if mutant.is_interruption and _is_other_page(seed.screens[pivot], mutant.screen(pivot)):
+        return [Violation("undone", pivot, Claim(None))]
     if not mutant.has_returned or mutant.kind is Insertion.SETTING:
         return []
-    seed, run = mutant.seed, mutant.run
-    if seed.screens[mutant.pivot].counts != run.screens[mutant.pivot].counts:
-        return []  # it went another way before anything was inserted
-    for index in range(mutant.pivot, min(len(seed), len(run) - mutant.length) + 1):
+    for index in range(pivot, min(len(seed), len(run) - mutant.length) + 1):
         usual, screen = seed.screens[index], mutant.screen(index)
         if run.trace.steps[index + mutant.length].after.failures:
             break
         if usual.counts == screen.counts and usual.page == screen.page:
             continue
-        if index == mutant.pivot and isinstance(run.moves[index].action, Relaunch):
-            break  # the data-loss stage reports what that takes from the screen
+        if index == pivot and isinstance(run.moves[index].action, Relaunch) and _has_lost_input(usual, screen):
+            break
         if found := list(dict.fromkeys(_at(mutant, index, effects))):
             return sorted(found, key=_vagueness)
-        if not usual.is_comparable(screen) or (mutant.kind is Insertion.LOOK and index == mutant.pivot):
+        if not usual.is_comparable(screen) or (mutant.kind is Insertion.LOOK and index == pivot):
             break  # from here on, the screen explains any difference
     return []
+
+
+def _is_other_page(pivot: Screen, screen: Screen) -> bool:
+    """An interruption has no way back of its own to miss, so it is the app that has lost its place."""
+    return pivot.page.window == screen.page.window == "" and pivot.page != screen.page
+
+
+def _has_lost_input(usual: Screen, screen: Screen) -> bool:
+    """The data-loss stage reports the fields and boxes that a rebuilt screen has lost."""
+    lost = (position for position, fact in usual.facts.items() if fact not in screen.counts)
+    return any(usual.tree[position].has(Flag.EDITABLE | Flag.CHECKABLE | Flag.SELECTED) for position in lost)
 
 
 def _vagueness(violation: Violation) -> tuple[bool, bool]:

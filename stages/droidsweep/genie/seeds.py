@@ -1,6 +1,7 @@
 """Random seed tests (4.1), and the second run that shows which views change by themselves (4.3)."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from droidsweep.contrast.chart import Link, Path, moves_along
@@ -98,6 +99,17 @@ class Seeder:
                 return
             if walker.length >= self._length or not walker.do(_BACK):
                 return
+
+
+def with_whole_waits(moves: Iterable[Move]) -> list[Move]:
+    """A flow looks for a widget in many short waits, and each would be a position to insert at."""
+    merged: list[Move] = []
+    for move in moves:
+        if isinstance(move.action, Wait) and merged and isinstance(last := merged[-1].action, Wait):
+            merged[-1] = move._replace(action=Wait(last.duration_ms + move.action.duration_ms))
+        else:
+            merged.append(move)
+    return merged
 
 
 def volatile_places(session: Session, seed: Run, read: Reader) -> tuple[set[str], bool]:

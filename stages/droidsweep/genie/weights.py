@@ -91,4 +91,4 @@ def explore(walker: Walker) -> bool:
             seen.add(state)
             step(walker, weights, at_random=stale >= _SATURATED)
         session.end(EndReason.FAILURE if session.current.failures else EndReason.RESTART)
-    return bool(seen)
+    return session.has_started

@@ -92,11 +92,12 @@ def layout_in(state: str) -> str:
     return state.partition("/")[0]
 
 
-def mine(words: Iterable[Word]) -> Model:
-    tree = _PrefixTree()
+def mine(words: Sequence[Word]) -> Model:
+    """It starts at the commonest first layout, as one slow start may have shown a splash screen."""
+    if not words:
+        return Model()
+    tree = _PrefixTree(Counter(word.layouts[0] for word in words).most_common(1)[0][0])
     kept = {word.trace: tree.add(word) for word in words}
-    if not tree.layouts:
-        return Model(kept=kept)
     states = tree.merge()
     names = {node: f"{layout}/{number}" for layout, nodes in states.items() for number, node in enumerate(nodes)}
     edges = {
@@ -106,13 +107,13 @@ def mine(words: Iterable[Word]) -> Model:
 
 
 class _PrefixTree:
-    def __init__(self) -> None:
-        self.layouts: list[str] = []
-        self.children: list[dict[str, int]] = []
+    def __init__(self, start: str) -> None:
+        self.layouts = [start]
+        self.children: list[dict[str, int]] = [{}]
 
     def add(self, word: Word) -> int:
         """How many of its layouts were kept. Where the same input led elsewhere before, the rest is dropped."""
-        node = 0 if self.layouts else self._new(word.layouts[0])
+        node = 0
         if self.layouts[node] != word.layouts[0]:
             return 0
         for kept, (event, layout) in enumerate(zip(word.events, word.layouts[1:], strict=True), 1):

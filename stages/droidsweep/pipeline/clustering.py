@@ -24,7 +24,7 @@ _SOURCES = ("exploration", "weighted-exploration", "input-calibration", "extensi
 
 
 class Clustering(Params):
-    threshold: float = Field(clustering.THRESHOLD, gt=0, le=100)
+    threshold: float = Field(clustering.THRESHOLD, gt=0, lt=4)  # no score reaches 4
     majority: float = Field(clustering.MAJORITY, gt=0, le=1)
     least: int = Field(8, ge=2, le=200)  # behaviours, below which a state and event is not judged
     mask: NameList = ()
@@ -58,11 +58,12 @@ def _write(job: Job[Clustering], groups: list[list[Deviant]], read: Reader) -> N
     kept = [sorted(group, key=lambda deviant: deviant.urgency)[:_SIGHTINGS] for group in kept]
     runs = models.runs_of(job.log, read, (b.trace for group in kept for d in group for b in (d.behaviour, d.usual)))
     for rank, group in enumerate(kept, 1):
+        finding = finding_id(runs[group[0].behaviour.trace], group[0].behaviour.move)
         for deviant in group:
             run, usual = (runs[b.trace].until(b.move + 1) for b in (deviant.behaviour, deviant.usual))
             job.writer.add(
                 VIOLATIONS,
-                finding=finding_id(run, len(run) - 1),
+                finding=finding,
                 technique="odin",
                 rank=rank,
                 rule=deviant.standing.name.lower().replace("_", "-"),

@@ -35,7 +35,7 @@ def work(job: Job[Extension]) -> None:
 
 STAGE = Stage(
     "extension",
-    reads=("exploration", "stress", "weighted-exploration", "model-mining", "input-calibration"),
+    reads=("exploration", "async-forcing", "stress", "weighted-exploration", "model-mining", "input-calibration"),
     writes=(*FACTS, BALANCE),
     params=Extension,
     plan=plan,

@@ -1,8 +1,7 @@
 """The gate for Genie's and Odin's violations: each is replayed, shortened and written as a flow with an assertion."""
 
 import json
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -41,9 +40,15 @@ def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:
     reports = defaultdict(list)
     for row in planning.log.stream(_TO_REPLAY):
         reports[row["technique"], row["rank"]].append(row)
-    units, queue = min(len(reports), planning.settings.shards), list(reports.values())
+    # Each unit has its part of each technique's reports, and all those of one finding.
+    shards, dealt = planning.settings.shards, Counter[str]()
+    owners: dict[str, int] = {}
+    queues = defaultdict(list)
+    for (technique, _), rows in reports.items():
+        queues[owners.setdefault(rows[0]["finding"], (dealt[technique] + (technique == "odin")) % shards)].append(rows)
+        dealt[technique] += 1
     return [
-        {"reports": queue[unit::units], "budget": planning.per_unit(units), "units": units} for unit in range(units)
+        {"reports": queue, "budget": planning.per_unit(len(queues)), "units": len(queues)} for queue in queues.values()
     ]
 
 
@@ -62,10 +67,12 @@ class _Diagnosis:
         for turn in range(max(map(len, reports))):
             for rows in reports:
                 row = rows[turn] if turn < len(rows) else None
-                is_full = self._counts[rows[0]["technique"]] >= math.ceil(job.params.most / job.task["units"])
-                if row is None or is_full or any(other["finding"] in self._reported for other in rows):
+                is_full = self._counts[rows[0]["technique"]] >= max(1, job.params.most // job.task["units"])
+                if row is None or row["finding"] in self._reported:
                     continue
-                if job.meter.left + (grace if turn == 0 and row["rank"] <= 3 else 0) <= 0:
+                if is_full:
+                    self._record(row, "the list was full; raise `most`")
+                elif job.meter.left + (grace if turn == 0 and row["rank"] <= 3 else 0) <= 0:
                     left_out += turn == 0
                 elif (result := self._diagnose(row)) != REPORTED:
                     self._record(row, result)

@@ -81,7 +81,7 @@ def _mine_ape(job: Job[ModelMining]) -> None:
 
 STAGE = Stage(
     "model-mining",
-    reads=(*_EXPLORATIONS, "stress"),
+    reads=(*_EXPLORATIONS, "async-forcing", "stress"),
     writes=(STATES, TRANSITIONS, REFINEMENTS, INPUTS),
     params=ModelMining,
     plan=one_unit,

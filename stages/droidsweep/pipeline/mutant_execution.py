@@ -9,7 +9,10 @@ from droidsweep.store.schema import FACTS, MUTANT_RUNS
 
 
 def plan(planning: Planning[Params]) -> list[Task]:
-    tasks = planning.fill() if planning.log.column("SELECT 1 FROM mutants LIMIT 1") else []
+    planned = planning.log.column("SELECT count(*) FROM mutants")[0]
+    tasks = planning.fill() if planned else []
+    if planned and not tasks:
+        planning.note("no budget was left for Genie's mutants; raise --budget")
     return [{"part": (index, len(tasks)), **task} for index, task in enumerate(tasks)]
 
 

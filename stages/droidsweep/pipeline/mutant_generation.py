@@ -45,7 +45,7 @@ def work(job: Job[MutantGeneration]) -> None:
 
 STAGE = Stage(
     "mutant-generation",
-    reads=("exploration", "stress", "weighted-exploration", "model-mining", "seed-generation"),
+    reads=("exploration", "async-forcing", "stress", "weighted-exploration", "model-mining", "seed-generation"),
     writes=(MUTANTS,),
     params=MutantGeneration,
     plan=plan,

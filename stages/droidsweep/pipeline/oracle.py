@@ -16,7 +16,8 @@ from droidsweep.store.log import Log
 from droidsweep.store.schema import VIOLATIONS
 
 _SIGHTINGS = 3  # of one error, that diagnosis may try
-_JUDGED = "inserted > 0"
+# An interruption is judged even if it did not come back.
+_JUDGED = "FROM mutant_runs JOIN mutants USING (mutant) WHERE inserted > 0 OR events IN (['relaunch'], ['stop-start'])"
 
 
 class Oracle(Params):
@@ -25,11 +26,11 @@ class Oracle(Params):
 
 
 def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
-    rows = {row["trace"]: row for row in log.stream(f"FROM mutant_runs JOIN mutants USING (mutant) WHERE {_JUDGED}")}
+    rows = {row["trace"]: row for row in log.stream(_JUDGED)}
     seeds = models.runs_of(log, read, (row["seed"] for row in rows.values()))
-    for trace in read_traces(log, f"trace IN (SELECT trace FROM mutant_runs WHERE {_JUDGED})"):
+    for trace in read_traces(log, f"trace IN (SELECT trace {_JUDGED})"):
         row = rows[trace.id]
-        yield Mutant(seeds[row["seed"]], Run(trace, read), row["pivot"], row["inserted"])
+        yield Mutant(seeds[row["seed"]], Run(trace, read), row["pivot"], row["inserted"] or 1)
 
 
 def work(job: Job[Oracle]) -> None:

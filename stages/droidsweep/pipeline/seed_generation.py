@@ -4,16 +4,18 @@ from pathlib import Path
 
 from pydantic import Field
 
+from droidsweep.base.errors import BadInput
 from droidsweep.contrast.moves import follow
 from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Reader
 from droidsweep.contrast.walker import Walker
-from droidsweep.genie.seeds import Seeder, volatile_places
+from droidsweep.genie.seeds import Seeder, volatile_places, with_whole_waits
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.pipeline import models
 from droidsweep.pipeline.settings import FilePath, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.replay.flow import Outcome, run_flow
+from droidsweep.replay.guard import Refused
 from droidsweep.replay.steering import load_with_secrets
 from droidsweep.store.schema import FACTS, MASKS, SEEDS
 
@@ -22,7 +24,7 @@ RANDOM = "random"
 
 class SeedGeneration(Params):
     flows: tuple[FilePath, ...] = ()
-    seeds: int = Field(200, ge=0, le=10_000)  # random ones, at most
+    seeds: int = Field(200, ge=0, le=10_000)  # random ones, if the budget allows
     length: int = Field(15, ge=3, le=100)
 
 
@@ -49,13 +51,20 @@ def work(job: Job[SeedGeneration]) -> None:
 
 
 def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | None:
-    """A seed is run as its mutants will be. A flow that crashes goes to diagnosis."""
-    result = run_flow(job.session, load_with_secrets(Path(path), job.session.guard.secrets))
+    """A seed is run as its mutants will be: under the sweep's settings. A flow that crashes goes to diagnosis."""
+    try:
+        result = run_flow(job.session, load_with_secrets(Path(path), job.session.guard.secrets))
+    except (BadInput, Refused) as error:
+        job.incomplete = f"the seed {path} cannot run here: {error}"
+        return None
     if result.outcome is Outcome.PASSED:
-        trace = follow(job.session, Run(result.trace, read).moves, read)
+        trace = follow(job.session, with_whole_waits(Run(result.trace, read).moves), read)
         if trace.end_reason is EndReason.DONE:
             return trace
-        job.incomplete = f"the seed {path} passed, but a second run could not follow its step {len(trace.steps)}"
+        job.incomplete = (
+            f"the seed {path} passed, but a second run could not follow its step {len(trace.steps)}; "
+            "a seed runs with the config's `permissions`, whatever its launchApp says"
+        )
     elif result.outcome is not Outcome.CRASHED:
         job.incomplete = f"the seed did not pass: {result}"
     return None
@@ -69,7 +78,7 @@ def _keep(job: Job[SeedGeneration], seed: Run, source: str, read: Reader) -> set
 
 STAGE = Stage(
     "seed-generation",
-    reads=("exploration", "stress", "weighted-exploration", "model-mining"),
+    reads=("exploration", "async-forcing", "stress", "weighted-exploration", "model-mining"),
     writes=(*FACTS, SEEDS, MASKS),
     params=SeedGeneration,
     plan=plan,

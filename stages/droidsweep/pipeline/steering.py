@@ -33,15 +33,15 @@ def steer(session: Session, settings: Settings, worker: int) -> None:
 def check_steering(settings: Settings) -> None:
     """Refuses a wrong file, or a secret that some worker lacks, before any work is done."""
     for worker in range(1, settings.shards + 1):
-        secrets = Secrets(worker)
-        _load(settings, secrets)
-        for stage, key in ("stress", "scripts"), ("seed-generation", "flows"):
-            for path in settings.stages.get(stage, {}).get(key, ()):
-                load_with_secrets(Path(path), secrets)
+        _load(settings, Secrets(worker))
 
 
 def _load(settings: Settings, secrets: Secrets) -> tuple[list[Setup], Hints]:
+    """Every stage must hide the secrets of every flow, also of those that it does not run."""
     config = settings.steering
+    for stage, key in ("stress", "scripts"), ("seed-generation", "flows"):
+        for path in settings.stages.get(stage, {}).get(key, ()):
+            load_with_secrets(Path(path), secrets)
     setups = [Setup(load_with_secrets(Path(setup.flow), secrets), Names([setup.when])) for setup in config.setup]
     return setups, load_hints(Path(config.hints), secrets) if config.hints else Hints()
 
