@@ -131,6 +131,7 @@ def test_the_root_cause_is_named_and_an_outer_throwable_may_give_the_frame():
         (trace(NPE, "java.util.Map.of", "org.robolectric.Shadow.f", f"{APP}.A.f"), "org.robolectric.Shadow.f"),
         (trace(f'{NPE}: Cannot invoke "android.print.IPrintManager.f()"', "android.print.PrintManager.f"), "IPrint"),
         (trace(f'{NPE}: Cannot invoke "com.google.android.gms.maps.GoogleMap.f()"', f"{APP}.A.f"), "Play services"),
+        (trace(NPE, "android.view.SurfaceSession.<init>", "android.widget.Magnifier.show"), "compositor"),
         (trace(f'{NPE}: Cannot invoke "android.os.IBinder.f()"', "android.app.ActivityManager.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.content.Intent.f()"', "android.app.ActivityManager.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.print.IPrintManager.f()"', f"{APP}.JobManager.f"), None),

@@ -29,6 +29,7 @@ _RUNTIME_NAME = re.compile(r"(?:'\S+ |Could not initialize class )?(?:javax?|sun
 # The JVM names the type on which null was called, and a binder interface's name starts with I.
 _NO_SERVICE = re.compile(r'Cannot invoke "(?:com\.)?android\.(?!os\.I(?:Binder|Interface)\.)[a-z.]+\.(I[A-Z]\w+)\.')
 _NO_MAP = 'Cannot invoke "com.google.android.gms.maps.GoogleMap.'  # only Play services hands one out
+_COMPOSITOR = ("android.view.SurfaceSession", "android.view.SurfaceControl")  # the text magnifier asks for one
 
 # The host throws these on purpose, where a phone would. So it does with every exception of package `android`.
 _AS_ON_A_PHONE = (
@@ -50,6 +51,8 @@ def device_limit(chain: Sequence[Throwable]) -> str | None:
             return first_line.removeprefix(MARK).strip() or "the embedded device lacks something that the app needs"
         if first_line.startswith(_NO_MAP):
             return "it needs a map from Google Play services, which the embedded device lacks"
+        if throwable.frames and throwable.frames[0].cls in _COMPOSITOR:
+            return "it needs a surface from the system's compositor, which the embedded device lacks"
         if throwable.cls in _BY_CLASS:
             return _BY_CLASS[throwable.cls]
         if throwable.cls in _MISSING and _RUNTIME_NAME.match(first_line):

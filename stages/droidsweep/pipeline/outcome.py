@@ -16,6 +16,12 @@ QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
 DECISIONS = (*QUIET_DECISIONS, "bug")
 PLURALS = {"activity": "activities", "method": "methods"}
 
+_MET_LATE = """
+    SELECT 'diagnosis met another failure, which it did not replay: ' || any_value(exception) || ' in '
+        || coalesce(any_value(top_app_frame), 'no code of the app') || '; it is in the `failures` view'
+    FROM failures JOIN traces USING (trace) WHERE signature NOT IN (SELECT finding FROM findings)
+    GROUP BY signature HAVING bool_and(stage = 'diagnosis') AND any_value(exception) NOTNULL ORDER BY 1"""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -120,7 +126,11 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
         findings=findings_of(log, sweep),
         coverage=log.rows("SELECT unit, reached, total FROM coverage ORDER BY unit"),
         events=log.column("SELECT count(*) FROM steps")[0],
-        notes=[*settings_of(sweep).limits, *log.column("SELECT DISTINCT message FROM notes ORDER BY 1")],
+        notes=[
+            *settings_of(sweep).limits,
+            *log.column("SELECT DISTINCT message FROM notes ORDER BY 1"),
+            *log.column(_MET_LATE),
+        ],
         problems=sweep.problems() + log.damage,
         start_failure=next(iter(start_failures), None),
     )
