@@ -54,8 +54,17 @@ def outcome_of(run: Run, index: int) -> Outcome:
 
 def moves_to_judge(run: Run) -> Iterator[int]:
     for index, event in enumerate(run.events[:LONGEST_INPUT]):
-        if is_judged(event) and run.screens[index].is_own and not run.trace.steps[index + 1].after.failures:
+        screen, has_failed = run.screens[index], run.trace.steps[index + 1].after.failures
+        if is_judged(event) and screen.is_own and not has_failed and not _depends_on_the_unseen(screen, event):
             yield index
+
+
+@lru_cache(maxsize=20_000)
+def _depends_on_the_unseen(screen: Screen, event: str) -> bool:
+    """A web page has a history of its own, and outside a field Enter goes to whatever has the focus."""
+    if event == "press-key enter":
+        return not any(widget.has(Flag.EDITABLE) and widget.has(Flag.FOCUSED) for widget in screen.tree)
+    return event == "press-key back" and any(widget.cls.endswith("WebView") for widget in screen.tree)
 
 
 @lru_cache(maxsize=100_000)

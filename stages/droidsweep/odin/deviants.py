@@ -101,9 +101,16 @@ def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:
         )
         behaviour = _clearest(members, set(by_start))
         twin = by_start.get(_start(behaviour.outcome))
+        if twin and _closes_to_another_page(twin.outcome, behaviour.outcome):
+            twin = None
         is_grave = mark.is_usual and (mark.token[0] == "page" or SUBJECT in "".join(mark.token) or len(own) == 1)
         standing = Standing.EXPLAINED if twin is None else Standing.WRONG_PLACE if is_grave else Standing.WRONG_CONTENT
         yield Deviant(group, behaviour, twin or usual[0], mark, standing, score, len(members), len(usual))
+
+
+def _closes_to_another_page(one: Outcome, other: Outcome) -> bool:
+    """Both go back to where they came from."""
+    return one.base is not one.before and other.base is not other.before and one.base.page != other.base.page
 
 
 def _clearest(members: Cluster, usual_starts: set[frozenset[object]]) -> Behaviour:

@@ -77,4 +77,5 @@ def _start_alike(usual: Run, deviant: Run, *, is_exact: bool) -> bool:
 def _was_used_up(usual: Run, deviant: Run, matter: Sequence[int]) -> bool:
     """A tip or a request for a permission, or a way out that the steps that matter have changed."""
     is_repeated = any(deviant.screens[index + 1].page == usual.last.page for index in matter)
+    is_repeated &= usual.last.page != deviant.last.page
     return (is_repeated and usual.last.page.window != "") or (usual.roles[-1] is Role.LEAVE and not usual.last.is_own)
