@@ -111,7 +111,7 @@ def _difference(claim: Claim, usual: Screen, deviant: Screen) -> str:
 
 def _page(screen: Screen) -> str:
     page = screen.page
-    name = " ".join(filter(None, (short_name(page.activity), *(quoted(w) for w in (page.title, *page.tabs) if w))))
+    name = " ".join(filter(None, (short_name(page.activity), *(quoted(w) for w in (screen.title, *page.tabs) if w))))
     return _WINDOWS.get(page.window, name)
 
 

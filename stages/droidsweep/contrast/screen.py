@@ -84,7 +84,7 @@ class Screen:
         if self.drawer is not None:
             return Page(self.activity, "drawer", "", ())
         tabs = [fact.words for p, fact in self.facts.items() if fact.state == "selected" and self._is_tab(p)]
-        return Page(self.activity, "", self._title(), tuple(dict.fromkeys(filter(None, tabs))))
+        return Page(self.activity, "", general(self.title), tuple(dict.fromkeys(filter(None, tabs))))
 
     @cached_property
     def place(self) -> str:
@@ -301,14 +301,15 @@ class Screen:
         inherits = position > 0 and tree[tree[position].parent].has(Flag.SELECTED)
         return tree[position].has(Flag.SELECTED) and not inherits and not tree.floating
 
-    def _title(self) -> str:
+    @cached_property
+    def title(self) -> str:
         line = self.tree[0].top + _BAR * (self.tree[0].bottom - self.tree[0].top)
         for position, fact in self.facts.items():
             widget = self.tree[position]
             if fact.text and widget.bottom <= line and self.items[position] is None:
                 if widget.has(PRESSABLE | Flag.EDITABLE):
                     continue
-                return general(fact.text)
+                return fact.text
         return ""
 
 

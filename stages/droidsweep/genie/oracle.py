@@ -82,6 +82,12 @@ class Mutant:
         """The items that the insertion was about."""
         return {self.run.subject(index) for index in self.inserted} - {""}
 
+    def has_entered_on(self, screen: Screen) -> bool:
+        run = self.run
+        return any(
+            run.roles[index] is Role.ENTER and run.screens[index].is_comparable(screen) for index in self.inserted
+        )
+
     def contrast(self, violation: Violation) -> Contrast:
         usual, deviant = self.seed.until(violation.screen), self.run.until(violation.screen + self.length)
         return Contrast(usual, deviant, tuple(self.inserted), violation.claim)
@@ -129,6 +135,8 @@ def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
             continue
         if index == pivot and isinstance(run.moves[index].action, Relaunch) and _has_lost_input(usual, screen):
             break
+        if mutant.has_entered_on(screen) and screen.page.window == "popup":
+            break  # a dialog may remember what was entered before it was cancelled
         if found := list(dict.fromkeys(_at(mutant, index, effects))):
             return sorted(found, key=_vagueness)
         if not usual.is_comparable(screen) or (mutant.kind is Insertion.LOOK and index == pivot):
@@ -138,7 +146,8 @@ def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
 
 def _is_other_page(pivot: Screen, screen: Screen) -> bool:
     """An interruption has no way back of its own to miss, so it is the app that has lost its place."""
-    return pivot.page.window == screen.page.window == "" and pivot.page != screen.page
+    is_searching = not pivot.page.title and pivot.activity == screen.activity  # a search bar may close
+    return pivot.page.window == screen.page.window == "" and pivot.page != screen.page and not is_searching
 
 
 def _has_lost_input(usual: Screen, screen: Screen) -> bool:

@@ -15,7 +15,7 @@ _PLAIN: dict[type[Action], str] = {
     a.HideKeyboard: "Hide the keyboard",
     a.PauseResume: "Pause the screen and resume it, as a system dialog would",
     a.StopStart: "Switch to another app, and come back",
-    a.Relaunch: "Have the screen rebuilt, as a rotation would",
+    a.Relaunch: "Have the screen rebuilt (as a rotation would)",
     a.ProcessDeath: "Go Home, let the system end the process, and come back",
     a.LowMemory: "Let the system run low on memory",
 }
