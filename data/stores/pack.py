@@ -14,7 +14,7 @@ from droidsweep import connect
 
 def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
     is_derived = "report" in Path(member.name).parts or member.name.endswith(".lock")
-    return None if is_derived else member.replace(uid=0, gid=0, uname="", gname="")
+    return None if is_derived else member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def pack(store: Path, name: str) -> None:

@@ -309,7 +309,7 @@ class Screen:
             if fact.text and widget.bottom <= line and self.items[position] is None:
                 if widget.has(PRESSABLE | Flag.EDITABLE):
                     continue
-                return fact.text
+                return widget.text
         return ""
 
 
