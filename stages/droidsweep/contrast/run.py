@@ -114,8 +114,8 @@ class Run:
         form = self.screens[until]
         if self.below[index] != self.below[until] or not self.screens[index].is_comparable(form):
             return False
-        is_refused = confirms(self.screens[index], self.position(index)) and self.came_from[index + 1] == index
-        return self.roles[index] is Role.ENTER or is_refused
+        submits = self.events[index] == "press-key enter" or confirms(self.screens[index], self.position(index))
+        return self.roles[index] is Role.ENTER or (submits and self.came_from[index + 1] == index)
 
     def sets_something(self, moves: Iterable[int]) -> bool:
         """Whether one of them was done in the settings, or in a dialog or page that those opened."""
