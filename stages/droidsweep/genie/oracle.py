@@ -146,8 +146,10 @@ def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
 
 def _is_other_page(pivot: Screen, screen: Screen) -> bool:
     """An interruption has no way back of its own to miss, so it is the app that has lost its place."""
-    is_searching = not pivot.page.title and pivot.activity == screen.activity  # a search bar may close
-    return pivot.page.window == screen.page.window == "" and pivot.page != screen.page and not is_searching
+    was, now = pivot.page, screen.page
+    # What had no title or tab may get one: a search bar closes, or the chosen tab scrolls back into view.
+    has_moved = was.activity != now.activity or was.title not in ("", now.title) or was.tabs not in ((), now.tabs)
+    return was.window == now.window == "" and has_moved
 
 
 def _has_lost_input(usual: Screen, screen: Screen) -> bool:

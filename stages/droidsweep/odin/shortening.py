@@ -59,6 +59,9 @@ def _contrast(deviant: Run, mark: Mark, trials: Trials, is_grave: bool) -> Contr
         if _was_used_up(usual, deviant, matter):
             return "it is shown only once"
         if claim := mark.claim(usual, deviant):
+            is_selection = claim.fact is not None and claim.fact.state == "selected"
+            if is_selection and any(deviant.events[index] == "press-key enter" for index in matter):
+                return "Android shows a selection once a key was pressed"
             return Contrast(usual, deviant, matter, claim)
     return "the screen before, or the way there, explains it"
 
