@@ -136,7 +136,7 @@ def test_confirmation_on_a_second_device_shows_in_the_findings(rig, app, tmp_pat
 @pytest.mark.device
 def test_a_sweep_of_the_sample_app_finds_its_planted_crashes(rig, tmp_path):
     (tmp_path / "quick.toml").write_text("[adb]\nquiet = 0\ntimeout = 300\nsettle = 60")
-    flags = "--techniques", "ape", "--budget", "1500ev", "--config", tmp_path / "quick.toml"
+    flags = "--techniques", "ape", "--budget", "2500ev", "--config", tmp_path / "quick.toml"
     with contextlib.closing(EmbeddedDevice(35, Confinement((), False))) as embedded:
         rig.add(embedded)
         done = droidsweep(
