@@ -72,7 +72,8 @@ class Mutant:
             return Insertion.LOOK
         if run.sets_something(changes):
             return Insertion.SETTING
-        if not any(confirms(run.screens[index], run.position(index)) or run.subject(index) for index in changes):
+        aims = [(run.screens[index], run.position(index)) for index in changes]
+        if not any(confirms(*aim) or makes(*aim) for aim in aims) and not any(map(run.subject, changes)):
             return Insertion.SETTING  # a bare switch, such as "Show deleted"
         creates = any(makes(run.screens[index], run.position(index)) for index in self.inserted)
         return Insertion.ITEM if creates or run.subject(self.pivot) else Insertion.OTHER
