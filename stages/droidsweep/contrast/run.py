@@ -114,8 +114,10 @@ class Run:
         form = self.screens[until]
         if self.below[index] != self.below[until] or not self.screens[index].is_comparable(form):
             return False
-        submits = self.events[index] == "press-key enter" or confirms(self.screens[index], self.position(index))
-        return self.roles[index] is Role.ENTER or (submits and self.came_from[index + 1] == index)
+        return self.roles[index] is Role.ENTER or (self.submits(index) and self.came_from[index + 1] == index)
+
+    def submits(self, index: int) -> bool:
+        return self.events[index] == "press-key enter" or confirms(self.screens[index], self.position(index))
 
     def sets_something(self, moves: Iterable[int]) -> bool:
         """Whether one of them was done in the settings, or in a dialog or page that those opened."""

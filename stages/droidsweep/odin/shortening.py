@@ -56,6 +56,8 @@ def _contrast(deviant: Run, mark: Mark, trials: Trials, is_grave: bool) -> Contr
         matter = tuple(sorted(set(range(len(deviant))) - set(indices)))
         if gone is not looks and deviant.sets_something(matter):
             return "a setting explains it"
+        if _is_remembered(deviant, matter):
+            return "the page remembers what was chosen on it"
         if _was_used_up(usual, deviant, matter):
             return "it is shown only once"
         if claim := mark.claim(usual, deviant):
@@ -75,6 +77,13 @@ def _start_alike(usual: Run, deviant: Run, *, is_exact: bool) -> bool:
     if is_exact or not subject:
         return one.counts == other.counts
     return {f for f in one.counts if f.row in ("", subject)} == {f for f in other.counts if f.row in ("", subject)}
+
+
+def _is_remembered(run: Run, matter: Sequence[int]) -> bool:
+    """The event opens a page on which the steps that matter chose something. To submit a form is no choice."""
+    there = (index for index in matter if run.screens[index].activity == run.last.activity)
+    changes = (index for index in there if run.roles[index] in (Role.ENTER, Role.COMMIT))
+    return run.came_from[-1] is None and any(not run.submits(index) for index in changes)
 
 
 def _was_used_up(usual: Run, deviant: Run, matter: Sequence[int]) -> bool:
