@@ -27,7 +27,7 @@ def test_each_view_has_its_columns_and_rows(released):
     connection = connect(store)
     for view, (columns, rows) in contents["views"].items():
         named = ", ".join(f'"{column}"' for column in columns)
-        assert connection.sql(f"SELECT count(*) FROM (SELECT {named} FROM {view})").fetchone() == (rows,), view
+        assert connection.sql(f"SELECT count(*) FROM (SELECT {named} FROM {view})").fetchall() == [(rows,)], view
 
 
 def test_its_findings_read_the_same_and_its_stages_run_again(released):
