@@ -45,7 +45,7 @@ def test_the_report_sets_the_two_runs_side_by_side(swept):
     with reported(swept[1]):
         pass
     page = Path(page_of(swept[1])).read_text()
-    assert page.count('class="side right"') == page.count('class="side wrong"') == 3
+    assert page.count('class="side usual"') == page.count('class="side deviant"') == 3
     assert "part of the cause" in page
     assert "histories</small>" in page
 
