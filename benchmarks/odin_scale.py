@@ -8,7 +8,6 @@ non-deterministic. Each size is analysed by the stages themselves, in a process 
 
 import argparse
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.pipeline.outcome import views_of
 from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.stages import STAGES
+from droidsweep.replay.session import Unrecorded
 from droidsweep.runner import steps
 from droidsweep.runner.devices import DeviceSlot
 from droidsweep.store.records import Attempt, Commit, Output
@@ -49,7 +49,7 @@ def make_store(root: Path, traces: int) -> None:
     unit = run.waves()[0].units[0].name
     writer = run.writer(unit, FACTS)
     recorder = LogRecorder(writer, sweep.app.package, run.record.stage, run.id, unit, lambda _: None)
-    walker = Walker(fake_session(ShelfApp, bugs=BUGS), Chart({}, ()), Reader(), random.Random(0))
+    walker = Walker(fake_session(ShelfApp, recorder=Unrecorded(), bugs=BUGS), Chart({}, ()), Reader(), random.Random(0))
     for _ in range(traces):
         recorder.trace(Trace(recorder.new_trace_id(), walk(walker).steps, EndReason.DONE))
     run.commit(Commit(attempt=Attempt(unit=unit, started=sweep.record.started), **dict(writer.finish())))
@@ -69,7 +69,9 @@ def analyse(root: Path) -> None:
     seconds, log = time.process_time() - began, views_of(sweep)
     states = log.column("SELECT count(*) FROM states WHERE model = 'odin-frozen'")[0]
     reports = log.column("SELECT count(DISTINCT rank) FROM violations")[0]
-    print(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, states, reports)
+    # getrusage would count the memory of the parent, which made the store.
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    print(seconds, int(peak) / 1e6, states, reports)
 
 
 def main() -> None:
