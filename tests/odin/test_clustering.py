@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from droidsweep.contrast.claims import Claim, Contrast
 from droidsweep.contrast.screen import Reader
 from droidsweep.contrast.trials import Trials
 from droidsweep.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
@@ -81,6 +82,12 @@ def test_a_deviant_input_is_shortened_to_the_steps_that_matter():
     found = shortened(odd, mark, Trials(session, Reader(), lambda: False), is_grave=False)
     assert (told(found.deviant.moves), found.matter, len(found.usual)) == ([*REFUSED, "Add"], (0, 1, 2), 1)
     assert found.title == "Tap “Add” in MainActivity: “Enter a name” is shown, and should not be"
+
+
+def test_leaving_the_app_is_put_into_words():
+    session = shelf()
+    contrast = Contrast(run_of(session, "Add", "back"), run_of(session, "back"), (), Claim(None))
+    assert contrast.title == "Press Back in MainActivity: it shows the home screen instead of MainActivity"
 
 
 def test_an_outcome_that_an_earlier_change_explains_is_no_report():

@@ -303,9 +303,9 @@ class Screen:
 
     @cached_property
     def title(self) -> str:
-        line = self.tree[0].top + _BAR * (self.tree[0].bottom - self.tree[0].top)
         for position, fact in self.facts.items():
-            widget = self.tree[position]
+            widget, root = self.tree[position], self.tree[0]
+            line = root.top + _BAR * (root.bottom - root.top)
             if fact.text and widget.bottom <= line and self.items[position] is None:
                 if widget.has(PRESSABLE | Flag.EDITABLE):
                     continue
