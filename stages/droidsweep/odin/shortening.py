@@ -56,6 +56,8 @@ def _contrast(deviant: Run, mark: Mark, trials: Trials, is_grave: bool) -> Contr
         matter = tuple(sorted(set(range(len(deviant))) - set(indices)))
         if gone is not looks and deviant.sets_something(matter):
             return "a setting explains it"
+        if {deviant.events[index] for index in (*matter, -1)} == {"press-key back"}:
+            return "the app asks for Back twice"
         if _is_remembered(deviant, matter):
             return "the page remembers what was chosen on it"
         if _was_used_up(usual, deviant, matter):
