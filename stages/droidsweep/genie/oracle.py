@@ -25,7 +25,7 @@ _FEW_TEXTS = 2
 class Insertion(StrEnum):
     LOOK = "look"  # it changes nothing, so every effect must stay
     ITEM = "item"  # it makes or changes another item, so the effects on the seed's items must stay
-    OTHER = "other"  # only the effects of the seed's later moves must stay, where those start from the same screen
+    OTHER = "other"  # only the effects of the seed's later moves must stay, on the rows that those are aimed at
     SETTING = "setting"  # anything may change
 
 

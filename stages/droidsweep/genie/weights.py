@@ -71,8 +71,8 @@ def _position(screen: Screen, name: str) -> int | None:
     return screen.options[name][0].position
 
 
-def explore(walker: Walker) -> bool:
-    """Until the budget is spent. Returns whether the app ever showed a screen."""
+def explore(walker: Walker) -> None:
+    """Until the budget is spent."""
     session, weights = walker.session, Weights()
     seen: set[str] = set()
     stale = failed_starts = 0
@@ -91,4 +91,3 @@ def explore(walker: Walker) -> bool:
             seen.add(state)
             step(walker, weights, at_random=stale >= _SATURATED)
         session.end(EndReason.FAILURE if session.current.failures else EndReason.RESTART)
-    return session.has_started

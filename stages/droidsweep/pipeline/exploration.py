@@ -12,10 +12,9 @@ from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.inheritance import fold, inherit, restore, save
 from droidsweep.pipeline.settings import AnyCase, Params
 from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
+from droidsweep.pipeline.starting import NEVER_STARTED
 from droidsweep.replay.explore import explore
 from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
-
-NEVER_STARTED = "the app never showed a screen"
 
 
 class Exploration(Params):

@@ -17,11 +17,10 @@ from droidsweep.genie import shortening as genie
 from droidsweep.odin import shortening as odin
 from droidsweep.odin.deviants import Mark
 from droidsweep.pipeline import budgeting, models
+from droidsweep.pipeline.outcome import Row
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.store.schema import CONTRASTS, FACTS, FINDINGS
-
-Row = dict[str, Any]
 
 REPORTED = "reported"
 _MOST_TRIALS = 24  # replays for shortening one report

@@ -30,20 +30,19 @@ class ModelMining(Params):
 def work(job: Job[ModelMining]) -> None:
     _mine_ape(job)
     techniques = job.settings.techniques or ("genie", "odin")
+    read = Reader()  # both models read mostly the same trees
     if "genie" in techniques or "odin" in techniques:
-        models.write_chart(job, survey(_runs(job)))
+        models.write_chart(job, survey(_runs(job, read)))
     if "odin" in techniques:
-        _mine_odin(job)
+        _mine_odin(job, read)
 
 
-def _runs(job: Job[ModelMining]) -> Iterator[Run]:
-    read = Reader()
+def _runs(job: Job[ModelMining], read: Reader) -> Iterator[Run]:
     return (Run(trace, read) for trace in read_traces(job.log, _SURVEYED, _MOST_SURVEYED_STEPS))
 
 
-def _mine_odin(job: Job[ModelMining]) -> None:
+def _mine_odin(job: Job[ModelMining], read: Reader) -> None:
     """It never reads extensions or diagnosis: determinism would split off the very deviants that are sought."""
-    read = Reader()
     logs = [job.log, *([_earlier_explorations(job)] if job.params.inherit else [])]
     traces = (trace for log in logs for trace in read_traces(log, "list_contains(?, stage)", list(_EXPLORATIONS)))
     words = [word_of(Run(trace, read).until(LONGEST_INPUT)) for trace in traces]

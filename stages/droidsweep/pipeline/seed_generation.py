@@ -14,6 +14,7 @@ from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.pipeline import models
 from droidsweep.pipeline.settings import FilePath, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.pipeline.starting import has_shown_a_screen
 from droidsweep.replay.flow import Outcome, run_flow
 from droidsweep.replay.guard import Refused
 from droidsweep.replay.steering import load_with_secrets
@@ -29,7 +30,7 @@ class SeedGeneration(Params):
 
 
 def plan(planning: Planning[SeedGeneration]) -> list[Task]:
-    if not planning.log.column("SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"):
+    if not has_shown_a_screen(planning.log):
         return []
     tasks = planning.fill() if planning.params.seeds else []
     flows = [{"flows": planning.params.flows}] if planning.params.flows else []

@@ -15,10 +15,10 @@ from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
 from droidsweep.gui.actions import Action, arguments
 from droidsweep.gui.trace import Observation
-from droidsweep.pipeline.exploration import NEVER_STARTED
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import AnyCase, FilePath, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.pipeline.starting import every_start_failed, require_a_start
 from droidsweep.replay.flow import Outcome, run_flow
 from droidsweep.replay.steering import load_with_secrets
 from droidsweep.store.schema import FACTS
@@ -26,7 +26,6 @@ from droidsweep.store.schema import FACTS
 Method = Literal["tour", "random", "breadth-first", "depth-first", "scripted", "interactive"]
 
 _MOST_KNOWN_STEPS = 100_000
-_A_SCREEN = "SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"
 
 
 class Stress(Params):
@@ -41,8 +40,8 @@ class Stress(Params):
 
 
 def plan(planning: Planning[Stress]) -> list[Task]:
-    method, traces = planning.params.method, planning.log.column("SELECT DISTINCT end_reason FROM traces")
-    if traces == ["never-started"]:
+    method = planning.params.method
+    if every_start_failed(planning.log):
         return []
     if method == "interactive":
         if planning.settings.shards > 1:
@@ -73,8 +72,7 @@ def work(job: Job[Stress]) -> None:
         case order:
             if not methods.systematically(job.session, repertoire, depth_first=order == "depth-first"):
                 job.note(f"the budget ran out before the {order} search had tried every action on every screen")
-    if job.session.steps and not job.session.has_started and not job.log.column(_A_SCREEN):
-        job.incomplete = NEVER_STARTED
+    require_a_start(job)
 
 
 def _tour(job: Job[Stress], repertoire: Repertoire) -> None:

@@ -4,22 +4,21 @@ from droidsweep.contrast.chart import Chart
 from droidsweep.contrast.screen import Reader
 from droidsweep.contrast.walker import Walker
 from droidsweep.genie.weights import explore
-from droidsweep.pipeline.exploration import NEVER_STARTED, first_sight
+from droidsweep.pipeline.exploration import first_sight
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.pipeline.starting import every_start_failed, require_a_start
 from droidsweep.store.schema import FACTS
 
 
 def plan(planning: Planning[Params]) -> list[Task]:
-    endings = planning.log.column("SELECT DISTINCT end_reason FROM traces")
-    return [] if endings == ["never-started"] else planning.fill()
+    return [] if every_start_failed(planning.log) else planning.fill()
 
 
 def work(job: Job[Params]) -> None:
     job.session.wants_screenshot = first_sight(job)
-    started = explore(Walker(job.session, Chart({}, ()), Reader(), job.rng))
-    if job.session.steps and not started and not job.log.column("SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"):
-        job.incomplete = NEVER_STARTED
+    explore(Walker(job.session, Chart({}, ()), Reader(), job.rng))
+    require_a_start(job)
 
 
 STAGE = Stage(

@@ -1,0 +1,23 @@
+"""Whether the app starts, for the stages that come after its first exploration."""
+
+from typing import Any
+
+from droidsweep.pipeline.stage import Job
+from droidsweep.store.log import Log
+
+NEVER_STARTED = "the app never showed a screen"
+
+
+def has_shown_a_screen(log: Log) -> bool:
+    return bool(log.column("SELECT 1 FROM steps WHERE tree_after NOTNULL LIMIT 1"))
+
+
+def every_start_failed(log: Log) -> bool:
+    """False if none was tried."""
+    return log.column("SELECT DISTINCT end_reason FROM traces") == ["never-started"]
+
+
+def require_a_start(job: Job[Any]) -> None:
+    """A unit that tried is incomplete if neither it nor an earlier stage saw a screen."""
+    if job.session.steps and not job.session.has_started and not has_shown_a_screen(job.log):
+        job.incomplete = NEVER_STARTED
