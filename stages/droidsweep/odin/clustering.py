@@ -16,7 +16,7 @@ Cluster = list[Behaviour]
 class Clustering(NamedTuple):
     rules: Rules
     usual: list[Cluster]  # the majority, largest first
-    deviant: list[tuple[Cluster, float]]  # each with its score
+    deviant: list[Cluster]
     clusters: int
 
 
@@ -52,7 +52,7 @@ def cluster(behaviours: Sequence[Behaviour], threshold: float = THRESHOLD, share
     while True:
         sizes = [len(members) for members in clusters]
         usual, scored = majority_of(sizes, share), scores(sizes, share)
-        deviant = [(clusters[i], score) for i, score in enumerate(scored) if score >= threshold and i not in usual]
+        deviant = [clusters[i] for i, score in enumerate(scored) if score >= threshold and i not in usual]
         if deviant or len(clusters) == 1 or len(rules) == len(Rule):
             return Clustering(rules, [clusters[index] for index in usual], deviant, len(clusters))
         tries = [(rules | {rule}, _merged(clusters, rules | {rule})) for rule in Rule if rule not in rules]

@@ -73,7 +73,6 @@ class Deviant:
     usual: Behaviour
     mark: Mark
     standing: Standing
-    score: float
     size: int
     usual_size: int
 
@@ -87,10 +86,12 @@ class Deviant:
 
 
 def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:
+    if not clustering.deviant:
+        return
     usual = [behaviour for members in clustering.usual for behaviour in members]
     prints = [fingerprint(members[0].outcome, clustering.rules) for members in clustering.usual]
     by_start = {_start(behaviour.outcome): behaviour for behaviour in sorted(usual, key=lambda b: -b.move)}
-    for members, score in clustering.deviant:
+    for members in clustering.deviant:
         own = fingerprint(members[0].outcome, clustering.rules)
         marks = [Mark(token, True, clustering.rules) for token in frozenset.intersection(*prints) - own]
         marks += [Mark(token, False, clustering.rules) for token in own.difference(*prints)]
@@ -105,7 +106,7 @@ def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:
             twin = None
         is_grave = mark.is_usual and (mark.token[0] == "page" or SUBJECT in "".join(mark.token) or len(own) == 1)
         standing = Standing.EXPLAINED if twin is None else Standing.WRONG_PLACE if is_grave else Standing.WRONG_CONTENT
-        yield Deviant(group, behaviour, twin or usual[0], mark, standing, score, len(members), len(usual))
+        yield Deviant(group, behaviour, twin or usual[0], mark, standing, len(members), len(usual))
 
 
 def _closes_to_another_page(one: Outcome, other: Outcome) -> bool:
