@@ -253,3 +253,7 @@ def test_keys_accounts_and_the_clipboard_outlive_the_process_but_not_a_reset(pho
 def test_asking_again_for_the_location_does_not_multiply_the_fixes(phone):
     phone.run("Phone.track")
     assert 1 <= len(phone.perform(a.Wait(2_000))) <= 7
+
+
+def test_a_stall_of_the_machine_does_not_move_the_clock(phone):
+    assert phone.run("Phone.stall") == ["0"]

@@ -23,6 +23,7 @@ _CLONE, _CLONE3, _MMAP, _PRLIMIT = (56, 220), (435, 435), (9, 222), (302, 261)
 _SOCKET, _SOCKETPAIR, _KILL_PROCESS, _KILL_THREAD = (41, 198), (53, 199), (62, 129), (234, 131)
 _CONNECT, _BIND, _LISTEN, _SECCOMP = (42, 203), (49, 200), (50, 201), (317, 277)
 _SENDS = {(44, 206): 3, (46, 211): 2, (307, 269): 3}  # sendto, sendmsg and sendmmsg, with the position of their flags
+_SYNCS = ((74, 82), (75, 83))  # fsync and fdatasync: scratch files need not outlast a power cut, and the wait is long
 _FIRST_UNREVIEWED = 453  # later calls, and the x32 ones, look as if the kernel were older
 _REFUSED = {
     "fork": (57, None), "vfork": (58, None), "unshare": (272, 97), "setns": (308, 268), "mount": (165, 40),
@@ -85,6 +86,7 @@ def _install(special: list[_Rule], flags: int = 0) -> int:
     rules: list[_Rule] = [
         *special,
         *((numbers, _fail(errno.EPERM)) for numbers in (*_REFUSED.values(), _SECCOMP)),
+        *((numbers, _fail(0)) for numbers in _SYNCS),
         *((numbers, [*condition, *_PASS]) for numbers, condition in conditions.items()),
         (_CLONE3, _fail(errno.ENOSYS)),  # its flags are out of a filter's sight; libc falls back on clone
     ]

@@ -23,6 +23,17 @@ public class Phone {
     main.requestPermissions(new String[] {android.Manifest.permission.ACCESS_FINE_LOCATION}, 1);
   }
 
+  /** Waits in native code, as on a slow disk, and says by how much the clock moved. */
+  static void stall(Main main) {
+    main.attempt(() -> {
+      long before = SystemClock.uptimeMillis();
+      try (java.nio.channels.Selector selector = java.nio.channels.Selector.open()) {
+        selector.select(2000);
+      }
+      return SystemClock.uptimeMillis() - before;
+    });
+  }
+
   static void locate(Main main) {
     main.attempt(() -> {
       main.getSystemService(LocationManager.class)

@@ -29,11 +29,12 @@ final class Quiet {
       return THREADS.getThreadCpuTime(thread.getId());
     }
 
-    /** The id of the thread that holds the monitor which this one is blocked on; else -1. */
+    /** The id of the thread that holds the monitor which this one is blocked on, unless it is a Worker's; else -1. */
     @SuppressWarnings("deprecation")
     static long lockOwner(Thread thread) {
       ThreadInfo info = THREADS.getThreadInfo(thread.getId());
-      return info != null && info.getThreadState() == Thread.State.BLOCKED ? info.getLockOwnerId() : -1;
+      if (info == null || info.getThreadState() != Thread.State.BLOCKED || info.getLockInfo() == null) return -1;
+      return info.getLockInfo().getClassName().equals(Worker.class.getName()) ? -1 : info.getLockOwnerId();
     }
   }
 

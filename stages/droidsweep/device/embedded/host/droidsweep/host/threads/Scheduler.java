@@ -179,9 +179,13 @@ public final class Scheduler {
     long next = Math.min(nextDeadline(), main.deadline);
     if (workers.stream().anyMatch(worker -> worker.detached)) next = Math.min(next, passRealTime());
     // Held work is the test's doing, so it must not be the cause of a hang.
-    if (next - mainBusySince > ANR_NANOS) return Gate.releaseAll();
+    if (isPastAnr(next)) return Gate.releaseAll();
     Clock.advanceTo(next);
     return true;
+  }
+
+  static boolean isPastAnr(long moment) {
+    return moment - mainBusySince > ANR_NANOS;
   }
 
   static long passRealTime() {

@@ -137,7 +137,11 @@ public final class Watchdog extends Thread {
     if (Scheduler.mainIsDriving) return;
     long until = Clock.after(LOOK_NANOS);
     while (progress == seenProgress && Clock.now() < until && System.nanoTime() - lastLook < LOOK_NANOS) {
-      if (!Scheduler.runOne()) Clock.advanceTo(Math.min(until, Scheduler.nextDeadline()));
+      if (Scheduler.runOne()) continue;
+      // A slow disk stalls the main thread too, so time passes only for a sleeper that could still free it.
+      long next = Scheduler.nextDeadline();
+      if (Scheduler.isPastAnr(next)) return;
+      Clock.advanceTo(Math.min(until, next));
     }
   }
 }
