@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.known_crashes import FLOWS, Crash, scored_crashes
-from benchmarks.watched_sweep import POLICIES, watched_sweep
+from benchmarks.watched_sweep import POLICIES, Watch, watched_sweep
 
 Results = dict[str, dict[str, dict[str, Any]]]  # by policy, then by app
 
@@ -43,7 +43,7 @@ def kept_run(apk: Path, crashes: Sequence[Crash], policy: str, options: argparse
         shutil.rmtree(store, ignore_errors=True)  # an interrupted run's would be history to this one
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             run = pool.submit(
-                watched_sweep, apk, crashes, policy, options.budget, options.seed, store, options.stop_early
+                watched_sweep, apk, Watch(crashes), policy, options.budget, options.seed, store, options.stop_early
             )
             kept.write_text(json.dumps(run.result(), indent=1))
     return json.loads(kept.read_text())

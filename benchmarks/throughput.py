@@ -1,14 +1,16 @@
-"""Events per second end to end, the share of the time spent in Python, and peak memory, for one worker.
+"""Events per second end to end, with one worker and with two; the time to the first screen; and peak memory.
 
-    python benchmarks/throughput.py APP.apk... [--events N] [--against COMMAND]
+    python -m benchmarks.throughput APP.apk... [--events N] [--against COMMAND]
 
 COMMAND is another walker, run beside each sweep. {apk} and {events} are filled in, and it must print JSON with
-"events". Both sides are timed as whole processes, start-up included, after a run that warms their caches.
+"events" and "boot_s", the seconds to its first screen. Both sides are timed as whole processes, start-up included,
+after a run that warms their caches.
 """
 
 import argparse
 import contextlib
 import json
+import math
 import shlex
 import statistics
 import subprocess
@@ -26,8 +28,8 @@ class Measured:
     events: int
     seconds: float
     python_seconds: float  # CPU time of the first process alone
-    cpu_seconds: float
     peak_bytes: int  # of all its processes together
+    boot_s: float  # as the process itself reports it
 
     @property
     def rate(self) -> float:
@@ -35,7 +37,7 @@ class Measured:
 
 
 def measure(command: list[str]) -> Measured:
-    peak, cpu = 0, dict[int, float]()
+    peak, cpu = 0, 0.0
     began = time.monotonic()
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
@@ -43,45 +45,62 @@ def measure(command: list[str]) -> Measured:
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-                cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
+                cpu = sum(process.cpu_times()[:2])
             time.sleep(0.2)
         seconds = time.monotonic() - began
         output.seek(0)
-        return Measured(json.load(output)["events"], seconds, cpu[process.pid], sum(cpu.values()), peak)
+        result = json.load(output)
+        return Measured(result["events"], seconds, cpu, peak, result.get("boot_s", math.nan))
 
 
-def sweep(apk: Path, events: int) -> Measured:
+def sweep(apk: Path, events: int, workers: int = 1) -> Measured:
     with tempfile.TemporaryDirectory() as store:
-        flags = ["--budget", f"{events}ev", "--techniques", "ape", "--workers", "1", "--store", store, "--json"]
-        return measure([sys.executable, "-m", "droidsweep", "sweep", str(apk), *flags])
+        flags = ["--budget", f"{events}ev", "--techniques", "ape", "--workers", str(workers), "--store", store]
+        return measure([sys.executable, "-m", "droidsweep", "sweep", str(apk), *flags, "--json"])
+
+
+def seconds_to_first_screen(apk: Path) -> float:
+    """Of the default sweep, from the start of its process. The first event is sent then."""
+    with tempfile.TemporaryDirectory() as folder:
+        stamp, began = Path(folder, "stamp"), time.time()
+        flags = ["--budget", "10ev", "--workers", "1", "--store", f"{folder}/store", "--json"]
+        measure([sys.executable, "-m", "benchmarks.first_screen", str(stamp), "sweep", str(apk), *flags])
+        return float(stamp.read_text()) - began
 
 
 def other(template: str, apk: Path, events: int) -> Measured:
     return measure([word.format(apk=apk, events=events) for word in shlex.split(template)])
 
 
+def figures(apk: Path, options: argparse.Namespace) -> dict[str, float]:
+    seconds_to_first_screen(apk)  # which warms the caches
+    first, ours = seconds_to_first_screen(apk), sweep(apk, options.events)
+    row = {"events/s": ours.rate, "Python share": ours.python_seconds / ours.seconds, "peak GB": ours.peak_bytes / 1e9}
+    row["first screen, s"] = first
+    row["two workers / one"] = sweep(apk, 2 * options.events, workers=2).rate / ours.rate
+    if options.against:
+        other(options.against, apk, 1)
+        theirs = other(options.against, apk, options.events)
+        row |= {"other's events": theirs.events, "other's events/s": theirs.rate, "other's boot, s": theirs.boot_s}
+        row["first screen / other's"] = first / theirs.boot_s
+        row["events/s / other's"] = ours.rate / theirs.rate if theirs.events else math.nan
+    return row
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("apks", nargs="+", type=Path)
-    parser.add_argument("--events", type=int, default=1000)
+    parser.add_argument("--events", type=int, default=1000, help="for each worker")
     parser.add_argument("--against", metavar="COMMAND")
     options = parser.parse_args()
-    ratios = []
-    print("app\tevents\tevents/s\tPython share\tpeak GB\tother events/s\tratio\tratio by CPU time")
+    rows: list[dict[str, float]] = []
     for apk in options.apks:
-        sweep(apk, 5)
-        ours = sweep(apk, options.events)
-        row = [apk.stem, str(ours.events), f"{ours.rate:.1f}", f"{ours.python_seconds / ours.seconds:.0%}"]
-        row.append(f"{ours.peak_bytes / 1e9:.2f}")
-        if options.against:
-            other(options.against, apk, 1)
-            theirs = other(options.against, apk, options.events)
-            ratios.append(ours.rate / theirs.rate)
-            by_cpu = (ours.events / ours.cpu_seconds) / (theirs.events / theirs.cpu_seconds)
-            row += [f"{theirs.rate:.1f}", f"{ratios[-1]:.2f}", f"{by_cpu:.2f}"]
-        print(*row, sep="\t", flush=True)
-    if ratios:
-        print(f"geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
+        rows.append(figures(apk, options))
+        if len(rows) == 1:
+            print("app", *rows[0], sep="\t")
+        print(apk.stem, *(f"{value:.2f}" for value in rows[-1].values()), sep="\t", flush=True)
+    columns = ([row[name] for row in rows if not math.isnan(row[name])] or [math.nan] for name in rows[0])
+    print("median", *(f"{statistics.median(column):.2f}" for column in columns), sep="\t")
 
 
 if __name__ == "__main__":

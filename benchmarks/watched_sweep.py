@@ -14,6 +14,7 @@ import psutil
 from benchmarks.known_crashes import Crash
 from droidsweep.apk.load import load_app
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.gui.actions import Reset
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline import budgeting
 from droidsweep.pipeline.config import load_settings
@@ -30,12 +31,14 @@ _DIAGNOSIS_SHARE = 0.1  # of the budget, in a run that ends early
 @dataclass
 class Watch:
     crashes: Sequence[Crash]
-    began: float = field(default_factory=time.monotonic)
+    began: float = 0
     events: int = 0
     stage_name: str = ""
     stages: dict[str, float] = field(default_factory=dict)  # the second at which each began
     sightings: dict[str, dict[str, Any]] = field(default_factory=dict)  # the first of each crash, by its method
-    peak_bytes: int = 0
+    memory: list[tuple[float, int]] = field(default_factory=list)  # bytes of all its processes, once a second
+    step_times: list[tuple[float, float]] = field(default_factory=list)  # seconds since the step before
+    _stepped: float = 0
 
     @property
     def seconds(self) -> float:
@@ -53,6 +56,9 @@ class Watch:
         self.events += tally.events
 
     def step(self, step: Step) -> None:
+        before, self._stepped = self._stepped, time.monotonic()
+        if not isinstance(step.action, Reset):
+            self.step_times.append((self.seconds, self._stepped - before))
         for failure in step.after.failures:
             for crash in self.crashes:
                 if crash.is_in(failure.raw):
@@ -64,7 +70,7 @@ class Watch:
         while True:
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
-                self.peak_bytes = max(self.peak_bytes, sum(member.memory_info().rss for member in family))
+                self.memory.append((self.seconds, sum(member.memory_info().rss for member in family)))
             time.sleep(1)
 
 
@@ -89,14 +95,14 @@ def _ending_early(watch: Watch) -> Iterator[None]:
 
 
 def watched_sweep(
-    apk: Path, crashes: Sequence[Crash], policy: str, budget: str, seed: int, store: Path, stop_early: bool
+    apk: Path, watch: Watch, policy: str, budget: str, seed: int, store: Path, stop_early: bool = False
 ) -> dict[str, Any]:
     app = load_app(apk)
     settings = load_settings(budget=budget, workers=1, seed=seed, techniques="ape" if POLICIES[policy] else None)
     if POLICIES[policy]:
         settings = settings.model_copy(update={"stages": {"exploration": {"policy": POLICIES[policy]}}})
     settings = devices.prepare(settings, app)  # first-time translation is no part of the budget
-    watch = Watch(crashes)
+    watch.began = time.monotonic()
     threading.Thread(target=watch.sample_memory, daemon=True).start()
     sweep = local.create_sweep(Store(store), app, settings)
     count = progress.Counter.__call__
@@ -117,12 +123,12 @@ def watched_sweep(
         "seconds": watch.seconds,
         "events": outcome.events,
         "ended_early": stop_early and watch.has_seen_all,
-        "peak_bytes": watch.peak_bytes,
+        "peak_bytes": max(size for _, size in watch.memory),
         "stages": watch.stages,
         "coverage": {row["unit"]: [row["reached"], row["total"]] for row in outcome.coverage},
         "bugs": {
             crash.method: {"found": any(map(crash.is_in, traces)), **watch.sightings.get(crash.method, {})}
-            for crash in crashes
+            for crash in watch.crashes
         },
         "findings": [{key: row[key] for key in ("kind", "verdict", "title", "steps")} for row in outcome.listed],
         "problems": outcome.problems,
