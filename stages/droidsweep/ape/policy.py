@@ -1,12 +1,13 @@
 """The exploration strategy (section III-D), with the order of choices of APE's source."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
 from droidsweep.ape import forms
 from droidsweep.ape.clues import Clues, ComparedIn
+from droidsweep.ape.entrances import Entrances
 from droidsweep.ape.experience import is_sound
 from droidsweep.ape.fuzz import FUZZ_RATE, burst
 from droidsweep.ape.model import Model, State
@@ -37,7 +38,14 @@ Choice = tuple[Option, Style | None]
 class ApePolicy:
     fidelity = Fidelity.FAITHFUL
 
-    def __init__(self, model: Model, rng: Random, profile: Profile, compared_in: ComparedIn = lambda _: []) -> None:
+    def __init__(
+        self,
+        model: Model,
+        rng: Random,
+        profile: Profile,
+        compared_in: ComparedIn = lambda _: [],
+        entrances: Sequence[Action] = (),
+    ) -> None:
         self._model = model
         self._experience = model.experience
         self._rng = rng
@@ -46,7 +54,10 @@ class ApePolicy:
         self._clues = Clues(compared_in, rng)
         self._activity: str | None = None
         self._routes = Routes(model)
-        self._resuming = Resuming(lambda screen: any(o.position is not None for o in self._unvisited(screen)))
+        self._resuming = Resuming(self._has_unvisited_widget)
+        self._entrances = Entrances(
+            [a for a in entrances if supports(profile, a.kind)], self._has_unvisited_widget, rng
+        )
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
         self._attempts: Counter[Subject] = Counter()  # greedy ones
         self._reopened: Counter[Subject] = Counter()
@@ -70,6 +81,7 @@ class ApePolicy:
         target = screen_of(self._activity, step.after.tree) if step.after.tree else None
         self._clues.observe(step, source, target)
         self._resuming.observe(step, source, target)
+        self._entrances.observe(step, target)
         if isinstance(step.action, Tap | DoubleTap) and source and target and forms.opens(source, target):
             self._opened = source.subject(option_of(Tap(step.action.target), step.position)), target
         self._steps_left -= 1
@@ -115,7 +127,9 @@ class ApePolicy:
             or self._return_to_activity(screen, state)
             or self._reopen_form(screen)
             or self._try_constants(screen)
+            or (not screen.content.title and self._entrances.notification())
             or self._unvisited_here(screen)
+            or (not screen.content.title and self._entrances.other())
             or self._fuzz(screen)
             or self._unvisited_elsewhere(screen, state)
             or self._tour(screen, state)
@@ -245,6 +259,9 @@ class ApePolicy:
             and supports(self._profile, option.kind)
             and self._attempts[screen.subject(option)] < MAX_ATTEMPTS
         ]
+
+    def _has_unvisited_widget(self, screen: Screen) -> bool:
+        return any(option.position is not None for option in self._unvisited(screen))
 
     def _open_states(self, states: Iterable[State]) -> set[str]:
         """The attached ones whose latest screen has something unvisited."""

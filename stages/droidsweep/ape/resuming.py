@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from droidsweep.ape.screen import Screen, Subject
-from droidsweep.gui.actions import Action, BoundAction, PressKey, Reset, Scroll, SetText, Swipe, WidgetAction
+from droidsweep.gui.actions import Action, BoundAction, Launch, PressKey, Reset, Rotate, Scroll, SetText, Stop
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.replay.bind import bind
@@ -35,7 +35,7 @@ class Resuming:
     def observe(self, step: Step, source: Screen | None, target: Screen | None) -> None:
         if isinstance(step.action, Reset):
             self._taken, self._way = [], self._way_to_latest_place()
-        elif source and isinstance(step.action, WidgetAction | PressKey | Swipe) and step.action != PressKey("home"):
+        elif source and not isinstance(step.action, Launch | Rotate | Stop) and step.action != PressKey("home"):
             self._taken.append(_Taken(source, step.action))
         if target and not step.after.failures and not self._seen.issuperset(target.content.subjects.values()):
             self._seen.update(target.content.subjects.values())

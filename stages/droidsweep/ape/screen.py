@@ -111,7 +111,7 @@ def _read(activity: str, tree: Tree) -> Content:
             frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
         )
         subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, inside, words)
-    tab = next((_generic(labels[at]) for at in offered if _is_selected_tab(tree, at)), "")
+    tab = next((generic(labels[at]) for at in offered if _is_selected_tab(tree, at)), "")
     return Content({position: nodes[position] for position in offered}, subjects, fields, title, tab)
 
 
@@ -130,7 +130,7 @@ def _title(tree: Tree) -> str:
         if widget.flags & Flag.SCROLLABLE:
             break
         if widget.text and not widget.flags & Flag.EDITABLE:
-            return _generic(widget.text)
+            return generic(widget.text)
     return "-"
 
 
@@ -181,9 +181,9 @@ def _subject(
 ) -> Subject:
     """Look-alikes have the same classes `inside`: a row with a switch is not like a row without."""
     classes = ",".join(sorted(cls.rpartition(".")[2] for cls in inside or ()))
-    return Subject(f"{activity}|{kind}|{argument}|{widget}|{classes}|{title}", _generic(words))
+    return Subject(f"{activity}|{kind}|{argument}|{widget}|{classes}|{title}", generic(words))
 
 
-def _generic(label: str) -> str:
+def generic(label: str) -> str:
     """A label without what changes from one visit to the next: numbers, and text that we typed."""
     return OURS if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])

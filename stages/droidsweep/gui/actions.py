@@ -251,6 +251,27 @@ class SendIntent(Action):
 
 
 @dataclass(frozen=True)
+class OpenNotifications(Action):
+    """Pulls down the shade, if the app has a notification there."""
+
+    kind = "open-notifications"
+
+
+@dataclass(frozen=True)
+class OpenHomeScreen(Action):
+    """Home. The app's shortcuts and widgets, if it has any, then show as another app's screen."""
+
+    kind = "open-home-screen"
+
+
+@dataclass(frozen=True)
+class AwaitAlarm(Action):
+    """If the app has set an alarm or a job: `Kill`, and then time passes until the first is due."""
+
+    kind = "await-alarm"
+
+
+@dataclass(frozen=True)
 class SetPermission(Action):
     """Revoking ends the process, as on a phone; the app is then brought back."""
 

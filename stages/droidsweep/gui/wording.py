@@ -17,6 +17,9 @@ _PLAIN: dict[type[Action], str] = {
     a.StopStart: "Switch to another app, and come back",
     a.Relaunch: "Have the screen rebuilt (as a rotation would)",
     a.ProcessDeath: "Go Home, let the system end the process, and come back",
+    a.OpenNotifications: "Pull down the notifications",
+    a.OpenHomeScreen: "Go to the home screen, for the app's shortcuts and widgets",
+    a.AwaitAlarm: "Go Home, let the system end the process, and wait for the app's next alarm or job",
     a.LowMemory: "Let the system run low on memory",
 }
 _TAPS: dict[type[Action], str] = {a.Tap: "Tap", a.DoubleTap: "Double-tap", a.LongTap: "Long-press"}

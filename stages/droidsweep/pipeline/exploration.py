@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
+from droidsweep.ape import entrances
 from droidsweep.ape.constants import Constants
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import ApePolicy
+from droidsweep.appdoctor.intents import intents
 from droidsweep.device.port import MethodCoverage
 from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.inheritance import fold, inherit, restore, save
@@ -41,7 +43,8 @@ def work(job: Job[Exploration]) -> None:
         snapshot = job.task["snapshot"]
         model = restore(job.log, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
         names = session.device.method_names(job.app) if isinstance(session.device, MethodCoverage) else ()
-        policy = ApePolicy(model, job.rng, session.device.profile, Constants(job.app, names).compared_in)
+        ways_in = [*entrances.BUILT_IN, *filter(session.guard.allows, intents(job.app)[0])]
+        policy = ApePolicy(model, job.rng, session.device.profile, Constants(job.app, names).compared_in, ways_in)
         started = explore(session, policy)
         save(job, job.unit, model, MODELS if job.wave == job.stage.waves - 1 else SNAPSHOTS)
     if not started and not _has_started(job):

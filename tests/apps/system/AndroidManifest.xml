@@ -14,7 +14,16 @@
         <action android:name="android.intent.action.MAIN" />
         <category android:name="android.intent.category.LAUNCHER" />
       </intent-filter>
+      <meta-data android:name="android.app.shortcuts" android:resource="@xml/shortcuts" />
     </activity>
+    <activity android:name=".Outside$Configure" android:exported="true" />
+    <service android:name=".Outside$Rows" android:permission="android.permission.BIND_REMOTEVIEWS" />
+    <receiver android:name=".Outside$Provider" android:label="Rows">
+      <intent-filter>
+        <action android:name="android.appwidget.action.APPWIDGET_UPDATE" />
+      </intent-filter>
+      <meta-data android:name="android.appwidget.provider" android:resource="@xml/widget" />
+    </receiver>
     <service android:name=".Components$Sticky" />
     <service android:name=".Components$Queue" />
     <service android:name=".Components$Work" android:permission="android.permission.BIND_JOB_SERVICE" />

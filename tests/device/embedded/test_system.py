@@ -1,19 +1,17 @@
-"""The system's part of the embedded device, as an app sees it. The app runs a named scenario and answers in toasts."""
+"""The system's part of the embedded device, as an app sees it."""
 
 import os
 from contextlib import closing
 
 import pytest
 
-from droidsweep.apk.load import load_app
 from droidsweep.device.embedded import sandbox
 from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice
 from droidsweep.device.port import Environment
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
-from droidsweep.gui.tree import Flag
-from tests.support.apk_builder import app_or_skip
 from tests.support.probe import echo_server
+from tests.support.system_phone import Phone
 
 pytestmark = pytest.mark.device
 
@@ -24,46 +22,6 @@ keyguard launcherapps layout_inflater location media_projection media_router med
 phone power print restrictions search sensor servicediscovery shortcut storage storagestats telecom
 telephony_subscription_service textclassification textservices uimode usagestats usb user vibrator wallpaper wifi
 wifip2p window"""
-
-
-class Phone:
-    def __init__(self, device, port):
-        self.device, self.port = device, port
-        self.app = load_app(app_or_skip("system"))
-
-    def reset(self, permissions="grant"):
-        self.seen = self.device.reset(self.app, Environment(permissions))
-        return self
-
-    def perform(self, action, position=None, *, may_crash=False):
-        """What the app said meanwhile."""
-        self.seen = self.device.perform(a.BoundAction(action, position), a.Fidelity.FAITHFUL)
-        assert may_crash or not self.seen.failures, self.seen.failures[0].raw
-        return [notice.removeprefix("toast: ") for notice in self.seen.notices]
-
-    def run(self, scenario, may_crash=False, **extras):
-        named = tuple(f"{name}={value}" for name, value in {"do": scenario, **extras}.items())
-        return self.perform(a.SendIntent("activity", "test.system.Main", extras=named), may_crash=may_crash)
-
-    def tap(self, name):
-        tree = self.seen.tree
-        assert tree[0].flags & Flag.FOREIGN
-        position = next(i for i, widget in enumerate(tree) if name in (widget.text, widget.short_id))
-        return self.perform(a.Tap(a.Target.of(tree, position)), position)
-
-
-@pytest.fixture(scope="module", params=API_LEVELS)
-def booted(request):
-    with echo_server() as server:
-        port = server.server_address[1]
-        device = EmbeddedDevice(request.param, sandbox.Confinement(allow=(f"127.0.0.1:{port}",)))
-        yield Phone(device, port)
-        device.close()
-
-
-@pytest.fixture
-def phone(booted):
-    return booted.reset()
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ _WHILE_IN_USE: dict[str, object] = {
     "global stay_on_while_plugged_in": 7,
 }
 _QUARTER_TURNS = {"portrait": 0, "landscape": 1, "reverse-portrait": 2, "reverse-landscape": 3}
-_NEEDS_MORE_THAN_ADB = (a.Reset, a.SetStorage)
+_NEEDS_MORE_THAN_ADB = (a.Reset, a.SetStorage, a.OpenNotifications, a.OpenHomeScreen, a.AwaitAlarm)
 _DARK_MODE_API = 29
 _AFTER_RELEASE_MS = 500  # the work shows nothing on screen for settling to wait for
 

@@ -4,6 +4,7 @@ import android.app.Activity;
 import android.content.Intent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /**
  * A screen of another app or of the system, on top of the app's back stack: a title and some buttons. Without buttons
@@ -17,6 +18,7 @@ public final class ForeignScreen {
   final boolean translucent;
   ActivityRecord record;
   Runnable onShown;
+  IntConsumer onResult;
   private final List<Button> buttons = new ArrayList<>();
   private String title = "";
   private Runnable onBack = () -> finish(Activity.RESULT_CANCELED, null);
@@ -49,6 +51,12 @@ public final class ForeignScreen {
   public ForeignScreen onShown(Runnable action) {
     onShown = action;
     return this;
+  }
+
+  /** Starts one of the app's activities on top of this screen, and hands on its result code. */
+  public void startForResult(Intent intent, IntConsumer then) {
+    onResult = then;
+    Activities.start(intent, null, record.token, null, 0);
   }
 
   /** Closes the screen. If it was started for a result, the app gets this one. */

@@ -4,6 +4,7 @@ import android.app.Activity;
 import android.app.ResultInfo;
 import android.content.Intent;
 import android.os.IBinder;
+import droidsweep.host.time.Timers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -105,6 +106,8 @@ final class Stacks {
 
   static void sendResult(ActivityRecord.Caller caller, int resultCode, Intent data) {
     if (caller == null) return;
-    caller.record().results.add(new ResultInfo(caller.who(), caller.requestCode(), resultCode, data));
+    ForeignScreen foreign = caller.record().foreign;
+    if (foreign != null) Timers.after(0, () -> foreign.onResult.accept(resultCode));
+    else caller.record().results.add(new ResultInfo(caller.who(), caller.requestCode(), resultCode, data));
   }
 }

@@ -62,6 +62,7 @@ final class ProcessState {
     "android.view.ViewRootImpl#sConfigCallbacks",
     "android.view.ViewRootImpl#sFirstDrawHandlers",
     "android.view.inputmethod.InputMethodManager#sInstanceMap",
+    "android.widget.RemoteViewsService#sRemoteViewFactories",
     "org.robolectric.shadows.ShadowParcel#pairedCreators",
   };
 

@@ -32,6 +32,12 @@ public final class Alarms {
     IAlarmListener listener;
     AlarmManager.AlarmClockInfo clock;
     long interval;
+    long moment;
+
+    void after(long millis) {
+      moment = Clock.afterMillis(millis);
+      Timers.after(millis, this);
+    }
 
     @Override
     public void run() {
@@ -40,7 +46,7 @@ public final class Alarms {
         @Override
         public void alarmComplete(IBinder who) {}
       });
-      if (alive && interval > 0) Timers.after(interval, this);
+      if (alive && interval > 0) after(interval);
       else alarms.remove(this);
     }
   }
@@ -63,6 +69,12 @@ public final class Alarms {
     Events.WIPE.add(alarms::clear);
   }
 
+  /** The moment of the first alarm that would outlive the process. */
+  static long next() {
+    return alarms.stream().filter(alarm -> alarm.operation != null).mapToLong(alarm -> alarm.moment).min()
+        .orElse(Clock.NEVER);
+  }
+
   private static void set(Call call) {
     Alarm alarm = new Alarm();
     alarm.operation = call.arg(6);
@@ -78,7 +90,7 @@ public final class Alarms {
     remove(alarm.operation, alarm.listener);
     alarms.add(alarm);
     long now = call.flags(1) <= AlarmManager.RTC ? Clock.currentTimeMillis() : Clock.uptimeMillis();
-    Timers.after(Math.max(call.<Long>arg(2) - now, MIN_FUTURE_MS), alarm);
+    alarm.after(Math.max(call.<Long>arg(2) - now, MIN_FUTURE_MS));
   }
 
   private static boolean mayBeExact() {

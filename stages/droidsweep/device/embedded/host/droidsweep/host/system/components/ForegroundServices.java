@@ -64,6 +64,7 @@ final class ForegroundServices {
     // The system puts a notification of its own in the place of one that has no icon.
     if (notification.getSmallIcon() == null) return;
     if (Notifications.hasChannel(notification)) {
+      notification.flags |= Notification.FLAG_FOREGROUND_SERVICE;
       Notifications.post(null, id, notification);
     } else if (Levels.both(27)) {
       crash(BAD_NOTIFICATION, "Bad notification for startForeground: invalid channel for service notification");

@@ -4,6 +4,7 @@ import android.app.job.IJobService;
 import android.app.job.JobInfo;
 import android.app.job.JobParameters;
 import android.app.job.JobWorkItem;
+import android.content.Intent;
 import android.os.Bundle;
 import android.os.IBinder;
 import android.os.PersistableBundle;
@@ -55,13 +56,18 @@ final class Job {
     waiting.add(work);
   }
 
-  void startIfReady() {
-    boolean late = Clock.now() >= deadline;
+  /** If nothing but the time changes. */
+  long nextStart() {
     boolean blocked = info.isRequireDeviceIdle() || info.getTriggerContentUris() != null
         || info.getRequiredNetwork() != null && !Connectivity.isConnected();
-    if (unbind != null || Clock.now() < earliest || blocked && !late) return;
+    return unbind != null ? Clock.NEVER : blocked ? Math.max(earliest, deadline) : earliest;
+  }
+
+  void startIfReady() {
+    boolean late = Clock.now() >= deadline;
+    if (Clock.now() < nextStart()) return;
     JobParameters run = parameters = parameters(late);
-    unbind = Services.bindForSystem(info.getService(), null, binder -> {
+    unbind = Services.bindForSystem(new Intent().setComponent(info.getService()), binder -> {
       if (parameters != run) return;
       service = IJobService.Stub.asInterface(binder);
       Reflect.call(service, "startJob", run);

@@ -16,6 +16,7 @@ import droidsweep.host.runtime.Parcels;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.system.network.Connectivity;
 import droidsweep.host.system.permissions.Permissions;
+import droidsweep.host.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,10 @@ public final class Jobs {
     Events.PROCESS_END.add(() -> jobs.forEach(Job::processEnded));
     Events.FORCE_STOP.add(() -> jobs.forEach(Jobs::cancel));
     Events.WIPE.add(jobs::clear);
+  }
+
+  static long next() {
+    return jobs.stream().mapToLong(Job::nextStart).min().orElse(Clock.NEVER);
   }
 
   static void forget(Job job) {

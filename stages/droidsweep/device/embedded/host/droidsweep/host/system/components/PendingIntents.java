@@ -69,7 +69,7 @@ public final class PendingIntents {
   }
 
   /** False if it has been cancelled. */
-  static boolean send(PendingIntent pending, Intent fill) {
+  public static boolean send(PendingIntent pending, Intent fill) {
     return send((Sender) pending.getTarget(), fill, null, null, null, -1) != ActivityManager.START_CANCELED;
   }
 

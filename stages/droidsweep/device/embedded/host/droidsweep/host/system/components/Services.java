@@ -72,14 +72,14 @@ public final class Services {
   }
 
   /** Binds on the system's behalf, and returns what unbinds; null if there is no such service. */
-  public static Runnable bindForSystem(ComponentName name, String action, Consumer<IBinder> onConnected) {
+  public static Runnable bindForSystem(Intent intent, Consumer<IBinder> onConnected) {
     IServiceConnection connection = new IServiceConnection.Stub() {
       @Override
       public void connected(ComponentName service, IBinder binder, boolean dead) {
         if (binder != null) onConnected.accept(binder);
       }
     };
-    boolean found = bind(new Intent(action).setComponent(name), null, new Client(connection, true));
+    boolean found = bind(intent, intent.getType(), new Client(connection, true));
     return found ? () -> unbind(connection) : null;
   }
 

@@ -4,7 +4,7 @@ import android.accounts.Account;
 import android.accounts.AccountManager;
 import android.accounts.AuthenticatorDescription;
 import android.accounts.IAccountAuthenticator;
-import android.content.ComponentName;
+import android.content.Intent;
 import android.content.pm.ServiceInfo;
 import android.os.Bundle;
 import droidsweep.host.packages.InstalledApp;
@@ -80,7 +80,7 @@ final class Authenticators {
           Accounts.reply(call, result.arg(0));
         });
     Object[] all = Stream.concat(Stream.of(response.<Object>proxy()), Arrays.stream(arguments)).toArray();
-    Services.bindForSystem(new ComponentName(service.packageName, service.name), ACTION,
+    Services.bindForSystem(new Intent(ACTION).setClassName(service.packageName, service.name),
         binder -> Callbacks.onBinderThread(() ->
             Reflect.call(IAccountAuthenticator.Stub.asInterface(binder), method, all)));
   }

@@ -1,8 +1,8 @@
 package droidsweep.host.system.identity;
 
 import android.accounts.Account;
-import android.content.ComponentName;
 import android.content.ISyncAdapter;
+import android.content.Intent;
 import android.content.SyncRequest;
 import android.content.pm.ServiceInfo;
 import droidsweep.host.runtime.Binders;
@@ -42,7 +42,7 @@ final class Sync {
     for (ServiceInfo service : Declarations.services(ACTION)) {
       if (!Objects.equals(request.getProvider(), Declarations.attribute(service, ACTION, "contentAuthority"))) continue;
       Object progress = new Binders.Service("android.content.ISyncContext").proxy();
-      Services.bindForSystem(new ComponentName(service.packageName, service.name), ACTION, binder -> Reflect.call(
+      Services.bindForSystem(new Intent(ACTION).setClassName(service.packageName, service.name), binder -> Reflect.call(
           ISyncAdapter.Stub.asInterface(binder), "startSync", progress, request.getProvider(), request.getAccount(),
           request.getBundle()));
     }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Notifications and their channels. One that is new, or has new words, becomes a notice. */
 public final class Notifications {
-  private record Key(String tag, int id) {}
+  record Key(String tag, int id) {}
 
   private static final Map<Key, Notification> active = new LinkedHashMap<>();
   private static final Map<String, NotificationChannel> channels = new LinkedHashMap<>();
@@ -47,6 +47,7 @@ public final class Notifications {
         .on("getNotificationPolicy getConsolidatedNotificationPolicy", call -> new NotificationManager.Policy(0, 0, 0));
     answerChannels(service);
     Toasts.install(service);
+    Shade.install();
     Events.FORCE_STOP.add(active::clear);
     for (Events event : List.of(Events.CLEAR_DATA, Events.WIPE)) {
       event.add(() -> Stream.of(active, channels, groups).forEach(Map::clear));
@@ -98,7 +99,11 @@ public final class Notifications {
     channels.putIfAbsent(channel.getId(), channel);
   }
 
-  private static String wordsOf(Notification notification) {
+  static synchronized Map<Key, Notification> active() {
+    return new LinkedHashMap<>(active);
+  }
+
+  static String wordsOf(Notification notification) {
     return Stream.of(Notification.EXTRA_TITLE, Notification.EXTRA_TEXT).map(notification.extras::getCharSequence)
         .filter(Objects::nonNull).collect(Collectors.joining(": "));
   }

@@ -2,7 +2,6 @@ package droidsweep.host.system.services;
 
 import android.content.pm.ConfigurationInfo;
 import android.icu.text.DateTimePatternGenerator;
-import android.os.Bundle;
 import android.os.Debug;
 import droidsweep.host.activity.ActivityService;
 import droidsweep.host.runtime.Binders;
@@ -38,12 +37,8 @@ public final class Facts {
       Patches.replace("android.text.format.DateFormat#getBestDateTimePattern", call ->
           DateTimePatternGenerator.getInstance(call.<Locale>arg(0)).getBestPattern(call.arg(1)));
     }
-    // Their shadows serve tests: they fail on an unknown widget, or watch files on threads of their own.
-    Patches.useRealCode("android.appwidget.*", "android.os.FileObserver");
+    Patches.useRealCode("android.os.FileObserver"); // its shadow watches files on a thread of its own
     Patches.skip("android.app.AppOpsManager#checkPackage", "android.app.UiModeManager#setNightMode");
-    Binders.service("appwidget", "com.android.internal.appwidget.IAppWidgetService")
-        .on("getAppWidgetOptions", call -> new Bundle())
-        .on("allocateAppWidgetId", call -> 1);
     IDLE_SERVICES.forEach(Binders::service);
     Binders.activityManager().on("getProcessMemoryInfo", call ->
         Arrays.stream(call.<int[]>arg(0)).mapToObj(pid -> new Debug.MemoryInfo()).toArray(Debug.MemoryInfo[]::new));

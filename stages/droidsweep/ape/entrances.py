@@ -1,0 +1,81 @@
+"""The ways into an app besides its icon: intents, notifications, shortcuts, widgets and alarms.
+
+Departure: APE knows only the widgets on screen, and so never meets the code behind these.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+
+from droidsweep.ape.screen import Screen, generic
+from droidsweep.gui.actions import Action, AwaitAlarm, OpenHomeScreen, OpenNotifications, Reset
+from droidsweep.gui.trace import Step
+
+BUILT_IN: tuple[Action, ...] = (OpenHomeScreen(), AwaitAlarm(), OpenNotifications())
+FIRST_STEP = 20  # of a trace: until then the app has no data to show, share or remind of
+UNTRIED_RATE = 0.1
+RATE = 0.025
+MAX_RETURNS = 12  # to one menu in a trace, or for one notification
+
+_NOTIFICATION = "notification: "
+
+
+class Entrances:
+    def __init__(self, actions: Sequence[Action], has_unvisited: Callable[[Screen], bool], rng: Random) -> None:
+        self._has_unvisited = has_unvisited
+        self._rng = rng
+        self._has_shade = OpenNotifications() in actions
+        self._actions = [action for action in actions if action != OpenNotifications()]
+        self._tries: Counter[Action] = Counter()
+        self._vain: dict[Action, float] = dict.fromkeys(actions, 0)  # tries in a row that led to nothing unvisited
+        self._shades: dict[str, Screen] = {}  # by the words of the notification that it was opened for
+        self._pulls: Counter[str] = Counter()
+        self._begin_trace()
+
+    def _begin_trace(self) -> None:
+        self._steps = 0
+        self._notified: str | None = None
+        self._home: Screen | None = None
+        self._returns = 0
+
+    def observe(self, step: Step, target: Screen | None) -> None:
+        self._steps += 1
+        action, menu = step.action, target if step.after.tree and step.after.tree.foreign else None
+        if isinstance(action, Reset):
+            self._begin_trace()
+        elif isinstance(action, OpenNotifications) and self._notified is not None:
+            self._pulls[self._notified] += 1
+            if menu:
+                self._shades[self._notified] = menu
+            else:
+                self._notified = None
+        elif action in self._actions:
+            self._tries[action] += 1
+            has_woken = isinstance(action, AwaitAlarm) and target is None and not step.after.failures
+            is_open = target is not None and step.after.tree != step.before and self._has_unvisited(target)
+            self._vain[action] = 0 if is_open else self._vain[action] + (0.25 if has_woken or menu else 1)
+        if menu and (isinstance(action, OpenHomeScreen) or (self._home and self._home.activity == menu.activity)):
+            self._home = menu
+        for notice in step.after.notices:
+            if notice.startswith(_NOTIFICATION):
+                self._notified = generic(notice.removeprefix(_NOTIFICATION))
+
+    def notification(self) -> Action | None:
+        """It may soon be gone, so it comes before what is on screen."""
+        words = self._notified
+        if words is None or not self._has_shade or self._pulls[words] >= MAX_RETURNS:
+            return None
+        return OpenNotifications() if words not in self._shades or self._has_unvisited(self._shades[words]) else None
+
+    def other(self) -> Action | None:
+        """Now and then, for a screen that has nothing unvisited."""
+        if self._home and self._returns < MAX_RETURNS and self._has_unvisited(self._home):
+            self._returns += 1
+            return OpenHomeScreen()
+        untried = [action for action in self._actions if not self._tries[action]]
+        if not self._actions or self._steps < FIRST_STEP or self._rng.random() >= (UNTRIED_RATE if untried else RATE):
+            return None
+        if untried:
+            return self._rng.choice(untried)
+        weights = [1 / (1 + self._vain[action]) ** 2 for action in self._actions]
+        return self._rng.choices(self._actions, weights)[0]

@@ -1,0 +1,1 @@
+<resources><string name="shortcut">Start afresh</string></resources>
