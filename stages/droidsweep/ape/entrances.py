@@ -60,15 +60,17 @@ class Entrances:
             if notice.startswith(_NOTIFICATION):
                 self._notified = generic(notice.removeprefix(_NOTIFICATION))
 
-    def notification(self) -> Action | None:
+    def notification(self, screen: Screen) -> Action | None:
         """It may soon be gone, so it comes before what is on screen."""
         words = self._notified
-        if words is None or not self._has_shade or self._pulls[words] >= MAX_RETURNS:
+        if words is None or screen.content.title or not self._has_shade or self._pulls[words] >= MAX_RETURNS:
             return None
         return OpenNotifications() if words not in self._shades or self._has_unvisited(self._shades[words]) else None
 
-    def other(self) -> Action | None:
+    def other(self, screen: Screen) -> Action | None:
         """Now and then, for a screen that has nothing unvisited."""
+        if screen.content.title:
+            return None
         if self._home and self._returns < MAX_RETURNS and self._has_unvisited(self._home):
             self._returns += 1
             return OpenHomeScreen()

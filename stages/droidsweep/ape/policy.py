@@ -15,9 +15,11 @@ from droidsweep.ape.priority import UNVISITED_BONUS, is_unvisited, priority
 from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import Screen, Subject, screen_of
+from droidsweep.ape.swipes import Swipes
 from droidsweep.device.port import Profile
-from droidsweep.gui.actions import Action, BoundAction, DoubleTap, Fidelity, Reset, SetText, Stop, Tap
+from droidsweep.gui.actions import Action, BoundAction, DoubleTap, Fidelity, Reset, SetText, Stop, Swipe, Tap
 from droidsweep.gui.trace import Observation, Step
+from droidsweep.gui.tree import Tree
 from droidsweep.replay.inputs import Inputs, Style
 from droidsweep.replay.options import BACK, Option, bind, option_of, supports
 
@@ -29,6 +31,7 @@ SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
 TOUR_RATE = 0.12
 DOUBLE_RATE = 0.5
 FIRST_FUZZ_RATE = 0.15
+MARKUP_RATE = 0.4
 MAX_REOPENINGS = 4
 MAX_ATTEMPTS = 6  # a choice can stay unvisited: the session may refuse it, or put a hint in place of its text
 
@@ -58,6 +61,7 @@ class ApePolicy:
         self._entrances = Entrances(
             [a for a in entrances if supports(profile, a.kind)], self._has_unvisited_widget, rng
         )
+        self._swipes = Swipes(rng)
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
         self._attempts: Counter[Subject] = Counter()  # greedy ones
         self._reopened: Counter[Subject] = Counter()
@@ -82,6 +86,7 @@ class ApePolicy:
         self._clues.observe(step, source, target)
         self._resuming.observe(step, source, target)
         self._entrances.observe(step, target)
+        self._swipes.observe(step)
         if isinstance(step.action, Tap | DoubleTap) and source and target and forms.opens(source, target):
             self._opened = source.subject(option_of(Tap(step.action.target), step.position)), target
         self._steps_left -= 1
@@ -95,28 +100,35 @@ class ApePolicy:
         if resumed := self._resuming.next(observation.tree):
             return resumed
         screen = screen_of(observation.activity, observation.tree)
-        choice = self._continue_form(screen) or self._decide(screen)
+        choice = self._continue_form(screen) or self._decide(screen, observation.tree)
         self._previous = screen
         if choice is None or isinstance(choice, Action):
             return BoundAction(choice) if choice else None
         option, style = choice
         self._done[screen.subject(option)] += 1
-        return self._varied(bind(option, observation.tree, self._inputs, style), screen.subject(option), style)
+        return self._varied(
+            bind(option, observation.tree, self._inputs, style), observation.tree, screen.subject(option), style
+        )
 
-    def _varied(self, bound: BoundAction, subject: Subject, style: Style | None) -> BoundAction:
+    def _varied(self, bound: BoundAction, tree: Tree, subject: Subject, style: Style | None) -> BoundAction:
         """Departure: a tap that opens a screen is once made twice, which costs no event."""
         action = bound.action
-        if isinstance(action, SetText) and style is Style.VALID and (text := self._clues.text_for(subject)):
+        if isinstance(action, SetText) and style is Style.VALID:
+            text = self._clues.text_for(subject) or self._markup(tree, bound.position) or action.text
             return replace(bound, action=replace(action, text=text))
         if isinstance(action, Tap) and self._experience.awaits_double(subject) and self._can_double():
             self._routes.excuse()
             return replace(bound, action=DoubleTap(action.target))
         return bound
 
+    def _markup(self, tree: Tree, position: int | None) -> str | None:
+        text = None if position is None else self._inputs.markup(tree, position)
+        return text if text and self._rng.random() < MARKUP_RATE else None
+
     def _can_double(self) -> bool:
         return supports(self._profile, DoubleTap.kind) and self._rng.random() < DOUBLE_RATE
 
-    def _decide(self, screen: Screen) -> Choice | Action | None:
+    def _decide(self, screen: Screen, tree: Tree) -> Choice | Action | None:
         state = self._model.state_of(screen)
         self._routes.arrive(state)
         self._stalled = self._stalled + 1 if self._previous and self._previous.page == screen.page else 0
@@ -127,9 +139,10 @@ class ApePolicy:
             or self._return_to_activity(screen, state)
             or self._reopen_form(screen)
             or self._try_constants(screen)
-            or (not screen.content.title and self._entrances.notification())
+            or self._entrances.notification(screen)
             or self._unvisited_here(screen)
-            or (not screen.content.title and self._entrances.other())
+            or (self._swipes.next(screen, tree) if supports(self._profile, Swipe.kind) else None)
+            or self._entrances.other(screen)
             or self._fuzz(screen)
             or self._unvisited_elsewhere(screen, state)
             or self._tour(screen, state)

@@ -34,6 +34,16 @@ _UNICODE = (
 )
 _BAD_TEXT = ('Quokka\'s "a/b" 5% <&> \\ (*', 'Tapir\'s "x"; %s {0} [/', " ")
 
+_MARKUP = (
+    "# Quokka\n\n**bold** *italic* ~~gone~~ `code` [link](https://example.invalid) ![Okapi](okapi.png) &amp;\n\n"
+    "- one\n- [ ] two\n\n1. first\n\n> quote\n\n```\nblock\n```\n\n| a | b |\n|---|--:|\n| 1 | 2 |\n\n---\n"
+    "[Tapir][1] <https://example.invalid>\n\n[1]: https://example.invalid\n\n<p>Dugong</p>",
+    "(A) Narwhal #tag @home +work due:2025-06-16 at 14:30\n"
+    "https://example.invalid/a narwhal@example.invalid 2025550100\nx 2025-06-14 Wombat, $12.50",
+    "Pangolin <h1>title</h1><p><b>bold</b> <i>it</i> <a href='https://example.invalid'>link</a><br></p>"
+    "<ul><li>one</li></ul>",
+)
+
 
 class _Content(NamedTuple):
     words: str  # a pattern for the field's hint, id or label
@@ -83,6 +93,7 @@ _MALFORMED = frozenset(text for content in _CONTENTS.values() for text in conten
 
 # android.text.InputType: a class in the low four bits, and a variation in the next eight.
 _CLASS, _VARIATION, _NUMBER, _DECIMAL = 0xF, 0xFF0, 0x2, 0x2000
+_MULTI_LINE = 0x20000
 _INPUT_TYPES = {0x11: "url", 0x21: "mail", 0xD1: "mail", 0x61: "text", 0x12: "pin", 0x3: "phone", 0x4: "date",
                 0x14: "date", 0x24: "time"}  # fmt: skip
 
@@ -112,6 +123,11 @@ class Inputs:
             case _:
                 self._typed[name].append(text := self._valid(name))
                 return text
+
+    def markup(self, tree: Tree, position: int) -> str | None:
+        """For a field that takes prose: the notations that editors highlight, link or render."""
+        takes_prose = tree[position].input_type & _MULTI_LINE and content_of(tree, position) == "text"
+        return self.rng.choice(_MARKUP) if takes_prose else None
 
     def _valid(self, name: str) -> str:
         word, between = self.rng.choice(_WORDS), self.rng.randint

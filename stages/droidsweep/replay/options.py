@@ -25,6 +25,7 @@ MENU = Option(actions.PressKey.kind, argument="menu")
 ENTER = Option(actions.PressKey.kind, argument="enter")
 OPEN_DRAWER = Option(actions.Swipe.kind, argument="right")
 
+_EDGE = 64  # a swipe that starts within so many pixels of the left may open a drawer
 _PRESSES = Flag.CLICKABLE | Flag.LONG_CLICKABLE
 _ACTIVE = _PRESSES | Flag.CHECKABLE | Flag.SCROLLABLE | Flag.EDITABLE
 _LISTS = ("ListView", "GridView", "Gallery")
@@ -150,6 +151,6 @@ def option_of(action: Action, position: int | None) -> Option:
         case actions.Scroll(direction=argument) | actions.PressKey(key=argument) | actions.Rotate(orientation=argument):
             return Option(action.kind, position, argument)
         case actions.Swipe(x1, y1, x2, y2) if abs(x2 - x1) > abs(y2 - y1):
-            return Option(action.kind, None, "right" if x2 > x1 else "left")
+            return Option(action.kind, None, "left" if x2 < x1 else "right" if x1 < _EDGE else "across")
         case _:
             return Option(action.kind, position)
