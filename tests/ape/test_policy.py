@@ -75,8 +75,13 @@ def test_a_later_wave_knows_what_crashes():
     first = run_ape(DeepApp, 600)
     assert "Main.help" in crash_sites(first.steps)
     trees = {step.after.tree.digest: step.after.tree for step in first.steps if step.after.tree}
-    model = Model.restore(mine(first.steps).snapshot(), trees.__getitem__)
-    assert "Main.help" not in crash_sites(run_ape(DeepApp, 100, seed=1, model=model).steps)
+    snapshot = mine(first.steps).snapshot()
+
+    def waves_that_meet_it(model):
+        return sum("Main.help" in crash_sites(run_ape(DeepApp, 100, seed, model()).steps) for seed in range(1, 7))
+
+    # A known crash gets a rare second chance.
+    assert waves_that_meet_it(lambda: Model.restore(snapshot, trees.__getitem__)) <= 2 < 5 <= waves_that_meet_it(Model)
 
 
 class Trap(ScriptedApp):

@@ -53,15 +53,15 @@ final class Shade {
         }
       }));
     }
-    for (Notification.Action action : notification.actions == null ? new Notification.Action[0] : notification.actions) {
+    List<Notification.Action> actions = notification.actions == null ? List.of() : List.of(notification.actions);
+    for (Notification.Action action : actions) {
       if (action.actionIntent == null) continue;
       offers.add(new Offer("action", String.valueOf(action.title), () -> send(action.actionIntent, replyTo(action))));
     }
     RemoteViews custom = notification.bigContentView != null ? notification.bigContentView : notification.contentView;
     if (custom != null && AppProcess.isRunning()) {
       for (RemoteClicks.Click click : new RemoteClicks(custom).clicks) {
-        boolean isListed = notification.actions != null
-            && List.of(notification.actions).stream().anyMatch(action -> action.actionIntent == click.pending());
+        boolean isListed = actions.stream().anyMatch(action -> action.actionIntent == click.pending());
         if (!isListed) offers.add(new Offer("action", click.label(), () -> send(click.pending(), null)));
       }
     }
