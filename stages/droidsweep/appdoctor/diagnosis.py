@@ -107,13 +107,12 @@ class _Case:
 
     @property
     def final_cost(self) -> float:
-        """Pictures make the first of the last replays cost about twice as much."""
         is_owed = self._shortener and not self._is_judged
-        return (self._replays + 1) * self._replayer.cost(min(self.length, SHORT)) if is_owed else 0
+        return self._replayer.cost_of_confirming(min(self.length, SHORT), self._replays) if is_owed else 0
 
     def _can_afford(self, length: int) -> bool:
         """One replay, and the last ones that its success would call for."""
-        last = (self._replays + 1) * self._replayer.cost(min(length, SHORT))
+        last = self._replayer.cost_of_confirming(min(length, SHORT), self._replays)
         return self._room() >= self._replayer.cost(length) + last
 
     def reproduce(self) -> None:

@@ -9,6 +9,8 @@ from droidsweep.replay.bind import bind
 from droidsweep.replay.play import play
 from droidsweep.replay.session import Session
 
+_PICTURE_S = 0.15  # to draw and encode a screen, on the embedded device
+
 
 @dataclass(slots=True)
 class _Node:
@@ -42,6 +44,12 @@ class Replayer:
         # The first reset may have started the device, which the median leaves out.
         reset = sorted(self._resets)[(len(self._resets) - 1) // 2] if self._resets else 0
         return reset + length * self._spent_on_steps / max(1, self._steps)
+
+    def cost_of_confirming(self, length: int, replays: int) -> float:
+        """The first replay takes pictures, which costs as much again, or far more on a quick app."""
+        budget = self.session.meter.budget
+        pictures = _PICTURE_S * (length + 1) if budget and budget.unit == "s" else 0
+        return replays * self.cost(length) + max(self.cost(length), pictures)
 
     def _recall(self, moves: Sequence[Move]) -> Trace | None:
         if (node := self._root) is None:

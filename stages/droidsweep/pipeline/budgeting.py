@@ -25,6 +25,14 @@ _REPORTS = """
         SELECT min(seq) AS first
         FROM (SELECT signature, seq FROM failures UNION ALL SELECT finding, seq FROM candidates) GROUP BY signature)"""
 
+# Of the methods that a run has reached, the part that it first reached in the last third of its steps.
+_YIELD = """
+    WITH ordered AS (SELECT methods, percent_rank() OVER (ORDER BY trace, seq) AS place FROM steps),
+    firsts AS (SELECT min(place) AS place FROM (SELECT unnest(methods) AS method, place FROM ordered) GROUP BY method)
+    SELECT avg((place > 2 / 3)::INT) FROM firsts"""
+_USUAL_YIELD = 0.02  # at which a stage's weight stays as it is
+_LEAST_FACTOR, _MOST_FACTOR = 0.5, 3
+
 
 def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Sequence[Run]) -> Budget:
     """For a wave of `stages[0]`; the others are still to come, and `runs` are its own and those before it.
@@ -45,8 +53,16 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
         per_report = min(_RESERVE_PER_REPORT, _cost_of_a_report(log, total) / total.amount)
         left -= total.amount * min(_MAX_RESERVE, _RESERVE + per_report * (seen + unseen))
         per_wave = stage.weight / stage.waves
+        if stage.follows_yield and stage.name not in settings.weights:
+            per_wave *= _yield_factor(Log(runs[-1:]))
         left *= per_wave / (per_wave * (stage.waves - wave) + sum(other.weight for other in later))
     return Budget(max(left, 0), total.unit)
+
+
+def _yield_factor(log: Log) -> float:
+    """It is 1 before the first wave, and on a device that cannot tell which methods ran."""
+    (late,) = log.column(_YIELD)
+    return 1 if late is None else min(_MOST_FACTOR, _LEAST_FACTOR + (1 - _LEAST_FACTOR) * late / _USUAL_YIELD)
 
 
 def _cost_of_a_report(log: Log, total: Budget) -> float:

@@ -86,5 +86,6 @@ STAGE = Stage(
     needs_device=True,
     waves=3,
     weight=4,
+    follows_yield=True,
     techniques=("ape",),
 )

@@ -116,4 +116,5 @@ class Stage(Generic[P]):
     waves: int = 1
     weight: float = 0  # its claim on the budget, against the other stages'; see `budgeting`
     weighs_if: Table | None = None  # it claims nothing unless an earlier stage has put rows here
+    follows_yield: bool = False  # its later waves claim more while it reaches new methods, and less once it does not
     techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always

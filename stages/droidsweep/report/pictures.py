@@ -57,7 +57,7 @@ def sketch(tree: Tree, short_side: int = _SHORT_SIDE) -> Picture:
 
 def _uri(image: Image.Image, short_side: int) -> str:
     longest = round(short_side * max(image.size) / min(image.size))
-    image.thumbnail((longest, longest))
+    image.thumbnail((longest, longest), reducing_gap=1.25)
     data = io.BytesIO()
     image.save(data, "WEBP", quality=75, method=2)
     return f"data:image/webp;base64,{base64.b64encode(data.getvalue()).decode()}"
