@@ -144,6 +144,13 @@ def test_intents_carry_what_a_real_sender_adds():
     assert sent("receiver", boot, permissions=("android.permission.RECEIVE_BOOT_COMPLETED",))[0]
 
 
+def test_a_main_activity_is_entered_only_if_some_menu_lists_it():
+    listed = "android.intent.category.NOTIFICATION_PREFERENCES"
+    (intent,) = sent("activity", IntentFilter((ACTION + "MAIN",), (*DEFAULT, listed)))[0]
+    assert intent.categories == (listed,)
+    assert sent("activity", IntentFilter((ACTION + "MAIN",), DEFAULT)) == ([], [])
+
+
 def test_no_intent_goes_where_a_phone_would_send_none():
     search = IntentFilter((ACTION + "SEARCH",))
     assert sent("activity", search)[0]

@@ -4,15 +4,16 @@ Departure: APE knows only the widgets on screen, and so never meets the code beh
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from random import Random
 
 from droidsweep.ape.screen import Screen, generic
-from droidsweep.gui.actions import Action, AwaitAlarm, OpenHomeScreen, OpenNotifications, Reset
+from droidsweep.gui.actions import Action, AwaitAlarm, OpenHomeScreen, OpenNotifications, Reset, SendIntent
 from droidsweep.gui.trace import Step
 
 BUILT_IN: tuple[Action, ...] = (OpenHomeScreen(), AwaitAlarm(), OpenNotifications())
 FIRST_STEP = 20  # of a trace: until then the app has no data to show, share or remind of
+UNSEEN_RATE = 0.5  # while an intent leads to an activity that was never on screen
 UNTRIED_RATE = 0.1
 RATE = 0.025
 MAX_RETURNS = 12  # to one menu in a trace, or for one notification
@@ -21,7 +22,10 @@ _NOTIFICATION = "notification: "
 
 
 class Entrances:
-    def __init__(self, actions: Sequence[Action], has_unvisited: Callable[[Screen], bool], rng: Random) -> None:
+    def __init__(
+        self, actions: Sequence[Action], seen: Container[str], has_unvisited: Callable[[Screen], bool], rng: Random
+    ) -> None:
+        self._seen = seen  # activities
         self._has_unvisited = has_unvisited
         self._rng = rng
         self._has_shade = OpenNotifications() in actions
@@ -75,9 +79,13 @@ class Entrances:
             self._returns += 1
             return OpenHomeScreen()
         untried = [action for action in self._actions if not self._tries[action]]
-        if not self._actions or self._steps < FIRST_STEP or self._rng.random() >= (UNTRIED_RATE if untried else RATE):
+        unseen = [
+            a for a in untried if isinstance(a, SendIntent) and a.to == "activity" and a.component not in self._seen
+        ]
+        rate = UNSEEN_RATE if unseen else UNTRIED_RATE if untried else RATE
+        if not self._actions or self._steps < FIRST_STEP or self._rng.random() >= rate:
             return None
         if untried:
-            return self._rng.choice(untried)
+            return self._rng.choice(unseen or untried)
         weights = [1 / (1 + self._vain[action]) ** 2 for action in self._actions]
         return self._rng.choices(self._actions, weights)[0]

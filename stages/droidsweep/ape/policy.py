@@ -27,6 +27,7 @@ TRACE_LENGTHS = (100, 300)
 EPSILON = 0.05
 FILL_RATE = 0.8
 STALL_LIMIT = 50  # steps on one page with nothing unvisited
+STALL_PER_OPTION = 5  # a page with few options is left sooner
 SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
 TOUR_RATE = 0.12
 DOUBLE_RATE = 0.5
@@ -59,7 +60,10 @@ class ApePolicy:
         self._routes = Routes(model)
         self._resuming = Resuming(self._has_unvisited_widget)
         self._entrances = Entrances(
-            [a for a in entrances if supports(profile, a.kind)], self._has_unvisited_widget, rng
+            [a for a in entrances if supports(profile, a.kind)],
+            self._experience.visits,
+            self._has_unvisited_widget,
+            rng,
         )
         self._swipes = Swipes(rng)
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
@@ -242,7 +246,7 @@ class ApePolicy:
     def _epsilon_greedy(self, screen: Screen, state: State) -> Choice | Action | None:
         options = [option for option in screen.content.subjects if self._can(screen, option)]
         trapped = BACK not in options and self._rng.random() < 0.2
-        if not options or trapped or self._stalled >= STALL_LIMIT:
+        if not options or trapped or self._stalled >= min(STALL_LIMIT, STALL_PER_OPTION * len(options)):
             self._stalled = 0  # Departure: stopping the app gets out as a restart does, but keeps its data
             return Stop() if options and supports(self._profile, Stop.kind) else None
         weights = self._weights(screen, state, options, greedy=self._rng.random() >= EPSILON)

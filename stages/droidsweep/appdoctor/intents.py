@@ -66,15 +66,15 @@ def intents(app: App) -> tuple[list[SendIntent], list[str]]:
 
 def _made(app: App, component: Component, declared: IntentFilter, action: str) -> Iterator[SendIntent]:
     def intent(to: Literal["activity", "receiver"], data: str = "", mime: str = "", *extras: str) -> SendIntent:
-        categories = tuple(name for name in declared.categories if name in (_CATEGORY + "BROWSABLE", launcher))
+        categories = tuple(name for name in declared.categories if name in (_CATEGORY + "BROWSABLE", menu))
         return SendIntent(to, component.name, action, categories, data, mime, extras)
 
-    launcher = _CATEGORY + "LAUNCHER" if action == _ACTION + "MAIN" else None
+    menu = _menu_of(declared) if action == _ACTION + "MAIN" else None
     if component.kind == "receiver" and _is_delivered(app, action) and not declared.schemes:
         yield intent("receiver", "", "", *_BROADCASTS.get(action, ()))
     if component.kind != "activity":
         return
-    if launcher in declared.categories and component.name != app.launcher:
+    if menu and component.name != app.launcher:
         yield intent("activity")
     elif action in _TO_ACTIVITIES:
         yield intent("activity", "", "text/plain" if declared.mime_types else "", *_TO_ACTIVITIES[action])
@@ -89,6 +89,12 @@ def _made(app: App, component: Component, declared: IntentFilter, action: str) -
             yield from (intent("activity", link) for link in _links(declared))
         elif not declared.schemes or "content" in declared.schemes:
             yield from (intent("activity", "", mime) for mime in _file_types(declared))
+
+
+def _menu_of(declared: IntentFilter) -> str | None:
+    """The category under which a launcher, Settings or the app lists an entry point. MAIN alone is mostly a slip."""
+    named = (name for name in declared.categories if name not in (_CATEGORY + "DEFAULT", _CATEGORY + "BROWSABLE"))
+    return min(named, key=lambda name: name != _CATEGORY + "LAUNCHER", default=None)
 
 
 def _is_delivered(app: App, action: str) -> bool:

@@ -33,6 +33,7 @@ _KNOWN = (
             io.flutter org.chromium org.apache org.jsoup org.joda org.threeten org.bouncycastle com.fasterxml
             org.greenrobot de.greenrobot io.realm com.j256.ormlite net.sqlcipher app.cash org.junit
             com.afollestad.materialdialogs com.mikepenz com.github.mikephil com.actionbarsherlock
+            com.crashlytics io.fabric.sdk com.journeyapps.barcodescanner
         """),
     ),
     (Owner.FRAMEWORK, _prefixes("android com.android org.json org.xml org.xmlpull org.kxml2 org.w3c")),

@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 
+import psutil
 import pytest
 
 from droidsweep.device.embedded import sandbox
@@ -215,3 +216,12 @@ def test_asking_again_for_the_location_does_not_multiply_the_fixes(phone):
 
 def test_a_stall_of_the_machine_does_not_move_the_clock(phone):
     assert phone.run("Phone.stall") == ["0"]
+
+
+def test_a_listening_socket_closes_with_the_process_and_costs_no_new_jvm(phone):
+    said, jvms = phone.run("Phone.listen"), set()
+    assert said
+    for _ in range(4):
+        assert phone.reset().run("Phone.listen") == said
+        jvms.add(frozenset(psutil.Process().children(recursive=True)))
+    assert len(jvms) <= 2, "one JVM may be due for replacement anyway"

@@ -34,6 +34,20 @@ public class Phone {
     });
   }
 
+  /** Serves one port for ever, whatever goes wrong. */
+  static void listen(Main main) {
+    new Thread(() -> main.attempt(() -> {
+      ServerSocket socket = new ServerSocket(18080, 1, InetAddress.getLoopbackAddress());
+      main.say("listening");
+      while (true) {
+        try {
+          socket.accept().close();
+        } catch (java.io.IOException ignored) {
+        }
+      }
+    })).start();
+  }
+
   static void locate(Main main) {
     main.attempt(() -> {
       main.getSystemService(LocationManager.class)

@@ -15,6 +15,7 @@ import droidsweep.host.system.launcher.HomeScreen;
 import droidsweep.host.system.media.Sounds;
 import droidsweep.host.system.media.WebBox;
 import droidsweep.host.system.network.Connectivity;
+import droidsweep.host.system.network.Listeners;
 import droidsweep.host.system.network.Sockets;
 import droidsweep.host.system.notices.Notifications;
 import droidsweep.host.system.permissions.Permissions;
@@ -33,7 +34,7 @@ import java.util.List;
  */
 public final class SystemServer {
   /** For {@link droidsweep.host.loading.AppCode}. */
-  public static final List<Class<?>> HOOKS = List.of(Sockets.class);
+  public static final List<Class<?>> HOOKS = List.of(Sockets.class, Listeners.class);
 
   private SystemServer() {}
 

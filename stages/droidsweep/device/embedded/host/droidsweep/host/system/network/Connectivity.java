@@ -63,6 +63,7 @@ public final class Connectivity {
       Broadcasts.stick(announcement());
     });
     Sockets.install();
+    Listeners.install();
   }
 
   public static boolean isConnected() {
