@@ -92,6 +92,15 @@ def test_a_row_that_ignores_swipes_is_swiped_once_each_way():
     assert [swipe.x1 > swipe.x2 for swipe in on_rows] == [True, False]
 
 
+def test_a_page_is_pulled_down_once_and_again_only_if_that_opens_something():
+    def is_pull(action):
+        return isinstance(action, Swipe) and action.y2 > action.y1
+
+    sheet = Observation(tree(button("Add", id="add")), "Main")
+    assert sum(map(is_pull, walk(lambda _: MAIN, 200))) == 1
+    assert sum(map(is_pull, walk(lambda action: sheet if is_pull(action) else MAIN, 200))) > 10
+
+
 def test_only_a_field_for_prose_gets_markup():
     form = Observation(tree(field(hint="Body", input_type=MULTI_LINE), field(hint="Tag"), button("Save")), "Edit")
     typed = [action for action in walk(lambda _: form, 400, form) if isinstance(action, SetText)]

@@ -136,7 +136,9 @@ def sent(kind, declared, target_sdk=35, permissions=(), **fields):
 
 def test_intents_carry_what_a_real_sender_adds():
     link = IntentFilter((ACTION + "VIEW",), DEFAULT, ("https", "file"), ("*.example.org",), ("/item/",))
-    assert [intent.data for intent in sent("activity", link)[0]] == ["https://www.example.org/item/"]
+    assert [intent.data for intent in sent("activity", link)[0]] == [
+        f"https://www.example.org/item/{query}" for query in ("", "?id=1")
+    ]
     text, image = sent("activity", IntentFilter((ACTION + "SEND",), DEFAULT, mime_types=("text/*", "image/*")))[0]
     assert text.extras[0].startswith("android.intent.extra.TEXT=")
     assert (image.mime_type, image.extras) == ("image/png", ())

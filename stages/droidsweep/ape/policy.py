@@ -65,7 +65,7 @@ class ApePolicy:
             self._has_unvisited_widget,
             rng,
         )
-        self._swipes = Swipes(rng)
+        self._swipes = Swipes(self._experience, rng)
         self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
         self._attempts: Counter[Subject] = Counter()  # greedy ones
         self._reopened: Counter[Subject] = Counter()

@@ -1,21 +1,25 @@
-"""Swipes a list's row aside, which no widget announces. Departure: APE swipes only what says that it scrolls."""
+"""Swipes a row aside and pulls a page down, which no widget announces. Departure: APE swipes only what scrolls."""
 
 from collections import Counter
 from random import Random
 
+from droidsweep.ape.experience import Experience
 from droidsweep.ape.screen import OURS, Screen
 from droidsweep.gui.actions import Swipe, Tap
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
+from droidsweep.replay.options import option_of
 
 REPEAT_RATE = 0.04
 MAX_REPEATS = 6
+PULL_RATE = 0.2  # on a page where that opens something
 
 _Kind = tuple[str, bool]  # a family of rows, and whether the swipe goes left
 
 
 class Swipes:
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, experience: Experience, rng: Random) -> None:
+        self._experience = experience
         self._rng = rng
         self._tries: Counter[_Kind] = Counter()
         self._idle: set[_Kind] = set()
@@ -27,9 +31,18 @@ class Swipes:
         self._made = None
 
     def next(self, screen: Screen, tree: Tree) -> Swipe | None:
+        return None if screen.content.title else self._row(screen, tree) or self._pull(screen, tree)
+
+    def _pull(self, screen: Screen, tree: Tree) -> Swipe | None:
+        """As to refresh. Each page has it once."""
+        root = tree[0]
+        height, x = root.bottom - root.top, root.center[0]
+        pull = Swipe(x, root.top + height // 4, x, root.top + height * 7 // 8)
+        tally = self._experience.tally(screen.subject(option_of(pull, None)))
+        return pull if not tally.tries or (tally.opens * 2 > tally.tries and self._rng.random() < PULL_RATE) else None
+
+    def _row(self, screen: Screen, tree: Tree) -> Swipe | None:
         """Each kind of row goes each way once, and now and then again if that did something."""
-        if screen.content.title:
-            return None
         repeats = self._rng.random() < REPEAT_RATE
         for option, subject in screen.content.subjects.items():
             if option.kind != Tap.kind or option.position is None or not _is_row(tree, option.position, subject.member):

@@ -111,10 +111,13 @@ def _file_types(declared: IntentFilter) -> list[str]:
 
 
 def _links(declared: IntentFilter) -> list[str]:
+    """Each bare, and with an id, which most links carry."""
     links = []
     for path in declared.paths or ("/",):
         for scheme in (scheme for scheme in declared.schemes if scheme not in ("file", "content")):
             host = next(iter(declared.hosts), "*")
             host = "example.invalid" if host == "*" else host.replace("*", "www")
-            links.append(f"{scheme}:{_OPAQUE[scheme]}" if scheme in _OPAQUE else f"{scheme}://{host}{path}")
+            link = f"{scheme}://{host}{path}"
+            with_id = f"{link}{'' if declared.paths else 1}?id=1"
+            links += [f"{scheme}:{_OPAQUE[scheme]}"] if scheme in _OPAQUE else [link, with_id]
     return list(dict.fromkeys(links))
