@@ -153,6 +153,11 @@ def test_a_main_activity_is_entered_only_if_some_menu_lists_it():
     assert sent("activity", IntentFilter((ACTION + "MAIN",), DEFAULT)) == ([], [])
 
 
+def test_settings_opens_the_activity_that_manages_space_though_it_is_not_exported():
+    app = replace(APP, components=(Component("activity", "app.Space"), Component("activity", "app.Other")))
+    assert [intent.component for intent in intents(replace(app, space_manager="app.Space"))[0]] == ["app.Space"]
+
+
 def test_no_intent_goes_where_a_phone_would_send_none():
     search = IntentFilter((ACTION + "SEARCH",))
     assert sent("activity", search)[0]

@@ -6,7 +6,7 @@ import pytest
 from droidsweep.device.port import DeviceLost
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.pipeline.stages import STAGES
-from droidsweep.runner import local
+from droidsweep.runner import local, steps, workers
 from droidsweep.store.store import Store
 from droidsweep.store.views import open_views
 from tests.support.fake_app import Crash, NotesApp
@@ -62,6 +62,21 @@ def undisturbed(tmp_path_factory):
     root = tmp_path_factory.mktemp("undisturbed") / "store"
     ape_sweep(root, workers=2)
     return query(root, EXPLORED)
+
+
+def test_a_long_sweep_analyses_in_another_process_with_the_same_result(tmp_path, monkeypatch):
+    ape_sweep(tmp_path / "short")
+    here, work = set(), steps.work
+
+    def noted(sweep, run, *rest):
+        here.add(run.record.stage)
+        work(sweep, run, *rest)
+
+    monkeypatch.setattr(steps, "work", noted)
+    monkeypatch.setattr(workers, "LONG_S", 0)
+    assert not outcome_of(ape_sweep(tmp_path / "long")).problems
+    assert "exploration" in here and "model-mining" not in here
+    assert query(tmp_path / "long", STATES) == query(tmp_path / "short", STATES) != []
 
 
 def test_a_sweep_finds_the_crash_and_fails(tmp_path):

@@ -39,6 +39,7 @@ class App:
     components: tuple[Component, ...] = ()
     permissions: tuple[str, ...] = ()
     adb_only: tuple[str, ...] = ()  # what it needs that only a real device has, one phrase each
+    space_manager: str = ""  # the activity that Settings opens in place of clearing the app's data
 
     @property
     def activities(self) -> tuple[str, ...]:

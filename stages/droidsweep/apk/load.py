@@ -33,6 +33,7 @@ def load_app(path: Path) -> App:
         components=components,
         permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),
         adb_only=needs,
+        space_manager=base.space_manager,
     )
 
 

@@ -48,6 +48,11 @@ class Manifest:
         return self._value(self._root.find("application"), "label") or self.package
 
     @property
+    def space_manager(self) -> str:
+        name = self._value(self._root.find("application"), "manageSpaceActivity")
+        return name and self._class_name(name)
+
+    @property
     def min_sdk(self) -> int:
         return _number(self._value(self._root.find("uses-sdk"), "minSdkVersion"), 1)
 

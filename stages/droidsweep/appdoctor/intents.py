@@ -26,6 +26,7 @@ _TO_ACTIVITIES: dict[str, tuple[str, ...]] = {  # with their extras
     _ACTION + "SHOW_ALARMS": (),
     _ACTION + "MUSIC_PLAYER": (),
     "android.media.action.STILL_IMAGE_CAMERA": (),
+    "android.media.action.MEDIA_PLAY_FROM_SEARCH": ("query=Quokka", f"{_EXTRA}focus=vnd.android.cursor.item/*"),
 }
 _BOOT = _ACTION + "BOOT_COMPLETED"
 _BROADCASTS: dict[str, tuple[str, ...]] = {
@@ -53,6 +54,8 @@ def intents(app: App) -> tuple[list[SendIntent], list[str]]:
     found: list[SendIntent] = []
     left_out: set[str] = set()
     for component in app.components:
+        if component.name == app.space_manager and component.enabled:  # Settings may open it even if not exported
+            found.append(SendIntent("activity", component.name, _ACTION + "VIEW"))
         if not component.exported or not component.enabled or component.permission:
             continue
         for declared in component.filters:

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Self
 
 from droidsweep.device.port import DeviceLost
+from droidsweep.pipeline.settings import settings_of
 from droidsweep.runner import steps
 from droidsweep.runner.devices import DeviceSlot, Opener
 from droidsweep.runner.progress import Counter, Tally, Watcher
@@ -21,6 +23,7 @@ from droidsweep.store.run import Run
 from droidsweep.store.sweep import Sweep
 
 _SPAWN = multiprocessing.get_context("spawn")  # a fork would copy DuckDB's threads and locks
+LONG_S = 600  # from then on, analysis reads so much that a process of its own is worth the start
 
 
 class Workers:
@@ -30,9 +33,13 @@ class Workers:
         self._watcher = watcher
         self._slot = DeviceSlot(opener)
         self._pool: _Pool | None = None
+        self._began = time.monotonic()
 
     def work(self, sweep: Sweep, run: Run, wave: int, *, on_device: bool) -> None:
         """Returns when every shard has ended. A lost device or a dead worker leaves its unit undone."""
+        if not on_device and time.monotonic() - self._began >= LONG_S:
+            self._analyse_apart(sweep, run, wave)
+            return
         if self._count == 1 or not on_device:
             _shard(sweep, run, wave, self._slot, self._watcher.add)
             return
@@ -41,6 +48,17 @@ class Workers:
             self._pool.work(sweep, run, wave)
         except BrokenProcessPool:
             self._close_pool(abandon=True)
+
+    def _analyse_apart(self, sweep: Sweep, run: Run, wave: int) -> None:
+        """Python keeps most memory that it once had, so only the end of a process gives it back."""
+        if settings_of(sweep).backend == "embedded":
+            self._slot.close()  # the idle JVM makes room
+        pool = _Pool(1, self._opener, self._watcher)
+        try:
+            with contextlib.suppress(BrokenProcessPool):
+                pool.work(sweep, run, wave)
+        finally:
+            pool.close(abandon=True)
 
     def __enter__(self) -> Self:
         return self

@@ -4,4 +4,5 @@
   <Button android:id="@+id/hidden" android:visibility="gone"
       android:layout_width="match_parent" android:layout_height="wrap_content" />
   <ListView android:id="@+id/list" android:layout_width="match_parent" android:layout_height="match_parent" />
+  <TextView android:id="@+id/empty" android:layout_width="match_parent" android:layout_height="wrap_content" />
 </LinearLayout>

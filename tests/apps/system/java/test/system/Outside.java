@@ -24,6 +24,7 @@ public class Outside {
       views.setOnClickPendingIntent(R.id.title, pending(context, "refresh"));
       views.setOnClickPendingIntent(R.id.hidden, pending(context, "hidden"));
       views.setRemoteAdapter(R.id.list, new Intent(context, Rows.class));
+      views.setEmptyView(R.id.list, R.id.empty);
       views.setPendingIntentTemplate(R.id.list, pending(context, null));
       manager.updateAppWidget(ids, views);
     }

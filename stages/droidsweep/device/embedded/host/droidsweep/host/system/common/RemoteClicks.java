@@ -5,6 +5,7 @@ import android.content.Intent;
 import android.text.TextUtils;
 import android.view.View;
 import android.view.ViewGroup;
+import android.widget.AdapterView;
 import android.widget.FrameLayout;
 import android.widget.RemoteViews;
 import android.widget.TextView;
@@ -58,7 +59,8 @@ public final class RemoteClicks {
     for (Object action : actions == null ? List.of() : actions) {
       int id = field(action, "mViewId", "viewId");
       View view = root.findViewById(id);
-      if (view == null || !isVisible(view)) continue;
+      // A list that has an empty view is hidden until its rows come.
+      if (view == null || !isVisible(view instanceof AdapterView<?> list ? (View) list.getParent() : view)) continue;
       RemoteViews nested = field(action, "mNestedViews");
       if (nested != null) read(nested, nextChild(view));
       else readAction(action, id, view);
