@@ -215,6 +215,15 @@ def test_past_the_grace_one_crash_is_confirmed_and_the_others_are_still_listed(g
     assert grace or not any(d.tries for d in others)
 
 
+def test_retries_of_what_never_shows_do_not_starve_the_next_crash():
+    (crash,) = reports_of([wandering_export(fake_session())])
+    brief = replace(crash.traces[0], steps=crash.traces[0].steps[:2])
+    phantom = replace(crash, symptom=CrashSymptom("another", PACKAGE), traces=[brief])
+    session = fake_session(meter=Meter(Budget(150, "ev")))
+    diagnoses = diagnose(session, [crash, phantom, crash], retries=100, grace=0)
+    assert [diagnosis.verdict for diagnosis in diagnoses] == ["verified", "pruned", "verified"]
+
+
 def test_past_the_grace_a_report_that_is_no_crash_is_left_out():
     class Other(CrashSymptom):
         pass

@@ -56,15 +56,24 @@ def diagnose(
         return meter.left - sum(case.final_cost for case in cases)
 
     cases += [_Case(replayer, report, replays, retries, lambda: spare() + grace) for report in reports]
-    for case in _by_turns(cases):
-        case.is_sure = not any(other.kind is case.kind and other.is_reproduced for other in cases)
-        case.reproduce()
-    # Cutting 40 steps to 8 is worth more than the proof that 5 are all needed. A second round hands out what is left.
-    for goal, extra in (_LONG, grace), (_LONG, grace), (0, 0), (0, 0):
+
+    def shorten(goal: int, extra: float, others: int = 0) -> None:
         # The shortest go first, as they finish early and leave their share to the others.
         waiting = sorted((c for c in cases if c.can_shrink and c.length > goal), key=lambda case: case.length)
         for done, case in enumerate(waiting):
-            case.shorten((spare() + (extra if extra < math.inf else 0)) / (len(waiting) - done), goal)
+            case.shorten((spare() + (extra if extra < math.inf else 0)) / (len(waiting) - done + others), goal)
+
+    for case in _by_turns(cases):
+        case.is_sure = not any(other.kind is case.kind and other.is_reproduced for other in cases)
+        case.reproduce()
+    # Retries seldom succeed, so they wait until the other reports have had their share.
+    missed = [case for case in _by_turns(cases) if case.was_missed]
+    shorten(_LONG, grace, len(missed))
+    for case in missed:
+        case.retry()
+    # Cutting 40 steps to 8 is worth more than the proof that 5 are all needed. A second round hands out what is left.
+    for goal, extra in (_LONG, grace), (0, 0), (0, 0):
+        shorten(goal, extra)
     return [case.judge() for case in cases]
 
 
@@ -102,6 +111,10 @@ class _Case:
         return self._shortener is not None and not self._approximations(self._shortener.best)
 
     @property
+    def was_missed(self) -> bool:
+        return self._shortener is None and self._misses > 0
+
+    @property
     def can_shrink(self) -> bool:
         return self._shortener is not None and not self._shortener.is_minimal
 
@@ -117,7 +130,13 @@ class _Case:
 
     def reproduce(self) -> None:
         """Step 1. Departure: slices and faithful forms are tried first, as a success there settles more for less."""
-        if found := self._guess() or self._retry():
+        self._begin_with(self._guess() or self._replay_whole(1))
+
+    def retry(self) -> None:
+        self._begin_with(self._replay_whole(self._retries))
+
+    def _begin_with(self, found: Trace | None) -> None:
+        if found:
             self._shortener = Shortener(self._made_faithful(found) or found, self._attempt)
 
     def shorten(self, share: float, goal: int) -> None:
@@ -156,9 +175,9 @@ class _Case:
                 return found
         return None
 
-    def _retry(self) -> Trace | None:
+    def _replay_whole(self, most: int) -> Trace | None:
         """7.7: the app may not be deterministic, so every trace has its turn, and then again."""
-        for trace in itertools.islice(itertools.cycle(self._traces), self._retries):
+        for trace in itertools.islice(itertools.cycle(self._traces), self._misses, most):
             if self._misses >= _SURE_RETRIES and self._session.meter.exhausted:
                 break
             if not self._can_afford(len(trace.steps) - 1) and (self._misses or not self.is_sure):
