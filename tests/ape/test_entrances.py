@@ -1,6 +1,7 @@
 """The ways into an app besides its icon, swipes on rows, and markup."""
 
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from droidsweep.ape import entrances
@@ -19,6 +20,7 @@ from droidsweep.gui.actions import (
 )
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag
+from droidsweep.odin.model import LONGEST_INPUT
 from tests.support.fake_device import FakeDevice
 from tests.support.trees import button, column, field, label, lay_out, node, tree
 
@@ -56,6 +58,14 @@ def test_every_way_in_is_tried_but_not_before_the_app_has_data():
     firsts = [actions.index(way) for way in (SHARE, OpenHomeScreen(), AwaitAlarm())]
     assert min(firsts) >= entrances.FIRST_STEP
     assert OpenNotifications() not in actions, "the app has posted none"
+
+
+def test_every_second_trace_goes_online_once_after_the_steps_that_odin_reads():
+    actions = walk(lambda _: MAIN, 1200, ways_in=[entrances.CONNECT])
+    starts = [index for index, action in enumerate(actions) if isinstance(action, Reset)]
+    traces = [actions[start:end] for start, end in pairwise(starts)][:4]
+    assert [trace.count(entrances.CONNECT) for trace in traces] == [1, 0, 1, 0]
+    assert traces[0].index(entrances.CONNECT) > LONGEST_INPUT
 
 
 def test_a_way_in_that_the_device_lacks_is_never_chosen():

@@ -63,8 +63,10 @@ def test_with_no_budget_left_every_report_is_still_confirmed():
     assert all(d.steps <= 12 and "The budget cut shortening off" in d.evidence for d in diagnoses)
 
 
-def wandering_export(session):
+def wandering_export(session, *first):
     session.begin()
+    for action in first:
+        session.perform(BoundAction(action))
     act(session, a.Tap, "add")
     session.perform(BoundAction(a.PressKey("back")))
     act(session, a.Tap, "More options")
@@ -86,6 +88,13 @@ def test_the_dependency_slice_keeps_only_what_brings_a_widget_up():
 def test_cycle_removal_keeps_a_step_that_changes_the_state():
     trace = wandering_export(fake_session())
     assert labels(slicing.without_cycles(trace)) == ["More options", "Settings", "Sync", "Export"]
+
+
+def test_every_guess_keeps_a_change_of_the_network_unless_some_trace_did_without():
+    online = wandering_export(fake_session(), a.SetNetwork(True))
+    assert {guess[0].action for guess in slicing.guesses([online])} == {a.SetNetwork(True)}
+    shortest = slicing.guesses([online, wandering_export(fake_session())])[0]
+    assert labels(shortest) == ["More options", "Settings", "Export"]
 
 
 def test_a_sequence_that_is_known_costs_no_event():

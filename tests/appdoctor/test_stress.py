@@ -170,3 +170,11 @@ def test_no_intent_goes_where_a_phone_would_send_none():
         [],
         ["android.provider.Telephony.SMS_RECEIVED"],
     )
+
+
+@pytest.mark.parametrize("online", [True, False])
+def test_the_first_change_of_the_network_is_a_change(online):
+    session = fake_session()
+    session.device.profile = replace(session.device.profile, online=online)
+    session.begin()
+    assert a.SetNetwork(not online) in [move.action for move in Repertoire(session, Random(0)).settings()]

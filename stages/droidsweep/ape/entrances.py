@@ -1,4 +1,4 @@
-"""The ways into an app besides its icon: intents, notifications, shortcuts, widgets and alarms.
+"""The ways into an app besides its icon: intents, notifications, shortcuts, widgets, alarms and the network.
 
 Departure: APE knows only the widgets on screen, and so never meets the code behind these.
 """
@@ -8,10 +8,12 @@ from collections.abc import Callable, Container, Sequence
 from random import Random
 
 from droidsweep.ape.screen import Screen, generic
-from droidsweep.gui.actions import Action, AwaitAlarm, OpenHomeScreen, OpenNotifications, Reset, SendIntent
+from droidsweep.gui.actions import Action, AwaitAlarm, OpenHomeScreen, OpenNotifications, Reset, SendIntent, SetNetwork
 from droidsweep.gui.trace import Step
 
 BUILT_IN: tuple[Action, ...] = (OpenHomeScreen(), AwaitAlarm(), OpenNotifications())
+CONNECT = SetNetwork(True)  # for a device that starts offline
+CONNECT_STEP = 64  # of every second trace; the functional models read only the steps before it
 FIRST_STEP = 20  # of a trace: until then the app has no data to show, share or remind of
 UNSEEN_RATE = 0.5  # while an intent leads to an activity that was never on screen
 UNTRIED_RATE = 0.1
@@ -29,7 +31,9 @@ class Entrances:
         self._has_unvisited = has_unvisited
         self._rng = rng
         self._has_shade = OpenNotifications() in actions
-        self._actions = [action for action in actions if action != OpenNotifications()]
+        self._can_connect = CONNECT in actions
+        self._actions = [action for action in actions if action not in (OpenNotifications(), CONNECT)]
+        self._traces = 0
         self._tries: Counter[Action] = Counter()
         self._vain: dict[Action, float] = dict.fromkeys(actions, 0)  # tries in a row that led to nothing unvisited
         self._shades: dict[str, Screen] = {}  # by the words of the notification that it was opened for
@@ -41,11 +45,13 @@ class Entrances:
         self._notified: str | None = None
         self._home: Screen | None = None
         self._returns = 0
+        self._will_connect = self._can_connect and self._traces % 2 == 1
 
     def observe(self, step: Step, target: Screen | None) -> None:
         self._steps += 1
         action, menu = step.action, target if step.after.tree and step.after.tree.foreign else None
         if isinstance(action, Reset):
+            self._traces += 1
             self._begin_trace()
         elif isinstance(action, OpenNotifications) and self._notified is not None:
             self._pulls[self._notified] += 1
@@ -63,6 +69,13 @@ class Entrances:
         for notice in step.after.notices:
             if notice.startswith(_NOTIFICATION):
                 self._notified = generic(notice.removeprefix(_NOTIFICATION))
+
+    def connection(self) -> Action | None:
+        """Many apps ask whether the phone is online, and only then start the work that fetches and may fail."""
+        if not self._will_connect or self._steps < CONNECT_STEP:
+            return None
+        self._will_connect = False
+        return CONNECT
 
     def notification(self, screen: Screen) -> Action | None:
         """It may soon be gone, so it comes before what is on screen."""

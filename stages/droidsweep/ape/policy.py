@@ -144,6 +144,7 @@ class ApePolicy:
             or self._reopen_form(screen)
             or self._try_constants(screen)
             or self._entrances.notification(screen)
+            or self._entrances.connection()
             or self._unvisited_here(screen)
             or (self._swipes.next(screen, tree) if supports(self._profile, Swipe.kind) else None)
             or self._entrances.other(screen)

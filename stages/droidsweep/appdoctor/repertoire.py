@@ -62,10 +62,11 @@ class Repertoire:
     def settings(self) -> list[Move]:
         """For each setting of the device, the change from what it is now."""
         last = {type(step.action): step.action for step in self._session.steps}
+        network = last.get(a.SetNetwork, a.SetNetwork(self._session.device.profile.online))
         changes: list[Action] = [
             a.SetDarkMode(last.get(a.SetDarkMode) != a.SetDarkMode(True)),
             a.SetFontScale(100 if last.get(a.SetFontScale) == a.SetFontScale(_LARGE_FONT) else _LARGE_FONT),
-            a.SetNetwork(last.get(a.SetNetwork) == a.SetNetwork(False)),
+            a.SetNetwork(network == a.SetNetwork(False)),
             a.SetStorage(last.get(a.SetStorage) == a.SetStorage(False)),
         ]
         # Android warns against revoking from an app that was written before there were runtime permissions.

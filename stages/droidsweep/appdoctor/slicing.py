@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from droidsweep.appdoctor import screens
 from droidsweep.appdoctor.moves import Move
 from droidsweep.appdoctor.routes import START, Routes, flattened
-from droidsweep.gui.actions import WidgetAction
+from droidsweep.gui.actions import SetNetwork, WidgetAction
 from droidsweep.gui.trace import Observation, Step, Trace
 from droidsweep.replay.symptom import Symptom
 
@@ -25,18 +24,26 @@ def guesses(traces: Sequence[Trace], symptom: Symptom | None = None) -> list[lis
         pieced = replace(traces[0], steps=(traces[0].steps[0], *steps))
         return symptom is None or symptom.shown_at(pieced) == len(steps)
 
-    found = chain(shortest_paths(traces), map(dependency_slice, traces), map(without_cycles, traces))
+    found = [*shortest_paths(traces), *map(dependency_slice, traces), *map(without_cycles, traces)]
+    if all(_network_changes(trace.steps) for trace in traces):  # they may be needed, though no screen shows it
+        changes = _network_changes(traces[0].steps)
+        found = [steps if _network_changes(steps) else [*changes, *steps] for steps in found]
     possible = [steps for steps in {tuple(map(Move.of, steps)): steps for steps in found}.values() if could_show(steps)]
     possible += [_trimmed(steps, could_show) for steps in sorted(possible, key=len)[:_TRIMMED]]
     distinct = dict.fromkeys(tuple(map(Move.of, steps)) for steps in possible)
     return [list(moves) for moves in sorted(distinct, key=len)]
 
 
+def _network_changes(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if isinstance(step.action, SetNetwork)][-2:]
+
+
 def _trimmed(steps: list[Step], could_show: Callable[[Sequence[Step]], bool]) -> list[Step]:
     """Without the steps that stay on their screen and that the symptom can spare, such as filling other fields."""
     for index in reversed(range(len(steps) - 1)):
         before, after, rest = steps[index].before, steps[index].after.tree, steps[:index] + steps[index + 1 :]
-        if before and after and screens.look(before) == screens.look(after) and could_show(rest):
+        stays = before and after and screens.look(before) == screens.look(after)
+        if stays and not isinstance(steps[index].action, SetNetwork) and could_show(rest):
             steps = rest
     return steps
 

@@ -22,6 +22,7 @@ class Profile:
     height: int
     supported: frozenset[tuple[str, Fidelity]]  # action kinds, each with a fidelity
     serial: str = ""
+    online: bool = True  # after a reset
 
     def __str__(self) -> str:
         return f"{self.backend} API {self.api}"

@@ -10,6 +10,7 @@ from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import ApePolicy
 from droidsweep.appdoctor.intents import intents
 from droidsweep.device.port import MethodCoverage
+from droidsweep.gui.actions import Action
 from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.inheritance import fold, inherit, restore, save
 from droidsweep.pipeline.settings import AnyCase, Params
@@ -17,6 +18,8 @@ from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import NEVER_STARTED
 from droidsweep.replay.explore import explore
 from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
+
+_NETWORK_PERMISSIONS = {f"android.permission.ACCESS_{name}_STATE" for name in ("NETWORK", "WIFI")}
 
 
 class Exploration(Params):
@@ -43,12 +46,19 @@ def work(job: Job[Exploration]) -> None:
         snapshot = job.task["snapshot"]
         model = restore(job.log, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
         names = session.device.method_names(job.app) if isinstance(session.device, MethodCoverage) else ()
-        ways_in = [*entrances.BUILT_IN, *filter(session.guard.allows, intents(job.app)[0])]
-        policy = ApePolicy(model, job.rng, session.device.profile, Constants(job.app, names).compared_in, ways_in)
+        compared_in = Constants(job.app, names).compared_in
+        policy = ApePolicy(model, job.rng, session.device.profile, compared_in, _ways_in(job))
         started = explore(session, policy)
         save(job, job.unit, model, MODELS if job.wave == job.stage.waves - 1 else SNAPSHOTS)
     if not started and not _has_started(job):
         job.incomplete = NEVER_STARTED
+
+
+def _ways_in(job: Job[Exploration]) -> list[Action]:
+    ways: list[Action] = [*intents(job.app)[0]]
+    if not job.session.device.profile.online and _NETWORK_PERMISSIONS.intersection(job.app.permissions):
+        ways.append(entrances.CONNECT)
+    return [*entrances.BUILT_IN, *filter(job.session.guard.allows, ways)]
 
 
 def _has_started(context: Context[Exploration]) -> bool:

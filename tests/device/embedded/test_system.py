@@ -188,6 +188,11 @@ def test_the_network_goes_and_comes(phone):
     assert phone.run("Phone.fetch") == ["false", "NetworkOnMainThreadException", "UnknownHostException"]
 
 
+def test_wifi_announces_its_state_and_each_change(phone):
+    assert phone.run("Phone.watchWifi") == ["radio 3", "CONNECTED"]
+    assert phone.perform(a.SetNetwork(False)) == ["radio 1", "DISCONNECTED"]
+
+
 def test_with_no_host_allowed_the_wifi_comes_on_and_leads_nowhere():
     with echo_server() as server, closing(EmbeddedDevice(API_LEVELS[-1])) as device:
         phone = Phone(device, server.server_address[1]).reset()

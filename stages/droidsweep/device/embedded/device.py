@@ -64,7 +64,7 @@ class EmbeddedDevice:
     """Its JVM starts at the first reset, and is replaced when the app changes, hangs it or has worn it out."""
 
     def __init__(self, api: int, confinement: Confinement = Confinement()) -> None:  # noqa: B008  it is immutable
-        self.profile = Profile("embedded", api, _WIDTH, _HEIGHT, _SUPPORTED)
+        self.profile = Profile("embedded", api, _WIDTH, _HEIGHT, _SUPPORTED, online=bool(confinement.allow))
         self._confinement = confinement
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._jvm: Jvm | None = None

@@ -9,6 +9,7 @@ import android.media.*;
 import android.media.audiofx.*;
 import android.media.session.*;
 import android.net.*;
+import android.net.wifi.WifiManager;
 import android.os.*;
 import android.speech.tts.TextToSpeech;
 import android.telephony.SmsManager;
@@ -97,6 +98,18 @@ public class Phone {
         main.say("lost");
       }
     });
+  }
+
+  static void watchWifi(Main main) {
+    IntentFilter filter = new IntentFilter(WifiManager.WIFI_STATE_CHANGED_ACTION);
+    filter.addAction(WifiManager.NETWORK_STATE_CHANGED_ACTION);
+    main.registerReceiver(new BroadcastReceiver() {
+      @Override
+      public void onReceive(Context context, Intent intent) {
+        NetworkInfo link = intent.getParcelableExtra(WifiManager.EXTRA_NETWORK_INFO);
+        main.say(link == null ? "radio " + intent.getIntExtra(WifiManager.EXTRA_WIFI_STATE, -1) : "" + link.getState());
+      }
+    }, filter);
   }
 
   static void play(Main main) {

@@ -7,6 +7,7 @@ import android.net.Network;
 import android.net.NetworkCapabilities;
 import android.net.NetworkInfo;
 import android.net.NetworkRequest;
+import android.net.wifi.WifiManager;
 import android.os.Message;
 import android.os.Messenger;
 import android.os.Parcelable;
@@ -60,7 +61,7 @@ public final class Connectivity {
     Events.PROCESS_END.add(Connectivity::processEnded);
     Events.WIPE.add(() -> {
       enabled = HAS_HOSTS;
-      Broadcasts.stick(announcement());
+      announcements().forEach(Broadcasts::stick);
     });
     Sockets.install();
     Listeners.install();
@@ -90,8 +91,10 @@ public final class Connectivity {
     boolean before = isConnected();
     enabled = wanted;
     if (isConnected() == before) return;
-    Broadcasts.stick(announcement());
-    Broadcasts.send(announcement());
+    for (Intent intent : announcements()) {
+      Broadcasts.stick(intent);
+      Broadcasts.send(intent);
+    }
     new LinkedHashMap<>(callbacks).forEach(Connectivity::tell);
     listeners.forEach(Runnable::run);
   }
@@ -121,7 +124,17 @@ public final class Connectivity {
     Reflect.call(messenger, "send", message);
   }
 
-  private static Intent announcement() {
+  private static List<Intent> announcements() {
+    int on = WifiManager.WIFI_STATE_ENABLED, off = WifiManager.WIFI_STATE_DISABLED;
+    Intent radio = new Intent(WifiManager.WIFI_STATE_CHANGED_ACTION)
+        .putExtra(WifiManager.EXTRA_WIFI_STATE, isConnected() ? on : off)
+        .putExtra(WifiManager.EXTRA_PREVIOUS_WIFI_STATE, isConnected() ? off : on);
+    Intent link = new Intent(WifiManager.NETWORK_STATE_CHANGED_ACTION)
+        .putExtra(WifiManager.EXTRA_NETWORK_INFO, info(ConnectivityManager.TYPE_WIFI));
+    return List.of(radio, link, connectivity());
+  }
+
+  private static Intent connectivity() {
     Intent intent = new Intent(ConnectivityManager.CONNECTIVITY_ACTION)
         .putExtra(ConnectivityManager.EXTRA_NETWORK_INFO, info(ConnectivityManager.TYPE_WIFI))
         .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI);
