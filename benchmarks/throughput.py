@@ -4,7 +4,7 @@
 
 COMMAND is another walker, run beside each sweep. {apk} and {events} are filled in, and it must print JSON with
 "events" and "boot_s", the seconds to its first screen. Both sides are timed as whole processes, start-up included,
-after a run that warms their caches.
+after a run that warms their caches. An app that COMMAND cannot run is left out of the ratios.
 """
 
 import argparse
@@ -49,14 +49,17 @@ def measure(command: list[str]) -> Measured:
             time.sleep(0.2)
         seconds = time.monotonic() - began
         output.seek(0)
-        result = json.load(output)
+        result = json.loads(output.read() or '{"events": 0}')
         return Measured(result["events"], seconds, cpu, peak, result.get("boot_s", math.nan))
 
 
 def sweep(apk: Path, events: int, workers: int = 1) -> Measured:
     with tempfile.TemporaryDirectory() as store:
         flags = ["--budget", f"{events}ev", "--techniques", "ape", "--workers", str(workers), "--store", store]
-        return measure([sys.executable, "-m", "droidsweep", "sweep", str(apk), *flags, "--json"])
+        run = measure([sys.executable, "-m", "droidsweep", "sweep", str(apk), *flags, "--json"])
+    if not run.events:
+        sys.exit(f"the sweep of {apk} made no events")
+    return run
 
 
 def seconds_to_first_screen(apk: Path) -> float:
