@@ -4,7 +4,7 @@
 
 COMMAND is another walker, run beside each sweep. {apk} and {events} are filled in, and it must print JSON with
 "events" and "boot_s", the seconds to its first screen. Both sides are timed as whole processes, start-up included,
-after a run that warms their caches. An app that COMMAND cannot run is left out of the ratios.
+after a run that warms their caches. An app on which COMMAND stops short is left out of the ratio of events.
 """
 
 import argparse
@@ -86,7 +86,7 @@ def figures(apk: Path, options: argparse.Namespace) -> dict[str, float]:
         theirs = other(options.against, apk, options.events)
         row |= {"other's events": theirs.events, "other's events/s": theirs.rate, "other's boot, s": theirs.boot_s}
         row["first screen / other's"] = first / theirs.boot_s
-        row["events/s / other's"] = ours.rate / theirs.rate if theirs.events else math.nan
+        row["events/s / other's"] = ours.rate / theirs.rate if theirs.events >= options.events else math.nan
     return row
 
 
