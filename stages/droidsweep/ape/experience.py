@@ -5,10 +5,11 @@ Section III-D matches unvisited actions across states by their attribute paths. 
 """
 
 from collections import Counter
-from dataclasses import astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from random import Random
 from typing import Any, Self
 
+from droidsweep.ape.covers import Covers
 from droidsweep.ape.refinement import Move
 from droidsweep.ape.screen import Screen, Subject
 from droidsweep.gui.actions import DoubleTap, Reset, SetText, Stop, Tap
@@ -50,6 +51,7 @@ class Experience:
     def __init__(self) -> None:
         self.families: dict[str, Family] = {}
         self.visits: Counter[str] = Counter()  # by activity
+        self.covers = Covers()
         self._titles: dict[str, list[str]] = {}  # by page
         self._methods: set[int] = set()
         self._last_tap: Subject | None = None
@@ -60,6 +62,8 @@ class Experience:
         if move is None:
             return
         self.visits[move.source.activity] += 1
+        if self.covers.has_swallowed(move):
+            return
         subject = move.source.subject(move.option)
         if isinstance(step.action, DoubleTap):
             self._count(_doubled(move.source.subject(move.option._replace(kind=Tap.kind))), step, move, news=True)
@@ -104,6 +108,7 @@ class Experience:
     def doubt(self, rng: Random) -> None:
         """For a new build: forgets what crashed, which may be mended, and half of the rest, which may be broken."""
         self._methods.clear()  # their numbers have changed
+        self.covers = Covers()
         harmless = (item for item in self.families.items() if not item[1].total.crashes + item[1].total.omens)
         self.families = {name: family for name, family in harmless if rng.random() < 0.5}
 
@@ -146,7 +151,7 @@ class Experience:
             for name, family in self.families.items()
         ]
         seen = {"visits": self.visits, "titles": self._titles, "methods": sorted(self._methods)}
-        return {"families": families, **seen, "last_tap": self._last_tap}
+        return {"families": families, **seen, "last_tap": self._last_tap, "covers": asdict(self.covers)}
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> Self:
@@ -154,6 +159,7 @@ class Experience:
         for name, streak, total, members in data["families"]:
             experience.families[name] = Family(Tally(*total), {k: Tally(*own) for k, own in members.items()}, streak)
         experience.visits.update(data["visits"])
+        experience.covers = Covers(**data.get("covers", {}))
         experience._titles = data["titles"]
         experience._methods = set(data["methods"])
         experience._last_tap = Subject(*data["last_tap"]) if data.get("last_tap") else None

@@ -19,6 +19,8 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
         value *= 0.25 if forms.retreats(subject) else 1.5 if forms.confirms(subject) else 1
     if subject.member == OURS:
         value *= 3  # act on what was added
+    if experience.covers.hides(screen, subject):
+        value *= 0.1
     tally = experience.tally(subject)
     return value * (1 - 0.95 * (tally.idle + tally.exits) / (tally.tries + 0.2))
 
@@ -26,6 +28,8 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
 def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool:
     """Whether it is worth a greedy visit. Back and a dialog's Cancel are not: they come when nothing lies ahead."""
     subject = screen.subject(option)
+    if experience.covers.hides(screen, subject):
+        return False
     if option.kind == SetText.kind:
         return forms.untried_style(experience, subject) is not None
     if option in (BACK, ENTER) or experience.is_dull(subject) or experience.is_fatal(screen, option):
