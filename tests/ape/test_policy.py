@@ -10,7 +10,7 @@ from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
 from droidsweep.ape.resuming import Resuming
-from droidsweep.ape.routes import Routes
+from droidsweep.ape.routes import MAX_TRIPS, Routes
 from droidsweep.ape.screen import screen_of
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.gui.actions import DoubleTap, Fidelity, Launch, PressKey, Reset, Rotate, SetText, Stop, Tap, Target
@@ -134,6 +134,29 @@ def test_a_state_is_detached_when_a_path_to_it_fails_and_attached_when_met_again
     assert routes.head_for(a, {b.id}, back=False)
 
 
+def two_screens():
+    first, second = tree(button("On", id="on")), tree(button("Off", id="off"))
+    on = Step(Tap(Target.of(first, 1)), 1, first, Observation(second, "B"))
+    model = mine([Step(Reset(), None, None, Observation(first, "A")), on])
+    return Routes(model), model.state_of(screen_of("A", first)), model.state_of(screen_of("B", second))
+
+
+def test_a_goal_whose_trips_never_pay_is_given_up():
+    routes, a, b = two_screens()
+    assert [routes.head_for(a, {b.id}, back=False) for _ in range(MAX_TRIPS + 1)] == [True] * MAX_TRIPS + [False]
+    routes.has_paid(b)
+    assert routes.head_for(a, {b.id}, back=False)
+
+
+def test_a_path_whose_widget_is_missing_is_not_planned_again_in_that_trace():
+    routes, a, b = two_screens()
+    assert routes.head_for(a, {b.id}, back=False)
+    assert routes.next(b.latest, a) is None
+    assert not routes.head_for(a, {b.id}, back=False)
+    routes.restart()
+    assert routes.head_for(a, {b.id}, back=False)
+
+
 class Hasty(ScriptedApp):
     """Five look-alike buttons lead to one screen."""
 
@@ -204,6 +227,22 @@ def test_a_trace_resumes_by_the_steps_that_enabled_what_is_unvisited_but_without
     assert [resuming.next(shown[name]).action.target.label for name in ("Main", "Settings")] == ["Settings", "Location"]
     resuming.observe(reset, None, screens[0])
     assert resuming.next(shown["Main"]) is None
+
+
+def test_a_trace_resumes_past_an_introduction_whose_pages_are_one_state():
+    slides = [tree(label(words), button("Next", id="next"), button("Previous", id="previous")) for words in "abc"]
+    shown = [*(("Intro", slides[at]) for at in (0, 1, 0, 1, 2)), ("Main", tree(button("Add")))]
+    screens = [screen_of(*pair) for pair in shown]
+    resuming = Resuming(lambda screen: screen is screens[-1])
+    resuming.observe(reset := Step(Reset(), None, None, Observation(slides[0], "Intro")), None, screens[0])
+    for words, (_, before), source, target in zip(
+        ("Next", "Previous", "Next", "Next", "Next"), shown, screens, screens[1:], strict=False
+    ):
+        position = next(p for p, widget in enumerate(before) if widget.text == words)
+        resuming.observe(replace(reset, action=Tap(Target.of(before, position))), source, target)
+    resuming.observe(reset, None, screens[0])
+    assert [resuming.next(slide).action.target.label for slide in slides] == ["Next"] * 3
+    assert resuming.next(slides[2]) is None
 
 
 class Gate(ScriptedApp):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from droidsweep.ape import forms
+from droidsweep.ape.choosers import ROUND_STEPS, Choosers, offers_ours
 from droidsweep.ape.clues import Clues, ComparedIn
 from droidsweep.ape.entrances import Entrances
 from droidsweep.ape.experience import is_sound
@@ -58,6 +59,7 @@ class ApePolicy:
         self._clues = Clues(compared_in, rng)
         self._activity: str | None = None
         self._routes = Routes(model)
+        self._choosers = Choosers(model, self._routes)
         self._resuming = Resuming(self._has_unvisited_widget)
         self._entrances = Entrances(
             [a for a in entrances if supports(profile, a.kind)],
@@ -91,8 +93,12 @@ class ApePolicy:
         self._resuming.observe(step, source, target)
         self._entrances.observe(step, target)
         self._swipes.observe(step)
-        if isinstance(step.action, Tap | DoubleTap) and source and target and forms.opens(source, target):
-            self._opened = source.subject(option_of(Tap(step.action.target), step.position)), target
+        tapped = None
+        if isinstance(step.action, Tap | DoubleTap) and source and target:
+            tapped = source.subject(option_of(Tap(step.action.target), step.position))
+            if forms.opens(source, target):
+                self._opened = tapped, target
+        self._choosers.observe(step, tapped)
         self._steps_left -= 1
         if isinstance(step.action, Reset):
             self._begin_trace()
@@ -136,8 +142,15 @@ class ApePolicy:
         state = self._model.state_of(screen)
         self._routes.arrive(state)
         self._stalled = self._stalled + 1 if self._previous and self._previous.page == screen.page else 0
+        if self._choosers.is_looking and offers_ours(screen) and self._has_unvisited_widget(screen):
+            self._choosers.end_round()
+            self._steps_left = TRACE_LENGTHS[0]
         if self._steps_left <= 0:
-            return None
+            if not self._choosers.begin_round():
+                return None
+            self._steps_left = ROUND_STEPS
+        if self._choosers.is_looking:
+            return self._look_again(screen, state)
         return (
             self._follow(screen, state)
             or self._return_to_activity(screen, state)
@@ -145,7 +158,7 @@ class ApePolicy:
             or self._try_constants(screen)
             or self._entrances.notification(screen)
             or self._entrances.connection()
-            or self._unvisited_here(screen)
+            or self._unvisited_here(screen, state)
             or (self._swipes.next(screen, tree) if supports(self._profile, Swipe.kind) else None)
             or self._entrances.other(screen)
             or self._fuzz(screen)
@@ -161,6 +174,14 @@ class ApePolicy:
             return move.option, Style.VALID
         was_filled = Style.VALID in move.source.content.fields.values()
         return self._submit(screen, move.option, fill=was_filled and forms.confirms(screen.subject(move.option)))
+
+    def _look_again(self, screen: Screen, state: State) -> Choice | None:
+        if choice := self._follow(screen, state):
+            return choice
+        self._choosers.head_for_next(state)
+        if choice := self._follow(screen, state):
+            return choice
+        return (BACK, None) if self._choosers.may_retreat() and self._can(screen, BACK) else None
 
     def _return_to_activity(self, screen: Screen, state: State) -> Choice | None:
         """Keeps exploration local: an action that dropped us into a better known activity is undone."""
@@ -194,10 +215,11 @@ class ApePolicy:
         )
         return self._continue_form(screen)
 
-    def _unvisited_here(self, screen: Screen) -> Choice | None:
+    def _unvisited_here(self, screen: Screen, state: State) -> Choice | None:
         if not (options := self._unvisited(screen)):
             return None
         self._stalled = self._pause = 0
+        self._routes.has_paid(state)
         option = self._rng.choices(options, [priority(self._experience, screen, option) for option in options])[0]
         self._attempts[screen.subject(option)] += 1
         if option.kind == SetText.kind:

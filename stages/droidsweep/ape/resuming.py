@@ -5,9 +5,10 @@ scrolled out of their state's latest screen. So here the steps that really led t
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from droidsweep.ape.openings import Openings
 from droidsweep.ape.screen import Screen, Subject
 from droidsweep.gui.actions import Action, BoundAction, Launch, PressKey, Reset, Rotate, Scroll, SetText, Stop
 from droidsweep.gui.trace import Step
@@ -31,8 +32,10 @@ class Resuming:
         self._places: deque[tuple[Screen, tuple[_Taken, ...]]] = deque(maxlen=MAX_PLACES)
         self._taken: list[_Taken] = []
         self._way: list[Action] = []
+        self._openings = Openings()
 
     def observe(self, step: Step, source: Screen | None, target: Screen | None) -> None:
+        self._openings.observe(step, source, target)
         if isinstance(step.action, Reset):
             self._taken, self._way = [], self._way_to_latest_place()
         elif source and not isinstance(step.action, Launch | Rotate | Stop) and step.action != PressKey("home"):
@@ -50,19 +53,23 @@ class Resuming:
 
     def _way_to_latest_place(self) -> list[Action]:
         """Each place has one turn."""
+        shortest = self._openings.ways()
         while self._places:
             place, taken = self._places.pop()
-            if self._has_unvisited(place) and 0 < len(way := _way(place, taken)) <= MAX_WAY:
+            if self._has_unvisited(place) and 0 < len(way := _way(place, taken, shortest)) <= MAX_WAY:
                 return way
         return []
 
 
-def _way(place: Screen, taken: Sequence[_Taken]) -> list[Action]:
+def _way(place: Screen, taken: Sequence[_Taken], shortest: Mapping[Screen, list[Action]]) -> list[Action]:
+    """A shortest way as far as one is known, then the steps without their detours, then the tail."""
     split = len(taken)
     while split > max(0, len(taken) - MAX_TAIL) and taken[split - 1].source.activity == place.activity:
         split -= 1
-    head = _without_detours(taken[:split], taken[split].source if taken[split:] else place)
-    return [step.action for step in (*head, *taken[split:])]
+    screens = [*(step.source for step in taken), place]
+    joint = next((index for index in range(split, 0, -1) if screens[index] in shortest), 0)
+    rest = (*_without_detours(taken[joint:split], screens[split]), *taken[split:])
+    return [*(shortest[screens[joint]] if joint else ()), *(step.action for step in rest)]
 
 
 def _without_detours(taken: Sequence[_Taken], end: Screen) -> list[_Taken]:

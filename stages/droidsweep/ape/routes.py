@@ -1,5 +1,6 @@
 """Plans and follows paths through the model, and detaches the states that they fail to reach (section III-D)."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 
@@ -11,6 +12,7 @@ from droidsweep.gui.graph import Edge
 from droidsweep.replay.options import BACK, Option
 
 MAX_REACH = 80  # states that one search looks at
+MAX_TRIPS = 3  # to one goal in a trace, since a widget was last visited there
 _REPLAYABLE = (Tap.kind, LongTap.kind, Scroll.kind, SetText.kind, PressKey.kind, Swipe.kind)
 
 Path = tuple[Edge[Move], ...]
@@ -21,11 +23,13 @@ class Routes:
         self._model = model
         self.detached: set[str] = set()
         self._failed: set[tuple[str, str, str | None]] = set()  # in this trace, whose data may not allow them
+        self._trips: Counter[str] = Counter()
         self._path: Path = ()
         self._taken: Edge[Move] | None = None
 
     def restart(self) -> None:
         self._failed.clear()
+        self._trips.clear()
         self.detached.intersection_update(self._model.by_id)
         self.start(())
 
@@ -57,6 +61,7 @@ class Routes:
         subject = move.source.subject(move.option)
         options = [option for option in screen.content.subjects if screen.action(option, state.naming) == edge.label]
         if not options:
+            self._failed.add((edge.source, edge.label, edge.target))
             self._path = ()
             return None
         self._taken = edge
@@ -65,17 +70,24 @@ class Routes:
 
     def reach(self, state: State, *, back: bool) -> Iterator[tuple[State, Path]]:
         """Attached states and the paths to them, nearest first. Those without `back` lie ahead."""
-        paths = self._model.graph.paths(state.id, lambda edge: self._usable(edge, back))
+        paths = self._model.graph.paths(state.id, lambda edge: self.is_usable(edge, back))
         return ((self._model.by_id[node], path) for node, path in islice(paths, MAX_REACH))
 
     def head_for(self, state: State, goals: Collection[str], *, back: bool) -> bool:
         """Buffers a path to the nearest goal, if there is one."""
-        self.start(
-            next((path for target, path in self.reach(state, back=back) if target.id in goals), ()) if goals else ()
-        )
+        self.start(())
+        for target, path in self.reach(state, back=back) if goals else ():
+            if target.id in goals and self._trips[target.id] < MAX_TRIPS:
+                self._trips[target.id] += 1
+                self.start(path)
+                break
         return bool(self._path)
 
-    def _usable(self, edge: Edge[Move], back: bool) -> bool:
+    def has_paid(self, state: State) -> None:
+        """Departure: a goal whose trips never pay is given up, or two of them could send a trace to and fro."""
+        self._trips.pop(state.id, None)
+
+    def is_usable(self, edge: Edge[Move], back: bool) -> bool:
         move = edge.samples[-1].step
         if not _is_replayable(move.option) or (move.option == BACK and not back):
             return False
