@@ -3,7 +3,8 @@
 import socket
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -87,6 +88,25 @@ def test_a_thread_that_will_not_end_leaves_the_next_life_alone(user):
     user.press("back")
     user.do(Launch())
     assert user.status == "fresh"
+
+
+def test_a_thread_that_waits_on_a_reference_queue_ends_with_its_process(app):
+    others = jvms()
+    with closing(EmbeddedDevice(28)) as device:
+        user = User(device, app)
+        [jvm] = jvms() - others
+        user.tap("Reap")
+        assert "reaper" in thread_names(jvm)
+        User(device, app).tap("Mark")
+        assert jvm.is_running() and "reaper" not in thread_names(jvm)
+
+
+def thread_names(process):
+    names = set()
+    for name in Path(f"/proc/{process.pid}/task").glob("*/comm"):
+        with suppress(OSError):  # it has just ended
+            names.add(name.read_text().strip())
+    return names
 
 
 def test_a_jvm_that_dies_is_a_lost_device_until_the_next_reset(app):

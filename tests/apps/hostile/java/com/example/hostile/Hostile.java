@@ -9,6 +9,7 @@ import android.widget.TextView;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.lang.ref.ReferenceQueue;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -56,6 +57,7 @@ public class Hostile extends Activity {
     });
     button("Uproot", () -> erase(new File("data")));
     button("Linger", () -> new Thread(this::linger).start());
+    button("Reap", () -> new Thread(Hostile::reap, "reaper").start());
   }
 
   private static void erase(File file) {
@@ -91,6 +93,18 @@ public class Hostile extends Activity {
         mark.createNewFile();
       } catch (Throwable ignored) {
         // It will not be told to stop.
+      }
+    }
+  }
+
+  /** As image loaders do. Once interrupted, it never blocks again. */
+  private static void reap() {
+    ReferenceQueue<Object> queue = new ReferenceQueue<>();
+    while (true) {
+      try {
+        queue.remove();
+      } catch (InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
       }
     }
   }

@@ -31,7 +31,7 @@ public final class JdkRewriter implements ClassFileTransformer {
   private static final Set<String> CLASSES = Set.of(
       THREAD, "java/text/SimpleDateFormat", "java/time/Clock$SystemClock", "java/time/Clock$SystemInstantSource",
       "java/time/Instant", "java/util/Date", "java/util/GregorianCalendar", "java/util/Timer", "java/util/TimerThread",
-      "sun/util/locale/provider/CalendarProviderImpl",
+      "java/lang/ref/ReferenceQueue", "sun/util/locale/provider/CalendarProviderImpl",
       CONCURRENT + "AbstractExecutorService", CONCURRENT + "CompletableFuture",
       CONCURRENT + "CompletableFuture$Signaller", CONCURRENT + "DelayScheduler", CONCURRENT + "Exchanger",
       CONCURRENT + "ForkJoinPool", CONCURRENT + "ForkJoinTask", CONCURRENT + "FutureTask",
