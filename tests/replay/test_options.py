@@ -54,6 +54,15 @@ def test_a_calendar_is_one_widget_and_a_switch_is_part_of_its_row():
     assert offered(tree(calendar, setting)) == ["tap Day", "tap Sound"]
 
 
+def test_the_buttons_of_a_time_pickers_dialog_are_offered_though_they_lie_inside_it():
+    panel = row(button("Cancel"), button("OK"), id="android:id/buttonPanel")
+    assert offered(tree(node("TimePicker", button("12"), panel))) == ["tap 12", "tap Cancel", "tap OK"]
+
+
+def test_a_field_that_takes_no_focus_is_only_tapped():
+    assert offered(tree(node("EditText", hint="Due", flags=Flag.EDITABLE | Flag.CLICKABLE))) == ["tap Due"]
+
+
 def test_a_dialog_has_no_menu():
     assert all_options(lay_out(dialog(label("Hello")))[0]) == (BACK,)
 

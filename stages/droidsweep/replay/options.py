@@ -63,7 +63,7 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
             hidden.update(tree.subtree(position))
             found.append(Option(actions.SetNumber.kind, position))
         elif widget.cls.endswith(CALENDARS) and not _has_wheels(tree, position):
-            hidden.update(tree.subtree(position))  # its many parts are the system's, and tell the app nothing new
+            hidden.update(_dial(tree, position))  # its many parts are the system's, and tell the app nothing new
             found.append(Option(actions.Tap.kind, position))
         elif widget.cls.endswith(_SLIDERS):
             found.append(Option(actions.MoveSeekBar.kind, position))
@@ -90,6 +90,13 @@ def _has_wheels(tree: Tree, position: int) -> bool:
     return any(tree[inner].cls.endswith("NumberPicker") for inner in tree.subtree(position))
 
 
+def _dial(tree: Tree, position: int) -> set[int]:
+    """A picker's parts, without the dialog's OK and Cancel, which Android lays out inside it."""
+    parts = tree.subtree(position)
+    panels = [tree.subtree(at) for at in parts if tree[at].resource_id == "android:id/buttonPanel"]
+    return set(parts).difference(*panels)
+
+
 def _heirs(tree: Tree, position: int) -> tuple[int, ...]:
     """The children that a press on this widget tells apart: a list's rows, or look-alikes in one row or column.
 
@@ -106,10 +113,10 @@ def _heirs(tree: Tree, position: int) -> tuple[int, ...]:
 
 
 def _on_widget(position: int, widget: Widget, flags: int) -> Iterator[Option]:
-    if flags & Flag.EDITABLE:
+    # A field that takes no focus is a button in disguise, such as one that opens a date picker.
+    if flags & Flag.EDITABLE and (flags & Flag.FOCUSABLE or not flags & Flag.CLICKABLE):
         yield Option(actions.SetText.kind, position)
-        if flags & Flag.FOCUSABLE or not flags & Flag.CLICKABLE:
-            return  # a field that takes no focus is a button in disguise, such as one that opens a date picker
+        return
     if flags & (Flag.CLICKABLE | Flag.CHECKABLE):
         yield Option(actions.Tap.kind, position)
     if flags & Flag.LONG_CLICKABLE and not flags & Flag.EDITABLE:
