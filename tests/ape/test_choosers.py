@@ -50,6 +50,7 @@ def chooses_what_it_made(seed):
 @pytest.fixture(autouse=True)
 def short_traces(monkeypatch):
     monkeypatch.setattr("droidsweep.ape.policy.TRACE_LENGTHS", (100, 100))
+    monkeypatch.setattr("droidsweep.ape.furnishing.DRY_BELOW", 0)
 
 
 def test_what_a_trace_has_made_is_chosen_in_a_picker_that_was_visited_before(monkeypatch):

@@ -9,10 +9,11 @@ from droidsweep.ape.model import Model, State
 from droidsweep.ape.refinement import Move
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import OURS, Screen, Subject
-from droidsweep.gui.actions import Reset, SetText, Tap
+from droidsweep.gui.actions import Reset, SetText, Stop, Tap
 from droidsweep.gui.graph import Edge
 from droidsweep.gui.trace import Step
 from droidsweep.replay.inputs import is_ours
+from droidsweep.replay.options import Option
 
 ROUND_STEPS = 60
 MAX_LOOKS = 3  # into one chooser
@@ -27,13 +28,18 @@ class Choosers:
         self._has_typed = False
         self._has_looked = False
         self._due: set[Subject] = set()
-        self._retreats = 0
+        self._retreats = self._steps = 0
         self.is_looking = False
 
+    @property
+    def has_steps_left(self) -> bool:
+        return self._steps < ROUND_STEPS
+
     def observe(self, step: Step, tapped: Subject | None) -> None:
+        self._steps += 1
         if isinstance(step.action, Reset):
             self._has_typed = self._has_looked = self.is_looking = False
-        elif step.after.tree is None:
+        elif step.after.tree is None and not isinstance(step.action, Stop):
             self._retreats = MAX_RETREATS
         elif isinstance(step.action, SetText) and is_ours(step.action.text[:60]):
             self._has_typed = True
@@ -41,14 +47,17 @@ class Choosers:
             self._due.remove(tapped)
             self._looks[tapped] += 1
 
-    def begin_round(self) -> bool:
-        """At most one a trace."""
+    def begin_round(self, *, thorough: bool = False) -> bool:
+        """At most one a trace. A `thorough` one takes in those too that have had their looks, or offered our data."""
         if self._has_looked or not self._has_typed:
             return False
         moves = [edge.samples[-1].step for edge in self._model.graph if _opens_chooser(edge)]
-        served = {_opener(move) for move in moves if move.target and offers_ours(move.target)}
-        self._due = {opener for opener in map(_opener, moves) if self._looks[opener] < MAX_LOOKS} - served
-        self._has_looked, self.is_looking, self._retreats = True, bool(self._due), 0
+        self._due = set(map(_opener, moves))
+        if not thorough:
+            served = {_opener(move) for move in moves if move.target and offered_ours(move.target)}
+            self._due = {opener for opener in self._due if self._looks[opener] < MAX_LOOKS} - served
+        self._has_looked, self.is_looking = True, bool(self._due)
+        self._retreats = self._steps = 0
         self._routes.start(())
         return self.is_looking
 
@@ -71,8 +80,10 @@ class Choosers:
                     return
 
 
-def offers_ours(screen: Screen) -> bool:
-    return bool(screen.content.title) and any(subject.member == OURS for subject in screen.content.subjects.values())
+def offered_ours(screen: Screen) -> list[Option]:
+    """The taps of a menu or picker that show what we typed."""
+    subjects = screen.content.subjects.items() if screen.content.title else ()
+    return [option for option, subject in subjects if subject.member == OURS and option.kind == Tap.kind]
 
 
 def _opener(move: Move) -> Subject:

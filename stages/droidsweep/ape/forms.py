@@ -11,13 +11,18 @@ from droidsweep.gui.actions import Tap
 from droidsweep.replay.inputs import SHARES, Style
 from droidsweep.replay.options import BACK, ENTER, Option
 
+Form = frozenset[Subject]  # its fields
+
 PROBES = (Style.VALID, Style.EMPTY, Style.HUGE, Style.MALFORMED)  # every field is submitted once in each
 MAX_FILLS = 8
 
 _SUBMITS = re.compile(r"\b(button1|ok|save|done|submit|confirm|apply|yes|log ?in|sign ?in|accept|finish|positive)\b")
 _MAY_SUBMIT = re.compile(r"\b(add|create|send|next|continue|set|go|search|insert|rename|update|sign ?up|connect|fab)\b")
 _ELSEWHERE = re.compile(r"\b(forgot|need to|already|have an?)\b|\?")  # a link to another form
-_DISMISSES = re.compile(r"\b(button2|cancel|close|dismiss|no|navigate up|back|discard|revert|negative|exit|quit)\b")
+_CREATES = re.compile(r"\b(add|create|new|fab)\b")
+_DISMISSES = re.compile(
+    r"\b(button2|cancel|close|dismiss|no|navigate up|back|previous|discard|revert|negative|exit|quit)\b"
+)
 _DESTROYS = re.compile(r"\b(delete|remove|clear|reset|erase|log ?out|sign ?out)\b")
 
 
@@ -56,14 +61,33 @@ def dismisses(subject: Subject) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def destroys(subject: Subject) -> bool:
+    return bool(_DESTROYS.search(_words(subject)))
+
+
+@lru_cache(maxsize=4096)
+def creates(subject: Subject) -> bool:
+    return bool(_CREATES.search(_words(subject))) and not retreats(subject)
+
+
 def retreats(subject: Subject) -> bool:
     """Whether its words say that it gives up a screen or data."""
-    return dismisses(subject) or bool(_DESTROYS.search(_words(subject)))
+    return dismisses(subject) or destroys(subject)
+
+
+def submit_buttons(screen: Screen) -> list[Option]:
+    """Those of a dialog or form whose words leave no doubt."""
+    subjects = screen.content.subjects.items() if screen.content.title or screen.content.fields else ()
+    return [option for option, it in subjects if option.kind == Tap.kind and _submits(it) and not retreats(it)]
 
 
 def opens(source: Screen, target: Screen) -> bool:
     """Whether a field has come up."""
-    return not set(map(target.subject, target.content.fields)) <= set(map(source.subject, source.content.fields))
+    return not form_of(target) <= form_of(source)
+
+
+def form_of(screen: Screen) -> Form:
+    return frozenset(map(screen.subject, screen.content.fields))
 
 
 def untried_style(experience: Experience, field: Subject) -> Style | None:

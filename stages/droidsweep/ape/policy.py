@@ -6,16 +6,19 @@ from dataclasses import replace
 from random import Random
 
 from droidsweep.ape import forms
-from droidsweep.ape.choosers import ROUND_STEPS, Choosers, offers_ours
+from droidsweep.ape.agenda import Agenda
+from droidsweep.ape.choosers import Choosers, offered_ours
+from droidsweep.ape.clerk import Choice, Clerk
 from droidsweep.ape.clues import Clues, ComparedIn
 from droidsweep.ape.entrances import Entrances
-from droidsweep.ape.experience import is_sound
+from droidsweep.ape.furnishing import Furnishing
 from droidsweep.ape.fuzz import FUZZ_RATE, burst
 from droidsweep.ape.model import Model, State
-from droidsweep.ape.priority import UNVISITED_BONUS, is_unvisited, priority
+from droidsweep.ape.priority import UNVISITED_BONUS, priority
 from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import Screen, Subject, screen_of
+from droidsweep.ape.signposts import Signposts, option_taken
 from droidsweep.ape.swipes import Swipes
 from droidsweep.device.port import Profile
 from droidsweep.gui.actions import Action, BoundAction, DoubleTap, Fidelity, Reset, SetText, Stop, Swipe, Tap
@@ -34,10 +37,6 @@ TOUR_RATE = 0.12
 DOUBLE_RATE = 0.5
 FIRST_FUZZ_RATE = 0.15
 MARKUP_RATE = 0.4
-MAX_REOPENINGS = 4
-MAX_ATTEMPTS = 6  # a choice can stay unvisited: the session may refuse it, or put a hint in place of its text
-
-Choice = tuple[Option, Style | None]
 
 
 class ApePolicy:
@@ -60,44 +59,61 @@ class ApePolicy:
         self._activity: str | None = None
         self._routes = Routes(model)
         self._choosers = Choosers(model, self._routes)
-        self._resuming = Resuming(self._has_unvisited_widget)
+        self._signposts = Signposts()
+        self._agenda = Agenda(self._experience, self._signposts, profile)
+        self._furnishing = Furnishing(self._signposts, self._can_safely, rng)
+        self._resuming = Resuming(self._agenda.has_widget, rng)
         self._entrances = Entrances(
             [a for a in entrances if supports(profile, a.kind)],
             self._experience.visits,
-            self._has_unvisited_widget,
+            self._agenda.has_widget,
             rng,
         )
         self._swipes = Swipes(self._experience, rng)
-        self._spent: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
-        self._attempts: Counter[Subject] = Counter()  # greedy ones
-        self._reopened: Counter[Subject] = Counter()
-        self._begin_trace()
+        self._can_type = supports(profile, SetText.kind)
+        self._clerk = Clerk(self._experience, self._agenda, self._clues, self._can, rng, can_type=self._can_type)
+        self._clear_trace()
 
-    def _begin_trace(self) -> None:
+    def _clear_trace(self) -> None:
         self._steps_left = self._rng.randint(*TRACE_LENGTHS)
         self._burst: list[Action] = []
-        self._filling: forms.Filling | None = None
         self._done: Counter[Subject] = Counter()  # in this trace
         self._previous: Screen | None = None
-        self._opened: tuple[Subject, Screen] | None = None  # the last form, and the tap that led to it
         self._stalled = self._pause = 0
-        self._routes.restart()
-        self._spent = {state: screen for state, screen in self._spent.items() if state in self._model.by_id}
+        self._has_stopped = False  # the app, on this page
 
-    def observe(self, step: Step) -> None:
-        self._model.observe(step)
+    def _begin_trace(self) -> None:
+        self._clear_trace()
+        self._routes.restart()
+        self._clerk.restart()
+        self._agenda.restart(self._model.by_id)
+        if self._can_type:
+            self._furnishing.restart()
+        if not self._furnishing.is_on:
+            self._resuming.restart()
+
+    def recall(self, step: Step) -> None:
+        """Takes in a step of an earlier wave, which the model holds already."""
+        self._chart(step)
+
+    def _chart(self, step: Step) -> tuple[Screen | None, Screen | None]:
         source = screen_of(self._activity, step.before) if step.before else None
         self._activity = step.after.activity
         target = screen_of(self._activity, step.after.tree) if step.after.tree else None
+        for learner in self._signposts, self._agenda, self._furnishing, self._resuming:
+            learner.observe(step, source, target)
+        return source, target
+
+    def observe(self, step: Step) -> None:
+        self._model.observe(step)
+        source, target = self._chart(step)
         self._clues.observe(step, source, target)
-        self._resuming.observe(step, source, target)
         self._entrances.observe(step, target)
         self._swipes.observe(step)
         tapped = None
         if isinstance(step.action, Tap | DoubleTap) and source and target:
-            tapped = source.subject(option_of(Tap(step.action.target), step.position))
-            if forms.opens(source, target):
-                self._opened = tapped, target
+            tapped = source.subject(option_taken(step))
+            self._clerk.observe_tap(tapped, source, target)
         self._choosers.observe(step, tapped)
         self._steps_left -= 1
         if isinstance(step.action, Reset):
@@ -110,7 +126,7 @@ class ApePolicy:
         if resumed := self._resuming.next(observation.tree):
             return resumed
         screen = screen_of(observation.activity, observation.tree)
-        choice = self._continue_form(screen) or self._decide(screen, observation.tree)
+        choice = self._clerk.go_on(screen) or self._decide(screen, observation.tree)
         self._previous = screen
         if choice is None or isinstance(choice, Action):
             return BoundAction(choice) if choice else None
@@ -141,31 +157,41 @@ class ApePolicy:
     def _decide(self, screen: Screen, tree: Tree) -> Choice | Action | None:
         state = self._model.state_of(screen)
         self._routes.arrive(state)
-        self._stalled = self._stalled + 1 if self._previous and self._previous.page == screen.page else 0
-        if self._choosers.is_looking and offers_ours(screen) and self._has_unvisited_widget(screen):
-            self._choosers.end_round()
-            self._steps_left = TRACE_LENGTHS[0]
-        if self._steps_left <= 0:
-            if not self._choosers.begin_round():
-                return None
-            self._steps_left = ROUND_STEPS
+        has_stayed = self._previous is not None and self._previous.page == screen.page
+        self._stalled, self._has_stopped = (self._stalled + 1, self._has_stopped) if has_stayed else (0, False)
+        if self._furnishing.is_on:
+            return self._furnish(screen)
         if self._choosers.is_looking:
-            return self._look_again(screen, state)
+            if choice := self._look_again(screen, state):
+                return choice
+            self._choosers.end_round()
+            self._steps_left = TRACE_LENGTHS[0] * self._furnishing.has_run
+        if self._steps_left <= 0:
+            return self._look_again(screen, state) if self._choosers.begin_round() else None
         return (
-            self._follow(screen, state)
-            or self._return_to_activity(screen, state)
-            or self._reopen_form(screen)
-            or self._try_constants(screen)
+            self._travel(screen, state)
+            or self._clerk.reopen(screen)
+            or self._clerk.try_constants(screen)
             or self._entrances.notification(screen)
             or self._entrances.connection()
-            or self._unvisited_here(screen, state)
+            or self._unvisited_here(screen, state, leaving=False)
+            or self._clerk.confirm_changes(screen)
             or (self._swipes.next(screen, tree) if supports(self._profile, Swipe.kind) else None)
+            or self._unvisited_here(screen, state, leaving=True)
             or self._entrances.other(screen)
             or self._fuzz(screen)
             or self._unvisited_elsewhere(screen, state)
+            or self._inspect(screen)
             or self._tour(screen, state)
             or self._epsilon_greedy(screen, state)
         )
+
+    def _travel(self, screen: Screen, state: State) -> Choice | None:
+        """Departure: a path is given up for an unvisited widget on the way."""
+        if self._agenda.has_plain_widget(screen):
+            self._routes.start(())
+            return None
+        return self._follow(screen, state) or self._return_to_activity(screen, state)
 
     def _follow(self, screen: Screen, state: State) -> Choice | None:
         if (move := self._routes.next(screen, state)) is None:
@@ -173,9 +199,24 @@ class ApePolicy:
         if move.option.kind == SetText.kind:
             return move.option, Style.VALID
         was_filled = Style.VALID in move.source.content.fields.values()
-        return self._submit(screen, move.option, fill=was_filled and forms.confirms(screen.subject(move.option)))
+        return self._clerk.submit(screen, move.option, fill=was_filled and forms.confirms(screen.subject(move.option)))
+
+    def _furnish(self, screen: Screen) -> Choice | Action | None:
+        if self._furnishing.has_opened_form and screen.content.fields:
+            return self._clerk.fill_all(screen)
+        if option := self._furnishing.next(screen):
+            return option, None
+        self._steps_left = TRACE_LENGTHS[0]
+        self._choosers.begin_round(thorough=True)
+        return Stop() if supports(self._profile, Stop.kind) else (BACK, None)
 
     def _look_again(self, screen: Screen, state: State) -> Choice | None:
+        if (ours := offered_ours(screen)) and (self._furnishing.has_run or self._agenda.has_widget(screen)):
+            self._choosers.end_round()
+            self._steps_left = TRACE_LENGTHS[0]
+            return self._rng.choice(ours), None
+        if not self._choosers.has_steps_left:
+            return None
         if choice := self._follow(screen, state):
             return choice
         self._choosers.head_for_next(state)
@@ -187,44 +228,24 @@ class ApePolicy:
         """Keeps exploration local: an action that dropped us into a better known activity is undone."""
         visits = self._experience.visits
         left = self._previous.activity if self._previous else screen.activity
-        if visits[left] >= visits[screen.activity]:
+        if visits[left] >= visits[screen.activity] or self._routes.has_just_moved:
             return None
         goals = self._open_states(goal for goal in self._model.by_id.values() if goal.latest.activity == left)
         self._routes.head_for(state, goals, back=False)
         return self._follow(screen, state)
 
-    def _reopen_form(self, screen: Screen) -> Choice | None:
-        """Departure: a form that closed is probed to the end at once, as no later path may lead to it again."""
-        if self._opened is None:
-            return None
-        opener, form = self._opened
-        if self._reopened[opener] >= MAX_REOPENINGS or form.content.fields.keys().isdisjoint(self._unvisited(form)):
-            self._opened = None
-            return None
-        option = next((option for option, subject in screen.content.subjects.items() if subject == opener), None)
-        if option is None or not forms.opens(screen, form) or not self._can(screen, option):
-            return None
-        self._reopened[opener] += 1
-        return option, None
-
-    def _try_constants(self, screen: Screen) -> Choice | None:
-        if not supports(self._profile, SetText.kind) or not self._clues.begin_trial(screen):
-            return None
-        self._filling = forms.Filling(
-            screen, dict.fromkeys(list(screen.content.fields)[: forms.MAX_FILLS], Style.VALID)
-        )
-        return self._continue_form(screen)
-
-    def _unvisited_here(self, screen: Screen, state: State) -> Choice | None:
-        if not (options := self._unvisited(screen)):
+    def _unvisited_here(self, screen: Screen, state: State, *, leaving: bool) -> Choice | None:
+        if not (options := self._agenda.first_on(screen, leaving=leaving)):
             return None
         self._stalled = self._pause = 0
         self._routes.has_paid(state)
         option = self._rng.choices(options, [priority(self._experience, screen, option) for option in options])[0]
-        self._attempts[screen.subject(option)] += 1
-        if option.kind == SetText.kind:
-            return self._fill(screen, option, forms.untried_style(self._experience, screen.subject(option)))
-        return self._submit(screen, option, fill=forms.confirms(screen.subject(option)))
+        self._agenda.attempt(screen, option)
+        return self._clerk.visit(screen, option)
+
+    def _inspect(self, screen: Screen) -> Choice | None:
+        option = self._furnishing.inspect(screen)
+        return (option, None) if option else None
 
     def _unvisited_elsewhere(self, screen: Screen, state: State) -> Choice | None:
         """Those ahead, then those in a little-visited activity, then those behind."""
@@ -270,14 +291,18 @@ class ApePolicy:
         options = [option for option in screen.content.subjects if self._can(screen, option)]
         trapped = BACK not in options and self._rng.random() < 0.2
         if not options or trapped or self._stalled >= min(STALL_LIMIT, STALL_PER_OPTION * len(options)):
-            self._stalled = 0  # Departure: stopping the app gets out as a restart does, but keeps its data
-            return Stop() if options and supports(self._profile, Stop.kind) else None
+            # Departure: stopping the app mostly gets out as a restart does, and keeps its data.
+            may_help = options and not self._has_stopped and supports(self._profile, Stop.kind)
+            self._stalled, self._has_stopped = 0, len(self._model.by_id) > 1
+            return Stop() if may_help else None
         weights = self._weights(screen, state, options, greedy=self._rng.random() >= EPSILON)
         option = self._rng.choices(options, weights)[0]
         if option.kind == SetText.kind:
-            return self._fill(screen, option, forms.probing_style(self._experience, screen.subject(option), self._rng))
+            return self._clerk.fill(
+                screen, option, forms.probing_style(self._experience, screen.subject(option), self._rng)
+            )
         fill = forms.confirms(screen.subject(option)) and self._rng.random() < FILL_RATE
-        return self._submit(screen, option, fill=fill)
+        return self._clerk.submit(screen, option, fill=fill)
 
     def _weights(self, screen: Screen, state: State, options: list[Option], *, greedy: bool) -> list[float]:
         """Greedily, an option counts for less the more it was taken: from this state, and in this trace."""
@@ -291,29 +316,11 @@ class ApePolicy:
             weights.append(weight / ((1 + visits) * (1 + self._done[subject])) ** 0.5 if greedy else weight)
         return weights
 
-    def _unvisited(self, screen: Screen) -> list[Option]:
-        return [
-            option
-            for option in screen.content.subjects
-            if is_unvisited(self._experience, screen, option)
-            and supports(self._profile, option.kind)
-            and self._attempts[screen.subject(option)] < MAX_ATTEMPTS
-        ]
-
-    def _has_unvisited_widget(self, screen: Screen) -> bool:
-        return any(option.position is not None for option in self._unvisited(screen))
-
     def _open_states(self, states: Iterable[State]) -> set[str]:
-        """The attached ones whose latest screen has something unvisited."""
-        found = set()
-        for state in states:
-            if self._spent.get(state.id) is state.latest or state.id in self._routes.detached:
-                continue
-            if self._unvisited(state.latest):
-                found.add(state.id)
-            else:
-                self._spent[state.id] = state.latest
-        return found
+        return self._agenda.open_states(state for state in states if state.id not in self._routes.detached)
+
+    def _can_safely(self, screen: Screen, option: Option) -> bool:
+        return supports(self._profile, option.kind) and not self._experience.is_fatal(screen, option)
 
     def _can(self, screen: Screen, option: Option) -> bool:
         """What is known to crash gets a rare second chance, since the crash may have had an earlier cause."""
@@ -322,21 +329,3 @@ class ApePolicy:
         if not self._experience.is_fatal(screen, option):
             return True
         return self._rng.random() < 0.1 / (1 + self._experience.tally(screen.subject(option)).crashes) ** 2
-
-    def _fill(self, screen: Screen, field: Option, style: Style | None) -> Choice | None:
-        self._filling = forms.Filling(screen, {field: style or Style.VALID})
-        return self._continue_form(screen)
-
-    def _submit(self, screen: Screen, option: Option, *, fill: bool) -> Choice | None:
-        """Takes the option, after filling the form if that is wanted or if it would crash as it stands."""
-        if is_sound(screen) or not supports(self._profile, SetText.kind):
-            return option, None
-        if (fill and option.kind == Tap.kind) or self._experience.is_fatal(screen, option, sound=False):
-            self._filling = forms.Filling(screen, {}, option)
-            return self._continue_form(screen)
-        return option, None
-
-    def _continue_form(self, screen: Screen) -> Choice | None:
-        if self._filling is None or self._filling.done:
-            return None
-        return self._filling.next(screen, lambda option: self._can(screen, option), self._rng)

@@ -36,7 +36,4 @@ def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool
         return False
     if (option == MENU and experience.is_inert(subject)) or (screen.content.title and forms.dismisses(subject)):
         return False
-    tally = experience.tally(subject)
-    if option.kind == Scroll.kind:  # onwards, until the end is met or the list seems to have none
-        return option.argument in ("down", "right") and not tally.idle and tally.tries < 4
-    return not tally.tries
+    return not experience.tally(subject).tries

@@ -6,6 +6,7 @@ scrolled out of their state's latest screen. So here the steps that really led t
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from random import Random
 from typing import NamedTuple
 
 from droidsweep.ape.openings import Openings
@@ -26,8 +27,9 @@ class _Taken(NamedTuple):
 
 
 class Resuming:
-    def __init__(self, has_unvisited: Callable[[Screen], bool]) -> None:
+    def __init__(self, has_unvisited: Callable[[Screen], bool], rng: Random) -> None:
         self._has_unvisited = has_unvisited
+        self._rng = rng
         self._seen: set[Subject] = set()
         self._places: deque[tuple[Screen, tuple[_Taken, ...]]] = deque(maxlen=MAX_PLACES)
         self._taken: list[_Taken] = []
@@ -37,12 +39,16 @@ class Resuming:
     def observe(self, step: Step, source: Screen | None, target: Screen | None) -> None:
         self._openings.observe(step, source, target)
         if isinstance(step.action, Reset):
-            self._taken, self._way = [], self._way_to_latest_place()
+            self._taken, self._way = [], []
         elif source and not isinstance(step.action, Launch | Rotate | Stop) and step.action != PressKey("home"):
             self._taken.append(_Taken(source, step.action))
         if target and not step.after.failures and not self._seen.issuperset(target.content.subjects.values()):
             self._seen.update(target.content.subjects.values())
             self._places.append((target, tuple(self._taken)))
+
+    def restart(self) -> None:
+        shortest = self._openings.ways()
+        self._way = self._way_to_latest_place(shortest) or self._way_to_any_page(shortest)
 
     def next(self, tree: Tree) -> BoundAction | None:
         """None once it is there. A step whose widget is missing is skipped."""
@@ -51,9 +57,13 @@ class Resuming:
                 return binding.bound
         return None
 
-    def _way_to_latest_place(self) -> list[Action]:
+    def _way_to_any_page(self, shortest: Mapping[Screen, list[Action]]) -> list[Action]:
+        """A walk from the very start might never get past an introduction."""
+        nearest = {screen.page: way for screen, way in reversed(list(shortest.items()))}
+        return self._rng.choice(list(nearest.values())) if nearest else []
+
+    def _way_to_latest_place(self, shortest: Mapping[Screen, list[Action]]) -> list[Action]:
         """Each place has one turn."""
-        shortest = self._openings.ways()
         while self._places:
             place, taken = self._places.pop()
             if self._has_unvisited(place) and 0 < len(way := _way(place, taken, shortest)) <= MAX_WAY:

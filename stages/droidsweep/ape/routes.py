@@ -26,6 +26,7 @@ class Routes:
         self._trips: Counter[str] = Counter()
         self._path: Path = ()
         self._taken: Edge[Move] | None = None
+        self.has_just_moved = False  # whether a path led to the present state
 
     def restart(self) -> None:
         self._failed.clear()
@@ -44,6 +45,7 @@ class Routes:
         """Attaches the state again, and checks it against what the last edge promised."""
         self.detached.discard(state.id)
         edge, self._taken = self._taken, None
+        self.has_just_moved = edge is not None
         if edge is None or edge.target is None or edge.target == state.id:
             return
         if edge.target in self._model.by_id:  # else the model was rebuilt, and the edge is not to blame

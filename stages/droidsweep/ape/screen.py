@@ -57,6 +57,14 @@ class Screen:
         """The id of its state under the initial decision tree."""
         return state_id(f"{self.activity} {self.content.tab}", (node.type for node in self.content.nodes.values()))
 
+    @property
+    def window(self) -> tuple[str, str]:
+        return self.activity, self.content.title
+
+    @cached_property
+    def subjects(self) -> frozenset[Subject]:
+        return frozenset(self.content.subjects.values())
+
     def names(self, naming: DecisionTree) -> dict[int, str]:
         return {position: naming.name(node) for position, node in self.content.nodes.items()}
 
@@ -105,6 +113,8 @@ def _read(activity: str, tree: Tree) -> Content:
             # An empty search box wants no filling, which would hide the rows that it filters.
             is_idle = not tree[at].text and content_of(tree, at) == "search"
             fields[option] = Style.VALID if is_idle else style_of(tree[at].text)
+        elif tree[at].cls.endswith("Spinner"):  # its label is only its present value
+            words = _letter(sum(widget.cls.endswith("Spinner") for widget in tree.widgets[:at]))
         else:
             words = "" if option.argument else labels[at] or _letter(tree.indices[at])
         inside = (
