@@ -4,8 +4,9 @@
 
 The APKs are in DROIDSWEEP_APKS, and DROIDSWEEP_CATALOGUE gives each crash's exception and method. A crash is found if a
 listed finding has both in its stack trace. APP is part of an APK's file name; with none, the apps of the scored crashes
-are swept. `random` and `ape-fixed` spend the whole budget on exploration. Each run is kept in FOLDER with its store,
-and is not made again.
+are swept. `random` and `ape-fixed` spend the whole budget on exploration. `no-constants`, `no-furnishing`,
+`no-hasty-taps`, `no-resuming` and `no-yield` are the default without that part. Each run is kept in FOLDER with its
+store, and is not made again.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.known_crashes import FLOWS, Crash, scored_crashes
-from benchmarks.watched_sweep import POLICIES, Watch, watched_sweep
+from benchmarks.watched_sweep import BASELINES, POLICIES, Watch, watched_sweep
 
 Results = dict[str, dict[str, dict[str, Any]]]  # by policy, then by app
 
@@ -91,7 +92,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("apps", nargs="*", metavar="APP")
     parser.add_argument("--results", type=Path, metavar="FOLDER", required=True)
-    parser.add_argument("--policies", type=lambda text: text.split(","), default=list(POLICIES))
+    parser.add_argument("--policies", type=lambda text: text.split(","), default=["default", *BASELINES])
     parser.add_argument("--budget", default="3m", help="a time, or events such as 2000ev")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--stop-early", action="store_true", help="go to diagnosis once an app's crashes have shown")

@@ -24,7 +24,16 @@ from droidsweep.report.files import reported
 from droidsweep.runner import devices, local, progress
 from droidsweep.store.store import Store
 
-POLICIES = {"default": None, "random": "random", "ape-fixed": "ape-fixed"}  # the others explore and do nothing else
+BASELINES = ("random", "ape-fixed")  # they explore and do nothing else
+# The default sweep with one part switched off: what is replaced, and by what.
+WITHOUT: dict[str, tuple[str, Any]] = {
+    "no-constants": ("droidsweep.ape.clues.MAX_TRIALS", 0),
+    "no-furnishing": ("droidsweep.ape.furnishing.DRY_BELOW", 0),
+    "no-hasty-taps": ("droidsweep.appdoctor.tour.Tour._interrupt", lambda *_: False),
+    "no-resuming": ("droidsweep.ape.resuming.Resuming.restart", lambda _: None),
+    "no-yield": ("droidsweep.pipeline.budgeting._yield_factor", lambda _: 1),
+}
+POLICIES = ("default", *BASELINES, *WITHOUT)
 _DIAGNOSIS_SHARE = 0.1  # of the budget, in a run that ends early
 
 
@@ -98,9 +107,9 @@ def watched_sweep(
     apk: Path, watch: Watch, policy: str, budget: str, seed: int, store: Path, stop_early: bool = False
 ) -> dict[str, Any]:
     app = load_app(apk)
-    settings = load_settings(budget=budget, workers=1, seed=seed, techniques="ape" if POLICIES[policy] else None)
-    if POLICIES[policy]:
-        settings = settings.model_copy(update={"stages": {"exploration": {"policy": POLICIES[policy]}}})
+    settings = load_settings(budget=budget, workers=1, seed=seed, techniques="ape" if policy in BASELINES else None)
+    if policy in BASELINES:
+        settings = settings.model_copy(update={"stages": {"exploration": {"policy": policy}}})
     settings = devices.prepare(settings, app)  # first-time translation is no part of the budget
     watch.began = time.monotonic()
     threading.Thread(target=watch.sample_memory, daemon=True).start()
@@ -114,6 +123,7 @@ def watched_sweep(
     with (
         reported(sweep),
         mock.patch.object(progress.Counter, "__call__", counted),
+        mock.patch(*WITHOUT[policy]) if policy in WITHOUT else contextlib.nullcontext(),
         _ending_early(watch) if stop_early else contextlib.nullcontext(),
     ):
         local.run_sweep(sweep, watch)

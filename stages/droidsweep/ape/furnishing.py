@@ -19,6 +19,7 @@ from droidsweep.replay.options import BACK, Option
 
 DRY_BELOW = 0.15  # the part of a trace's steps that were first visits
 LEAST_STEPS = 40  # a trace that crashed sooner says nothing of that
+PAUSE = 3  # traces between two, since careless ones find more crashes
 MAX_STEPS = 120
 MAX_FILLINGS = 2  # of one form, which many rows or screens may open
 MAX_PASSES = 8  # over one widget, on the way to forms
@@ -33,7 +34,7 @@ class Furnishing:
         self._forms: dict[Subject, forms.Form] = {}  # by the tap that brings it up
         self._recent: deque[Screen] = deque(maxlen=3)
         self._visited: set[Subject] = set()
-        self._steps = self._firsts = 0
+        self._steps = self._firsts = self._pause = 0
         self._was_dry = False
         self._chosen: Counter[Subject] = Counter()  # in this trace
         self._filled: Counter[forms.Form | None] = Counter()
@@ -71,8 +72,8 @@ class Furnishing:
             self.has_opened_form = True
 
     def restart(self) -> None:
-        """Never two traces in a row, as the others still go where something is unvisited."""
-        self.is_on = self.has_run = self._was_dry and bool(self._forms) and not self.has_run
+        self.is_on = self.has_run = self._was_dry and bool(self._forms) and self._pause <= 0
+        self._pause = PAUSE if self.is_on else self._pause - 1
         self._chosen.clear()
         self._filled.clear()
         self._inspected.clear()
