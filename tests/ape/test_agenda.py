@@ -3,10 +3,14 @@ from itertools import takewhile
 
 import pytest
 
-from droidsweep.gui.actions import DoubleTap, Stop, Tap
-from tests.support.exploring import run_ape
+from droidsweep.ape.priority import is_unvisited
+from droidsweep.ape.screen import screen_of
+from droidsweep.gui.actions import DoubleTap, Reset, Stop, Tap, Target
+from droidsweep.gui.trace import Observation, Step
+from droidsweep.gui.tree import Flag
+from tests.support.exploring import mine, run_ape
 from tests.support.fake_app import ScriptedApp
-from tests.support.trees import button, checkbox, column, dialog, label, listing
+from tests.support.trees import button, checkbox, column, dialog, label, lay_out, listing
 
 seeds = pytest.mark.parametrize("seed", range(3))
 
@@ -104,3 +108,12 @@ class Bricked(ScriptedApp):
 def test_a_trace_ends_on_a_page_that_stopping_the_app_does_not_leave():
     for trace in run_ape(Bricked, 300).traces:
         assert sum(isinstance(step.action, Stop) for step in trace.steps) <= 1
+
+
+@pytest.mark.parametrize(("title", "left"), [("App language", 0), ("Theme", 2)])
+def test_only_one_of_an_apps_languages_is_visited(title, left):
+    shown = lay_out(dialog(label(title), *(label(name, id="row", flags=Flag.CLICKABLE) for name in "ABC")))[0]
+    seen = Observation(shown, "Settings")
+    model = mine([Step(Reset(), None, None, seen), Step(Tap(Target.of(shown, 2)), 2, shown, seen)])
+    screen = screen_of("Settings", shown)
+    assert sum(is_unvisited(model.experience, screen, option) for option in screen.content.subjects) == left

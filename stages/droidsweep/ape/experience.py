@@ -80,17 +80,20 @@ class Experience:
         family = self.families.get(subject.family, _UNTRIED)
         return family.members.get(family.key(subject.member), _UNTRIED.total)
 
+    def family_tally(self, subject: Subject) -> Tally:
+        return self.families.get(subject.family, _UNTRIED).total
+
     def is_dull(self, subject: Subject) -> bool:
         return self.families.get(subject.family, _UNTRIED).streak >= DULL_AFTER
 
     def is_inert(self, subject: Subject) -> bool:
         """Whether its family has been tried, and has never done anything."""
-        total = self.families.get(subject.family, _UNTRIED).total
+        total = self.family_tally(subject)
         return total.idle == total.tries >= 2
 
     def awaits_double(self, tap: Subject) -> bool:
         """Whether such taps mostly open a screen, and none of them has yet been made twice."""
-        total = self.families.get(tap.family, _UNTRIED).total
+        total = self.family_tally(tap)
         return total.opens * 2 > total.tries and not self.tally(_doubled(tap)).tries
 
     def is_fatal(self, screen: Screen, option: Option, *, sound: bool = True) -> bool:
@@ -100,7 +103,7 @@ class Experience:
             return True
         if screen.content.fields:
             subject = _submission(subject, sound=sound)
-        own, all_of = self.tally(subject), self.families.get(subject.family, _UNTRIED).total
+        own, all_of = self.tally(subject), self.family_tally(subject)
         if own.tries:
             return own.crashes * 3 >= own.tries
         return all_of.crashes >= 3 and all_of.crashes * 4 >= all_of.tries * 3

@@ -1,14 +1,17 @@
 """How much an option is worth."""
 
+import re
+
 from droidsweep.ape import forms
 from droidsweep.ape.experience import Experience
-from droidsweep.ape.screen import OURS, Screen
+from droidsweep.ape.screen import OURS, Screen, Subject
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
 from droidsweep.replay.options import BACK, ENTER, MENU, Option
 
 UNVISITED_BONUS = 20
 _BASE = {Tap.kind: 32, LongTap.kind: 16, Scroll.kind: 16, SetText.kind: 16}  # APE's source, but for text
 _OTHER = 12
+_LANGUAGE = re.compile(r"\b(language|locale)s?\b", re.IGNORECASE)
 
 
 def priority(experience: Experience, screen: Screen, option: Option) -> float:
@@ -19,7 +22,7 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
         value *= 0.25 if forms.retreats(subject) else 1.5 if forms.confirms(subject) else 1
     if subject.member == OURS:
         value *= 3  # act on what was added
-    if experience.covers.hides(screen, subject):
+    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, subject):
         value *= 0.1
     tally = experience.tally(subject)
     return value * (1 - 0.95 * (tally.idle + tally.exits) / (tally.tries + 0.2))
@@ -28,7 +31,7 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
 def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool:
     """Whether it is worth a greedy visit. Back and a dialog's Cancel are not: they come when nothing lies ahead."""
     subject = screen.subject(option)
-    if experience.covers.hides(screen, subject):
+    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, subject):
         return False
     if option.kind == SetText.kind:
         return forms.untried_style(experience, subject) is not None
@@ -37,3 +40,9 @@ def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool
     if (option == MENU and experience.is_inert(subject)) or (screen.content.title and forms.dismisses(subject)):
         return False
     return not experience.tally(subject).tries
+
+
+def _is_another_language(experience: Experience, screen: Screen, subject: Subject) -> bool:
+    """One is enough: each makes every label of the app look new."""
+    is_choice = _LANGUAGE.search(screen.content.title) and f"|{Tap.kind}|" in subject.family
+    return bool(is_choice and not forms.confirms(subject) and experience.family_tally(subject).tries)
