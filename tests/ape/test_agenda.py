@@ -10,7 +10,7 @@ from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag
 from tests.support.exploring import mine, run_ape
 from tests.support.fake_app import ScriptedApp
-from tests.support.trees import button, checkbox, column, dialog, label, lay_out, listing
+from tests.support.trees import button, checkbox, column, dialog, label, lay_out, listing, node, row, tree
 
 seeds = pytest.mark.parametrize("seed", range(3))
 
@@ -117,3 +117,10 @@ def test_only_one_of_an_apps_languages_is_visited(title, left):
     model = mine([Step(Reset(), None, None, seen), Step(Tap(Target.of(shown, 2)), 2, shown, seen)])
     screen = screen_of("Settings", shown)
     assert sum(is_unvisited(model.experience, screen, option) for option in screen.content.subjects) == left
+
+
+def test_an_icon_is_visited_in_the_first_row_of_a_list_and_in_one_later_row():
+    shown = tree(listing(*(row(label(name), node("ImageView", id="bin", flags=Flag.CLICKABLE)) for name in "ABC")))
+    subjects = screen_of("Main", shown).content.subjects
+    first, second, third = (subject for option, subject in subjects.items() if option.kind == Tap.kind)
+    assert first != second == third

@@ -40,6 +40,7 @@ class Furnishing:
         self._filled: Counter[forms.Form | None] = Counter()
         self._inspected: set[str] = set()  # the pages shown since it was over
         self._retreats = 0
+        self._has_added = False  # by the last step
         self.is_on = False
         self.has_run = False  # in this trace
         self.has_opened_form = False  # by the last step, and it is to be filled
@@ -100,9 +101,11 @@ class Furnishing:
         return not screen.content.title and screen.page not in self._inspected
 
     def _choose(self, screen: Screen) -> Option | None:
-        if due := self._due(screen):
-            self._retreats = 0
-            return self._rng.choice(due)
+        has_added, self._has_added = self._has_added, False
+        if due := self._due(screen) or (self._answers(screen) if has_added else []):
+            option, self._retreats = self._rng.choice(due), 0
+            self._has_added = not screen.content.title and _adds(screen, screen.subject(option))
+            return option
         if way := self._signposts.towards(screen, lambda other: bool(self._due(other)), self._may_pass):
             return way
         self._retreats += 1
@@ -116,6 +119,11 @@ class Furnishing:
             if (subject in self._forms and not forms.retreats(subject)) or _adds(screen, subject)
             if self._filled[self._forms.get(subject)] < MAX_FILLINGS and self._can(screen, option)
         ]
+
+    def _answers(self, screen: Screen) -> list[Option]:
+        """To a camera, picker or question that an Add has brought up."""
+        subjects = screen.content.subjects.items() if screen.content.title and not screen.content.fields else ()
+        return [o for o, it in subjects if o.kind == Tap.kind and not forms.retreats(it) and self._can(screen, o)]
 
     def _may_pass(self, screen: Screen, option: Option) -> bool:
         subject = screen.subject(option)

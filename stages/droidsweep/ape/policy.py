@@ -33,6 +33,7 @@ FILL_RATE = 0.8
 STALL_LIMIT = 50  # steps on one page with nothing unvisited
 STALL_PER_OPTION = 5  # a page with few options is left sooner
 SEARCH_PAUSE = 6  # steps without a search, after one that found nothing
+GO_THROUGH_RATE = 0.8
 TOUR_RATE = 0.12
 DOUBLE_RATE = 0.5
 FIRST_FUZZ_RATE = 0.15
@@ -80,6 +81,7 @@ class ApePolicy:
         self._done: Counter[Subject] = Counter()  # in this trace
         self._previous: Screen | None = None
         self._stalled = self._pause = 0
+        self._has_drawn = False  # the last choice, at random
         self._has_stopped = False  # the app, on this page
 
     def _begin_trace(self) -> None:
@@ -159,6 +161,7 @@ class ApePolicy:
         self._routes.arrive(state)
         has_stayed = self._previous is not None and self._previous.page == screen.page
         self._stalled, self._has_stopped = (self._stalled + 1, self._has_stopped) if has_stayed else (0, False)
+        has_drawn, self._has_drawn = self._has_drawn and not has_stayed, False
         if self._furnishing.is_on:
             return self._furnish(screen)
         if self._choosers.is_looking:
@@ -178,6 +181,7 @@ class ApePolicy:
             or self._clerk.confirm_changes(screen)
             or (self._swipes.next(screen, tree) if supports(self._profile, Swipe.kind) else None)
             or self._unvisited_here(screen, state, leaving=True)
+            or (self._go_through(screen, state) if has_drawn else None)
             or self._entrances.other(screen)
             or self._fuzz(screen)
             or self._unvisited_elsewhere(screen, state)
@@ -243,6 +247,12 @@ class ApePolicy:
         self._agenda.attempt(screen, option)
         return self._clerk.visit(screen, option)
 
+    def _go_through(self, screen: Screen, state: State) -> Choice | Action | None:
+        """Departure: a dialog or menu that a random action opened is mostly used, where a path would only close it."""
+        if not screen.content.title or self._rng.random() >= GO_THROUGH_RATE:
+            return None
+        return self._epsilon_greedy(screen, state)
+
     def _inspect(self, screen: Screen) -> Choice | None:
         option = self._furnishing.inspect(screen)
         return (option, None) if option else None
@@ -296,7 +306,7 @@ class ApePolicy:
             self._stalled, self._has_stopped = 0, len(self._model.by_id) > 1
             return Stop() if may_help else None
         weights = self._weights(screen, state, options, greedy=self._rng.random() >= EPSILON)
-        option = self._rng.choices(options, weights)[0]
+        option, self._has_drawn = self._rng.choices(options, weights)[0], True
         if option.kind == SetText.kind:
             return self._clerk.fill(
                 screen, option, forms.probing_style(self._experience, screen.subject(option), self._rng)

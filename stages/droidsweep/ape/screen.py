@@ -14,6 +14,7 @@ from droidsweep.replay.options import Option, all_options
 
 TEXT_LIMIT = 8  # as in APE's source
 OURS = "*"  # stands for any label that shows what we typed
+_LISTS = ("RecyclerView", "ListView", "GridView")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -116,7 +117,7 @@ def _read(activity: str, tree: Tree) -> Content:
         elif tree[at].cls.endswith("Spinner"):  # its label is only its present value
             words = _letter(sum(widget.cls.endswith("Spinner") for widget in tree.widgets[:at]))
         else:
-            words = "" if option.argument else labels[at] or _letter(tree.indices[at])
+            words = "" if option.argument else labels[at] or _unnamed(tree, at)
         inside = (
             frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
         )
@@ -147,6 +148,13 @@ def _title(tree: Tree) -> str:
 def _letter(index: int) -> str:
     """Stands in for a missing label."""
     return chr(ord("a") + index % 26)
+
+
+def _unnamed(tree: Tree, position: int) -> str:
+    """An icon in a list's first row is told from those in later rows, where a mistaken index shows."""
+    rows = (up for up in tree.ancestors(position) if up and tree[tree[up].parent].cls.endswith(_LISTS))
+    letter = _letter(tree.indices[position])
+    return letter.upper() if any(tree.indices[row] for row in rows) else letter
 
 
 def _labels(tree: Tree) -> list[str]:
