@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -25,14 +26,17 @@ class Picture:
 def screenshots(log: Log, digests: Collection[str], short_side: int = _SHORT_SIDE) -> dict[str, Picture]:
     """One that cannot be decoded is left out."""
     query = "SELECT screenshot, png FROM raw.screenshots WHERE screenshot IN (SELECT unnest(?::VARCHAR[]))"
-    pictures = {}
-    for row in log.stream(query, list(digests)):
-        try:
-            with Image.open(io.BytesIO(row["png"]), formats=["PNG", "JPEG"]) as image:
-                pictures[row["screenshot"]] = Picture(_uri(image.convert("RGB"), short_side), *image.size)
-        except (OSError, Image.DecompressionBombError):
-            continue
-    return pictures
+    pictures = ((row["screenshot"], _shrunk(row["png"], short_side)) for row in log.stream(query, list(digests)))
+    return {digest: picture for digest, picture in pictures if picture}
+
+
+@lru_cache(maxsize=128)  # most reproducers begin on the same few screens
+def _shrunk(png: bytes, short_side: int) -> Picture | None:
+    try:
+        with Image.open(io.BytesIO(png), formats=["PNG", "JPEG"]) as image:
+            return Picture(_uri(image.convert("RGB"), short_side), *image.size)
+    except (OSError, Image.DecompressionBombError):
+        return None
 
 
 def sketch(tree: Tree, short_side: int = _SHORT_SIDE) -> Picture:
