@@ -29,7 +29,6 @@ BASELINES = ("random", "ape-fixed")  # they explore and do nothing else
 WITHOUT: dict[str, tuple[str, Any]] = {
     "no-constants": ("droidsweep.ape.clues.MAX_TRIALS", 0),
     "no-furnishing": ("droidsweep.ape.furnishing.DRY_BELOW", 0),
-    "no-hasty-taps": ("droidsweep.appdoctor.tour.Tour._interrupt", lambda *_: False),
     "no-resuming": ("droidsweep.ape.resuming.Resuming.restart", lambda _: None),
     "no-yield": ("droidsweep.pipeline.budgeting._yield_factor", lambda _: 1),
 }
