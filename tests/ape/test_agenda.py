@@ -50,8 +50,10 @@ class Account(ScriptedApp):
 
 
 @seeds
-def test_what_deletes_or_leaves_comes_last(seed):
-    assert taps(run_ape(Account, 10, seed).steps)[3:5] == ["Delete", "Navigate up"]
+def test_what_deletes_or_leaves_comes_last_and_the_rest_is_tapped_again_after_a_delete(seed):
+    made = taps(run_ape(Account, 14, seed).steps)
+    assert (made[3], made[7]) == ("Delete", "Navigate up")
+    assert set(made[:3]) == set(made[4:7]) == {"One", "Two", "Three"}
 
 
 class Drawer(ScriptedApp):

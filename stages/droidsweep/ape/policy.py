@@ -6,6 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from droidsweep.ape import forms
+from droidsweep.ape.aftermath import Aftermath
 from droidsweep.ape.agenda import Agenda
 from droidsweep.ape.choosers import Choosers, offered_ours
 from droidsweep.ape.clerk import Choice, Clerk
@@ -63,6 +64,7 @@ class ApePolicy:
         self._signposts = Signposts()
         self._agenda = Agenda(self._experience, self._signposts, profile)
         self._furnishing = Furnishing(self._signposts, self._can_safely, rng)
+        self._aftermath = Aftermath(self._can_safely, rng)
         self._resuming = Resuming(self._agenda.has_widget, rng)
         self._entrances = Entrances(
             [a for a in entrances if supports(profile, a.kind)],
@@ -88,6 +90,7 @@ class ApePolicy:
         self._clear_trace()
         self._routes.restart()
         self._clerk.restart()
+        self._aftermath.restart()
         self._agenda.restart(self._model.by_id)
         if self._can_type:
             self._furnishing.restart()
@@ -116,6 +119,7 @@ class ApePolicy:
         if isinstance(step.action, Tap | DoubleTap) and source and target:
             tapped = source.subject(option_taken(step))
             self._clerk.observe_tap(tapped, source, target)
+            self._aftermath.observe_tap(tapped)
         self._choosers.observe(step, tapped)
         self._steps_left -= 1
         if isinstance(step.action, Reset):
@@ -171,6 +175,8 @@ class ApePolicy:
             self._steps_left = TRACE_LENGTHS[0] * self._furnishing.has_run
         if self._steps_left <= 0:
             return self._look_again(screen, state) if self._choosers.begin_round() else None
+        if option := self._aftermath.next(screen):
+            return option, None
         return (
             self._travel(screen, state)
             or self._clerk.reopen(screen)
