@@ -71,6 +71,14 @@ def test_a_field_whose_text_is_always_replaced_is_not_probed_for_ever():
     assert typed < 35, "probing and submitting in turn would make it 45"
 
 
+def test_a_tap_on_a_widget_that_offers_none_is_taken_in():
+    seen = Observation(tree(label("Plain"), button("Go", id="go")), "Main")
+    policy = ApePolicy(Model(), Random(0), FakeDevice().profile)
+    policy.observe(Step(Reset(), None, None, seen))
+    policy.observe(Step(Tap(Target.of(seen.tree, 1)), 1, seen.tree, seen))
+    assert policy.choose(seen).position != 1
+
+
 def test_a_later_wave_knows_what_crashes():
     first = run_ape(DeepApp, 600)
     assert "Main.help" in crash_sites(first.steps)

@@ -32,7 +32,8 @@ def _words(subject: Subject) -> str:
 
 
 def _id(subject: Subject) -> str:
-    return subject.family.split("|")[3].partition("#")[2].partition("(")[0]
+    """Empty for a tap on a widget that offers none, as a resumed step can be."""
+    return "".join(subject.family.split("|")[3:4]).partition("#")[2].partition("(")[0]
 
 
 def _spaced(name: str) -> str:
