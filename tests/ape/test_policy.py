@@ -234,6 +234,12 @@ def test_a_trace_resumes_by_the_steps_that_enabled_what_is_unvisited_but_without
     resuming.observe(reset, None, screens[0])
     resuming.restart()
     assert [resuming.next(shown[name]).action.target.label for name in ("Main", "Settings")] == ["Settings", "Location"]
+    ways = set()
+    for _ in range(20):  # the place has had its turn, so a trace goes to any page
+        resuming.restart()
+        bound = (resuming.next(shown[name]) for name in ("Main", "Settings"))
+        ways.add(tuple(each.action.target.label for each in bound if each))
+    assert ("Help",) in ways
 
 
 def test_a_trace_resumes_past_an_introduction_whose_pages_are_one_state():

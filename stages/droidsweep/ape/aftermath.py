@@ -41,6 +41,6 @@ class Aftermath:
             plain = [subject for subject in taps if not forms.retreats(subject) and not forms.confirms(subject)]
             self._has_deleted, self._due = False, set(self._rng.sample(plain, min(len(plain), MAX_TAPS)))
         if due := [subject for subject in taps if subject in self._due and self._can(screen, taps[subject])]:
-            self._due.remove(subject := self._rng.choice(due))
+            self._due.remove(subject := self._rng.choice(due))  # now, as the session may refuse the tap
             return taps[subject]
         return None

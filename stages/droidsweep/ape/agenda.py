@@ -5,17 +5,19 @@ Departure: APE draws among all unvisited actions, and so scrolls or leaves with 
 
 from collections import Counter
 from collections.abc import Container, Iterable
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from droidsweep.ape import forms
 from droidsweep.ape.experience import Experience
 from droidsweep.ape.model import State
 from droidsweep.ape.priority import is_unvisited
 from droidsweep.ape.screen import Screen, Subject
-from droidsweep.ape.signposts import Signposts, option_taken
+from droidsweep.ape.signposts import Signposts
 from droidsweep.device.port import Profile
 from droidsweep.gui.actions import Scroll, Tap
 from droidsweep.gui.trace import Step
-from droidsweep.replay.options import Option, supports
+from droidsweep.replay.options import Option, option_taken, supports
 
 MAX_ATTEMPTS = 6  # a choice can stay unvisited: the session may refuse it, or put a hint in place of its text
 MAX_SCROLLS = 30  # of one list in a trace
@@ -23,7 +25,24 @@ MAX_VAIN_SCROLLS = 4  # in a row
 MAX_PAGES_AHEAD = 8
 LEAST_SHARERS = 2
 
-_PLAIN, _SCROLLS, _SUBMITS, _DESTROYS, _LEAVES = range(5)
+
+class Rank(IntEnum):
+    PLAIN = auto()
+    SCROLLS = auto()
+    SUBMITS = auto()  # a dialog
+    DESTROYS = auto()
+    LEAVES = auto()
+
+
+class Due(NamedTuple):
+    """A screen's unvisited options of the first rank that it has any of."""
+
+    rank: Rank
+    options: list[Option]
+
+    @property
+    def has_plain_widget(self) -> bool:
+        return self.rank is Rank.PLAIN and any(option.position is not None for option in self.options)
 
 
 class Agenda:
@@ -49,7 +68,7 @@ class Agenda:
         if option.kind == Scroll.kind:
             self._vain[subject] = 0 if self._shows_more(source, target) else self._vain[subject] + 1
         elif option.kind == Tap.kind and target.activity != source.activity and _is_link(subject):
-            self._arrivals.setdefault(_anywhere(subject), {})[source.activity] = target.activity
+            self._arrivals.setdefault(subject.anywhere(), {})[source.activity] = target.activity
 
     def attempt(self, screen: Screen, option: Option) -> None:
         (self._scrolls if option.kind == Scroll.kind else self._attempts)[screen.subject(option)] += 1
@@ -57,17 +76,13 @@ class Agenda:
     def on(self, screen: Screen) -> list[Option]:
         return [option for option in screen.content.subjects if self._is_due(screen, option, MAX_PAGES_AHEAD)]
 
-    def first_on(self, screen: Screen, *, leaving: bool) -> list[Option]:
-        """The first kind that it has of: plain ones, scrolls, a dialog's OK, those that delete, those that leave."""
+    def first_on(self, screen: Screen) -> Due:
         ranks = {option: _rank(screen, option) for option in self.on(screen)}
-        first = min(ranks.values(), default=_PLAIN)
-        return [option for option, rank in ranks.items() if rank == first and (leaving or rank != _LEAVES)]
+        first = min(ranks.values(), default=Rank.PLAIN)
+        return Due(first, [option for option, rank in ranks.items() if rank == first])
 
     def has_widget(self, screen: Screen) -> bool:
         return any(option.position is not None for option in self.on(screen))
-
-    def has_plain_widget(self, screen: Screen) -> bool:
-        return any(option.position is not None and _rank(screen, option) == _PLAIN for option in self.on(screen))
 
     def open_states(self, states: Iterable[State]) -> set[str]:
         """Those whose latest screen has something unvisited."""
@@ -110,22 +125,18 @@ class Agenda:
 
     def _is_shared(self, subject: Subject) -> bool:
         """Whether other activities have the same link, as in a drawer, and it led to one place from all of them."""
-        arrivals = self._arrivals.get(_anywhere(subject), {})
+        arrivals = self._arrivals.get(subject.anywhere(), {})
         return len(arrivals) >= LEAST_SHARERS and len(set(arrivals.values())) == 1
 
 
-def _rank(screen: Screen, option: Option) -> int:
+def _rank(screen: Screen, option: Option) -> Rank:
     if option.kind != Tap.kind:
-        return _SCROLLS if option.kind == Scroll.kind else _PLAIN
+        return Rank.SCROLLS if option.kind == Scroll.kind else Rank.PLAIN
     subject = screen.subject(option)
-    if screen.content.title and option in forms.submit_buttons(screen):
-        return _SUBMITS
-    return _LEAVES if forms.dismisses(subject) else _DESTROYS if forms.destroys(subject) else _PLAIN
+    if screen.content.title and forms.is_submit_button(screen, option):
+        return Rank.SUBMITS
+    return Rank.LEAVES if forms.dismisses(subject) else Rank.DESTROYS if forms.destroys(subject) else Rank.PLAIN
 
 
 def _is_link(subject: Subject) -> bool:
     return len(subject.member) > 1 and not forms.confirms(subject) and not forms.retreats(subject)
-
-
-def _anywhere(subject: Subject) -> Subject:
-    return Subject(subject.family.partition("|")[2], subject.member)

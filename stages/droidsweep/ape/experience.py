@@ -15,7 +15,7 @@ from droidsweep.ape.screen import Screen, Subject
 from droidsweep.gui.actions import DoubleTap, Reset, SetText, Stop, Tap
 from droidsweep.gui.trace import Step
 from droidsweep.replay.inputs import Style, style_of
-from droidsweep.replay.options import Option
+from droidsweep.replay.options import Option, option_taken
 
 DULL_AFTER = 5  # members in a row that showed nothing new
 LEAST_OMENS = 4
@@ -66,7 +66,7 @@ class Experience:
             return
         subject = move.source.subject(move.option)
         if isinstance(step.action, DoubleTap):
-            self._count(_doubled(move.source.subject(move.option._replace(kind=Tap.kind))), step, move, news=True)
+            self._count(_doubled(move.source.subject(option_taken(step))), step, move, news=True)
             return
         if isinstance(step.action, SetText):
             # What a text does shows only on submitting, so its lack of news says nothing.

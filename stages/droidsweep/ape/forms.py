@@ -28,12 +28,7 @@ _DESTROYS = re.compile(r"\b(delete|remove|clear|reset|erase|log ?out|sign ?out)\
 
 @lru_cache(maxsize=4096)
 def _words(subject: Subject) -> str:
-    return _spaced(f"{_id(subject)} {subject.member}")
-
-
-def _id(subject: Subject) -> str:
-    """Empty for a tap on a widget that offers none, as a resumed step can be."""
-    return "".join(subject.family.split("|")[3:4]).partition("#")[2].partition("(")[0]
+    return _spaced(f"{subject.widget_id} {subject.member}")
 
 
 def _spaced(name: str) -> str:
@@ -45,7 +40,7 @@ def _submits(subject: Subject) -> bool:
     """Beside a label only the end of an id counts: `login_forgot_password` begins with the name of its screen."""
     if len(subject.member) < 2:
         return bool(_SUBMITS.search(_words(subject)))
-    end = [word for word in _spaced(_id(subject)).split() if word not in ("button", "btn")][-1:]
+    end = [word for word in _spaced(subject.widget_id).split() if word not in ("button", "btn")][-1:]
     label = _spaced(subject.member)
     return bool(_SUBMITS.search(" ".join([*end, label])) and not _ELSEWHERE.search(label))
 
@@ -77,9 +72,14 @@ def retreats(subject: Subject) -> bool:
 
 
 def submit_buttons(screen: Screen) -> list[Option]:
-    """Those of a dialog or form whose words leave no doubt."""
-    subjects = screen.content.subjects.items() if screen.content.title or screen.content.fields else ()
-    return [option for option, it in subjects if option.kind == Tap.kind and _submits(it) and not retreats(it)]
+    return [option for option in screen.content.subjects if is_submit_button(screen, option)]
+
+
+def is_submit_button(screen: Screen, option: Option) -> bool:
+    """Of a dialog or form, and with words that leave no doubt."""
+    if option.kind != Tap.kind or not (screen.content.title or screen.content.fields):
+        return False
+    return _submits(subject := screen.subject(option)) and not retreats(subject)
 
 
 def opens(source: Screen, target: Screen) -> bool:

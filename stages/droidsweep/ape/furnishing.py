@@ -10,16 +10,16 @@ from random import Random
 
 from droidsweep.ape import forms
 from droidsweep.ape.screen import Screen, Subject
-from droidsweep.ape.signposts import Signposts, option_taken
+from droidsweep.ape.signposts import Signposts
 from droidsweep.gui.actions import Reset, Tap
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.replay.inputs import content_of
-from droidsweep.replay.options import BACK, Option
+from droidsweep.replay.options import BACK, Option, option_taken
 
 DRY_BELOW = 0.15  # the part of a trace's steps that were first visits
 LEAST_STEPS = 40  # a trace that crashed sooner says nothing of that
-PAUSE = 3  # traces between two, since careless ones find more crashes
+PAUSE = 3  # traces between two, which leaves most of the budget to careless use
 MAX_STEPS = 120
 MAX_FILLINGS = 2  # of one form, which many rows or screens may open
 MAX_PASSES = 8  # over one widget, on the way to forms

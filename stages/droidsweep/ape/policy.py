@@ -7,7 +7,7 @@ from random import Random
 
 from droidsweep.ape import forms
 from droidsweep.ape.aftermath import Aftermath
-from droidsweep.ape.agenda import Agenda
+from droidsweep.ape.agenda import Agenda, Due, Rank
 from droidsweep.ape.choosers import Choosers, offered_ours
 from droidsweep.ape.clerk import Choice, Clerk
 from droidsweep.ape.clues import Clues, ComparedIn
@@ -19,14 +19,14 @@ from droidsweep.ape.priority import UNVISITED_BONUS, priority
 from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import Screen, Subject, screen_of
-from droidsweep.ape.signposts import Signposts, option_taken
+from droidsweep.ape.signposts import Signposts
 from droidsweep.ape.swipes import Swipes
 from droidsweep.device.port import Profile
 from droidsweep.gui.actions import Action, BoundAction, DoubleTap, Fidelity, Reset, SetText, Stop, Swipe, Tap
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Tree
 from droidsweep.replay.inputs import Inputs, Style
-from droidsweep.replay.options import BACK, Option, bind, option_of, supports
+from droidsweep.replay.options import BACK, Option, bind, option_of, option_taken, supports
 
 TRACE_LENGTHS = (100, 300)
 EPSILON = 0.05
@@ -172,21 +172,22 @@ class ApePolicy:
             if choice := self._look_again(screen, state):
                 return choice
             self._choosers.end_round()
-            self._steps_left = TRACE_LENGTHS[0] * self._furnishing.has_run
+            self._steps_left = TRACE_LENGTHS[0] if self._furnishing.has_run else 0
         if self._steps_left <= 0:
             return self._look_again(screen, state) if self._choosers.begin_round() else None
         if option := self._aftermath.next(screen):
             return option, None
+        due = self._agenda.first_on(screen)
         return (
-            self._travel(screen, state)
+            self._travel(screen, state, due)
             or self._clerk.reopen(screen)
             or self._clerk.try_constants(screen)
             or self._entrances.notification(screen)
             or self._entrances.connection()
-            or self._unvisited_here(screen, state, leaving=False)
+            or (self._visit(screen, state, due) if due.rank is not Rank.LEAVES else None)
             or self._clerk.confirm_changes(screen)
             or (self._swipes.next(screen, tree) if supports(self._profile, Swipe.kind) else None)
-            or self._unvisited_here(screen, state, leaving=True)
+            or self._visit(screen, state, due)
             or (self._go_through(screen, state) if has_drawn else None)
             or self._entrances.other(screen)
             or self._fuzz(screen)
@@ -196,9 +197,9 @@ class ApePolicy:
             or self._epsilon_greedy(screen, state)
         )
 
-    def _travel(self, screen: Screen, state: State) -> Choice | None:
+    def _travel(self, screen: Screen, state: State, due: Due) -> Choice | None:
         """Departure: a path is given up for an unvisited widget on the way."""
-        if self._agenda.has_plain_widget(screen):
+        if due.has_plain_widget:
             self._routes.start(())
             return None
         return self._follow(screen, state) or self._return_to_activity(screen, state)
@@ -212,7 +213,7 @@ class ApePolicy:
         return self._clerk.submit(screen, move.option, fill=was_filled and forms.confirms(screen.subject(move.option)))
 
     def _furnish(self, screen: Screen) -> Choice | Action | None:
-        if self._furnishing.has_opened_form and screen.content.fields:
+        if self._furnishing.has_opened_form:
             return self._clerk.fill_all(screen)
         if option := self._furnishing.next(screen):
             return option, None
@@ -244,8 +245,8 @@ class ApePolicy:
         self._routes.head_for(state, goals, back=False)
         return self._follow(screen, state)
 
-    def _unvisited_here(self, screen: Screen, state: State, *, leaving: bool) -> Choice | None:
-        if not (options := self._agenda.first_on(screen, leaving=leaving)):
+    def _visit(self, screen: Screen, state: State, due: Due) -> Choice | None:
+        if not (options := due.options):
             return None
         self._stalled = self._pause = 0
         self._routes.has_paid(state)
@@ -340,8 +341,7 @@ class ApePolicy:
 
     def _can(self, screen: Screen, option: Option) -> bool:
         """What is known to crash gets a rare second chance, since the crash may have had an earlier cause."""
-        if not supports(self._profile, option.kind):
-            return False
-        if not self._experience.is_fatal(screen, option):
+        if self._can_safely(screen, option):
             return True
-        return self._rng.random() < 0.1 / (1 + self._experience.tally(screen.subject(option)).crashes) ** 2
+        crashes = self._experience.tally(screen.subject(option)).crashes
+        return supports(self._profile, option.kind) and self._rng.random() < 0.1 / (1 + crashes) ** 2

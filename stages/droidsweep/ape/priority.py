@@ -4,7 +4,7 @@ import re
 
 from droidsweep.ape import forms
 from droidsweep.ape.experience import Experience
-from droidsweep.ape.screen import OURS, Screen, Subject
+from droidsweep.ape.screen import OURS, Screen
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
 from droidsweep.replay.options import BACK, ENTER, MENU, Option
 
@@ -22,16 +22,19 @@ def priority(experience: Experience, screen: Screen, option: Option) -> float:
         value *= 0.25 if forms.retreats(subject) else 1.5 if forms.confirms(subject) else 1
     if subject.member == OURS:
         value *= 3  # act on what was added
-    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, subject):
+    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, option):
         value *= 0.1
     tally = experience.tally(subject)
     return value * (1 - 0.95 * (tally.idle + tally.exits) / (tally.tries + 0.2))
 
 
 def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool:
-    """Whether it is worth a greedy visit. Back and a dialog's Cancel are not: they come when nothing lies ahead."""
+    """Whether it is worth a greedy visit. Back and a dialog's Cancel are not: they come when nothing lies ahead.
+
+    Not for a scroll, which is worth what it brings into view: see `Agenda`.
+    """
     subject = screen.subject(option)
-    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, subject):
+    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, option):
         return False
     if option.kind == SetText.kind:
         return forms.untried_style(experience, subject) is not None
@@ -42,7 +45,8 @@ def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool
     return not experience.tally(subject).tries
 
 
-def _is_another_language(experience: Experience, screen: Screen, subject: Subject) -> bool:
+def _is_another_language(experience: Experience, screen: Screen, option: Option) -> bool:
     """One is enough: each makes every label of the app look new."""
-    is_choice = _LANGUAGE.search(screen.content.title) and f"|{Tap.kind}|" in subject.family
-    return bool(is_choice and not forms.confirms(subject) and experience.family_tally(subject).tries)
+    if option.kind != Tap.kind or not _LANGUAGE.search(screen.content.title):
+        return False
+    return not forms.confirms(subject := screen.subject(option)) and bool(experience.family_tally(subject).tries)

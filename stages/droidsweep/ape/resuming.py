@@ -42,8 +42,8 @@ class Resuming:
             self._taken, self._way = [], []
         elif source and not isinstance(step.action, Launch | Rotate | Stop) and step.action != PressKey("home"):
             self._taken.append(_Taken(source, step.action))
-        if target and not step.after.failures and not self._seen.issuperset(target.content.subjects.values()):
-            self._seen.update(target.content.subjects.values())
+        if target and not step.after.failures and not target.subjects <= self._seen:
+            self._seen |= target.subjects
             self._places.append((target, tuple(self._taken)))
 
     def restart(self) -> None:

@@ -21,8 +21,17 @@ _DIGITS = re.compile(r"\d+")
 class Subject(NamedTuple):
     """What an option is about, whatever the abstraction: a family of look-alikes, and the words of this one."""
 
-    family: str
+    family: str  # see `_subject`
     member: str
+
+    @property
+    def widget_id(self) -> str:
+        """Empty if it has none, or is a key or gesture."""
+        return self.family.split("|")[3].partition("#")[2].partition("(")[0]
+
+    def anywhere(self) -> "Subject":
+        """Without its activity."""
+        return Subject(self.family[self.family.index("|") :], self.member)
 
 
 class Content(NamedTuple):
@@ -80,7 +89,8 @@ class Screen:
         if option.position is None:
             window = "popup" if self.content.title else "window"
             return Subject(f"{self.activity}|{window}|{option.kind}|{option.argument}", self.page)
-        return self.content.subjects.get(option) or Subject(f"{self.activity}|{option.kind}", "")
+        # A resumed step can act on a widget that does not offer it.
+        return self.content.subjects.get(option) or _subject(self.activity, "", option.kind, "", "", None, "")
 
 
 @lru_cache(maxsize=512)

@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Callable, Hashable
 
 from droidsweep.ape.screen import Screen
-from droidsweep.gui.actions import DoubleTap, LongTap, Scroll, Tap
+from droidsweep.gui.actions import LongTap, Scroll, Tap
 from droidsweep.gui.trace import Step
-from droidsweep.replay.options import BACK, MENU, OPEN_DRAWER, Option, option_of
+from droidsweep.replay.options import BACK, MENU, OPEN_DRAWER, Option, option_taken
 
 MAX_SIGNS = 6_000
 MAX_SEARCHED = 150  # screens
@@ -58,12 +58,6 @@ class Signposts:
                     seen.add(target)
                     queue.append((target, first or option))
         return None
-
-
-def option_taken(step: Step) -> Option:
-    """A double tap counts as a tap."""
-    action = Tap(step.action.target) if isinstance(step.action, DoubleTap) else step.action
-    return option_of(action, step.position)
 
 
 def _is_move(option: Option) -> bool:

@@ -13,7 +13,7 @@ from droidsweep.device.port import MethodCoverage
 from droidsweep.gui.actions import Action
 from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.inheritance import fold, inherit, restore, save
-from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.reading import read_some
 from droidsweep.pipeline.settings import AnyCase, Params
 from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import NEVER_STARTED
@@ -21,7 +21,6 @@ from droidsweep.replay.explore import explore
 from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
 
 _NETWORK_PERMISSIONS = {f"android.permission.ACCESS_{name}_STATE" for name in ("NETWORK", "WIFI")}
-_LATEST = "trace IN (SELECT trace FROM traces QUALIFY sum(steps) OVER (ORDER BY trace DESC) - steps < ?)"
 _MOST_RECALLED_STEPS = 4_000
 
 
@@ -51,7 +50,7 @@ def work(job: Job[Exploration]) -> None:
         names = session.device.method_names(job.app) if isinstance(session.device, MethodCoverage) else ()
         compared_in = Constants(job.app, names).compared_in
         policy = ApePolicy(model, job.rng, session.device.profile, compared_in, _ways_in(job))
-        for trace in read_traces(job.log, _LATEST, _MOST_RECALLED_STEPS) if job.wave else ():
+        for trace in read_some(job.log, _MOST_RECALLED_STEPS, latest=True) if job.wave else ():
             for step in trace.steps:
                 policy.recall(step)
         started = explore(session, policy)

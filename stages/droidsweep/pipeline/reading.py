@@ -49,6 +49,12 @@ def read_traces(log: Log, where: str = "true", *parameters: Any) -> Iterator[Tra
         yield from _read_batch(log, batch)
 
 
+def read_some(log: Log, steps: int, *, latest: bool) -> Iterator[Trace]:
+    """The earliest or the latest traces, as many as it takes to make up `steps`."""
+    before = f"sum(steps) OVER (ORDER BY trace {'DESC' if latest else 'ASC'}) - steps"
+    return read_traces(log, f"trace IN (SELECT trace FROM traces QUALIFY {before} < ?)", steps)
+
+
 def read_trace(log: Log, trace: str) -> Trace:
     return next(read_traces(log, "trace = ?", trace))
 

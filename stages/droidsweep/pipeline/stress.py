@@ -15,7 +15,7 @@ from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
 from droidsweep.gui.actions import Action, arguments
 from droidsweep.gui.trace import Observation
-from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.reading import read_some
 from droidsweep.pipeline.settings import AnyCase, FilePath, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import every_start_failed, require_a_start
@@ -77,8 +77,7 @@ def work(job: Job[Stress]) -> None:
 
 def _tour(job: Job[Stress], repertoire: Repertoire) -> None:
     tour = Tour(job.session, repertoire, job.rng, job.task["part"])
-    earliest = "trace IN (SELECT trace FROM traces QUALIFY sum(steps) OVER (ORDER BY trace) - steps < ?)"
-    tour.run(read_traces(job.log, earliest, _MOST_KNOWN_STEPS))
+    tour.run(read_some(job.log, _MOST_KNOWN_STEPS, latest=False))
     known, stressed = ({stop.family for stop in tour.own_stops if stop.visits >= least} for least in (0, 1))
     if job.is_first and stressed != known:  # one part stands for all
         share = 1 - len(stressed) / len(known)

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from droidsweep.device.port import Profile
 from droidsweep.gui import actions
 from droidsweep.gui.actions import Action, BoundAction, Direction, Fidelity, Key, Target
+from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.replay.inputs import Inputs, Style
 
@@ -161,3 +162,9 @@ def option_of(action: Action, position: int | None) -> Option:
             return Option(action.kind, None, "left" if x2 < x1 else "right" if x1 < _EDGE else "across")
         case _:
             return Option(action.kind, position)
+
+
+def option_taken(step: Step) -> Option:
+    """A double tap counts as a tap."""
+    action = actions.Tap(step.action.target) if isinstance(step.action, actions.DoubleTap) else step.action
+    return option_of(action, step.position)
