@@ -27,9 +27,7 @@ from droidsweep.store.store import Store
 BASELINES = ("random", "ape-fixed")  # they explore and do nothing else
 # The default sweep with one part switched off: what is replaced, and by what.
 WITHOUT: dict[str, tuple[str, Any]] = {
-    "no-constants": ("droidsweep.ape.clues.MAX_TRIALS", 0),
     "no-furnishing": ("droidsweep.ape.furnishing.DRY_BELOW", 0),
-    "no-resuming": ("droidsweep.ape.resuming.Resuming.restart", lambda _: None),
     "no-yield": ("droidsweep.pipeline.budgeting._yield_factor", lambda _: 1),
 }
 POLICIES = ("default", *BASELINES, *WITHOUT)

@@ -9,7 +9,6 @@ from droidsweep.ape.forms import Filling
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
-from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import MAX_TRIPS, Routes
 from droidsweep.ape.screen import screen_of
 from droidsweep.base.budget import Budget, Meter
@@ -219,98 +218,3 @@ def test_a_tap_is_blamed_for_the_crashes_that_keep_following_it():
         model.observe(Step(PressKey("home"), None, main.tree, Observation(None, None)))
         model.observe(Step(Launch(), None, None, Observation(None, None, failures=(Failure("crash", "Late"),))))
     assert model.experience.is_fatal(screen, light) and not model.experience.is_fatal(screen, other)
-
-
-def test_a_trace_resumes_by_the_steps_that_enabled_what_is_unvisited_but_without_detours():
-    off, on = button("Location", id="row"), button("Period", id="row")
-    shown = {"Main": tree(button("Help"), button("Settings")), "Help": tree(button("Close")), "Settings": tree(off)}
-    walk = [("Main", "Help"), ("Help", "Close"), ("Main", "Settings"), ("Settings", "Location")]
-    screens = [*(screen_of(name, shown[name]) for name, _ in walk), screen_of("Settings", tree(off, on))]
-    resuming = Resuming(lambda screen: screen is screens[-1], Random(0))
-    resuming.observe(reset := Step(Reset(), None, None, Observation(shown["Main"], "Main")), None, screens[0])
-    for (name, words), source, target in zip(walk, screens, screens[1:], strict=False):
-        position = next(p for p, widget in enumerate(shown[name]) if widget.text == words)
-        resuming.observe(replace(reset, action=Tap(Target.of(shown[name], position))), source, target)
-    resuming.observe(reset, None, screens[0])
-    resuming.restart()
-    assert [resuming.next(shown[name]).action.target.label for name in ("Main", "Settings")] == ["Settings", "Location"]
-    ways = set()
-    for _ in range(20):  # the place has had its turn, so a trace goes to any page
-        resuming.restart()
-        bound = (resuming.next(shown[name]) for name in ("Main", "Settings"))
-        ways.add(tuple(each.action.target.label for each in bound if each))
-    assert ("Help",) in ways
-
-
-def test_a_trace_resumes_past_an_introduction_whose_pages_are_one_state():
-    slides = [tree(label(words), button("Next", id="next"), button("Previous", id="previous")) for words in "abc"]
-    shown = [*(("Intro", slides[at]) for at in (0, 1, 0, 1, 2)), ("Main", tree(button("Add")))]
-    screens = [screen_of(*pair) for pair in shown]
-    resuming = Resuming(lambda screen: screen is screens[-1], Random(0))
-    resuming.observe(reset := Step(Reset(), None, None, Observation(slides[0], "Intro")), None, screens[0])
-    for words, (_, before), source, target in zip(
-        ("Next", "Previous", "Next", "Next", "Next"), shown, screens, screens[1:], strict=False
-    ):
-        position = next(p for p, widget in enumerate(before) if widget.text == words)
-        resuming.observe(replace(reset, action=Tap(Target.of(before, position))), source, target)
-    resuming.observe(reset, None, screens[0])
-    resuming.restart()
-    assert [resuming.next(slide).action.target.label for slide in slides] == ["Next"] * 3
-    assert resuming.next(slides[2]) is None
-    lengths = set()
-    for _ in range(20):  # the place has had its turn, so any page will do
-        resuming.restart()
-        lengths.add(sum(resuming.next(slide) is not None for slide in slides))
-    assert 3 in lengths and len(lengths) > 1
-
-
-class Gate(ScriptedApp):
-    def __init__(self, data):
-        super().__init__(data)
-        self.texts = {"User": "", "Code": ""}
-
-    def render(self):
-        if self.stack[-1] == "Inside":
-            return column(button("Leave", on_tap=self.back))
-        fields = [
-            field(text, hint=hint, on_text=partial(self.texts.__setitem__, hint)) for hint, text in self.texts.items()
-        ]
-        return column(*fields, button("OK", id="ok", on_tap=self.submit))
-
-    def submit(self):
-        if tuple(self.texts.values()) == ("admin", "sesame"):
-            self.stack.append("Inside")
-
-
-class Covered(FakeDevice):
-    def perform(self, action, fidelity, *, settle=True):
-        return replace(super().perform(action, fidelity), methods=(7,) if isinstance(action.action, Tap) else ())
-
-
-@pytest.mark.parametrize(("constants", "least"), [([], 0), (["other", "admin", "sesame"], 3)])
-def test_a_form_is_tried_with_the_constants_of_the_code_that_it_ran(constants, least):
-    session = fake_session(recorder=(recorder := ListRecorder()), meter=Meter(Budget(400, "ev")))
-    session.device = Covered(Gate)
-    explore(session, ApePolicy(Model(), Random(0), session.device.profile, lambda ran: constants * (7 in ran)))
-    inside = [step for step in recorder.steps if (step.after.activity or "").endswith("Inside")]
-    assert sum(isinstance(step.action, Tap | DoubleTap) for step in inside) >= least
-    assert bool(inside) == bool(constants)
-
-
-class Open(Gate):
-    def submit(self):
-        self.stack.append("Inside")
-
-
-def test_a_form_that_takes_any_text_does_not_keep_getting_a_constant():
-    class Busy(FakeDevice):
-        steps = 0
-
-        def perform(self, action, fidelity, *, settle=True):
-            self.steps += 1
-            return replace(super().perform(action, fidelity), methods=(self.steps,))
-
-    session = fake_session(recorder=(recorder := ListRecorder()), meter=Meter(Budget(400, "ev")))
-    session.device = Busy(Open)
-    explore(session, ApePolicy(Model(), Random(0), session.device.profile, lambda _: ["[x]"]))
-    assert 0 < sum(getattr(step.action, "text", "") == "[x]" for step in recorder.steps) <= 2

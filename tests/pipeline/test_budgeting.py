@@ -5,7 +5,6 @@ import itertools
 
 import pytest
 
-from droidsweep.ape.constants import Constants
 from tests.support.fake_app import NotesApp
 from tests.support.fake_device import FakeDevice
 from tests.support.sweeps import fake_sweep, query
@@ -27,11 +26,6 @@ def explored(root, methods, **options):
     fake_sweep(root, lambda settings: Covering(methods), techniques="ape,appdoctor", **options)
     [(steps,)] = query(root, "SELECT sum(events) FROM attempts WHERE stage = 'exploration'")
     return steps
-
-
-@pytest.fixture(autouse=True)
-def no_bytecode(monkeypatch):
-    monkeypatch.setattr(Constants, "compared_in", lambda self, methods: [])
 
 
 @pytest.fixture

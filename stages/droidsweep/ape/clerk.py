@@ -6,7 +6,6 @@ from random import Random
 
 from droidsweep.ape import forms
 from droidsweep.ape.agenda import Agenda
-from droidsweep.ape.clues import Clues
 from droidsweep.ape.experience import Experience, is_sound
 from droidsweep.ape.screen import Screen, Subject
 from droidsweep.gui.actions import Scroll, SetText, Tap
@@ -23,7 +22,6 @@ class Clerk:
         self,
         experience: Experience,
         agenda: Agenda,
-        clues: Clues,
         can: Callable[[Screen, Option], bool],
         rng: Random,
         *,
@@ -31,7 +29,6 @@ class Clerk:
     ) -> None:
         self._experience = experience
         self._agenda = agenda
-        self._clues = clues
         self._can = can
         self._rng = rng
         self._can_type = can_type
@@ -79,9 +76,6 @@ class Clerk:
             return None
         self._reopened[opener] += 1
         return option, None
-
-    def try_constants(self, screen: Screen) -> Choice | None:
-        return self.fill_all(screen) if self._can_type and self._clues.begin_trial(screen) else None
 
     def fill(self, screen: Screen, field: Option, style: Style | None) -> Choice | None:
         self._filling = forms.Filling(screen, {field: style or Style.VALID})

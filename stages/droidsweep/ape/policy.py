@@ -10,13 +10,11 @@ from droidsweep.ape.aftermath import Aftermath
 from droidsweep.ape.agenda import Agenda, Due, Rank
 from droidsweep.ape.choosers import Choosers, offered_ours
 from droidsweep.ape.clerk import Choice, Clerk
-from droidsweep.ape.clues import Clues, ComparedIn
 from droidsweep.ape.entrances import Entrances
 from droidsweep.ape.furnishing import Furnishing
 from droidsweep.ape.fuzz import FUZZ_RATE, burst
 from droidsweep.ape.model import Model, State
 from droidsweep.ape.priority import UNVISITED_BONUS, priority
-from droidsweep.ape.resuming import Resuming
 from droidsweep.ape.routes import Routes
 from droidsweep.ape.screen import Screen, Subject, screen_of
 from droidsweep.ape.signposts import Signposts
@@ -49,7 +47,6 @@ class ApePolicy:
         model: Model,
         rng: Random,
         profile: Profile,
-        compared_in: ComparedIn = lambda _: [],
         entrances: Sequence[Action] = (),
     ) -> None:
         self._model = model
@@ -57,7 +54,6 @@ class ApePolicy:
         self._rng = rng
         self._profile = profile
         self._inputs = Inputs(rng)
-        self._clues = Clues(compared_in, rng)
         self._activity: str | None = None
         self._routes = Routes(model)
         self._choosers = Choosers(model, self._routes)
@@ -65,7 +61,6 @@ class ApePolicy:
         self._agenda = Agenda(self._experience, self._signposts, profile)
         self._furnishing = Furnishing(self._signposts, self._can_safely, rng)
         self._aftermath = Aftermath(self._can_safely, rng)
-        self._resuming = Resuming(self._agenda.has_widget, rng)
         self._entrances = Entrances(
             [a for a in entrances if supports(profile, a.kind)],
             self._experience.visits,
@@ -74,7 +69,7 @@ class ApePolicy:
         )
         self._swipes = Swipes(self._experience, rng)
         self._can_type = supports(profile, SetText.kind)
-        self._clerk = Clerk(self._experience, self._agenda, self._clues, self._can, rng, can_type=self._can_type)
+        self._clerk = Clerk(self._experience, self._agenda, self._can, rng, can_type=self._can_type)
         self._clear_trace()
 
     def _clear_trace(self) -> None:
@@ -94,8 +89,6 @@ class ApePolicy:
         self._agenda.restart(self._model.by_id)
         if self._can_type:
             self._furnishing.restart()
-        if not self._furnishing.is_on:
-            self._resuming.restart()
 
     def recall(self, step: Step) -> None:
         """Takes in a step of an earlier wave, which the model holds already."""
@@ -105,14 +98,13 @@ class ApePolicy:
         source = screen_of(self._activity, step.before) if step.before else None
         self._activity = step.after.activity
         target = screen_of(self._activity, step.after.tree) if step.after.tree else None
-        for learner in self._signposts, self._agenda, self._furnishing, self._resuming:
+        for learner in self._signposts, self._agenda, self._furnishing:
             learner.observe(step, source, target)
         return source, target
 
     def observe(self, step: Step) -> None:
         self._model.observe(step)
         source, target = self._chart(step)
-        self._clues.observe(step, source, target)
         self._entrances.observe(step, target)
         self._swipes.observe(step)
         tapped = None
@@ -129,8 +121,6 @@ class ApePolicy:
         assert observation.tree is not None
         if self._burst:
             return BoundAction(self._burst.pop(0))
-        if resumed := self._resuming.next(observation.tree):
-            return resumed
         screen = screen_of(observation.activity, observation.tree)
         choice = self._clerk.go_on(screen) or self._decide(screen, observation.tree)
         self._previous = screen
@@ -146,7 +136,7 @@ class ApePolicy:
         """Departure: a tap that opens a screen is once made twice, which costs no event."""
         action = bound.action
         if isinstance(action, SetText) and style is Style.VALID:
-            text = self._clues.text_for(subject) or self._markup(tree, bound.position) or action.text
+            text = self._markup(tree, bound.position) or action.text
             return replace(bound, action=replace(action, text=text))
         if isinstance(action, Tap) and self._experience.awaits_double(subject) and self._can_double():
             self._routes.excuse()
@@ -181,7 +171,6 @@ class ApePolicy:
         return (
             self._travel(screen, state, due)
             or self._clerk.reopen(screen)
-            or self._clerk.try_constants(screen)
             or self._entrances.notification(screen)
             or self._entrances.connection()
             or (self._visit(screen, state, due) if due.rank is not Rank.LEAVES else None)

@@ -89,7 +89,7 @@ class Screen:
         if option.position is None:
             window = "popup" if self.content.title else "window"
             return Subject(f"{self.activity}|{window}|{option.kind}|{option.argument}", self.page)
-        # A resumed step can act on a widget that does not offer it.
+        # A stored step can have acted on a widget that does not offer it.
         return self.content.subjects.get(option) or _subject(self.activity, "", option.kind, "", "", None, "")
 
 

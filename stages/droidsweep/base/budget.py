@@ -44,6 +44,10 @@ class Meter:
         return time.monotonic() - self._began
 
     @property
+    def is_timed(self) -> bool:
+        return self.budget is not None and self.budget.unit == "s"
+
+    @property
     def spent(self) -> float:
         return self.events if self.budget and self.budget.unit == "ev" else self.seconds
 

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from droidsweep.ape import entrances
-from droidsweep.ape.constants import Constants
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import ApePolicy
 from droidsweep.appdoctor.intents import intents
-from droidsweep.device.port import MethodCoverage
 from droidsweep.gui.actions import Action
 from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.inheritance import fold, inherit, restore, save
@@ -47,9 +45,7 @@ def work(job: Job[Exploration]) -> None:
     else:
         snapshot = job.task["snapshot"]
         model = restore(job.log, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
-        names = session.device.method_names(job.app) if isinstance(session.device, MethodCoverage) else ()
-        compared_in = Constants(job.app, names).compared_in
-        policy = ApePolicy(model, job.rng, session.device.profile, compared_in, _ways_in(job))
+        policy = ApePolicy(model, job.rng, session.device.profile, _ways_in(job))
         for trace in read_some(job.log, _MOST_RECALLED_STEPS, latest=True) if job.wave else ():
             for step in trace.steps:
                 policy.recall(step)

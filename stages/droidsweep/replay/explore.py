@@ -7,6 +7,7 @@ from typing import Protocol
 from droidsweep.gui.actions import BoundAction, Fidelity, Launch, PressKey
 from droidsweep.gui.trace import EndReason, Observation, Step
 from droidsweep.replay.guard import Refused
+from droidsweep.replay.pace import Pace
 from droidsweep.replay.session import Session
 
 MAX_FAILED_STARTS = 3
@@ -29,6 +30,7 @@ class Policy(Protocol):
 def explore(session: Session, policy: Policy) -> bool:
     """Returns whether the app ever showed a screen."""
     started = False
+    pace = Pace()
     failed_starts = 0
     while not session.meter.exhausted and failed_starts < MAX_FAILED_STARTS:
         policy.observe(session.begin())
@@ -37,16 +39,18 @@ def explore(session: Session, policy: Policy) -> bool:
             session.end(EndReason.NEVER_STARTED)
         else:
             started, failed_starts = True, 0
-            session.end(_live(session, policy))
+            session.end(_live(session, policy, pace))
     return started
 
 
-def _live(session: Session, policy: Policy) -> EndReason:
+def _live(session: Session, policy: Policy, pace: Pace) -> EndReason:
+    pace.restart()
     idle = 0  # turns in a row that changed nothing, or were spent in another app's window
     while not session.meter.exhausted:
         before = session.current.tree
         assert before is not None
-        if idle > MAX_IDLE + MAX_RETURNS:
+        # A budget in events must make the same steps on any machine.
+        if idle > MAX_IDLE + MAX_RETURNS or (session.meter.is_timed and pace.is_bogged_down):
             return EndReason.RESTART
         bound = BoundAction(PressKey("back")) if idle >= MAX_IDLE else policy.choose(session.current)
         if bound is None:
@@ -54,7 +58,8 @@ def _live(session: Session, policy: Policy) -> EndReason:
         has_form = (bound.action.kind, policy.fidelity) in session.device.profile.supported
         with suppress(Refused):
             bound = session.hints.applied(bound, before)
-            policy.observe(session.perform(bound, policy.fidelity if has_form else Fidelity.FAITHFUL))
+            policy.observe(step := session.perform(bound, policy.fidelity if has_form else Fidelity.FAITHFUL))
+            pace.observe(step.duration_ms)
         if not bring_to_front(session, policy.observe):
             return EndReason.FAILURE if session.current.failures else EndReason.RESTART
         after = session.current.tree
