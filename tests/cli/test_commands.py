@@ -56,6 +56,35 @@ def test_app_text_stays_text(store):
     assert "\\x1b[2J" in run(store, "sql", "SELECT chr(27) || '[2J'").stdout
 
 
+def test_json_keeps_columns_of_one_name(store):
+    [row] = json.loads(run(store, "sql", "SELECT 1 AS a, 2 AS a, 3 AS a_1", "--json").stdout)
+    assert row == {"a": 1, "a_2": 2, "a_1": 3}
+
+
+def test_a_run_can_be_named_by_the_start_of_its_id(store):
+    [row] = json.loads(run(store, "sql", "SELECT run FROM runs WHERE stage = 'exploration'", "--json").stdout)
+    assert run(store, "sql", "FROM traces", "--run", row["run"][:7]).exit_code == 0
+
+
+@pytest.mark.parametrize("command", ["gc", "triage"])
+def test_a_mistyped_store_does_not_read_as_an_empty_one(tmp_path, command):
+    result = run(tmp_path / "mistyped", command)
+    assert result.exit_code == 2
+    assert "there is no store" in result.stderr
+
+
+def test_a_rerun_whose_hints_are_gone_leaves_the_store_alone(tmp_path):
+    (hints := tmp_path / "hints.txt").write_text("")
+    (config := tmp_path / "droidsweep.toml").write_text('[steering]\nhints = "hints.txt"')
+    sweep = fake_sweep(tmp_path / "store", budget="100ev", techniques="ape", config=config)
+    hints.unlink()
+    result = run(tmp_path / "store", "rerun", "exploration")
+    assert result.exit_code == 2
+    assert "that its config named" in result.stderr
+    assert sweep.latest("exploration").record.generation == 1
+    assert run(tmp_path / "store", "rerun", "model-mining").exit_code == 0
+
+
 def test_rerun_needs_no_java(store):
     states = "SELECT state, trees FROM states ORDER BY 1"
     before = run(store, "sql", states, "--json").stdout
@@ -76,12 +105,14 @@ def test_rerun_needs_no_java(store):
         (["rerun", "model-mining", "--set", "adaptiv=false"], "did you mean 'adaptive'"),
         (["rerun", "model-mining", "--sweep", "1999"], "no sweep starts"),
         (["findings", "zzz"], "no finding"),
+        (["triage", "", "not-a-bug"], "empty"),
         (["replay", "missing.yaml"], "missing.yaml"),
         (["sweep", "missing.apk"], "missing.apk"),
         (["sweep", __file__], "APK"),
         (["sweep", sample_file("sample.apk"), "--budget", "10"], "not a budget"),
         (["sweep", sample_file("sample.apk"), "--device", "phone"], "phone"),
         (["sweep", sample_file("sample.apk"), "--api", "7"], "API"),
+        (["sweep", sample_file("sample.apk"), "--fail-on", ""], "name verdicts, or none"),
         (["sweep", sample_file("sample.apk"), "--resume"], "no unfinished sweep"),
     ],
 )

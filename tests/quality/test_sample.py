@@ -1,5 +1,7 @@
 """The product on the embedded device, as a newcomer meets it."""
 
+import shutil
+
 import pytest
 
 from droidsweep.cli.demo import sample_file
@@ -35,6 +37,16 @@ def test_the_sweep_stored_refinements_and_coverage(demo):
     coverage = {row["unit"]: row["reached"] / row["total"] for row in outcome["coverage"]}
     assert coverage["activity"] == 1
     assert 0.5 < coverage["method"] <= 1
+
+
+def test_a_fixed_finding_replays_on_the_build_that_showed_it(demo, tmp_path):
+    store = shutil.copytree(demo[0], tmp_path / "store")
+    finding = next(row for row in demo[1]["findings"] if row["exception"] == "java.lang.NumberFormatException")
+    droidsweep("sweep", sample_file("sample-fixed.apk"), "--budget", "600ev", "--techniques", "ape", "--store", store)
+    assert "fixed" in droidsweep("findings", finding["finding"], "--store", store).stdout
+    replayed = droidsweep("replay", finding["finding"], "--store", store)
+    assert replayed.returncode == 1
+    assert "Replaying on " in replayed.stderr
 
 
 def test_the_twin_yields_nothing(tmp_path):

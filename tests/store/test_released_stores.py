@@ -7,6 +7,7 @@ import pytest
 
 from droidsweep import connect
 from tests.support.command import ROOT, as_json
+from tests.support.sweeps import fake_sweep, query
 
 ARCHIVES = sorted((ROOT / "data" / "stores").glob("*.tar.xz"))
 
@@ -32,7 +33,15 @@ def test_each_view_has_its_columns_and_rows(released):
 
 def test_its_findings_read_the_same_and_its_stages_run_again(released):
     store, contents = released
-    query = "SELECT sweep, finding, novelty, verdict, title FROM findings ORDER BY ALL"
-    assert [list(row) for row in connect(store).sql(query).fetchall()] == contents["findings"]
+    sql = "SELECT sweep, finding, novelty, verdict, title FROM findings ORDER BY ALL"
+    assert [list(row) for row in connect(store).sql(sql).fetchall()] == contents["findings"]
     for stage in "model-mining", "oracle", "clustering":
         assert as_json("rerun", stage, "--store", store)["runs"][0]["status"] == "complete"
+
+
+def test_a_new_sweep_takes_over_its_history_and_model(released):
+    store, _ = released
+    sweep = fake_sweep(store, version="9.0", budget="300ev", techniques="ape")
+    assert not sweep.problems()
+    assert query(store, "SELECT count(*) > 0 FROM backlog WHERE sweep = ?", sweep.id) == [(True,)]
+    assert sweep.latest("exploration").wave(0).units[0].task["snapshot"]

@@ -201,6 +201,6 @@ def read_classes(apks: Sequence[Path]) -> dict[str, Class]:
         with open_zip(apk) as archive:
             names = [name for name in archive.namelist() if re.fullmatch(r"classes\d*\.dex", name)]
             for name in sorted(names, key=lambda name: (len(name), name)):
-                for cls in Dex(f"{name} in {apk}", read_member(archive, name, MAX_CODE_BYTES)).classes():
+                for cls in Dex(f"{name} in {apk.name}", read_member(archive, name, MAX_CODE_BYTES)).classes():
                     classes.setdefault(cls.name, cls)
     return classes

@@ -49,7 +49,9 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _top(
-    _: Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")] = False,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
 ) -> None:
     """Finds bugs in an Android app, and hands back a replayed reproducer for each. Start with `droidsweep demo`."""
 

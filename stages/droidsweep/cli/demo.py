@@ -14,7 +14,7 @@ from droidsweep.cli import options as o
 def demo(
     fixed: Annotated[bool, Option("--fixed", help="Sweep the twin in which the bugs are mended.")] = False,
     budget: o.BudgetText = None,
-    workers: o.WorkerCount = None,
+    workers: Annotated[int | None, Option(metavar="N", help="Devices at once. Default: 1.")] = None,
     seed: o.Seed = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
@@ -22,7 +22,7 @@ def demo(
     """Sweep the bundled sample app.
 
     It comes with two seed flows for Genie, which a short sweep would be slow to hit on.
-    Exits 0 when it found every planted bug, or with --fixed, nothing.
+    Exits 0 when it found the planted bugs, but for a rare one, and else 3. With --fixed it must find nothing.
     """
     from droidsweep.base.console import stderr
     from droidsweep.cli.summary import print_outcome

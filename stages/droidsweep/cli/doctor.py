@@ -22,12 +22,12 @@ class Check(NamedTuple):
 
 
 def doctor(
-    apk: Annotated[Path | None, Argument(metavar="[APP.apk]", help="Also say what this app needs.")] = None,
+    apk: Annotated[Path | None, Argument(metavar="APP.apk", help="Also say what this app needs.")] = None,
     device: o.DeviceName = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
-    """Check that this machine can sweep, and say how to mend what it lacks."""
+    """Check that this machine can sweep, and say what it lacks."""
     from droidsweep.apk.load import load_app
 
     app = load_app(apk) if apk else None

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def findings(
-    finding: Annotated[str | None, Argument(metavar="[FINDING]", help="Show this one in full.")] = None,
+    finding: Annotated[str | None, Argument(metavar="FINDING", help="Show this one in full.")] = None,
     everything: Annotated[
         bool, Option("--all", help="Also those that are probably no bug, silenced, or long fixed.")
     ] = False,
@@ -51,6 +51,8 @@ def look_up(store: "Store", name: str, sweep: str | None = None) -> "Row":
     """The newest row of the finding whose id starts with `name`."""
     from droidsweep.store.views import open_views
 
+    if not name.strip():
+        raise BadInput("the finding's id is empty; `droidsweep findings` lists the ids")
     query = """
         SELECT DISTINCT ON (finding) findings.* FROM findings JOIN sweeps USING (sweep)
         WHERE starts_with(finding, ?) AND sweep = coalesce(?, sweep) ORDER BY finding, started DESC"""

@@ -27,7 +27,9 @@ def gc(
     from droidsweep.store.retention import Rule, collect
     from droidsweep.store.store import Store
 
-    done = collect(Store(store), Rule(keep, days), dry_run=dry_run)
+    opened = Store(store)
+    opened.require()
+    done = collect(opened, Rule(keep, days), dry_run=dry_run)
     if as_json:
         print_json({"dry_run": dry_run} | dataclasses.asdict(done))
         return 0

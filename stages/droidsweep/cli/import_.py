@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 
 def import_(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files, folders and archives.", readable=False)],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="Files, folders and archives.", readable=False)],
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
-    """Read DroidBot and Kea runs, hierarchy dumps and logcat files into the store.
+    """Read DroidBot and Kea runs, hierarchy dumps and logcat files.
 
     A damaged file is named and skipped, the rest goes in, and the exit status is 3.
     """

@@ -1,5 +1,6 @@
 """`droidsweep replay`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ from typer import Argument, Option
 
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
+from droidsweep.cli.output import printable
 
 if TYPE_CHECKING:
     from droidsweep.store.store import Store
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 def replay(
     what: Annotated[str, Argument(metavar="FLOW.yaml|FINDING", help="A flow file, or a finding's id.")],
     apk: Annotated[
-        Path | None, Option(metavar="APP.apk", help="The build to run. Default: the one that the store has.")
+        Path | None, Option(metavar="APP.apk", help="The build to run. Default: the one that last showed the finding.")
     ] = None,
     device: o.DeviceName = None,
     api: o.ApiLevel = None,
@@ -32,6 +34,7 @@ def replay(
     Exits 1 if the app crashed or an assertion failed, and 3 if the flow could not be followed.
     """
     from droidsweep.apk.load import load_app
+    from droidsweep.base.console import stderr
     from droidsweep.cli.replay_summary import exit_status, print_replays
     from droidsweep.pipeline.config import load_settings
     from droidsweep.pipeline.settings import mapping_of, settings_of
@@ -55,6 +58,8 @@ def replay(
         workers=1,
         allow_unconfined=allow_unconfined or None,
     )
+    other = f", though the flow is for {flow.app_id}" if flow.app_id != app.package else ""
+    stderr.print(printable(f"Replaying on {app.package} {app.version}{other}"))
     mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
     replays = replay_flow(flow, app, devices.prepare(settings, app), times, mapping=mapping)
     print_replays(replays, app, as_json=as_json)
@@ -62,13 +67,16 @@ def replay(
 
 
 def _locate(store: "Store", what: str) -> tuple[Path, "Sweep | None"]:
-    """The flow file, and the sweep that wrote it, if one did."""
+    """The flow file, and the sweep that wrote it, if one did: for a finding, the last one that showed it."""
     from droidsweep.cli.findings import look_up
 
     path = Path(what)
     if path.is_file() or not what.isalnum():
         return path, next((s for s in store.sweeps() if path.absolute().is_relative_to(s.folder)), None)
     finding = look_up(store, what)
+    if any(sweep.id == finding["last_seen"] for sweep in store.sweeps()):
+        with suppress(BadInput):  # a rerun has dropped it there
+            finding = look_up(store, finding["finding"], finding["last_seen"])
     if not finding["flow"]:
         raise BadInput(f"finding {finding['finding']} has no reproducer: it is {finding['verdict']}")
     return Path(finding["flow"]), store.sweep(finding["sweep"])

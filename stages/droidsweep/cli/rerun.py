@@ -47,7 +47,8 @@ def rerun(
         for run in runs
         if (seal := run.seal)
     ]
-    stale = [name for name, run in chosen.current().items() if run.id in chosen.stale()]
+    current = chosen.current()
+    stale = [name for name in stages.STAGES if name in current and current[name].id in chosen.stale()]
     if as_json:
         print_json({"runs": results, "stale": stale, "report": page_of(chosen)})
     else:
@@ -57,6 +58,6 @@ def rerun(
             for line in *(f"{file.table}: {count(file.rows, 'row')}" for file in run.seal.files), *run.seal.problems:
                 say(f"    {line}")
         if stale:
-            say(f"Stale now: {', '.join(stale)}. Add --downstream to redo them too.")
+            say(f"Stale now: {', '.join(stale)}. Go on with `droidsweep rerun {stale[0]} --downstream`.")
         say(f"Report: {shown(page_of(chosen))}")
     return 0 if all(result["status"] == "complete" for result in results) else 3

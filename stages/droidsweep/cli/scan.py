@@ -22,7 +22,7 @@ def scan(
     ] = None,
     libraries: Annotated[bool, Option("--libraries", help="Read the code of well-known libraries too.")] = False,
     config: o.ConfigFile = None,
-    store: o.StoreDir = None,
+    store: Annotated[Path | None, Option(hidden=True)] = None,  # every command takes it
     as_json: o.AsJson = False,
 ) -> int:
     """List the places where async work may crash an app. Needs no device.

@@ -1,6 +1,7 @@
 """`droidsweep sql`."""
 
 import csv
+import itertools
 import json
 import math
 import sys
@@ -35,9 +36,11 @@ class Format(StrEnum):
 def sql(
     query: Annotated[
         str | None,
-        Argument(metavar="[QUERY]", help="DuckDB SQL. With none it lists the views; with a view's name, its columns."),
+        Argument(metavar="QUERY", help="DuckDB SQL. With none it lists the views; with a view's name, its columns."),
     ] = None,
-    form: Annotated[Format, Option("--format", case_sensitive=False)] = Format.TABLE,
+    form: Annotated[
+        Format, Option("--format", case_sensitive=False, help="A table is cut to fit; the others are whole.")
+    ] = Format.TABLE,
     run: Annotated[
         str | None, Option(metavar="ID", help="Show only this run's sweep, with this run as its stage's result.")
     ] = None,
@@ -119,10 +122,20 @@ def _inert(text: str) -> str:
 
 
 def _print_json(names: Sequence[str], rows: Rows) -> None:
+    keys = _distinct(names)
     print("[", end="")
     for index, row in enumerate(rows):
-        print(",\n " if index else "", json.dumps(_plain(dict(zip(names, row, strict=True)))), sep="", end="")
+        print(",\n " if index else "", json.dumps(_plain(dict(zip(keys, row, strict=True)))), sep="", end="")
     print("]")
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A later column of the same name gets a suffix, as DuckDB gives it in a subquery."""
+    keys: list[str] = []
+    for name in names:
+        suffixed = (f"{name}_{number}" for number in itertools.count(1))
+        keys.append(next(key for key in suffixed if key not in (*keys, *names)) if name in keys else name)
+    return keys
 
 
 def _text(value: Any) -> str:

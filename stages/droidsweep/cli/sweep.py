@@ -21,7 +21,9 @@ def sweep(
     ] = None,
     workers: o.WorkerCount = None,
     api: o.ApiLevel = None,
-    techniques: Annotated[str | None, Option(metavar="NAME,...", help="Default: all.")] = None,
+    techniques: Annotated[
+        str | None, Option(metavar="NAME,...", help="Of ape, apechecker, appdoctor, genie and odin. Default: all.")
+    ] = None,
     seed: o.Seed = None,
     config: o.ConfigFile = None,
     resume: Annotated[
@@ -32,7 +34,10 @@ def sweep(
     ] = None,
     fail_on: Annotated[
         str | None,
-        Option(metavar="VERDICT,...", help="New findings with these verdicts exit 1. Default: verified,likely-bug."),
+        Option(
+            metavar="VERDICT,...",
+            help="A new or regressed finding with one of these exits 1; or none. Default: verified,likely-bug.",
+        ),
     ] = None,
     mapping: Annotated[
         str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")

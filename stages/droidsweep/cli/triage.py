@@ -14,10 +14,10 @@ _MAX_NOTE = 10_000
 
 
 def triage(
-    finding: Annotated[str | None, Argument(metavar="[FINDING]", help="A finding's id, or the start of it.")] = None,
+    finding: Annotated[str | None, Argument(metavar="FINDING", help="A finding's id, or the start of it.")] = None,
     decision: Annotated[
         str | None,
-        Argument(metavar="[DECISION]", help="not-a-bug, wont-fix or duplicate, which silence it; bug, which does not."),
+        Argument(metavar="DECISION", help="not-a-bug, wont-fix or duplicate, which silence it; bug, which does not."),
     ] = None,
     note: Annotated[str | None, Option(metavar="TEXT", help="Why, for the next reader.")] = None,
     store: o.StoreDir = None,
@@ -34,7 +34,8 @@ def triage(
 
     opened = Store(store)
     word = _checked(decision, note)
-    row = look_up(opened, finding) if finding else None
+    opened.require()
+    row = None if finding is None else look_up(opened, finding)
     if row and word:
         made = Decision(
             sweep=row["sweep"],

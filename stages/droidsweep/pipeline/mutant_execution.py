@@ -24,7 +24,9 @@ def work(job: Job[Params]) -> None:
     for row in job.log.rows("FROM mutants WHERE mutant % ? = ? ORDER BY mutant", parts, index):
         if job.meter.exhausted:
             break
-        result, trace, inserted = executor.run(seeds[row["seed"]], row["pivot"], from_json(row["moves"]), row["stop"])
+        result, trace, inserted = executor.run(
+            seeds[row["seed"]], row["inserted_at"], from_json(row["moves"]), row["stop"]
+        )
         job.writer.add(
             MUTANT_RUNS, mutant=row["mutant"], result=str(result), trace=trace and trace.id, inserted=inserted
         )

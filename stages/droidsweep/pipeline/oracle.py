@@ -30,7 +30,7 @@ def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
     seeds = models.runs_of(log, read, (row["seed"] for row in rows.values()))
     for trace in read_traces(log, f"trace IN (SELECT trace {_JUDGED})"):
         row = rows[trace.id]
-        yield Mutant(seeds[row["seed"]], Run(trace, read), row["pivot"], row["inserted"] or 1)
+        yield Mutant(seeds[row["seed"]], Run(trace, read), row["inserted_at"], row["inserted"] or 1)
 
 
 def work(job: Job[Oracle]) -> None:

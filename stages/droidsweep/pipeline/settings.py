@@ -125,6 +125,8 @@ class Settings(Params):
     @field_validator("fail_on")
     @classmethod
     def _are_verdicts(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if not names:  # as from a shell variable that is not set
+            raise ValueError("it is empty; name verdicts, or none")
         if unknown := [name for name in names if name not in (*VERDICTS, "none")]:
             raise ValueError(f"{unknown[0]!r} is no verdict; choose from {', '.join(VERDICTS)}, or none")
         return names

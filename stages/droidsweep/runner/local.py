@@ -55,7 +55,13 @@ def stages_to_rerun(sweep: Sweep, stage: Stage[Any], *, downstream: bool) -> lis
         raise BadInput(f"sweep {sweep.id} had no --confirm-on; use `droidsweep replay FINDING --device adb`")
     if not sweep.is_finished:
         raise BadInput(f"sweep {sweep.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
-    return [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]
+    todo = [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]
+    if any(each.needs_device for each in todo):
+        try:
+            check_steering(settings_of(sweep))
+        except BadInput as error:
+            raise BadInput(f"sweep {sweep.id} needs the files and variables that its config named: {error}") from error
+    return todo
 
 
 def rerun(

@@ -14,12 +14,11 @@ class Table:
     about: str
     columns: tuple[tuple[str, pa.DataType], ...]
     key: tuple[str, ...] = ()  # if set, rows are content-addressed: those with one key are the same, and one is kept
-    version: int = 1
 
     @property
     def schema(self) -> pa.Schema:
         """The writer fills in `sweep` and `run`."""
-        return pa.schema([("sweep", TEXT), ("run", TEXT), *self.columns], {"droidsweep.version": str(self.version)})
+        return pa.schema([("sweep", TEXT), ("run", TEXT), *self.columns])
 
 
 TABLES: dict[str, Table] = {}
@@ -175,7 +174,7 @@ MUTANTS = _table(
     "The mutants that Genie planned, each a seed with more moves at one position",
     mutant=INT,
     seed=TEXT,
-    pivot=INT,
+    inserted_at=INT,
     stop=INT,
     events=TEXTS,
     moves=TEXT,

@@ -1,4 +1,4 @@
-"""The folder that holds all sweeps. It has no absolute path inside, so it can be moved or copied."""
+"""The folder that holds all sweeps. Its files name each other by relative paths, so it can be moved or copied."""
 
 import contextlib
 import dataclasses
@@ -37,6 +37,11 @@ class Store:
         if record and record.format > FORMAT:
             raise BadInput(f"the store {self.root} has format {record.format}, from a newer droidsweep; upgrade")
 
+    def require(self) -> None:
+        """So that a mistyped path does not read as an empty store."""
+        if not self.root.exists():
+            raise BadInput(f"there is no store at {self.root}; run `droidsweep sweep APP.apk`, or check --store")
+
     def sweeps(self) -> list[Sweep]:
         """Oldest first."""
         sweeps = [Sweep(path.parent) for path in self.root.glob("sweeps/*/sweep.json")]
@@ -67,11 +72,12 @@ class Store:
         return matches[0]
 
     def run(self, run_id: str) -> Run:
-        for sweep in reversed(self.sweeps()):
-            for run in sweep.runs():
-                if run.id == run_id:
-                    return run
-        raise BadInput(f"there is no run {run_id!r}; list them with `droidsweep sql 'from runs'`")
+        """By its id or the start of it."""
+        matches = [run for sweep in self.sweeps() for run in sweep.runs() if run.id.startswith(run_id)]
+        if len(matches) != 1:
+            count = "several runs start with" if matches else "there is no run"
+            raise BadInput(f"{count} {run_id!r}; list them with `droidsweep sql 'from runs'`")
+        return matches[0]
 
     def add_sweep(
         self, app: App, channel: str, stages: Sequence[str], settings: dict[str, Any], mapping: Path | None = None
