@@ -11,6 +11,7 @@ import java.util.Set;
 final class Quiet {
   private static final long CPU_PATIENCE_NANOS = 4_000 * Clock.NANOS_PER_MS;
   private static final long IO_PATIENCE_NANOS = 3_000 * Clock.NANOS_PER_MS;
+  private static final long END_PATIENCE_NANOS = 100 * Clock.NANOS_PER_MS;
   private static final long FIRST_LOOK_NANOS = 20 * Clock.NANOS_PER_MS;
   /** Native methods in which a thread waits for a peer that may never come. */
   private static final Set<String> LISTENING = Set.of("accept", "accept0", "implAccept", "doSelect", "receive");
@@ -54,6 +55,16 @@ final class Quiet {
         calm = -1;
       }
     }
+  }
+
+  /** A thread whose socket has just been closed needs a moment to notice. */
+  static boolean keepsRunning(Thread thread) {
+    long began = System.nanoTime();
+    while (thread.getState() == Thread.State.RUNNABLE) {
+      if (System.nanoTime() - began > END_PATIENCE_NANOS) return true;
+      pause(changes);
+    }
+    return false;
   }
 
   private static boolean isBusy(Worker worker) {

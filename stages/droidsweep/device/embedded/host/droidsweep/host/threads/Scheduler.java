@@ -57,7 +57,7 @@ public final class Scheduler {
     int orphans = 0;
     for (Worker worker : byThread.values()) {
       if (!worker.gone || !worker.thread.isAlive()) continue;
-      if (worker.detached && worker.thread.getState() == Thread.State.RUNNABLE) return true;
+      if (worker.detached && Quiet.keepsRunning(worker.thread)) return true;
       orphans++;
     }
     return orphans > MAX_ORPHANS;
