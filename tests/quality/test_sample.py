@@ -49,5 +49,13 @@ def test_a_fixed_finding_replays_on_the_build_that_showed_it(demo, tmp_path):
     assert "Replaying on " in replayed.stderr
 
 
+def test_a_store_can_be_named_through_a_link_and_a_parent(tmp_path):
+    (tmp_path / "real" / "beside").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "real")
+    store = tmp_path / "link" / "beside" / ".." / "store"
+    done = droidsweep("sweep", sample_file("sample-fixed.apk"), "--budget", "60ev", "--workers", 1, "--store", store)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_the_twin_yields_nothing(tmp_path):
     assert as_json("demo", "--fixed", "--store", tmp_path / "store")["findings"] == []

@@ -44,7 +44,8 @@ class Sweep:
     @cached_property
     def app(self) -> App:
         """With the store's own copy of the APK."""
-        return dataclasses.replace(self.record.app, apks=tuple(self.store_root / apk for apk in self.record.app.apks))
+        root = self.store_root.resolve()  # a sandbox has neither the links nor the folders that a path passes through
+        return dataclasses.replace(self.record.app, apks=tuple(root / apk for apk in self.record.app.apks))
 
     @property
     def is_import(self) -> bool:
