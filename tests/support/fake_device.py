@@ -170,6 +170,7 @@ class ListRecorder:
         self.traces = []
         self.steps = []
         self.screenshots = {}
+        self.setups = []
 
     def new_trace_id(self):
         return f"trace-{len(self.traces)}"
@@ -179,6 +180,9 @@ class ListRecorder:
 
     def screenshot(self, digest, png):
         self.screenshots[digest] = png
+
+    def set_up(self, when):
+        self.setups.append(when)
 
     def stepped(self, step):
         self.steps.append(step)

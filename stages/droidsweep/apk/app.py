@@ -40,6 +40,7 @@ class App:
     permissions: tuple[str, ...] = ()
     adb_only: tuple[str, ...] = ()  # what it needs that only a real device has, one phrase each
     space_manager: str = ""  # the activity that Settings opens in place of clearing the app's data
+    version_code: int | None = None
 
     @property
     def activities(self) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ def load_app(path: Path) -> App:
         permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),
         adb_only=needs,
         space_manager=base.space_manager,
+        version_code=int(base.version_code),
     )
 
 

@@ -50,7 +50,7 @@ def replay(
     # A reproducer runs as it was found, unless the user says otherwise.
     settings = load_settings(
         config,
-        base=settings_of(origin) if origin else None,
+        stored=settings_of(origin) if origin else None,
         device=device,
         confirm_on="",
         allow_phones=allow_phones or None,

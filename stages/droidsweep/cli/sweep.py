@@ -32,11 +32,15 @@ def sweep(
     channel: Annotated[
         str | None, Option(metavar="NAME", help="The branch or flavour that has its own history. Default: main.")
     ] = None,
+    base: Annotated[str | None, Option(metavar="CHANNEL", help="Whose findings count as known. Default: main.")] = None,
+    commit: Annotated[str | None, Option(metavar="SHA", help="The build's commit, for the reports.")] = None,
+    ci_url: Annotated[str | None, Option(metavar="URL", help="The CI job's page, for the reports.")] = None,
     fail_on: Annotated[
         str | None,
         Option(
             metavar="VERDICT,...",
-            help="A new or regressed finding with one of these exits 1; or none. Default: verified,likely-bug.",
+            help="A new or regressed major finding with one of these exits 1; or none. "
+            "Add minor to count those too. Default: verified,likely-bug.",
         ),
     ] = None,
     mapping: Annotated[
@@ -65,6 +69,9 @@ def sweep(
         techniques=techniques,
         seed=seed,
         channel=channel,
+        base=base,
+        commit=commit,
+        ci_url=ci_url,
         fail_on=fail_on,
         mapping=mapping,
         allow_unconfined=allow_unconfined or None,

@@ -1,6 +1,7 @@
 """What the device showed, and what was done to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -43,6 +44,7 @@ class Step:
     fidelity: Fidelity = Fidelity.FAITHFUL
     duration_ms: float = 0.0
     screenshot: str | None = None  # content hash of the picture taken after the step
+    time: datetime | None = field(default=None, compare=False)  # when it ended
 
 
 class EndReason(StrEnum):

@@ -28,8 +28,8 @@ _SLIPS = (
 Checked = TypeVar("Checked", bound=Params)
 
 
-def load_settings(config: Path | None = None, base: Settings | None = None, **flags: Any) -> Settings:
-    """A flag that is not None wins over the file, and the file over `base`."""
+def load_settings(config: Path | None = None, stored: Settings | None = None, **flags: Any) -> Settings:
+    """A flag that is not None wins over the file, and the file over `stored`."""
     values = read_toml(config) if config else {}
     where = f"{config}: " if config else ""
     tables, folder = {}, config.parent if config else None
@@ -41,7 +41,7 @@ def load_settings(config: Path | None = None, base: Settings | None = None, **fl
             )
     from_file = check(Settings, values, where, also_known=(stage.name for stage in PIPELINE), folder=folder)
     given = {name: value for name, value in flags.items() if value is not None}
-    inherited = base.model_dump(exclude={"stages", "limits"}) if base else {}
+    inherited = stored.model_dump(exclude={"stages", "limits"}) if stored else {}
     settings = check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")
     if settings.techniques == ():
         raise BadInput(f"no technique is named; choose from {', '.join(TECHNIQUES)}")

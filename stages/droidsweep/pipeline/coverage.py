@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from droidsweep.pipeline.settings import Params
+from droidsweep.pipeline.shortfalls import stuck_at_login, unreached
 from droidsweep.pipeline.stage import Job, Stage, one_unit
-from droidsweep.pipeline.steering import stuck_at_login, unreached
 from droidsweep.store.schema import COVERAGE, REACH
 
 

@@ -6,7 +6,7 @@ from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import to_json
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Tree
-from droidsweep.store.schema import FAILURES, SCREENSHOTS, STEPS, TRACES, WIDGETS
+from droidsweep.store.schema import FAILURES, SCREENSHOTS, SETUPS, STEPS, TRACES, WIDGETS
 from droidsweep.store.writer import Writer
 
 
@@ -23,7 +23,7 @@ class LogRecorder:
         self._run = run
         self._unit = unit
         self._traces = 0
-        self._written: set[str] = set()  # digests of trees and pictures
+        self._written: set[str] = set()  # trees, pictures and setups
 
     def ran_on(self, device: str, serial: str = "") -> None:
         """Names the device of the traces that follow."""
@@ -37,6 +37,10 @@ class LogRecorder:
     def screenshot(self, digest: str, png: bytes) -> None:
         if self._is_new(digest):
             self._writer.add(SCREENSHOTS, screenshot=digest, png=png)
+
+    def set_up(self, when: str) -> None:
+        if self._is_new(f"setup {when}"):
+            self._writer.add(SETUPS, screen=when)
 
     def trace(self, trace: Trace) -> None:
         self._writer.add(
@@ -71,6 +75,7 @@ class LogRecorder:
             saved_state=after.saved_state,
             notices=after.notices,
             screenshot=step.screenshot,
+            time=step.time,
         )
         for failure in after.failures:
             signature = signature_of(failure, self._package)

@@ -99,6 +99,9 @@ class Settings(Params):
     techniques: Names | None = None  # None: all
     seed: int = 0
     channel: str = Field("main", min_length=1, max_length=200)
+    base: str = Field("main", min_length=1, max_length=200)  # the channel whose findings count as known
+    commit: str | None = Field(None, max_length=200)
+    ci_url: str | None = Field(None, max_length=2000)
     fail_on: Names = ("verified", "likely-bug")
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
@@ -122,13 +125,22 @@ class Settings(Params):
             raise ValueError(str(error)) from None
         return text
 
+    @field_validator("ci_url")
+    @classmethod
+    def _is_a_link(cls, text: str | None) -> str | None:
+        if text and not text.lower().startswith(("http://", "https://")):
+            raise ValueError("it must start with http:// or https://")
+        return text
+
     @field_validator("fail_on")
     @classmethod
     def _are_verdicts(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         if not names:  # as from a shell variable that is not set
             raise ValueError("it is empty; name verdicts, or none")
-        if unknown := [name for name in names if name not in (*VERDICTS, "none")]:
+        if unknown := [name for name in names if name not in (*VERDICTS, "minor", "none")]:
             raise ValueError(f"{unknown[0]!r} is no verdict; choose from {', '.join(VERDICTS)}, or none")
+        if set(names) == {"minor"}:
+            raise ValueError("minor only widens the verdicts beside it; write verified,likely-bug,minor")
         return names
 
     @property

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import time
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from typing import Protocol
 
 from droidsweep.apk.app import App
@@ -26,6 +27,10 @@ class Recorder(Protocol):
 
     def screenshot(self, digest: str, png: bytes) -> None: ...
 
+    def set_up(self, when: str) -> None:
+        """The setup flow for that screen ran. Its steps are in no trace."""
+        ...
+
     def stepped(self, step: Step) -> None:
         """For live progress; the step is recorded with its trace."""
         ...
@@ -38,6 +43,8 @@ class Unrecorded:
     def trace(self, trace: Trace) -> None: ...
 
     def screenshot(self, digest: str, png: bytes) -> None: ...
+
+    def set_up(self, when: str) -> None: ...
 
     def stepped(self, step: Step) -> None: ...
 
@@ -68,7 +75,7 @@ class Session:
         self.hints = Hints()
         self.pilot: Pilot | None = None
         self.has_started = False  # whether the app ever showed a screen
-        self._recorder = recorder
+        self.recorder = recorder
         self._steps: list[Step] = []
 
     @property
@@ -120,8 +127,8 @@ class Session:
 
     def end(self, reason: EndReason) -> Trace:
         self._expect(())
-        trace = Trace(self._recorder.new_trace_id(), self.steps, reason)
-        self._recorder.trace(trace)
+        trace = Trace(self.recorder.new_trace_id(), self.steps, reason)
+        self.recorder.trace(trace)
         return trace
 
     def _expect(self, holds: Sequence[str]) -> None:
@@ -151,11 +158,13 @@ class Session:
 
     def _record(self, step: Step, began: float) -> Step:
         duration_ms = (time.perf_counter() - began) * 1000
-        step = dataclasses.replace(step, duration_ms=duration_ms, screenshot=self._screenshot(step.after))
+        step = dataclasses.replace(
+            step, duration_ms=duration_ms, time=datetime.now(UTC), screenshot=self._screenshot(step.after)
+        )
         self._steps.append(step)
         self.has_started = self.has_started or step.after.tree is not None
         self.meter.events += 1
-        self._recorder.stepped(step)
+        self.recorder.stepped(step)
         return step
 
     def _screenshot(self, observation: Observation) -> str | None:
@@ -165,7 +174,7 @@ class Session:
         if png is None or (png := self.guard.picture(png, self.device.profile.width)) is None:
             return None
         digest = hashlib.blake2b(png, digest_size=10).hexdigest()
-        self._recorder.screenshot(digest, png)
+        self.recorder.screenshot(digest, png)
         return digest
 
 

@@ -5,7 +5,7 @@ Its steps are in no trace. To a technique, the step that brought up the login sc
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,7 @@ _HINDRANCES = (a.Rotate, a.SetNetwork, a.SetStorage, a.SetPermission, a.SetFontS
 class Setup:
     flow: Flow
     when: Names
+    on_run: Callable[[], None] = lambda: None
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,7 @@ class Steering:
 
 def _run(session: Session, setup: Setup) -> str | None:
     """What went wrong, if anything did. A crash is the app's fault, and is reported like any other."""
+    setup.on_run()
     ending = run_commands(session, setup.flow)
     if ending.outcome not in (Outcome.PASSED, Outcome.CRASHED):
         return str(ending)

@@ -103,6 +103,8 @@ def load(connection: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> No
 
 
 def _sql_type(kind: pa.DataType) -> str:
+    if pa.types.is_timestamp(kind):
+        return "TIMESTAMP"
     return f"{_sql_type(kind.value_type)}[]" if pa.types.is_list(kind) else str(kind)  # DuckDB knows Arrow's names
 
 

@@ -6,6 +6,7 @@ import pyarrow as pa
 
 TEXT, INT, LONG, REAL, BOOL, BYTES = pa.string(), pa.int32(), pa.int64(), pa.float64(), pa.bool_(), pa.binary()
 TEXTS, INTS = pa.list_(TEXT), pa.list_(INT)
+TIME = pa.timestamp("us")  # UTC
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ STEPS = _table(
     saved_state=TEXT,
     notices=TEXTS,
     screenshot=TEXT,
+    time=TIME,
 )
 WIDGETS = _table(
     "widgets",
@@ -94,8 +96,9 @@ FAILURES = _table(
 )
 SCREENSHOTS = _table("screenshots", "Pictures, by content hash", ("screenshot",), screenshot=TEXT, png=BYTES)
 METHODS = _table("methods", "The app's own methods, which steps.methods refers to", method=INT, name=TEXT)
+SETUPS = _table("setups", "The setup flows that ran, once for each unit of work", screen=TEXT)
 
-FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS)
+FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS, SETUPS)
 
 IMPORTS = _table("imports", "The file or folder that each imported trace was read from", trace=TEXT, source=TEXT)
 
@@ -249,6 +252,7 @@ CANDIDATES = _table(
     evidence=TEXT,
     trace=TEXT,
     seq=INT,
+    severity=TEXT,
 )
 FINDINGS = _table(
     "findings",
@@ -270,6 +274,7 @@ FINDINGS = _table(
     evidence=TEXT,
     raw=TEXT,
     rank=INT,
+    severity=TEXT,
 )
 
 CONFIRMATIONS = _table(

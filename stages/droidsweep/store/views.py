@@ -9,14 +9,13 @@ import pyarrow as pa
 
 from droidsweep.store.log import Log, load
 from droidsweep.store.run import Run
-from droidsweep.store.schema import BOOL, INT, REAL, TEXT, TEXTS
+from droidsweep.store.schema import BOOL, INT, REAL, TEXT, TEXTS, TIME
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 
-_TIME = pa.timestamp("us")  # UTC
 _SWEEPS = pa.schema(
     dict.fromkeys(("sweep", "package", "version", "apk_sha256", "channel"), TEXT)
-    | {"started": _TIME, "status": TEXT, "label": TEXT, "folder": TEXT, "settings": TEXT}
+    | {"started": TIME, "status": TEXT, "label": TEXT, "folder": TEXT, "settings": TEXT}
 )
 _RUNS = pa.schema(
     dict.fromkeys(("sweep", "run", "stage"), TEXT)
@@ -24,9 +23,9 @@ _RUNS = pa.schema(
 )
 _ATTEMPTS = pa.schema(
     dict.fromkeys(("sweep", "run", "stage", "unit"), TEXT)
-    | {"started": _TIME, "device": TEXT, "seconds": REAL, "events": INT, "error": TEXT}
+    | {"started": TIME, "device": TEXT, "seconds": REAL, "events": INT, "error": TEXT}
 )
-_TRIAGE = pa.schema(dict.fromkeys(("sweep", "package", "finding", "decision", "note"), TEXT) | {"decided": _TIME})
+_TRIAGE = pa.schema(dict.fromkeys(("sweep", "package", "finding", "decision", "note"), TEXT) | {"decided": TIME})
 
 
 def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run | None = None) -> Log:

@@ -38,7 +38,7 @@ def test_random_input_shows_the_same_screens_as_on_the_device_itself(session):
 
     direct = fake_session(meter=Meter(Budget(150, "ev")))
     explore(direct, MonkeyPolicy(random.Random(1), session.device.profile))
-    traces = direct._recorder.traces
+    traces = direct.recorder.traces
     assert len({step.action.kind for trace in traces for step in trace.steps}) > 5
     for trace in traces:
         assert screens(play(session, [(step.action, step.fidelity) for step in trace.steps])) == screens(trace)
