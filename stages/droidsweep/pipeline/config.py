@@ -16,6 +16,11 @@ from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import PIPELINE, TECHNIQUES
 
 MAX_CONFIG_BYTES = 1 << 20
+MAX_KEY_PARTS = 16
+
+# tomllib needs memory in the square of a key's parts, so long keys are looked for before it runs.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}\.[ \t]*+){{{MAX_KEY_PARTS}}}", re.MULTILINE)
 
 # What pasting leaves on a line that TOML refuses.
 _SLIPS = (
@@ -59,13 +64,14 @@ def stage_params(stage: Stage[Checked], base: Mapping[str, Any], assignments: It
     """`assignments` are KEY=VALUE, where the value is TOML or else plain text."""
     values = dict(base)
     for assignment in assignments:
+        _refuse_deep_keys(assignment, "--set")
         key, equals, text = assignment.partition("=")
         if not equals:
             raise BadInput(f"--set {assignment} has no value; write --set KEY=VALUE")
         name = _plain(key).removeprefix(_plain(stage.name) + ".")
         try:
             values[name] = tomllib.loads(f"value = {text}")["value"]
-        except (tomllib.TOMLDecodeError, RecursionError):
+        except (ValueError, RecursionError):
             values[name] = text
     return check(stage.params, values, "", stage.name)
 
@@ -80,15 +86,21 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, what="config", max_bytes=MAX_CONFIG_BYTES)
+    _refuse_deep_keys(text, str(path))
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else ""
         remedy = next((remedy for sign, remedy in _SLIPS if re.search(sign, line)), "text values need quotes")
         raise BadInput(f"{path} is not valid TOML: {error}; {remedy}") from error
     except RecursionError:
         raise BadInput(f"{path} nests too deeply; a config needs three levels at most") from None
+
+
+def _refuse_deep_keys(text: str, where: str) -> None:
+    if _DEEP_KEY.search(text):
+        raise BadInput(f"{where} has a key over the limit of {MAX_KEY_PARTS} dotted parts; a setting needs 3 at most")
 
 
 def _plain(key: str) -> str:
