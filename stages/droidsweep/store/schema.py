@@ -275,6 +275,7 @@ FINDINGS = _table(
     raw=TEXT,
     rank=INT,
     severity=TEXT,
+    minimal=BOOL,
 )
 
 CONFIRMATIONS = _table(
@@ -298,6 +299,23 @@ BACKLOG = _table(
     first_version=TEXT,
     last_seen=TEXT,
     last_apk=TEXT,
+    in_baseline=TEXT,
+)
+BASELINES = _table(
+    "baselines",
+    "The build that a sweep's findings are judged against; a sweep with none has no row",
+    baseline=TEXT,
+    channel=TEXT,
+    version=TEXT,
+    apk_sha256=TEXT,
+)
+BASELINE_REPLAYS = _table(
+    "baseline_replays",
+    "What the reproducer of each finding that seemed new did on the baseline build",
+    finding=TEXT,
+    hits=INT,
+    tries=INT,
+    reason=TEXT,
 )
 CHECKS = _table(
     "checks",
@@ -311,6 +329,7 @@ CHECKS = _table(
     trace=TEXT,
     raw=TEXT,
     repairs=TEXTS,
+    flow=TEXT,
 )
 
 # Operations.
