@@ -85,12 +85,16 @@ class Job(Context[P]):
 
     @cached_property
     def session(self) -> Session:
+        return self.session_on(self.sweep)
+
+    def session_on(self, sweep: Sweep) -> Session:
+        """A session with that sweep's build, on this job's device and with this job's steering."""
         device = self.open_device()
         self.recorder.ran_on(str(device.profile), device.profile.serial)
-        if self.is_first and isinstance(device, MethodCoverage):
+        if self.is_first and sweep.id == self.sweep.id and isinstance(device, MethodCoverage):
             self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
-        session = Session(device, self.app, environment(self.settings), self.recorder, self.meter)
-        session.mapping = mapping_of(self.sweep)
+        session = Session(device, sweep.app, environment(self.settings), self.recorder, self.meter)
+        session.mapping = mapping_of(sweep)
         steer(session, self.settings, self.worker)
         return session
 

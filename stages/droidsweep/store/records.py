@@ -34,6 +34,7 @@ class Decision(_Record):
     finding: str
     decision: str
     note: str | None = None
+    flow: str | None = None  # the text of an edited reproducer
     decided: datetime
 
 

@@ -119,7 +119,8 @@ class Store:
 
     def decide(self, decision: Decision) -> None:
         name = f"{decision.decided:%Y%m%d-%H%M%S}-{durable.token()}.json"
-        durable.publish(self.root / "triage" / name, decision)
+        with self._writing():
+            durable.publish(self.root / "triage" / name, decision)
 
     def decisions(self) -> list[Decision]:
         """Oldest first."""

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,15 @@ class Sweep:
     @property
     def store_root(self) -> Path:
         return self.folder.parent.parent
+
+    def file(self, stored: str | Path) -> Path:
+        """The file that a row or record names, from the sweep's folder. Raises Damaged if it is outside the store."""
+        path = Path(os.path.realpath(self.folder / stored))
+        if not path.is_relative_to(self.store_root.resolve()):
+            raise durable.Damaged(
+                f"sweep {self.id} names {stored}, outside the store; move that sweep out of the store"
+            )
+        return path
 
     @property
     def line(self) -> tuple[str, str]:
