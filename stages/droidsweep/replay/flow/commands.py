@@ -140,6 +140,7 @@ class Flow:
     commands: tuple[Command, ...]
     secrets: Mapping[str, str] = field(repr=False)  # by name: each value that came from outside the flow's files
     seed: int | None = None  # of the app's randomness, in an exported flow
+    files: tuple[Path, ...] = ()  # absolute: its own, then each that it includes
 
 
 def reachable(commands: tuple[Command, ...]) -> Iterator[Command]:

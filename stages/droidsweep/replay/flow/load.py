@@ -19,24 +19,38 @@ MAX_NESTING = 16  # of `repeat` and `runFlow`, across files
 MAX_VALUES = 100_000  # YAML values, counting an included file each time
 SEED_PROPERTY = "droidsweep-seed"
 
+_UNNAMED = Path("flow.yaml")
 _HEADER_KEYS = ("appId", "name", "tags", "env", "properties")
 _BLOCK_KEYS = {"repeat": ("times", "while", "commands"), "runFlow": ("file", "commands", "when", "env")}
 _CONDITION_KEYS = ("visible", "notVisible", "platform", "true", *COMMON_KEYS)
 
 
-def load_flow(path: Path, variables: Mapping[str, str] | None = None) -> Flow:
-    """A `${NAME}` that the flow does not define comes from `variables`, else from the environment."""
-    return parse_flow(read_flow_file(path), variables, path)
+def load_flow(path: Path, variables: Mapping[str, str] | None = None, *, within: Path | None = None) -> Flow:
+    """A `${NAME}` that the flow does not define comes from `variables`, else from the environment.
+
+    `within` is for a flow from a store or a pack: no file outside that folder is read, and neither is the environment.
+    """
+    if _is_outside(path, within):
+        raise BadInput(f"the flow {path} lies outside {within}; put the file itself in that folder")
+    return parse_flow(read_flow_file(path), variables, path, within=within)
 
 
-def parse_flow(text: str, variables: Mapping[str, str] | None = None, path: Path = Path("flow.yaml")) -> Flow:
-    """As `load_flow`, for the text that a file at `path` would hold."""
-    outside = Outside(variables or {})
-    scope = Scope(outside, {"MAESTRO_FILENAME": path.stem})
-    header, commands = _Loader(path, text).file(path, _Context(scope, "", (), 0))
+def parse_flow(
+    text: str, variables: Mapping[str, str] | None = None, path: Path | None = None, *, within: Path | None = None
+) -> Flow:
+    """As `load_flow`, for the text that a file at `path` would hold. With no path, no file or environment is read."""
+    outside = Outside({**(os.environ if path and not within else {}), **(variables or {})})
+    loader = _Loader(path, text, within)
+    path = path or _UNNAMED
+    header, commands = loader.file(path, _Context(Scope(outside, {"MAESTRO_FILENAME": path.stem}), "", (), 0))
     properties = header.table("properties")
     seed = properties.number(SEED_PROPERTY, -(2**63), 2**64) if SEED_PROPERTY in properties else None
-    return Flow(path, header.text("appId"), header.maybe_text("name") or path.stem, commands, outside.read, seed)
+    name = header.maybe_text("name") or path.stem
+    return Flow(path, header.text("appId"), name, commands, outside.read, seed, tuple(loader.files))
+
+
+def _is_outside(path: Path, folder: Path | None) -> bool:
+    return folder is not None and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +62,10 @@ class _Context:
 
 
 class _Loader:
-    def __init__(self, path: Path, text: str) -> None:
-        self._documents = {os.path.realpath(path): parse_documents(text, path)}
+    def __init__(self, path: Path | None, text: str, within: Path | None) -> None:
+        self.files = {Path(os.path.abspath(path)): None} if path else {}  # noqa: PTH100 (links keep their names)
+        self._within = within
+        self._documents = {os.path.realpath(path or _UNNAMED): parse_documents(text, path or _UNNAMED)}
         self._values = 0
 
     def file(self, path: Path, context: _Context) -> tuple[Fields, tuple[Command, ...]]:
@@ -124,10 +140,15 @@ class _Loader:
         if "commands" in fields:
             return Block(self._commands(fields.items("commands"), inner), _condition(fields, "when"), 1)
         path = fields.node.path.parent / fields.text("file").replace("\\", "/")
+        if not self.files:
+            raise fields["file"].error("a stored flow cannot include a file; write its steps under `commands`")
+        if "\0" not in str(path) and _is_outside(path, self._within):
+            raise fields["file"].error(f"`{fields['file']}` lies outside {self._within}; put the file in that folder")
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
             raise fields["file"].error(f"there is no file `{fields['file']}`; paths start at this flow's folder")
         if os.path.realpath(path) in context.files:
             raise fields["file"].error(f"`{fields['file']}` includes itself; use `repeat` for a loop")
+        self.files[Path(os.path.abspath(path))] = None  # noqa: PTH100
         return Block(self.file(path, inner)[1], _condition(fields, "when"), 1)
 
 

@@ -1,7 +1,6 @@
 """`${NAME}` in a flow. Maestro evaluates JavaScript there; we take names, and one form that keeps long text short."""
 
 import json
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -51,7 +50,7 @@ class Scope:
             raise node.error(f"${{{shown(name)}}} is JavaScript, which droidsweep does not run; use a plain ${{NAME}}")
         if name in self.defined:
             return self.defined[name]
-        value = self.outside.given.get(name, os.environ.get(name))
+        value = self.outside.given.get(name)
         if value is None:
             raise node.error(f"${{{shown(name)}}} has no value; set it in the environment, or under `env:`")
         if value:
