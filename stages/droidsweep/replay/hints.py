@@ -1,7 +1,7 @@
 """AppDoctor 7.6: a file of `widget: pattern` lines says what to enter where."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -17,13 +17,26 @@ from droidsweep.replay.secrets import Secrets, token
 
 MAX_BYTES = 1 << 18
 
+# The name ends at the first colon that has a space after it, else at the first colon that is no part of a full id.
+_SPACED, _TIGHT = re.compile(r"([^:：].*?)[:：](\s.*|)"), re.compile(r"((?:[\w.]+:id/)?[^:：]+)[:：](.*)")
 _RANGE = re.compile(r"\{(-?\d{1,18})\.\.(-?\d{1,18})\}")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _AMOUNTS: dict[type[a.Action], str] = {a.SetNumber: "steps", a.SelectItem: "index", a.MoveSeekBar: "percent"}
 
 
+class Hint:
+    def __init__(self, name: str, pattern: str) -> None:
+        self.name, self.pattern = name, pattern
+        self._names = Names(name + ending for ending in ("", ":", " :"))
+
+    def fits(self, tree: Tree, position: int) -> bool:
+        """By the widget's own name or the label in front of it, which may end in a colon."""
+        labelled = tree[position]._replace(description=field_label(tree, position))
+        return self._names.has_widget(tree[position]) or self._names.has_widget(labelled)
+
+
 class Hints:
-    def __init__(self, rules: Sequence[tuple[Names, str]] = ()) -> None:
+    def __init__(self, rules: Sequence[Hint] = ()) -> None:
         self._rules = rules
         self._rng = Random(0)
 
@@ -33,8 +46,7 @@ class Hints:
         is_valid_text = isinstance(action, a.SetText) and style_of(action.text) is Style.VALID
         if not self._rules or position is None or not (is_valid_text or type(action) in _AMOUNTS):
             return bound
-        labelled = tree[position]._replace(description=field_label(tree, position))
-        patterns = [p for names, p in self._rules if names.has_widget(tree[position]) or names.has_widget(labelled)]
+        patterns = [hint.pattern for hint in self._rules if hint.fits(tree, position)]
         if not patterns:
             return bound
         value = _RANGE.sub(self._drawn, self._rng.choice(patterns))
@@ -55,15 +67,17 @@ def load_hints(path: Path, secrets: Secrets) -> Hints:
         secrets.add(found[1])
         return token(found[1])
 
-    rules = []
+    return Hints([Hint(hint.name, _VARIABLE.sub(hidden, hint.pattern)) for hint in read_hints(path)])
+
+
+def read_hints(path: Path) -> Iterator[Hint]:
+    """With their variables as written."""
     for number, line in enumerate(read_text(path, what="hints file", max_bytes=MAX_BYTES).split("\n"), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+        if not (line := line.strip()) or line.startswith("#"):
             continue
-        # A full id has a colon of its own.
-        rule = re.fullmatch(r"((?:[\w.]+:id/)?[^:]+):(.*)", line.strip())
+        rule = _SPACED.fullmatch(line) or _TIGHT.fullmatch(line)
         if not rule or "\0" in line:
             raise BadInput(
                 f"{path}:{number}: this is no hint; write `widget: text`, with the field's id, hint or label"
             )
-        rules.append((Names([rule[1]]), _VARIABLE.sub(hidden, rule[2].strip())))
-    return Hints(rules)
+        yield Hint(rule[1].rstrip(":：").strip(), rule[2].strip())

@@ -1,6 +1,6 @@
 """How a config or a hints file names widgets and activities."""
 
-import re
+import unicodedata
 from collections.abc import Iterable
 
 from droidsweep.gui.trace import Observation
@@ -37,7 +37,7 @@ class Names:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"\s+", " ", text).strip().casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def _matches(parts: list[str], text: str) -> bool:
