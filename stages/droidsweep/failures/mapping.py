@@ -1,7 +1,8 @@
 """Undoes R8's and ProGuard's renaming and inlining, given the build's mapping file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from droidsweep.base.errors import BadInput
@@ -16,6 +17,8 @@ _METHOD = re.compile(
     r"\s+(?:(\d{1,10}):(\d{1,10}):)?\S++ ([^\s(]++)\([^)]*+\)(?::(\d{1,10})(?::(\d{1,10}))?)? -> (\S++)\s*"
 )
 _SOURCE_FILE = re.compile(r'"fileName"\s*:\s*"([^"]+)"')
+_REWRITE = re.compile(r"throws\(L([^;]++);\).*?removeInnerFrames\((\d{1,9})\)")
+_POSITION = re.compile(r"(\d{1,10})[\"']?\s*+:\s*+(\d{1,10})")
 _THROWABLE = re.compile(r"(\s*(?:Caused by: |Suppressed: )?)([\w$.]+)((?::.*)?)")
 
 
@@ -28,6 +31,20 @@ class _Method:
     source_first: int | None
     source_last: int | None
     synthetic: bool = False
+    outline: bool = False  # code that R8 moved out of several methods
+    positions: dict[int, int] = field(default_factory=dict)  # a line of the outline called here -> a line of the caller
+    inner_frames: dict[str, int] = field(default_factory=dict)  # an exception thrown here -> how many frames to remove
+
+    def note(self, comment: str) -> None:
+        """Takes in a comment below the line. R8's doc/retrace.md describes them."""
+        if "com.android.tools.r8.synthesized" in comment:
+            self.synthetic = True
+        elif "com.android.tools.r8.outlineCallsite" in comment:
+            self.positions = {int(inside): int(here) for inside, here in _POSITION.findall(comment)}
+        elif "com.android.tools.r8.outline" in comment:
+            self.outline = True
+        elif "com.android.tools.r8.rewriteFrame" in comment and (found := _REWRITE.search(comment)):
+            self.inner_frames[found[1].replace("/", ".")] = int(found[2])
 
     def source_line(self, line: int | None) -> int | None:
         if self.source_first is None:
@@ -55,30 +72,45 @@ class Mapping:
     def class_name(self, shrunk: str) -> str:
         return self._originals.get(shrunk, shrunk)
 
-    def frames(self, frame: Frame) -> list[Frame]:
-        """The source's frames, innermost first: several where methods were inlined."""
+    def frames(self, frame: Frame, callee: Frame | None, thrown: str) -> list[Frame]:
+        """The source's frames, innermost first: several where methods were inlined, and none for an outline.
+
+        `callee` is the frame above in the stack of the exception `thrown`.
+        """
         if (cls := self._originals.get(frame.cls)) is None:
             return [frame]
-        if cls not in self._methods:
-            self._methods[cls] = _parse_methods(self._text[self._bodies[cls]])
-        methods = _methods_at(self._methods[cls].get(frame.method, []), frame.line)
+        if self._is_outline(frame):
+            return []
+        line = frame.line
+        methods = self._methods_at(frame, line)
+        if callee is None:  # such as a null check that R8 put in place of an inlined call
+            methods = methods[sum(method.inner_frames.get(thrown, 0) for method in methods) :] or methods
+        elif callee.line is not None and methods and methods[-1].positions and self._is_outline(callee):
+            line = methods[-1].positions.get(callee.line, callee.line)
+            methods = self._methods_at(frame, line)
         frames = []
+        methods = [method for method in methods if not method.synthetic] or methods
         for method in methods or [_Method(frame.method, None, None, None)]:
             owner, _, name = method.name.rpartition(".")
-            frames.append(Frame(owner or cls, name, self._source_file(owner or cls), method.source_line(frame.line)))
+            frames.append(Frame(owner or cls, name, self._source_file(owner or cls), method.source_line(line)))
         return frames
 
     def throwable(self, shrunk: Throwable) -> Throwable:
-        frames = [source for frame in shrunk.frames for source in self.frames(frame)]
+        pairs = pairwise([None, *shrunk.frames])
+        frames = [source for callee, frame in pairs if frame for source in self.frames(frame, callee, shrunk.cls)]
         return Throwable(self.class_name(shrunk.cls), shrunk.message, frames)
 
     def retrace(self, text: str) -> str:
         """The same stack trace with the source's names. Other lines are kept as they are."""
-        lines = []
+        lines, callee, thrown = [], None, ""
         for line in text.split("\n"):
-            if (frame := parse_frame(line)) and frame.cls in self._originals:
-                lines += [f"{line[: line.index('at ')]}at {source}" for source in self.frames(frame)]
+            if frame := parse_frame(line):
+                sources = [f"{line[: line.index('at ')]}at {source}" for source in self.frames(frame, callee, thrown)]
+                lines += sources if frame.cls in self._originals else [line]
+                callee = frame
             elif head := _THROWABLE.fullmatch(line):
+                if callee or head[1].strip() or "." not in thrown:  # else it is a later line of a message
+                    callee, thrown = None, head[2]
                 lines.append(head[1] + self.class_name(head[2]) + head[3])
             else:
                 lines.append(line)
@@ -86,6 +118,28 @@ class Mapping:
 
     def failure(self, shrunk: Failure) -> Failure:
         return Failure(shrunk.kind, self.retrace(shrunk.raw), shrunk.raw)
+
+    def _methods_at(self, frame: Frame, line: int | None) -> list[_Method]:
+        """Entries with one range form an inlined stack. Where the line does not decide, the first candidate stands."""
+        candidates = self._candidates(frame)
+        if line is not None and (stack := [m for m in candidates if m.lines and line in m.lines]):
+            return [method for method in stack if method.lines == stack[0].lines]
+        if unranged := [method for method in candidates if method.lines is None]:
+            return unranged[:1]
+        outermost = [method for method in candidates if method.lines == candidates[0].lines][-1:]
+        return [_Method(method.name, None, method.source_first, None) for method in outermost]
+
+    def _is_outline(self, frame: Frame) -> bool:
+        """R8 marks only one of an outline's entries, and other methods may have the same shrunk name."""
+        outlines = {method.name for method in self._candidates(frame) if method.outline}
+        return any(method.name in outlines for method in self._methods_at(frame, frame.line))
+
+    def _candidates(self, frame: Frame) -> list[_Method]:
+        if (cls := self._originals.get(frame.cls)) is None:
+            return []
+        if cls not in self._methods:
+            self._methods[cls] = _parse_methods(self._text[self._bodies[cls]])
+        return self._methods[cls].get(frame.method, [])
 
     def _source_file(self, cls: str) -> str:
         if named := _SOURCE_FILE.search(self._text[self._bodies.get(cls, slice(0))]):
@@ -105,8 +159,8 @@ def _parse_methods(body: str) -> dict[str, list[_Method]]:
     last = None
     for line in body.split("\n"):
         if line.lstrip().startswith("#"):
-            if last and "com.android.tools.r8.synthesized" in line:
-                last.synthetic = True
+            if last:
+                last.note(line)
         elif found := _METHOD.fullmatch(line):
             first, final, source_first, source_last = (int(n) if n else None for n in found.group(1, 2, 4, 5))
             lines = None if first is None or final is None else range(first, final + 1)
@@ -115,14 +169,3 @@ def _parse_methods(body: str) -> dict[str, list[_Method]]:
         else:
             last = None
     return methods
-
-
-def _methods_at(candidates: list[_Method], line: int | None) -> list[_Method]:
-    """Entries with one range form an inlined stack. Where the line does not decide, the first candidate stands."""
-    if line is not None and (stack := [m for m in candidates if m.lines and line in m.lines]):
-        stack = [method for method in stack if method.lines == stack[0].lines]
-        return [method for method in stack if not method.synthetic] or stack
-    if unranged := [method for method in candidates if method.lines is None]:
-        return unranged[:1]
-    outermost = [method for method in candidates if method.lines == candidates[0].lines][-1:]
-    return [_Method(method.name, None, method.source_first, None) for method in outermost]
