@@ -284,3 +284,26 @@ def test_real_apps_agree_with_their_catalogue():
         app, row = load_app(path), rows[path.name]
         assert (app.package, app.version, app.sha256) == (row["package"], row["version"], row["sha256"])
         assert row["target_sdk"] in (str(app.target_sdk), "unset")
+
+
+def test_the_apps_own_launcher_wins_over_leakcanarys():
+    assert load_app(Path(__file__).parents[1] / "cases/library-launcher.apk").launcher == "org.example.ferry.Main"
+
+
+@pytest.mark.parametrize(
+    ("package", "library"),
+    [
+        ("org.example.ferry", 'android:name="com.tools.Inspector"'),
+        ("org.example.ferry.debug", 'android:name="org.example.tools.Inspector"'),
+        ("com.brand.boats", 'android:name="com.tools.Inspector" android:taskAffinity="com.tools"'),
+        ("com.brand.boats", 'android:name="leakcanary.internal.activity.LeakActivity"'),
+    ],
+)
+def test_the_apps_own_launcher_wins_over_a_librarys(make, package, library):
+    own = MAIN.replace(".Main", "org.example.ferry.Main")
+    apk = make(f"<activity {library}>{ICON}</activity>{own}{own.replace('Main', 'Later')}", root=f'package="{package}"')
+    assert load_app(apk).launcher == "org.example.ferry.Main"
+
+
+def test_a_member_600_folders_deep_is_refused(make):
+    refused(make(files={"classes.dex": DEX, "assets/" + "a/" * 600 + "b": b""}), "limit of 100 folders")

@@ -12,6 +12,7 @@ from droidsweep.base.errors import BadInput
 
 MAX_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 4 << 30
+MAX_FOLDER_DEPTH = 100
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, RuntimeError, ValueError)
 
@@ -60,5 +61,7 @@ def _check_limits(path: Path, members: list[zipfile.ZipInfo]) -> None:
     if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         limits = f"{MAX_MEMBERS:,} files and {MAX_UNPACKED_BYTES >> 30} GB unpacked"
         raise BadInput(f"{path} is over the limits of {limits}; name a smaller build")
+    if any(member.filename.count("/") > MAX_FOLDER_DEPTH for member in members):
+        raise BadInput(f"{path} has a file deeper than the limit of {MAX_FOLDER_DEPTH} folders; build it again")
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise BadInput(f"{path} is compressed in a way that Android cannot read; name the file as it was built")

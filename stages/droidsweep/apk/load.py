@@ -5,6 +5,7 @@ from pathlib import Path
 
 from droidsweep.apk.app import App, Component
 from droidsweep.apk.contents import adb_only
+from droidsweep.apk.manifest import Manifest
 from droidsweep.apk.splits import find_apks
 from droidsweep.base import cache
 from droidsweep.base.errors import BadInput
@@ -29,7 +30,7 @@ def load_app(path: Path) -> App:
         label=base.label,
         min_sdk=base.min_sdk,
         target_sdk=base.target_sdk,
-        launcher=_launcher(path, components),
+        launcher=_launcher(path, base, components),
         components=components,
         permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),
         adb_only=needs,
@@ -44,7 +45,7 @@ def _sha256(apks: tuple[Path, ...]) -> str:
     return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
 
 
-def _launcher(path: Path, components: tuple[Component, ...]) -> str:
+def _launcher(path: Path, base: Manifest, components: tuple[Component, ...]) -> str:
     icons = [
         component
         for category in _LAUNCHERS
@@ -52,12 +53,22 @@ def _launcher(path: Path, components: tuple[Component, ...]) -> str:
         if component.kind == "activity"
         and any(_MAIN in f.actions and category in f.categories for f in component.filters)
     ]
-    for component in icons:
-        if component.enabled:
-            return component.name
+    if enabled := [icon for icon in icons if icon.enabled]:
+        return min(enabled, key=lambda icon: _foreignness(icon, base)).name
     if icons:
         raise BadInput(f"{path} has no launchable activity, as {icons[0].name} is disabled; enable it in the manifest")
     raise BadInput(
         f"{path} has no launchable activity (action MAIN, category LAUNCHER); "
         "name the app's own APK, not that of its tests, a plug-in or a library"
     )
+
+
+def _foreignness(icon: Component, base: Manifest) -> tuple[int, bool]:
+    """Lowest for the app's own icon. A library's has a class in another package, and mostly opens a task of its own.
+
+    The class may be the only sign, or say nothing: an application id need not be the package of the code.
+    """
+    activity = icon.alias_of or icon.name
+    own = base.package.removesuffix(".debug").split(".")[:3]
+    shared = max((count for count in (2, 3) if activity.split(".")[:count] == own[:count]), default=0)
+    return -shared, activity in base.in_other_tasks or "leakcanary." in activity

@@ -93,6 +93,13 @@ class Manifest:
         handling = (e for e in activities if _number(self._value(e, "configChanges"), 0) & needed == needed)
         return {self._class_name(self._value(element, "name")) for element in handling}
 
+    @property
+    def in_other_tasks(self) -> set[str]:
+        """The activities that ask for a task apart from the app's."""
+        activities = self._root.findall("application/activity")
+        apart = (e for e in activities if self._value(e, "taskAffinity") not in ("", self.package))
+        return {self._class_name(self._value(element, "name")) for element in apart}
+
     def _component(self, element: Element) -> Component:
         filters = tuple(map(self._filter, element.findall("intent-filter")))
         by_default = self.target_sdk < 17 if element.tag == "provider" else bool(filters)
