@@ -110,7 +110,7 @@ def _cell(value: Any) -> str:
 
 def _print_csv(names: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(names)
+    writer.writerow(map(_inert, names))
     for row in rows:
         writer.writerow(_inert(value) if isinstance(value, str) else _text(value) for value in row)
 

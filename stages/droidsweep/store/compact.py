@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from droidsweep.store import durable
+from droidsweep.store.integrity import is_intact
 from droidsweep.store.records import DataFile
 from droidsweep.store.schema import SCREENSHOTS, SNAPSHOTS, TABLES, Table
 from droidsweep.store.writer import describe, open_parquet
@@ -31,6 +32,9 @@ def compact(run_folder: Path, files: Iterable[DataFile]) -> tuple[DataFile, ...]
 
 
 def _join(run_folder: Path, folder: Path, table: Table, parts: list[DataFile]) -> DataFile:
+    for part in parts:
+        if not is_intact(run_folder, part):
+            raise durable.Damaged(f"{run_folder / part.path} is damaged; run the stage again with `droidsweep rerun`")
     folder.mkdir(exist_ok=True)
     path = folder / f"{table.name}.parquet"
     limit = _GROUP_PICTURES if table is SCREENSHOTS else _GROUP_ROWS
@@ -53,13 +57,10 @@ def _distinct(table: Table, paths: list[Path], batch_rows: int) -> Iterator[pa.T
     seen: set[object] = set()
     for path in paths:
         earlier = pa.array(list(seen), table.schema.field(table.key[0]).type) if table.key else None
-        try:
-            for batch in pq.ParquetFile(path).iter_batches(batch_rows):
-                # A run that was begun by an earlier version may lack the newest columns.
-                rows = pa.concat_tables([table.schema.empty_table(), pa.table(batch)], promote_options="default")
-                if table.key:
-                    seen.update(pc.unique(rows[table.key[0]]).to_pylist())
-                    rows = rows.filter(pc.invert(pc.is_in(rows[table.key[0]], earlier)))
-                yield rows
-        except pa.ArrowInvalid as error:
-            raise durable.Damaged(f"{path} is damaged; run the stage again with `droidsweep rerun`") from error
+        for batch in pq.ParquetFile(path).iter_batches(batch_rows):
+            # A run that was begun by an earlier version may lack the newest columns.
+            rows = pa.concat_tables([table.schema.empty_table(), pa.table(batch)], promote_options="default")
+            if table.key:
+                seen.update(pc.unique(rows[table.key[0]]).to_pylist())
+                rows = rows.filter(pc.invert(pc.is_in(rows[table.key[0]], earlier)))
+            yield rows

@@ -3,20 +3,21 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pyarrow as pa
 
+from droidsweep.base.console import stderr
 from droidsweep.store import durable
+from droidsweep.store.integrity import is_intact
 from droidsweep.store.records import Commit, DataFile
 from droidsweep.store.run import Run
 from droidsweep.store.schema import TABLES, Table
 
 _MEMORY_LIMIT = "2GB"
-_PARQUET_END = b"PAR1"
 
 
 class Log:
@@ -35,7 +36,7 @@ class Log:
         else:
             files = [part for file in run.seal.files for part in _or_its_sources(run, file)]
         for file in files:
-            if _is_intact(run, file):
+            if is_intact(run.folder, file):
                 self._paths[file.table].append(run.folder / file.path)
             else:
                 self.damage.append(f"{run.folder / file.path} is damaged or missing, and its {file.rows} rows are lost")
@@ -49,6 +50,7 @@ class Log:
         connection = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
                 "memory_limit": _MEMORY_LIMIT,
                 "temp_directory": str(Path(tempfile.gettempdir(), f"droidsweep-sql-{durable.token()}")),
             }
@@ -112,19 +114,17 @@ def _without_wildcards(path: str) -> str:
     return "".join(f"[{character}]" if character in "*?[" else character for character in path)
 
 
-def _is_intact(run: Run, file: DataFile) -> bool:
-    """A disk that loses power may keep a file's size, with zeros in place of its end."""
-    try:
-        with (run.folder / file.path).open("rb") as stored:
-            stored.seek(file.size - len(_PARQUET_END))
-            return stored.read(len(_PARQUET_END) + 1) == _PARQUET_END
-    except FileNotFoundError:
-        return False
-
-
 def _or_its_sources(run: Run, file: DataFile) -> Sequence[DataFile]:
     """A damaged compacted file costs nothing while the units' own files are still there."""
-    if _is_intact(run, file):
+    if is_intact(run.folder, file):
         return [file]
     sources = [source for source in run.unsealed_files(run.commits().values()) if source.table == file.table]
-    return sources if sources and all(_is_intact(run, source) for source in sources) else [file]
+    if sum(source.rows for source in sources) < file.rows or not all(is_intact(run.folder, s) for s in sources):
+        return [file]
+    _say_once(f"droidsweep: {run.folder / file.path} is damaged or missing; its rows are read from the units' files")
+    return sources
+
+
+@cache
+def _say_once(line: str) -> None:
+    stderr.print(line)
