@@ -15,6 +15,7 @@ def to_sarif(scan: Scan, sources: Path | None = None) -> dict[str, Any]:
         {
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary} {rule.remedy}"},
             "help": {"text": rule.remedy},
             "properties": {"pattern": rule.pattern},
         }
@@ -44,9 +45,8 @@ def _result(suspect: Suspect, files: dict[str, list[str]]) -> dict[str, Any]:
 def _location(place: Place, files: dict[str, list[str]]) -> dict[str, Any]:
     candidates = files.get(place.file.rpartition("/")[2], [])
     path = next((path for path in candidates if f"/{path}".endswith(f"/{place.file}")), place.file)
-    physical: dict[str, Any] = {"artifactLocation": {"uri": quote(path)}}
-    if place.line:
-        physical["region"] = {"startLine": place.line}
+    # GitHub requires a line, and a shrunk build may have none.
+    physical = {"artifactLocation": {"uri": quote(path)}, "region": {"startLine": max(place.line or 1, 1)}}
     return {
         "physicalLocation": physical,
         "logicalLocations": [{"fullyQualifiedName": place.method, "kind": "function"}],
