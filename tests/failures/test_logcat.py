@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from droidsweep.base.text import decode
 from droidsweep.failures.logcat import LogcatReader, parse_logcat
 from droidsweep.failures.signature import signature_of
 from droidsweep.failures.stack import parse_stack
 from droidsweep.gui.trace import Failure
+from droidsweep.importers.files import as_text
 from tests.support.corpus import corpus_or_skip
 
 APP = "org.example.notes"
@@ -106,7 +106,7 @@ def test_real_logs_are_read_as_labelled():
             labels[row["file"]].append({key: None if value == "-" else value for key, value in row.items()})
     assert len(labels) > 20
     for name, rows in labels.items():
-        text = decode((corpus / name).read_bytes())
+        text = as_text((corpus / name).read_bytes(), "replace")
         found = parse_logcat(text)
         if rows[0]["kind"] in ("none", "caught", "bare_trace"):
             assert found == [], name

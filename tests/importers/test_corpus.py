@@ -8,9 +8,9 @@ from collections import Counter
 import pytest
 from typer.testing import CliRunner
 
-from droidsweep.base.text import decode
 from droidsweep.cli.app import app
 from droidsweep.device.adb import replies
+from droidsweep.importers.files import as_text
 from tests.support.corpus import corpus_or_skip
 from tests.support.sweeps import query
 
@@ -44,7 +44,7 @@ def test_every_dump_and_log_imports_the_same_however_it_was_saved(corpus, tmp_pa
         for path in (*corpus.glob("layouts/*/*"), *corpus.glob("logcat/*")):
             copy = tmp_path / encoding / path.relative_to(corpus)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_text(decode(path.read_bytes()), encoding=encoding, newline="\r\n")
+            copy.write_text(as_text(path.read_bytes(), "replace"), encoding=encoding, newline="\r\n")
         again = run(tmp_path / "store", "import", tmp_path / encoding)
         assert (again["sweeps"], again["ignored"]) == ([], 0)  # ids come from the content of the rows
 
@@ -78,7 +78,7 @@ def test_failures_are_those_of_the_labels(corpus, tmp_path):
 
 def test_the_activity_in_front_is_that_of_the_labels(corpus):
     for row in labels(corpus, "foreground"):
-        text = decode((corpus / row["file"]).read_bytes())
+        text = as_text((corpus / row["file"]).read_bytes(), "replace")
         front = replies.front_surface(visible := replies.surfaces(text))
         assert bool(front) == ("window_windows" in row["file"])
         package, _, name = row["foreground_activity"].partition("/")
@@ -90,4 +90,4 @@ def test_the_activity_in_front_is_that_of_the_labels(corpus):
 
 def test_refusals_are_those_of_the_labels(corpus):
     for row in labels(corpus, "install_failed", "start_failed"):
-        assert row["root_cause"] in replies.refusal(decode((corpus / row["file"]).read_bytes()))
+        assert row["root_cause"] in replies.refusal(as_text((corpus / row["file"]).read_bytes(), "replace"))

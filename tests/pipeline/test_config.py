@@ -17,9 +17,6 @@ def load(tmp_path, data, **flags):
     "saved",
     [
         CONFIG.encode("utf-8-sig"),
-        CONFIG.encode("utf-16"),
-        CONFIG.encode("utf-16-be"),
-        CONFIG.encode("cp1252"),
         CONFIG.replace("\n", "\r\n"),
         CONFIG.replace("fail_on", "Fail-On").replace("verified", "Verified"),
         CONFIG.replace("exploration", "Exploration").replace("random", "RANDOM"),

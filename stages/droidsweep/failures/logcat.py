@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Literal
 
-from droidsweep.failures.logline import Source, split_line
+from droidsweep.failures.logline import MAX_PREFIX, Source, UnknownPrefix, split_line
 from droidsweep.failures.stack import ends_frames, opens_throwable, parse_frame, parse_header
 from droidsweep.gui.trace import Failure, FailureKind
 
@@ -27,22 +27,26 @@ _KINDS: dict[_Origin, FailureKind] = {
 }
 # The tags that may print a report, and its first line. "" is a log whose prefixes were cut off.
 _OPENINGS: tuple[tuple[_Origin, tuple[str, ...], re.Pattern[str]], ...] = (
-    ("runtime", ("AndroidRuntime", ""), re.compile(r"(\*\*\* )?FATAL EXCEPTION")),
+    ("runtime", ("AndroidRuntime", ""), re.compile(r"(\*\*\* )?FATAL EXCEPTION(?! [a-z])")),
     ("handler", ("ACRA", ""), re.compile(r"ACRA caught a ")),
     ("monkey", ("Monkey", ""), re.compile(r"// CRASH: ")),
     ("signal", ("libc", ""), re.compile(r"Fatal signal \d+ ")),
     ("tombstone", ("DEBUG", ""), re.compile(r"\*\*\* \*\*\* \*\*\* ")),
     ("anr", ("ActivityManager", ""), re.compile(r"ANR in \S")),
-    ("monkey-anr", ("Monkey", ""), re.compile(r"// NOT RESPONDING: ")),
+    ("monkey-anr", ("Monkey", ""), re.compile(r"(// )?NOT RESPONDING: ")),
     ("dump", ("",), re.compile(r"----- pid \d+ at ")),
 )
+ANY_OPENING = re.compile("|".join(pattern.pattern for _, _, pattern in _OPENINGS))
+# Before an opening, these show an exception's message, Monkey's copy of a tombstone, or a shell command.
+_QUOTES_AN_OPENING = re.compile(r"\w(Exception|Error)\w*: |// $| [\"'`]$")
+_REPORT_LINE = re.compile(r"//|at |Caused by:|Suppressed:|\.\.\. \d|Process: |PID: |Reason: ")
 _FORERUNNERS = ("signal", "handler")  # a fuller report of the same failure mostly follows these
 _OWN_HANDLER = re.compile(r"crash(?!lytics)|uncaught", re.IGNORECASE)
 _IDENTITIES = tuple(
     re.compile(pattern)
     for pattern in (
         r"(?:Process: (?P<process>[^\s,]+), )?PID: (?P<pid>\d{1,9})$",
-        r"// (?:CRASH|NOT RESPONDING): (?P<process>\S+) \(pid (?P<pid>\d{1,9})\)",
+        r"(?:// )?(?:CRASH|NOT RESPONDING): (?P<process>\S+) \(pid (?P<pid>\d{1,9})\)",
         r"ACRA caught a \S+ (?:exception )?for (?P<process>[\w.]*\w)",
         r"Fatal signal .*, pid (?P<pid>\d{1,9}) \((?P<process>[^)]*)\)",
         r"pid: (?P<pid>\d{1,9}), .*>>> (?P<process>\S+) <<<",
@@ -77,6 +81,7 @@ class _Report:
     process: str | None
     pid: int | None
     last_line: int
+    doubtful: bool  # its first line had an unknown prefix, and may only mention a failure
     lines: list[str] = field(default_factory=list)
     in_frames: bool = False
     complete: bool = False
@@ -130,6 +135,11 @@ class _Report:
                 self.process = fields.get("process") or self.process
                 self.pid = int(fields["pid"]) if "pid" in fields else self.pid
 
+    def is_failure(self) -> bool:
+        if not self.doubtful or self.pid:
+            return bool(self.lines)
+        return any(parse_header(line) or line.startswith("Reason: ") for line in self.lines[1:3])
+
     def tells_of(self, other: "_Report") -> bool:
         """Whether both are one failure, as printed by two parts of the system."""
         same = self.pid == other.pid if self.pid and other.pid else self.process == other.process
@@ -151,6 +161,8 @@ class LogcatReader:
         self._partial = ""
         self._count = 0
         self._source = Source()
+        self._after_heading = False  # of `logcat -v long`
+        self._prefix: UnknownPrefix | None = None
         self._open: dict[Source, _Report] = {}
         self._waiting: deque[_Report] = deque()
         self._told: deque[_Report] = deque(maxlen=_REMEMBERED)
@@ -177,8 +189,10 @@ class LogcatReader:
 
     def _read(self, line: str) -> None:
         self._count += 1
-        source, message = split_line(line)
-        self._source = source = source or self._source
+        source, message = self._split(line)
+        if source is None:
+            return
+        self._source = source
         if not message.strip() or message.startswith("--------- "):
             return
         report = self._open.get(source)
@@ -187,11 +201,34 @@ class LogcatReader:
                 report.complete = True
             from_the_app = origin in ("runtime", "handler", "signal")
             process, pid = (source.process, source.pid) if from_the_app else (None, None)
-            report = self._open[source] = _Report(origin, process, pid, self._count)
+            report = self._open[source] = _Report(origin, process, pid, self._count, bool(source.prefix))
             self._waiting.append(report)
         if report and not report.complete:
             report.last_line = self._count
             report.take(message)
+
+    def _split(self, line: str) -> tuple[Source | None, str]:
+        """Whose line it is, and its message. Under an unknown prefix, only the lines of a report have a source."""
+        source, message = split_line(line)
+        if source:
+            self._after_heading = not message
+            return source, message
+        continues = self._source.level and (self._after_heading or message[:1].isspace())
+        if not continues and (found := ANY_OPENING.search(message, 0, MAX_PREFIX)):
+            before = message[: found.start()]
+            if not before.strip():
+                return Source(), message
+            if not _QUOTES_AN_OPENING.search(before):
+                self._prefix = UnknownPrefix(before)
+                return self._prefix.source, message[found.start() :]
+        if self._prefix and not continues:
+            whole, rest = self._prefix.cut(message)
+            if whole:
+                return self._prefix.source, rest
+            if self._source.prefix:
+                belongs = message[:1].isspace() or _REPORT_LINE.match(rest.lstrip()) or parse_header(rest)
+                return self._source if belongs else None, rest
+        return self._source, message
 
     def _opening(self, source: Source, words: str, current: _Report | None) -> _Origin | None:
         for origin, tags, pattern in _OPENINGS:
@@ -210,7 +247,7 @@ class LogcatReader:
         while self._waiting and (everything or self._is_ripe(self._waiting[0])):
             report = self._waiting.popleft()
             self._open = {source: other for source, other in self._open.items() if other is not report}
-            if report.lines and not self._is_echo(report):
+            if report.is_failure() and not self._is_echo(report):
                 failures.append(report.result())
                 report.lines = []
                 self._told.append(report)

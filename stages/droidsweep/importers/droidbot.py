@@ -177,7 +177,7 @@ class RunReader:
     def _version(self) -> str:
         for file in self._named("dumpsys_"):
             try:
-                if found := re.search(r"versionName=(.{1,100})", file.text(MAX_JSON_BYTES)):
+                if found := re.search(r"versionName=(.{1,100})", file.text(MAX_JSON_BYTES, "replace")):
                     return found[1].strip()
             except Unreadable as error:
                 self._remarks.skip(file.name, error)

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import os
 import tarfile
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
+from droidsweep.apk.archive import MAX_FOLDER_DEPTH
 from droidsweep.base.text import decode
 from droidsweep.gui.hierarchy import Unreadable
 from droidsweep.importers.recording import Remarks
@@ -20,6 +22,7 @@ MAX_UNPACKED_BYTES = 4 << 30  # of one archive, those inside it included
 MAX_MEMBERS = 200_000
 MAX_ARCHIVE_DEPTH = 3
 
+_TOO_DEEP = f"it lies deeper than the limit of {MAX_FOLDER_DEPTH} folders; move it up"
 _TARS = (".tar", ".tgz", ".txz", ".tbz2", ".tar.gz", ".tar.xz", ".tar.bz2")
 _STREAMS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 # zipfile raises RuntimeError for a password, and for a compression method that it lacks.
@@ -48,8 +51,16 @@ class File(NamedTuple):
         except OSError as error:
             raise Unreadable(error.strerror) from error
 
-    def text(self, limit: int) -> str:
-        return decode(self.read(limit))
+    def text(self, limit: int, errors: str = "strict") -> str:
+        try:
+            return as_text(self.read(limit), errors)
+        except UnicodeDecodeError:
+            raise Unreadable("it is cut short or not UTF-8 text; save it as UTF-8") from None
+
+
+def as_text(data: bytes, errors: str) -> str:
+    """UTF-8, or the UTF-16 that PowerShell writes when a tool's output is redirected."""
+    return decode(data, json.detect_encoding(data), errors)
 
 
 class Walker:
@@ -58,20 +69,26 @@ class Walker:
         self._remarks = remarks
         self._bytes = self._members = 0
 
-    def walk(self, path: Path, name: str, *, named: bool = True, depth: int = 0) -> Iterator[File]:
-        """In the order of their names. Links to folders are followed only if named."""
+    def walk(self, path: Path, name: str, *, named: bool = True, depth: int = 0, level: int = 0) -> Iterator[File]:
+        """In the order of their names. Links to folders are followed only if named.
+
+        `depth` counts the archives around the path, and `level` the folders.
+        """
         if path.is_dir():
             if named or not path.is_symlink():
-                yield from self._folder(path, name, depth)
+                yield from self._folder(path, name, depth, level)
         elif not path.is_file():
             if named:
                 self._remarks.skip(name, "it is no regular file; save it as one")
         elif path.name.lower().endswith((".zip", *_TARS, *_STREAMS)):
-            yield from self._archive(path, name, named, depth + 1)
+            yield from self._archive(path, name, named, depth + 1, level)
         else:
             yield File(path, name, named)
 
-    def _folder(self, folder: Path, name: str, depth: int) -> Iterator[File]:
+    def _folder(self, folder: Path, name: str, depth: int, level: int) -> Iterator[File]:
+        if level > MAX_FOLDER_DEPTH:
+            self._remarks.skip(name, _TOO_DEEP)
+            return
         try:
             children = sorted(folder.iterdir())
         except OSError as error:
@@ -79,9 +96,10 @@ class Walker:
             return
         for child in children:
             if not child.name.startswith((".", "__MACOSX")):
-                yield from self.walk(child, f"{name.rstrip('/')}/{child.name}", named=False, depth=depth)
+                inner = f"{name.rstrip('/')}/{child.name}"
+                yield from self.walk(child, inner, named=False, depth=depth, level=level + 1)
 
-    def _archive(self, path: Path, name: str, named: bool, depth: int) -> Iterator[File]:
+    def _archive(self, path: Path, name: str, named: bool, depth: int, level: int) -> Iterator[File]:
         if depth > MAX_ARCHIVE_DEPTH:
             self._remarks.skip(name, f"it lies inside the limit of {MAX_ARCHIVE_DEPTH} archives; unpack it first")
             return
@@ -90,19 +108,22 @@ class Walker:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         try:
             for member, size, content in _members(path):
-                self._unpack(content, size, folder, member)
+                self._unpack(content, size, folder, member, name)
         except _BROKEN as error:
             self._remarks.skip(f"the rest of {name}", error if isinstance(error, Unreadable) else _broken(error))
         if path.name.lower().endswith((".zip", *_TARS)):
-            yield from self._folder(folder, name, depth)
+            yield from self._folder(folder, name, depth, level)
         elif (inner := folder / path.stem).exists():
-            yield from self.walk(inner, name, named=named, depth=depth)
+            yield from self.walk(inner, name, named=named, depth=depth, level=level)
 
-    def _unpack(self, content: IO[bytes], size: int, folder: Path, member: str) -> None:
+    def _unpack(self, content: IO[bytes], size: int, folder: Path, member: str, archive: str) -> None:
         """Whatever a member calls itself, it lands inside `folder`, and only if it is whole."""
         self._members += 1
         self._check_limits(size)
         parts = [part for part in PurePosixPath(member.replace("\\", "/")).parts if part.strip("/.")]
+        if len(parts) > MAX_FOLDER_DEPTH + 1:
+            self._remarks.skip(f"{archive}/{member[:60]}...", _TOO_DEEP)
+            return
         target = folder.joinpath(*(part.replace(":", "_") if os.name == "nt" else part for part in parts))
         draft = folder / ".draft"
         with draft.open("wb") as file:
