@@ -11,7 +11,7 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.flow import export_flow, parse_flow, run_flow
+from droidsweep.replay.flow import export_flow, parse_flow, repaired_text, run_flow
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, SUPPORTED, act, fake_session
 from tests.support.trees import button, column, dialog, field, label, listing, node
@@ -44,6 +44,16 @@ PLAIN = [
 
 def replay(text, session=None, variables=None):
     return run_flow(session or fake_session(), parse_flow(decode(text.encode()), variables))
+
+
+def saved(text, make_session):
+    """The repaired text. It runs to the same screen with no repair."""
+    first = replay(text, make_session())
+    text = repaired_text(text, parse_flow(text), first)
+    second = replay(text, make_session())
+    assert first.repairs and not second.repairs
+    assert (second.outcome, second.trace.steps[-1].after) == (first.outcome, first.trace.steps[-1].after)
+    return text
 
 
 def record(*steps, **options):
@@ -108,6 +118,7 @@ def test_a_reproducer_is_short_and_plain():
         {"tapOn": "Add"},
         {"tapOn": "Title"},
         {"inputText": '${"A".repeat(50000)}'},
+        "hideKeyboard",
         {"tapOn": "Save"},
         {"tapOn": "More options"},
     ]
@@ -125,7 +136,7 @@ def test_widgets_with_no_name_of_their_own():
         session.perform(BoundAction(kind(Target.of(tree, position), *values), position))
     trace = session.end(EndReason.DONE)
     flow = export_flow(trace, APP)
-    assert "index: 1" in flow and 'point: "540,250"' in flow
+    assert "index: 1" in flow and 'point: "50%,50%"' in flow
     assert facts(replay(flow, fake_session(Lookalikes)).trace) == facts(trace)
 
 
@@ -144,6 +155,24 @@ def test_on_another_build_a_step_is_repaired_and_reported():
     assert result.outcome == "crashed"
     assert result.repairs == ("line 6: TextView #title 'Preferences' is now TextView #title 'Settings', found by id",)
     assert replay(flow, fake_session(fixed=True)).outcome == "passed"
+
+
+def test_a_saved_repair_changes_only_its_command():
+    trace = record("More options", "Preferences", "Sync", "Export", settings_label="Preferences")
+    flow = (
+        export_flow(trace, APP, "Title").replace("- tapOn: Sync", "\n# why\n- tapOn: Sync") + "- assertVisible: Done\n"
+    )
+    assert saved(flow, fake_session) == flow.replace("Preferences", "Settings")
+    assert repaired_text(flow, parse_flow(flow), replay(flow, fake_session(settings_label="Preferences"))) == flow
+
+
+@pytest.mark.parametrize("typed", ["hunter2", "two\nlines hunter2"])
+def test_a_saved_repair_keeps_what_a_field_is_given(typed):
+    secrets = {"PIN": "hunter2"}
+    flow = export_flow(record("Add", (a.SetText, "title", typed)), APP, secrets=secrets)
+    old = flow.replace("Title", "Heading")
+    parsed = parse_flow(old, secrets)
+    assert old != flow and repaired_text(old, parsed, run_flow(fake_session(), parsed)) == flow
 
 
 class MenuApp(ScriptedApp):
@@ -170,6 +199,7 @@ def test_a_step_that_opened_a_submenu_is_left_out_once_the_menu_is_flat():
     flat = replay(flow, fake_session(MenuApp, menus=[["Add", "Help", "Backup"]]))
     assert flat.outcome == "passed" and "left out" in flat.repairs[0]
     assert [step.action.target.label for step in flat.trace.steps if isinstance(step.action, a.Tap)] == ["Backup"]
+    assert "More" not in saved(flow, lambda: fake_session(MenuApp, menus=[["Add", "Help", "Backup"]]))
     # In a list of choices every tap counts.
     choices = fake_session(MenuApp, menus=[["Add", "Backup"]], row=partial(label, flags=Flag.CHECKABLE))
     assert not any("left out" in repair for repair in replay(flow, choices).repairs)
@@ -199,6 +229,7 @@ def test_a_form_that_has_become_strict_is_filled_in():
     assert replay(flow, fake_session(Form, strict=False)).repairs == ()
     strict = replay(flow, fake_session(Form, strict=True))
     assert strict.outcome == "passed" and "filled in" in strict.repairs[0]
+    assert "inputText" in saved(flow, lambda: fake_session(Form, strict=True))
 
 
 class LongList(ScriptedApp):
@@ -221,6 +252,7 @@ def test_a_widget_that_moved_out_of_sight_is_scrolled_to():
     flow = export_flow(session.end(EndReason.DONE), APP)
     moved = replay(flow, fake_session(LongList, rows=["Sound", "Theme", "Font", "Units", "Sync"]))
     assert moved.trace.steps[-1].action.target.label == "Sync" and "by scrolling" in moved.repairs[0]
+    assert "do: scroll" in saved(flow, lambda: fake_session(LongList, rows=["Sound", "Theme", "Font", "Units", "Sync"]))
     assert replay(flow, fake_session(LongList, rows=["Sound", "Theme", "Font"])).outcome == "diverged"
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from droidsweep.base.errors import BadInput
@@ -7,10 +5,9 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
 from droidsweep.replay.flow import run_commands, run_flow
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
-from tests.support.fake_device import APP, fake_session
+from tests.support.fake_device import fake_session
 
 SETTINGS = "- openLink: notes://settings\n"
-CAMERA = "android.permission.CAMERA"
 
 
 def performed(result):
@@ -133,15 +130,6 @@ def test_what_the_device_cannot_do_is_refused_before_it_starts(load, command):
     with pytest.raises(BadInput, match=r"flow\.yaml:4"):
         run_flow(session, load(f"- back\n- {command}"))
     assert session.device.resets == 0
-
-
-def test_permissions(load):
-    session = fake_session()
-    session.app = replace(APP, permissions=(CAMERA,))
-    denied = run_flow(session, load("- launchApp: {permissions: {camera: deny, sms: deny}}"))
-    assert performed(denied) == [a.SetPermission(CAMERA, False), a.Stop(), a.Launch()]
-    assert performed(run_flow(session, load("- launchApp: {permissions: {all: deny}}"))) == []
-    assert session.env.permissions == "grant"
 
 
 def test_within_an_open_trace_nothing_is_reset(load):

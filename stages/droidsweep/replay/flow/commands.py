@@ -49,6 +49,7 @@ class Do:
 
     action: Action
     fidelity: Fidelity = Fidelity.FAITHFUL
+    is_exact: bool = False  # a `droidsweep` command or a reproducer's: it has none of Maestro's side effects
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,8 @@ class Touch:
 class LaunchApp:
     clear_state: bool
     stop: bool
-    permissions: Mapping[str, Policy]
+    permissions: Mapping[str, Policy] | None
+    is_exact: bool = False  # a reproducer's
 
 
 @dataclass(frozen=True, slots=True)

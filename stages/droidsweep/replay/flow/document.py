@@ -14,7 +14,7 @@ MAX_BYTES = 1 << 20
 MAX_NODES = 20_000  # with aliases written out
 MAX_DEPTH = 60
 
-_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 _UNSPLIT_PAIR = re.compile(r"\w+:\xa0")  # YAML takes it for text
 _PLAIN_SPACES = "replace its no-break spaces with plain ones"
 
@@ -56,7 +56,7 @@ def parse_documents(text: str, path: Path) -> list[Node]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = mark.line + 1 if mark else 1
-        lines = _LINE_BREAK.split(text)[:line]
+        lines = LINE_BREAK.split(text)[:line]
         remedy = _PLAIN_SPACES if "\xa0" in "".join(lines) else "check the indentation and the quotes"
         if lines[-1].startswith("```"):
             remedy = "remove the lines of backticks"
@@ -69,7 +69,7 @@ def parse_documents(text: str, path: Path) -> list[Node]:
 class _Composer:
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
-        self._lines = _LINE_BREAK.split(text)
+        self._lines = LINE_BREAK.split(text)
         self._events = yaml.parse(text, yaml.SafeLoader)
         self._anchors: dict[str, Node] = {}
         self._count = 0

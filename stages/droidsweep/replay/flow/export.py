@@ -7,22 +7,31 @@ from droidsweep.device.port import Environment
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, Fidelity, Target, WidgetAction
 from droidsweep.gui.trace import Step, Trace
-from droidsweep.gui.tree import Tree
 from droidsweep.replay.flow.commands import KEYS, ORIENTATIONS
+from droidsweep.replay.flow.geometry import Size, full_window, in_percent
+from droidsweep.replay.flow.keyboard import TYPING, focused_field, is_up, taps_a_field, typed_by_maestro
 from droidsweep.replay.flow.load import SEED_PROPERTY
 from droidsweep.replay.flow.naming import Keys, name_widget
 from droidsweep.replay.flow.permissions import POLICIES
-from droidsweep.replay.flow.recorded import FOR_MAESTRO, write_comment
+from droidsweep.replay.flow.recorded import FOR_MAESTRO, RECORDED, write_comment, write_pixels
 from droidsweep.replay.flow.variables import literal, mask
-from droidsweep.replay.flow.writing import command, comment_lines, scalar
+from droidsweep.replay.flow.writing import command, comment_lines, scalar, short
 
 _TAPS = {"single": "tapOn", "double": "doubleTapOn", "long": "longPressOn"}
 _WIDGET_TAPS: dict[type[Action], str] = {a.Tap: "tapOn", a.DoubleTap: "doubleTapOn", a.LongTap: "longPressOn"}
 _KEY_NAMES = {key: name for name, key in KEYS.items()}
 _ORIENTATION_NAMES = {orientation: name for name, orientation in ORIENTATIONS.items()}
 _POLICY_NAMES = {policy: name for name, policy in POLICIES.items()}
-_RESUME = command("launchApp", {"stopApp": False})
+_RESUME = "- launchApp: {stopApp: false, permissions: {}}"  # with no `permissions`, Maestro would grant them all
 _KILL = [command("pressKey", "Home", FOR_MAESTRO), command("killApp")]  # Android kills only an app in the background
+_GRANT_ALL = f"- setPermissions: {{permissions: {{all: allow}}}}  {FOR_MAESTRO}"
+_DENY = '{id: "permission_deny.*"}'
+_REFUSE_PROMPTS = f"- repeat: {{while: {{visible: {_DENY}}}, commands: [tapOn: {_DENY}]}}  {FOR_MAESTRO}"
+_HIDE_KEYBOARD = command("hideKeyboard", comment=FOR_MAESTRO)
+# Maestro's `hideKeyboard` is a Back, which reaches the app if the keyboard is down.
+_HIDE_IF_UP = f'- runFlow: {{when: {{visible: {{id: ".*inputmethod.*"}}}}, commands: [hideKeyboard]}}  {FOR_MAESTRO}'
+_LETTERS_ACROSS = 40  # a portrait screen
+_MOST_ERASURES = 20
 
 
 def export_flow(
@@ -41,56 +50,107 @@ def export_flow(
     launch: dict[str, object] = {"clearState": True}
     if env.permissions != "grant":
         launch["permissions"] = {"all": _POLICY_NAMES[env.permissions]}
-    lines += ["---", command("launchApp", launch)]
-    for previous, step in zip(trace.steps, trace.steps[1:], strict=False):
-        if step.action == a.PressKey("back") and isinstance(previous.action, a.SetText | a.TypeText):
-            lines.append(command("hideKeyboard", comment=FOR_MAESTRO))  # or the keyboard would take the key
-        lines += _commands(step, secrets)
+    lines += ["---", command("launchApp", launch, RECORDED)]
+    exporter = Exporter(trace, secrets)
+    for index, step in enumerate(trace.steps):
+        lines += exporter.commands(index) if index else []
+        if isinstance(step.action, a.ClearState) and env.permissions == "grant":
+            lines.append(_GRANT_ALL)
+        if env.permissions == "deny":  # Maestro's `deny` only revokes
+            lines.append(_REFUSE_PROMPTS)
     return "\n".join(lines) + "\n"
 
 
-def _commands(step: Step, secrets: Mapping[str, str]) -> list[str]:
-    if isinstance(step.action, WidgetAction):
+class Exporter:
+    """Writes the steps of one trace, each given by its index."""
+
+    def __init__(self, trace: Trace, secrets: Mapping[str, str]) -> None:
+        self.steps = trace.steps
+        self._secrets = secrets
+
+    def commands(self, index: int) -> list[str]:
+        step = self.steps[index]
+        lines = self._in_maestro(index) if step.fidelity is Fidelity.FAITHFUL else None
+        if lines is None:
+            keys, comment = _extension_keys(step, self._secrets), ""
+            if isinstance(step.action, WidgetAction):
+                target, comment = self.target(index)
+                keys["target"] = short(target)
+            lines = [command("droidsweep", keys if len(keys) > 1 else step.action.kind, comment)]
+        return lines + self._close_keyboard(index)
+
+    def target(self, index: int, *, is_field: bool = False) -> tuple[Keys, str]:
+        """The keys that name the step's widget, and the comment that records it."""
+        step = self.steps[index]
+        tree, position = step.before, step.position
+        assert tree is not None and position is not None
+        keys = name_widget(tree, position, self._secrets, by_content=type(step.action) in _WIDGET_TAPS)
+        keys = keys or {"point": in_percent(*tree[position].center, self._size(index))}
+        return keys, write_comment(Target.of(tree, position), self._secrets, is_field=is_field)
+
+    def _in_maestro(self, index: int) -> list[str] | None:
+        match action := self.steps[index].action:
+            case a.Tap() | a.DoubleTap() | a.LongTap():
+                keys, comment = self.target(index)
+                if isinstance(action, a.Tap) and action.hasty:
+                    keys["waitToSettleTimeoutMs"] = 0
+                return [command(_WIDGET_TAPS[type(action)], short(keys), comment)]
+            case a.SetText(text=text) if typed_by_maestro(text) == text:
+                keys, comment = self.target(index, is_field=True)
+                typing = command("inputText", literal(text, self._secrets))
+                return [command("tapOn", short(keys), comment), *self._erase(index), typing]
+            case a.TypeText(text) if typed_by_maestro(text) == text:
+                return [command("inputText", literal(text, self._secrets))]
+            case a.TapPoint(x, y, style):
+                size = self._size(index)
+                return [command(_TAPS[style], {"point": in_percent(x, y, size)}, write_pixels(size, x, y))]
+            case a.Swipe(x1, y1, x2, y2, duration_ms):
+                size = self._size(index)
+                keys = {"start": in_percent(x1, y1, size), "end": in_percent(x2, y2, size), "duration": duration_ms}
+                return [command("swipe", keys, write_pixels(size, x1, y1, x2, y2))]
+            case a.HideKeyboard() if is_up(self.steps[:index]):
+                return [command("hideKeyboard")]
+        return _plain(action, self._secrets)
+
+    def _erase(self, index: int) -> list[str]:
+        """Maestro taps the middle of a field and erases backwards, so a long text takes several rounds."""
+        step = self.steps[index]
         assert step.before is not None and step.position is not None
-        return _on_widget(step, step.before, step.position, secrets)
-    in_maestro = _in_maestro(step.action, secrets) if step.fidelity is Fidelity.FAITHFUL else None
-    if in_maestro:
-        return in_maestro
-    keys = _extension_keys(step, secrets)
-    return [command("droidsweep", keys if len(keys) > 1 else step.action.kind)]
+        field = step.before[step.position]
+        per_round = max(1, (field.right - field.left) * _LETTERS_ACROSS // (2 * min(self._size(index))))
+        rounds = min(len(field.text) // per_round, _MOST_ERASURES)
+        again = f"- repeat: {{times: {rounds}, commands: [tapOn: {{focused: true}}, eraseText: {len(field.text)}]}}"
+        return [command("eraseText", len(field.text))] * bool(field.text) + [f"{again}  {FOR_MAESTRO}"] * bool(rounds)
+
+    def _close_keyboard(self, index: int) -> list[str]:
+        """Left open after this step, it would cover widgets and take the next Back."""
+        step = self.steps[index]
+        following = next((later.action for later in self.steps[index + 1 : index + 2]), None)
+        goes_on = isinstance(following, a.TypeText | a.EraseText | a.HideKeyboard | a.PressKey)
+        before_back = following == a.PressKey("back")
+        if (field := focused_field(step.after.tree)) is None or (goes_on and not before_back):
+            return []
+        if isinstance(step.action, a.SetText) and step.action.text.isascii() and field == step.position:
+            return [_HIDE_KEYBOARD]
+        may_open = isinstance(step.action, (*TYPING, a.PressKey)) or taps_a_field(step)
+        return [_HIDE_IF_UP] if may_open or before_back or field != focused_field(step.before) else []
+
+    def _size(self, index: int) -> Size:
+        """The screen's, as the last full window shows it. A dialog with none behind it is taken to be centred."""
+        if root := full_window(self.steps[:index]):
+            return max(1, root.right), max(1, root.bottom)
+        roots = [step.after.tree[0] for step in self.steps if step.after.tree]
+        return max([1, *(root.left + root.right for root in roots)]), max([1, *(r.top + r.bottom for r in roots)])
 
 
-def _on_widget(step: Step, tree: Tree, position: int, secrets: Mapping[str, str]) -> list[str]:
-    action, target = step.action, Target.of(tree, position)
-    keys = name_widget(tree, position, secrets, by_content=type(action) in _WIDGET_TAPS)
-    if isinstance(action, a.Tap) and action.hasty:
-        return [command("tapOn", {**keys, "waitToSettleTimeoutMs": 0}, write_comment(target, secrets))]
-    if step.fidelity is Fidelity.FAITHFUL and type(action) in _WIDGET_TAPS:
-        return [command(_WIDGET_TAPS[type(action)], _short(keys), write_comment(target, secrets))]
-    if step.fidelity is Fidelity.FAITHFUL and isinstance(action, a.SetText):
-        erase = [command("eraseText", len(tree[position].text))] if tree[position].text else []
-        tap = command("tapOn", _short(keys), write_comment(target, secrets, is_field=True))
-        return [tap, *erase, command("inputText", literal(action.text, secrets))]
-    extension = _extension_keys(step, secrets) | {"target": _short(keys)}
-    return [command("droidsweep", extension, write_comment(target, secrets))]
-
-
-def _in_maestro(action: Action, secrets: Mapping[str, str]) -> list[str] | None:
+def _plain(action: Action, secrets: Mapping[str, str]) -> list[str] | None:
     match action:
-        case a.TapPoint(x, y, style):
-            return [command(_TAPS[style], {"point": f"{x},{y}"})]
-        case a.Swipe(x1, y1, x2, y2, duration_ms):
-            return [command("swipe", {"start": f"{x1},{y1}", "end": f"{x2},{y2}", "duration": duration_ms})]
-        case a.TypeText(text):
-            return [command("inputText", literal(text, secrets))]
         case a.EraseText(count):
             return [command("eraseText", count)]
         case a.PressKey("back"):
             return [command("back")]
-        case a.PressKey(key) if key in _KEY_NAMES:
+        case a.PressKey(key) if key in _KEY_NAMES and key != "tab":  # Maestro's Tab is a space
             return [command("pressKey", _KEY_NAMES[key])]
-        case a.HideKeyboard():
-            return [command("hideKeyboard")]
         case a.Rotate(orientation):
             return [command("setOrientation", _ORIENTATION_NAMES[orientation])]
         case a.OpenLink(url):
@@ -118,7 +178,3 @@ def _extension_keys(step: Step, secrets: Mapping[str, str]) -> dict[str, object]
     if step.fidelity is Fidelity.APPROXIMATE:
         keys["approximate"] = True
     return keys
-
-
-def _short(keys: Keys) -> object:
-    return keys["text"] if list(keys) == ["text"] else keys

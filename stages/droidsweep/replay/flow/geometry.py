@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from droidsweep.device.port import Profile
 from droidsweep.gui.actions import Direction
 from droidsweep.gui.trace import Step
+from droidsweep.gui.tree import Widget
 from droidsweep.replay.flow.fields import Fields
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
+Size = tuple[int, int]  # width, height
 
 DIRECTIONS: dict[str, Direction] = {"UP": "up", "DOWN": "down", "LEFT": "left", "RIGHT": "right"}
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -20,12 +22,15 @@ class Point:
     x: int
     y: int
     percent: bool = False
+    recorded_on: Size | None = None  # the screen that these pixels are of; on another they are scaled
 
     def within(self, box: Box) -> tuple[int, int]:
         left, top, right, bottom = box
+        width, height = right - left, bottom - top
+        if (size := self.recorded_on) and size[0] != width and size[1] != height:
+            return left + self.x * width // size[0], top + self.y * height // size[1]
         if not self.percent:
             return left + self.x, top + self.y
-        width, height = right - left, bottom - top
         return left + min(width * self.x // 100, width - 1), top + min(height * self.y // 100, height - 1)
 
 
@@ -47,6 +52,11 @@ def read_point(fields: Fields, key: str) -> Point:
     raise fields[key].error(f'`{key}` is `{fields[key]}`; write pixels as "120,400", or "50%,90%" up to 100%')
 
 
+def in_percent(x: int, y: int, size: Size) -> str:
+    """Maestro takes whole percents only, and does not scale pixels."""
+    return ",".join(f"{min(max(round(100 * at / whole), 0), 99)}%" for at, whole in zip((x, y), size, strict=True))
+
+
 def swipe_end(start: tuple[int, int], direction: Direction, screen: Box) -> tuple[int, int]:
     """The finger moves straight, to a tenth short of the screen's edge."""
     (x, y), (_, _, width, height) = start, screen
@@ -61,9 +71,14 @@ def is_near_center(point: tuple[int, int], swiping: Direction, screen: Box) -> b
     return share < 0.7 if swiping in ("up", "left") else share > 0.3
 
 
+def full_window(steps: Sequence[Step]) -> Widget | None:
+    """The root of the last window that was no dialog or menu."""
+    trees = (step.after.tree for step in reversed(steps))
+    return next((tree[0] for tree in trees if tree and not tree.floating), None)
+
+
 def screen_of(profile: Profile, steps: Sequence[Step]) -> Box:
     """An app may refuse to rotate, so its last full window says how the screen is turned."""
-    trees = (step.after.tree for step in reversed(steps))
-    root = next((tree[0] for tree in trees if tree and not tree.floating), None)
+    root = full_window(steps)
     turned = root is not None and root.right > profile.width
     return (0, 0, profile.height, profile.width) if turned else (0, 0, profile.width, profile.height)

@@ -7,6 +7,7 @@ from droidsweep.gui.actions import (
     Action,
     Direction,
     DoubleTap,
+    EraseText,
     Fidelity,
     LongTap,
     Scroll,
@@ -22,6 +23,7 @@ from droidsweep.replay.bind import bind, can_take, describe, describe_repair
 from droidsweep.replay.flow.commands import NO_TARGET, Drag, ScrollUntil, Touch
 from droidsweep.replay.flow.driver import Driver, Outcome
 from droidsweep.replay.flow.geometry import CENTER, OPPOSITE, Box, Point, is_near_center, swipe_end
+from droidsweep.replay.flow.keyboard import focused_field
 from droidsweep.replay.flow.recorded import find_recorded, find_successor
 from droidsweep.replay.flow.selector import Selector
 from droidsweep.replay.flow.variables import mask
@@ -53,6 +55,17 @@ def touch(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -
         driver.perform(TapPoint(x, y, style or "single"), settle=command.settle)
     if command.retry and driver.tree == before:
         driver.perform(TapPoint(x, y, style or "single"))
+
+
+def erase(driver: Driver, count: int) -> None:
+    """A tap leaves the cursor inside a long text. A count that covers the whole text also takes what is behind it."""
+    before, field = driver.tree, focused_field(driver.tree)
+    driver.perform(EraseText(count))
+    if not (before and driver.tree) or field is None or field != focused_field(driver.tree):
+        return
+    old, left = before[field].text, driver.tree[field].text
+    if left and len(old) <= count and old.endswith(left):
+        driver.perform(SetText(Target.of(driver.tree, field), ""), field)
 
 
 def drag(driver: Driver, command: Drag, timeout_ms: int) -> None:

@@ -7,11 +7,21 @@ from pathlib import Path
 
 from droidsweep.base.errors import BadInput
 from droidsweep.gui.actions import EraseText, SetText, TypeText
-from droidsweep.replay.flow.commands import MAX_REPEATS, MAX_STEPS, Block, Command, Condition, Do, Flow, Touch
+from droidsweep.replay.flow.commands import (
+    MAX_REPEATS,
+    MAX_STEPS,
+    Block,
+    Command,
+    Condition,
+    Do,
+    Flow,
+    LaunchApp,
+    Touch,
+)
 from droidsweep.replay.flow.document import Node, parse_documents, read_flow_file, shown
 from droidsweep.replay.flow.fields import Fields, unknown
 from droidsweep.replay.flow.readers import READERS, read_condition
-from droidsweep.replay.flow.recorded import FOR_MAESTRO, read_comment
+from droidsweep.replay.flow.recorded import FOR_MAESTRO, is_reproducer, read_comment
 from droidsweep.replay.flow.selector import COMMON_KEYS
 from droidsweep.replay.flow.variables import Outside, Scope
 
@@ -59,6 +69,7 @@ class _Context:
     app_id: str
     files: tuple[str, ...]  # those being read, outermost first
     depth: int
+    is_reproducer: bool = False
 
 
 class _Loader:
@@ -66,18 +77,21 @@ class _Loader:
         self.files = {Path(os.path.abspath(path)): None} if path else {}  # noqa: PTH100 (links keep their names)
         self._within = within
         self._documents = {os.path.realpath(path or _UNNAMED): parse_documents(text, path or _UNNAMED)}
+        self._reproducers = dict.fromkeys(self._documents, is_reproducer(text))
         self._values = 0
 
     def file(self, path: Path, context: _Context) -> tuple[Fields, tuple[Command, ...]]:
         head, body = self._parts(path)
         header = Fields(head, context.scope, "header", _HEADER_KEYS)
         header.scope = context.scope.with_values(header.table("env").texts())
-        inner = _Context(header.scope, header.text("appId"), (*context.files, os.path.realpath(path)), context.depth)
+        files = (*context.files, os.path.realpath(path))
+        inner = _Context(header.scope, header.text("appId"), files, context.depth, self._reproducers[files[-1]])
         return header, self._commands(body, inner)
 
     def _parts(self, path: Path) -> tuple[Node, list[Node]]:
         if (real := os.path.realpath(path)) not in self._documents:
-            self._documents[real] = parse_documents(read_flow_file(path), path)
+            text = read_flow_file(path)
+            self._documents[real], self._reproducers[real] = parse_documents(text, path), is_reproducer(text)
         match self._documents[real]:
             case [Node(value=dict()) as head, Node(value=list(commands)) as body] if commands:
                 self._values += head.size + body.size
@@ -94,9 +108,9 @@ class _Loader:
         commands: list[Command] = []
         field_at = None  # where in `commands` the tap on a recorded field stands
         for node in nodes:
-            command = self._command(node, context)
             if node.source_line.rstrip().endswith(f" {FOR_MAESTRO}"):
                 continue
+            command = self._command(node, context)
             if field_at is not None and (filled := _filled(commands[field_at:], command)):
                 commands[field_at:] = [filled]
                 field_at = None
@@ -114,6 +128,8 @@ class _Loader:
         if reader := READERS.get(name):
             fields = Fields(value, context.scope, name, (*reader.keys, *COMMON_KEYS), reader.short)
             operation = reader.read(fields)
+            if context.is_reproducer and isinstance(operation, Do | LaunchApp):
+                operation = replace(operation, is_exact=True)
             if "appId" in reader.keys:
                 app_id = fields.maybe_text("appId") or context.app_id
         else:

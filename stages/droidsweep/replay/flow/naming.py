@@ -14,7 +14,7 @@ Keys = dict[str, str | int | bool]
 
 
 def name_widget(tree: Tree, position: int, secrets: Mapping[str, str], *, by_content: bool) -> Keys:
-    """A selector's keys. `by_content` allows a text inside the widget, where a touch would reach the widget."""
+    """A selector's keys, if it has a name. `by_content` allows a text inside it, where a touch would reach it."""
     disabled = not tree[position].has(Flag.ENABLED)
     states = ((Flag.ENABLED, False),) if disabled else ()
     options = []
@@ -28,10 +28,7 @@ def name_widget(tree: Tree, position: int, secrets: Mapping[str, str], *, by_con
                 return keys
             if meant in matches:
                 options.append((len(matches), keys | {"index": in_reading_order(tree, matches).index(meant)}))
-    if options:
-        return min(options, key=lambda option: option[0])[1]
-    x, y = tree[position].center
-    return {"point": f"{x},{y}"}
+    return min(options, key=lambda option: option[0])[1] if options else {}
 
 
 def _descriptions(tree: Tree, position: int, secrets: Mapping[str, str]) -> Iterator[tuple[str | None, str | None]]:

@@ -26,6 +26,15 @@ GROUPS = {
     "storage": ("READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE"),
 }
 RUNTIME_PERMISSIONS = frozenset(f"android.permission.{name}" for group in GROUPS.values() for name in group)
+# The runtime permissions that Maestro has no name for. Its `all` covers them too.
+_UNNAMED = (
+    "ACCEPT_HANDOVER", "ACCESS_BACKGROUND_LOCATION", "ACCESS_MEDIA_LOCATION", "ACTIVITY_RECOGNITION",
+    "BLUETOOTH_ADVERTISE", "BODY_SENSORS", "BODY_SENSORS_BACKGROUND", "GET_ACCOUNTS", "NEARBY_WIFI_DEVICES",
+    "PROCESS_OUTGOING_CALLS", "READ_CALL_LOG", "READ_CELL_BROADCASTS", "READ_MEDIA_VISUAL_USER_SELECTED",
+    "READ_PHONE_NUMBERS", "READ_PHONE_STATE", "RECEIVE_MMS", "RECEIVE_WAP_PUSH", "USE_SIP", "UWB_RANGING",
+    "WRITE_CALL_LOG", "MANAGE_EXTERNAL_STORAGE",
+)  # fmt: skip
+_NAMES = {**GROUPS, "all": (*(name for group in GROUPS.values() for name in group), *_UNNAMED)}
 IOS_ONLY = ("faceid", "health", "homekit", "motion", "photos", "reminders", "siri", "speech", "userTracking")
 
 
@@ -33,8 +42,7 @@ def grants(named: Mapping[str, Policy], declared: Sequence[str]) -> dict[str, bo
     """For each declared permission that is named, whether to grant it. A single name overrides `all`."""
     wanted = {}
     for name in sorted(named, key=lambda name: name != "all"):
-        short = [p for group in GROUPS.values() for p in group] if name == "all" else GROUPS.get(name, ())
-        for permission in [f"android.permission.{p}" for p in short] or [name]:
+        for permission in [f"android.permission.{short}" for short in _NAMES.get(name, ())] or [name]:
             if permission in declared:
                 wanted[permission] = named[name] == "grant"
     return wanted

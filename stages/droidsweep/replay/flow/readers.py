@@ -11,7 +11,7 @@ from droidsweep.replay.flow import commands as c
 from droidsweep.replay.flow.fields import Fields, unknown
 from droidsweep.replay.flow.geometry import CENTER, DIRECTIONS, SWIPE_STARTS, read_point
 from droidsweep.replay.flow.permissions import GROUPS, IOS_ONLY, POLICIES, Policy
-from droidsweep.replay.flow.recorded import read_comment
+from droidsweep.replay.flow.recorded import read_comment, read_exact_point
 from droidsweep.replay.flow.selector import COMMON_KEYS, SELECTOR_KEYS, read_selector, required_selector, selector_in
 
 MAX_MILLISECONDS = 3_600_000
@@ -44,7 +44,7 @@ def read_condition(fields: Fields) -> c.Condition:
 
 
 def _tap(gesture: type[WidgetAction], fields: Fields) -> c.Operation:
-    point = read_point(fields, "point") if "point" in fields else None
+    point = read_exact_point(fields, "point") if "point" in fields else None
     recorded = read_comment(fields.node.source_line)
     target, settle = recorded[0] if recorded else c.NO_TARGET, fields.number(_SETTLE, 0, MAX_MILLISECONDS, 1) > 0
     return c.Touch(
@@ -66,7 +66,9 @@ def _launch(fields: Fields) -> c.Operation:
             permissions[name] = table.choice(name, POLICIES)
         elif name not in IOS_ONLY:
             raise unknown(table[name], "permission", name, ["all", *GROUPS])
-    return c.LaunchApp(fields.flag("clearState"), fields.flag("stopApp", True), permissions)
+    return c.LaunchApp(
+        fields.flag("clearState"), fields.flag("stopApp", True), None if table.node.value is None else permissions
+    )
 
 
 def _press_key(fields: Fields) -> c.Operation:
@@ -84,7 +86,7 @@ def _swipe(fields: Fields) -> c.Operation:
     if "start" in fields or "end" in fields:
         if "direction" in fields or "from" in fields:
             raise fields.node.error("`swipe` takes `start` and `end`, or a `direction`; remove one of the two")
-        return c.Drag(read_point(fields, "start"), read_point(fields, "end"), duration)
+        return c.Drag(read_exact_point(fields, "start"), read_exact_point(fields, "end"), duration)
     direction = fields.choice("direction", DIRECTIONS)
     if "from" not in fields:
         return c.Drag(SWIPE_STARTS[direction], direction, duration)
@@ -123,7 +125,7 @@ def _extension(any_action: Fields) -> c.Operation:
     }
     fidelity = Fidelity.APPROXIMATE if fields.flag("approximate") else Fidelity.FAITHFUL
     if not issubclass(kind, WidgetAction):
-        return c.Do(kind(**values), fidelity)
+        return c.Do(kind(**values), fidelity, is_exact=True)
     target = Fields(fields["target"], fields.scope, "target", (*SELECTOR_KEYS, "point"), "text")
     recorded = read_comment(fields.node.source_line)
     action = kind(recorded[0] if recorded else c.NO_TARGET, **values)

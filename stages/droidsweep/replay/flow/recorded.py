@@ -14,12 +14,44 @@ from droidsweep.gui.actions import Tap, Target, WidgetAction
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.bind import bind, can_take, find_renamed, is_in_menu
 from droidsweep.replay.flow.commands import NO_TARGET, Operation, Touch
+from droidsweep.replay.flow.fields import Fields
+from droidsweep.replay.flow.geometry import Point, Size, in_percent, read_point
 from droidsweep.replay.flow.variables import mask
 
 FOR_MAESTRO = "# for Maestro"  # on a command that our next action includes
+RECORDED = "# recorded"  # on a reproducer's first command
+_PIXELS = re.compile(r"\s# at ((?:-?[0-9]{1,6},-?[0-9]{1,6} ){1,2})of ([1-9][0-9]{0,5})x([1-9][0-9]{0,5})\s*$")
+# How the reproducers begin that were stored with no `RECORDED`. One that names no widget has no mark at all.
+_OPENING = re.compile(
+    r"(#.*\n)++appId: .*\n(properties:\n  droidsweep-seed: .*\n)?---\n- launchApp:\n    clearState: true\n"
+)
+_NAMED_TAP = re.compile(r"(tapOn|doubleTapOn|longPressOn):(?!\n    point: )")
 _WIDGET, _FIELD = "# was ", "# field was "  # the tap on a field and the typing after it are one `SetText`
 _COMMENT = re.compile(rf"\s({_WIDGET}|{_FIELD})(\[[^#\[]*\])\s*$")
 _MAX_LABEL = 60
+
+
+def is_reproducer(text: str) -> bool:
+    """Whether a sweep wrote the flow. Its commands then stand for the recorded actions, and for nothing else."""
+    lines = [line.rstrip() for line in text.split("\n") if not line.lstrip().startswith("#")]
+    if any(line.endswith(f" {RECORDED}") or read_comment(line) for line in lines):
+        return True
+    return bool(_OPENING.match(text)) and not _NAMED_TAP.search(text)
+
+
+def write_pixels(size: Size, *coordinates: int) -> str:
+    points = (f"{x},{y}" for x, y in zip(coordinates[::2], coordinates[1::2], strict=True))
+    return f"# at {' '.join(points)} of {size[0]}x{size[1]}"
+
+
+def read_exact_point(fields: Fields, key: str) -> Point:
+    """The pixel that the command's comment records, unless the point has been edited since."""
+    if found := _PIXELS.search(fields.node.source_line[-100:]):
+        size = int(found[2]), int(found[3])
+        x, y = map(int, found[1].split()[-1 if key == "end" else 0].split(","))
+        if in_percent(x, y, size) == fields.text(key):
+            return Point(x, y, recorded_on=size)
+    return read_point(fields, key)
 
 
 def write_comment(target: Target, secrets: Mapping[str, str], *, is_field: bool = False) -> str:
@@ -88,8 +120,7 @@ def _named(touch: Touch, tree: Tree) -> list[int]:
     if touch.selector:
         position = touch.selector.find(tree)
         return [] if position is None else [position, *tree.ancestors(position)]
-    center = (touch.point.x, touch.point.y) if touch.point else None
-    return [position for position, widget in enumerate(tree) if widget.center == center]
+    return [position for position in range(len(tree)) if Target.of(tree, position).path == touch.action.target.path]
 
 
 def _abridged(target: Target, secrets: Mapping[str, str]) -> Target:

@@ -1,18 +1,18 @@
 """Runs a flow on a session."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.signature import signature_of
-from droidsweep.gui.actions import ClearState, Hold, Launch, SetPermission, Stop
+from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.replay.flow import commands as c
-from droidsweep.replay.flow import gestures
+from droidsweep.replay.flow import gestures, keyboard
 from droidsweep.replay.flow.commands import Command, Flow
 from droidsweep.replay.flow.driver import LOOKUP_MS, OPTIONAL_LOOKUP_MS, Driver, Halt, Outcome
-from droidsweep.replay.flow.permissions import grants
+from droidsweep.replay.flow.permissions import Policy, grants
 from droidsweep.replay.flow.recorded import opened_a_submenu
 from droidsweep.replay.flow.variables import mask
 from droidsweep.replay.session import Session
@@ -41,18 +41,19 @@ class FlowEnding:
 @dataclass(frozen=True)
 class FlowResult(FlowEnding):
     trace: Trace
+    repaired: Mapping[int, range] = field(default_factory=dict)  # by line, the steps that a repaired command took
 
 
 def run_flow(session: Session, flow: Flow) -> FlowResult:
     """Runs the flow as a trace of its own, on a freshly wiped app."""
     _refuse_the_impossible(session, flow)
     usual = session.env
-    launch = _leading_launch(flow.commands)
-    policy = launch.permissions.get("all", usual.permissions) if launch else usual.permissions
+    policy = _policy_at_reset(flow, usual.permissions)
+    runner = _Runner(session, flow, is_fresh=True)
     session.env = replace(usual, permissions=policy, seed=usual.seed if flow.seed is None else flow.seed)
     try:
         session.begin(_held_sites(flow))
-        ending = _Runner(session, flow, is_fresh=True).run()
+        ending = runner.run()
     finally:
         session.env = usual
     if not any(step.after.tree for step in session.steps):
@@ -61,7 +62,8 @@ def run_flow(session: Session, flow: Flow) -> FlowResult:
         end_reason = EndReason.FAILURE if ending.outcome is Outcome.CRASHED else EndReason.NEVER_STARTED
     else:
         end_reason = _END_REASONS[ending.outcome]
-    return FlowResult(ending.outcome, ending.command, ending.reason, ending.repairs, session.end(end_reason))
+    trace = session.end(end_reason)
+    return FlowResult(ending.outcome, ending.command, ending.reason, ending.repairs, trace, runner.repaired)
 
 
 def run_commands(session: Session, flow: Flow) -> FlowEnding:
@@ -70,9 +72,19 @@ def run_commands(session: Session, flow: Flow) -> FlowEnding:
     return _Runner(session, flow, is_fresh=False).run()
 
 
+def _policy_at_reset(flow: Flow, usual: Policy) -> Policy:
+    """A reproducer names the policy that it was recorded under. Maestro's `deny` only revokes, which is our `ask`."""
+    launch = _leading_launch(flow.commands)
+    if launch is None or launch.permissions is None:
+        return "grant" if launch and launch.is_exact else usual
+    if list(launch.permissions) == ["all"] and launch.permissions["all"] != "grant":
+        return launch.permissions["all"] if launch.is_exact else "ask"
+    return "grant"  # and `_Runner` takes back the rest
+
+
 def _held_sites(flow: Flow) -> list[str]:
     operations = (command.operation for command in c.reachable(flow.commands))
-    return [do.action.site for do in operations if isinstance(do, c.Do) and isinstance(do.action, Hold)]
+    return [do.action.site for do in operations if isinstance(do, c.Do) and isinstance(do.action, a.Hold)]
 
 
 def _refuse_the_impossible(session: Session, flow: Flow) -> None:
@@ -97,7 +109,7 @@ def _leading_launch(commands: Sequence[Command]) -> c.LaunchApp | None:
                 return launch
             case c.Block(inner, condition, 1) if condition == c.Condition():
                 return _leading_launch(inner)
-            case c.Do(Stop() | ClearState()):
+            case c.Do(a.Stop() | a.ClearState()):
                 continue
         break
     return None
@@ -112,6 +124,9 @@ class _Runner:
         self._before_launch = _leading_launch(flow.commands) is not None
         self._repairs: list[str] = []
         self._steps = 0
+        self._usual = session.env.permissions
+        self._is_wiped = False  # and no permission has been set since
+        self.repaired: dict[int, range] = {}
 
     def run(self) -> FlowEnding:
         try:
@@ -132,22 +147,31 @@ class _Runner:
     def _run_all(self, commands: Sequence[Command]) -> None:
         for command, following in zip_longest(commands, commands[1:]):
             self._steps += 1
-            if following and opened_a_submenu(command.operation, following.operation, self._driver.tree):
-                self._repairs.append(f"line {command.line}: left out, since its submenu is now part of the menu")
-                continue
+            first, repairs = len(self._session.steps), len(self._repairs)
             try:
-                self._run(command)
+                if following and opened_a_submenu(command.operation, following.operation, self._driver.tree):
+                    self._repairs.append(f"line {command.line}: left out, since its submenu is now part of the menu")
+                else:
+                    self._run(command)
             except Halt as halt:
                 halt.command = halt.command or command
                 if not command.optional or halt.outcome is Outcome.CRASHED or self._steps > c.MAX_STEPS:
                     raise
+            finally:
+                is_own = commands is self._flow.commands and isinstance(command.operation, c.Touch)
+                if is_own and len(self._repairs) > repairs:
+                    self.repaired[command.line] = range(first, len(self._session.steps))
 
     def _run(self, command: Command) -> None:
         driver = self._driver
         timeout_ms = OPTIONAL_LOOKUP_MS if command.optional else LOOKUP_MS
         match command.operation:
-            case c.Do(action, fidelity) if not self._before_launch:
+            case c.Do() if self._before_launch:
+                pass
+            case c.Do(action, fidelity, is_exact=True):
                 driver.perform(action, fidelity=fidelity)
+            case c.Do(action):
+                self._as_maestro(action)
             case c.Touch() as touch:
                 repairs: list[str] = []
                 try:
@@ -161,36 +185,65 @@ class _Runner:
             case c.LaunchApp() as launch:
                 self._launch(launch)
             case c.Expect(condition, limit_ms):
-                if problem := self._unmet(condition, LOOKUP_MS if limit_ms is None else limit_ms):
+                if problem := self._unmet(condition, timeout_ms if limit_ms is None else limit_ms):
                     raise driver.halt(Outcome.ASSERTION_FAILED, problem)
             case c.AwaitStill(limit_ms):
                 self._await_still(limit_ms)
             case c.Block() as block:
                 self._repeat(block)
 
+    def _as_maestro(self, action: a.Action) -> None:
+        driver = self._driver
+        match action:
+            case a.PressKey("back") if keyboard.is_up(self._session.steps):
+                action = a.HideKeyboard()
+            case a.PressKey("tab"):
+                action = a.TypeText(" ")
+            case a.TypeText(text):
+                action = a.TypeText(keyboard.typed_by_maestro(text))
+            case a.ClearState():
+                self._is_wiped = True
+            case a.OpenLink() if self._is_wiped:
+                self._set_permissions(self._changes({}))
+        if isinstance(action, a.EraseText):
+            gestures.erase(driver, action.count)
+        else:
+            driver.perform(action)
+
     def _launch(self, launch: c.LaunchApp) -> None:
         is_leading, self._before_launch = self._before_launch, False
-        if is_leading and not self._is_fresh:
+        named = launch.permissions
+        if is_leading and (not self._is_fresh or named is None or list(named) == ["all"]):
             return
-        if launch.clear_state and not is_leading:
-            self._driver.perform(ClearState())
-        changed = self._set_permissions(launch)
-        if is_leading and not changed:
+        if named is None:  # Maestro grants all; a run that was told to `ask` or `deny` keeps to that
+            named = {"all": "grant"} if self._usual == "grant" and not launch.is_exact else {}
+        self._is_wiped |= is_leading or (launch.clear_state and not launch.is_exact)
+        if is_leading and not self._changes(named):
+            self._is_wiped = False
             return
-        if launch.stop and not isinstance(self._session.steps[-1].action, Stop | ClearState):
-            self._driver.perform(Stop())
-        self._driver.perform(Launch())
+        if is_leading or launch.clear_state:  # the app's first start must already be under these permissions
+            self._driver.perform(a.ClearState())
+        elif launch.stop and not isinstance(self._session.steps[-1].action, a.Stop | a.ClearState):
+            self._driver.perform(a.Stop())
+        self._set_permissions(self._changes(named))
+        self._driver.perform(a.Launch())
 
-    def _set_permissions(self, launch: c.LaunchApp) -> bool:
-        """Returns whether any had to change."""
-        actions = (step.action for step in self._session.steps)
-        granted = {action.permission: action.granted for action in actions if isinstance(action, SetPermission)}
+    def _changes(self, named: Mapping[str, Policy]) -> dict[str, bool]:
+        """A wiped app holds no permission. One that is not held may since have been granted at a prompt."""
+        held: dict[str, bool] = {}
+        for step in self._session.steps:
+            if isinstance(step.action, a.SetPermission):
+                held[step.action.permission] = step.action.granted
+            elif isinstance(step.action, a.ClearState):
+                held.clear()
         at_reset = self._session.env.permissions == "grant"
-        wanted = grants(launch.permissions, self._session.app.permissions)
-        changes = {name: grant for name, grant in wanted.items() if granted.get(name, at_reset) != grant}
+        wanted = grants({"all": "ask", **named} if self._is_wiped else named, self._session.app.permissions)
+        return {name: grant for name, grant in wanted.items() if not (grant and held.get(name, at_reset))}
+
+    def _set_permissions(self, changes: Mapping[str, bool]) -> None:
+        self._is_wiped = False
         for name, grant in changes.items():
-            self._driver.perform(SetPermission(name, grant))
-        return bool(changes)
+            self._driver.perform(a.SetPermission(name, grant))
 
     def _unmet(self, condition: c.Condition, timeout_ms: int) -> str | None:
         driver, wanted, unwanted = self._driver, condition.visible, condition.not_visible

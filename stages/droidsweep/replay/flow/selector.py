@@ -80,7 +80,7 @@ def read_selector(node: Node, scope: Scope, owner: str) -> Selector:
 
 
 def required_selector(fields: Fields) -> Selector:
-    if (selector := selector_in(fields)) is None:
+    if (selector := selector_in(fields)) is None or selector in (Selector(text=""), Selector(id="")):
         raise fields.node.error(f"`{fields.owner}` names no widget; give its text or `id:`, and quote a leading #")
     return selector
 
@@ -140,6 +140,6 @@ def _compiled(pattern: str) -> "regex.Pattern[str]":
     # Java's \Q...\E is the one common form that this engine lacks.
     plain = regex.sub(r"(?s)\\Q(.*?)(?:\\E|\Z)|\\.", lambda m: m[0] if m[1] is None else regex.escape(m[1]), pattern)
     try:
-        return regex.compile(plain, options)
+        return regex.compile(f"(?V1-f){plain}", options)  # version 1 has Java's nested sets, and &&
     except (regex.error, RecursionError, ValueError, KeyError):
         return regex.compile(regex.escape(pattern), options)

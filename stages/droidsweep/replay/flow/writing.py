@@ -17,6 +17,10 @@ def command(name: str, value: object = None, comment: str = "") -> str:
     return f"- {name}: {scalar(value)}{note}"
 
 
+def short(selector: Mapping[str, object]) -> object:
+    return selector["text"] if list(selector) == ["text"] else selector
+
+
 def comment_lines(text: str) -> list[str]:
     return ["# " + "".join(c if c.isprintable() else " " for c in line).rstrip() for line in text.splitlines()]
 
