@@ -5,14 +5,14 @@ import pytest
 from droidsweep.appdoctor import slicing
 from droidsweep.appdoctor.data_loss import LossSymptom, losses
 from droidsweep.appdoctor.diagnosis import Report, diagnose
-from droidsweep.appdoctor.loss_groups import Sighting, grouped
+from droidsweep.appdoctor.loss_groups import Inherited, Sighting, grouped
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Target
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.replay.flow import Outcome, load_flow, run_flow
 from tests.support.fake_device import act, fake_session
-from tests.support.trees import button, checkbox, dialog, field, label, lay_out, listing, node, row, tree
+from tests.support.trees import button, checkbox, column, dialog, field, label, lay_out, listing, node, row, tree
 
 ROUND_TRIP = (a.Rotate("landscape"), a.Rotate("portrait"))
 ENTRY = a.Tap(Target("android.widget.Button", "", "", ()))
@@ -75,6 +75,9 @@ NO_LOSSES = {
     "saved into a list": lambda: lost(form(""), form("Tea"), form("", label("Tea"))),
     "a password": lambda: lost(*(form(text, flags=Flag.PASSWORD) for text in ("", "•••", ""))),
     "reformatted": lambda: lost(form(""), form("1,5"), form("1.50")),
+    "written another way": lambda: lost(form("20.50"), form("20.5"), form("20.50")),
+    "saved, and written another way": lambda: lost(form(""), form("20.50"), form("", label("20.5 kg"))),
+    "the greeting of the first launch": lambda: lost(CONFIRMING, CONFIRMING, form("")),
     "not the user's": lambda: lost(form(""), form("Tea"), form(""), entry=a.Wait(1000)),
     "out of sight": lambda: lost(scrolling(field("")), scrolling(field("Tea")), scrolling(label("Top"))),
     "a preview": lambda: lost(form(""), form("Tea"), tree(node("android.webkit.WebView"))),
@@ -122,20 +125,82 @@ def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, d
     assert run_flow(fake_session(fixed=True), flow).outcome is Outcome.PASSED
 
 
-def groups_of(*cases, known=()):
-    sightings = [Sighting(f"t{number}", loss) for number, case in enumerate(cases) for loss in lost(*case)]
-    return list(grouped(sightings, known))
+def groups_of(*cases, inherited=(), **how):
+    """The traces are named t0, t1 and so on."""
+    sightings = [Sighting(f"t{number}", loss) for number, case in enumerate(cases) for loss in lost(*case, **how)]
+    return list(grouped(sightings, inherited))
 
 
 def asked(title):
     return form(""), popup(label(title), button("Cancel"), button("OK")), form("")
 
 
-def test_dialogs_with_nothing_entered_are_one_finding_apart_from_typed_text():
-    dialogs, text = groups_of(asked("Delete it?"), asked("Quit?"), asked("Sure?"), (form(""), form("Tea"), form("")))
-    assert dialogs.title.endswith("lost on rotation, and 2 more like it")
-    assert all(word in dialogs.title + dialogs.remark for word in ("Delete it?", "Quit?", "Sure?"))
-    assert (text.title, text.remark) == ('Text typed into "Name" in Main is lost on rotation', "")
+def test_each_lost_dialog_is_a_finding_and_minor_with_no_input_in_it():
+    groups = groups_of(asked("Delete it?"), asked("Quit?"), (form(""), form("Tea"), form("")))
+    assert len({group.finding for group in groups}) == 3
+    assert [group.sightings[0].loss.severity for group in groups] == ["minor", "minor", "major"]
+
+
+def renaming(text):
+    return popup(label("Rename"), field(text, id="new"), button("Cancel"), button("OK", enabled=bool(text)))
+
+
+def test_a_dialog_and_the_text_in_it_are_one_major_finding():
+    empty, closed, wiped = (
+        (form(""), renaming(""), form("")),
+        *((renaming(""), renaming("Tea"), after) for after in (form(""), renaming(""))),
+    )
+    (group,) = groups_of(empty, closed, wiped)
+    assert {loss.severity for _, loss in group.sightings} == {"major"}
+    assert [group.finding] * 3 == [groups_of(case)[0].finding for case in (empty, closed, wiped)]
+
+
+def test_a_choice_in_a_dialog_is_input():
+    before, chosen = (popup(label("Days"), checkbox("Monday", checked), button("OK")) for checked in (False, True))
+    assert [loss.severity for loss in lost(before, chosen, form(""))] == ["major"]
+
+
+def page(name):
+    return [
+        tree(column(field(text, id="name", hint="Name"), *[field(id="more")] * (name == "shop"), id=name))
+        for text in ("", "Tea", "")
+    ]
+
+
+def test_fields_with_one_id_on_two_pages_of_an_activity_are_two_findings():
+    assert len({group.finding for group in groups_of(page("shop"), page("owner"))}) == 2
+
+
+def test_an_inherited_id_stays_with_the_loss_that_its_replay_shows():
+    (shop,) = lost(*page("shop"))
+    groups = groups_of(page("owner"), page("shop"), inherited=[Inherited(shop.key, shop.title, "", "t1")])
+    assert {group.sightings[0].trace: group.finding == shop.key for group in groups} == {"t0": False, "t1": True}
+
+
+def test_an_inherited_finding_keeps_the_losses_that_it_names_and_hides_no_other():
+    evidence = 'It was gone afterwards. Lost too, but not replayed: the dialog "Quit. Sure?" in Main. With real input.'
+    old = Inherited("old", 'The dialog "Delete it?" in Main is lost on rotation, and 1 more like it', evidence, None)
+    kept, new = groups_of(asked("Delete it?"), asked("Quit. Sure?"), asked("Pay?"), inherited=[old])
+    assert (kept.finding, kept.title, kept.others) == ("old", old.title, ['the dialog "Quit. Sure?" in Main'])
+    assert new.finding != "old" and "Pay?" in new.title
+
+
+def test_a_field_that_is_newly_lost_does_not_join_the_known_finding_of_its_form():
+    (known,) = groups_of((form(""), form("Tea"), form("")))
+    empty = form("", checkbox("Sync"))
+    old = Inherited(known.finding, known.title, "", None)
+    groups = groups_of((empty, form("Tea", checkbox("Sync", True)), empty), inherited=[old])
+    assert [(group.finding == known.finding, group.title[:9]) for group in groups] == [
+        (True, "Text type"),
+        (False, "The check"),
+    ]
+
+
+def test_a_loss_to_rotation_does_not_take_the_id_of_one_to_process_death():
+    case = form(""), form("Tea"), form("")
+    (known,) = groups_of(case, by=[a.ProcessDeath()])
+    (group,) = groups_of(case, inherited=[Inherited(known.finding, known.title, "", None)])
+    assert group.finding != known.finding
 
 
 def test_a_form_is_one_finding_and_its_text_stands_for_it():
@@ -147,10 +212,3 @@ def test_a_form_is_one_finding_and_its_text_stands_for_it():
 def test_a_field_is_one_finding_in_every_language():
     cases = [[tree(field(text, hint=hint)) for text in ("", "Tea", "")] for hint in ("Name", "Nom")]
     assert len(groups_of(*cases)) == 1
-
-
-@pytest.mark.parametrize("title", ["Quit?", "Sure?"])
-def test_the_member_that_history_knows_stands_for_its_group(title):
-    key = lost(*asked(title))[0].key
-    (group,) = groups_of(asked("Quit?"), asked("Sure?"), known={key})
-    assert group.sightings[0].loss.key == key

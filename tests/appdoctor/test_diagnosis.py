@@ -19,7 +19,7 @@ from droidsweep.replay.play import play
 from droidsweep.replay.symptom import Crash as CrashSymptom
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
-from tests.support.trees import PACKAGE, button, column, dialog, field, find, label
+from tests.support.trees import PACKAGE, button, column, dialog, field, find, label, listing
 
 
 def reports_of(traces):
@@ -219,9 +219,10 @@ def test_past_the_grace_one_crash_is_confirmed_and_the_others_are_still_listed(g
     session = fake_session(meter=Meter(Budget(0, "ev")))
     first, *others = diagnose(session, reports, grace=grace)
     assert first.verdict == "verified"
-    assert {(d.verdict, d.tries > 0) for d in others} <= {("verified", True), ("likely-bug", False)}
-    assert session.meter.events <= max(grace * 1.1, alone.meter.events)
-    assert grace or not any(d.tries for d in others)
+    assert {(d.verdict, d.hits) for d in others} <= {("verified", 3), ("likely-bug", 1)}
+    single_runs = sum(d.steps + 1 for d in others if d.verdict == "likely-bug")
+    assert session.meter.events - single_runs <= max(grace * 1.1, alone.meter.events)
+    assert grace or {d.tries for d in others} == {1}
 
 
 def test_retries_of_what_never_shows_do_not_starve_the_next_crash():
@@ -230,14 +231,63 @@ def test_retries_of_what_never_shows_do_not_starve_the_next_crash():
     phantom = replace(crash, symptom=CrashSymptom("another", PACKAGE), traces=[brief])
     session = fake_session(meter=Meter(Budget(150, "ev")))
     diagnoses = diagnose(session, [crash, phantom, crash], retries=100, grace=0)
-    assert [diagnosis.verdict for diagnosis in diagnoses] == ["verified", "pruned", "verified"]
+    assert [diagnosis.verdict for diagnosis in diagnoses] == ["verified", "likely-bug", "verified"]
+    assert "the budget left no time" in diagnoses[1].evidence
 
 
-def test_past_the_grace_a_report_that_is_no_crash_is_left_out():
+def test_past_the_grace_only_a_report_that_can_wait_is_left_out():
     class Other(CrashSymptom):
         pass
 
     (crash,) = reports_of([wandering_export(fake_session())])
     other = replace(crash, symptom=Other(crash.symptom.key, PACKAGE))
-    diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), [other, other, crash], grace=0)
-    assert [d and d.verdict for d in diagnoses] == ["verified", None, "verified"]
+    reports = [replace(other, can_wait=True), other, other, crash]
+    diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), reports, grace=0)
+    assert [d and d.verdict for d in diagnoses] == [None, "verified", "likely-bug", "verified"]
+
+
+class LongMenu(ScriptedApp):
+    """A real long press opens a menu that shows one item at a time. A direct call shows them all."""
+
+    def __init__(self, data, items):
+        super().__init__(data)
+        self.items, self.first, self.is_direct = items, None, False
+
+    def render(self):
+        if self.first is None:
+            return column(label("Task", on_long_tap=partial(setattr, self, "first", 0)))
+        if self.is_direct:
+            return dialog(label("Edit"), label("Delete", on_tap=self.delete))
+        item = self.items[self.first]
+        return dialog(listing(label(item, on_tap=self.delete if item == "Delete" else None), on_scroll=self.scroll))
+
+    def scroll(self, direction):
+        self.first = min(self.first + 1, len(self.items) - 1)
+
+    def delete(self):
+        raise Crash("java.lang.IllegalStateException", "MainActivity.delete")
+
+
+class TellsTheApp(FakeDevice):
+    def perform(self, action, fidelity, *, settle=True):
+        self.task.is_direct |= fidelity is Fidelity.APPROXIMATE
+        return super().perform(action, fidelity, settle=settle)
+
+
+@pytest.mark.parametrize(
+    ("items", "verdict", "steps"), [(["Edit", "Times", "Delete"], "verified", 4), (["Edit", "Times"], "likely-bug", 2)]
+)
+def test_real_input_scrolls_to_its_widget_and_proves_nothing_if_it_finds_none(items, verdict, steps):
+    session = fake_session()
+    session.device = TellsTheApp(partial(LongMenu, items=items))
+    session.begin()
+    session.perform(BoundAction(a.LongTap(Target.of(session.current.tree, 1)), 1), Fidelity.APPROXIMATE)
+    act(session, a.Tap, "Delete")
+    (diagnosis,) = diagnose(session, reports_of([session.end(EndReason.FAILURE)]))
+    assert (diagnosis.verdict, diagnosis.steps, diagnosis.hits > 0) == (verdict, steps, True)
+
+
+def test_a_crash_is_not_pruned_by_replays_that_never_reach_its_last_step():
+    reports = reports_of([wandering_export(fake_session())])
+    (diagnosis,) = diagnose(fake_session(Form, crashes=lambda *_: False), reports)
+    assert diagnosis.verdict == "likely-bug" and "none of 6 replays reached its last step" in diagnosis.evidence

@@ -12,10 +12,12 @@ from typing import Self
 from droidsweep.appdoctor import screens
 from droidsweep.appdoctor.values import Name, Value, name_in_words, values
 from droidsweep.gui import actions as a
+from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.trace import Step, Trace
-from droidsweep.gui.tree import Flag, Tree
+from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.replay.flow.assertions import assert_shown
 from droidsweep.replay.inputs import is_ours
+from droidsweep.replay.symptom import Severity
 
 DISTURBANCES = (a.Rotate, a.Relaunch, a.ProcessDeath, a.Kill)
 _ENTRIES = (a.WidgetAction, a.TapPoint, a.TypeText, a.EraseText)
@@ -43,15 +45,25 @@ _WHAT_WAS_DONE = {
 
 @dataclass(frozen=True)
 class Loss:
-    key: str  # one for each widget, whatever the cause and the data
+    key: str  # finds it in a replay: one for each widget, whatever the cause and the data
+    holder: str  # the field, or the dialog with all that is in it; also differs between the pages of one activity
     seq: int  # of the step after which it was gone
     cause: Cause
     title: str
     evidence: str
     assertion: str  # a flow command that held before, and fails now
     what: str  # the start of the title
-    kin: str  # the same for losses that one mend would probably cure; see `loss_groups`
+    place: str  # the same for one widget in every language
     worth: int  # of what was lost: 2 for typed text, 1 for a choice, 0 for a dialog with nothing entered
+
+    @property
+    def finding(self) -> str:
+        """What survives a rebuilt screen and not a process death is another bug, with another cure."""
+        return screens.digest(self.holder, "death") if self.cause is Cause.PROCESS_DEATH else self.holder
+
+    @property
+    def severity(self) -> Severity:
+        return "major" if self.worth else "minor"
 
 
 @dataclass(frozen=True)
@@ -59,11 +71,12 @@ class LossSymptom:
     key: str
     cause: Cause
     remark: str = ""  # added to the evidence
+    of_input: bool = False  # an empty dialog does not show it
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str, *, of_input: bool = False) -> Self:
         key, cause, *remark = text.split(maxsplit=2)
-        return cls(key, Cause(int(cause)), *remark)
+        return cls(key, Cause(int(cause)), "".join(remark), of_input)
 
     def shown_at(self, trace: Trace) -> int | None:
         return next((loss.seq for loss in self._in(trace)), None)
@@ -74,8 +87,12 @@ class LossSymptom:
     def evidence(self, trace: Trace) -> str:
         return next((f"{loss.evidence} {self.remark}".strip() for loss in self._in(trace)), "")
 
+    def severity(self, trace: Trace) -> Severity:
+        return next((loss.severity for loss in self._in(trace)), "major")
+
     def _in(self, trace: Trace) -> Iterator[Loss]:
-        return (loss for loss in losses(trace) if (loss.key, loss.cause) == (self.key, self.cause))
+        same = (loss for loss in losses(trace) if (loss.key, loss.cause) == (self.key, self.cause))
+        return (loss for loss in same if loss.worth or not self.of_input)
 
 
 def losses(trace: Trace) -> Iterator[Loss]:
@@ -129,7 +146,7 @@ class _Comparison:
 
     def _is_lost(self, name: Name, value: Value) -> bool:
         now = values(self.after).get(name)
-        if (now and now.held == value.held) or not (value.held or name.kind == "check"):
+        if (now and _is_same(now.held, value.held)) or not (value.held or name.kind == "check"):
             return False
         if not (earlier := self._replaced_by_user(name, value)):
             return False
@@ -156,7 +173,8 @@ class _Comparison:
 
     def _is_still_shown(self, text: str, now: Value | None) -> bool:
         """The app has saved it, and shows it somewhere new."""
-        count = [sum(text.strip() in widget.text for widget in tree) for tree in (self.before, self.after)]
+        text = plain_numbers(text.strip())
+        count = [sum(text in plain_numbers(widget.text) for widget in tree) for tree in (self.before, self.after)]
         return count[1] >= count[0] or (now is None and count[1] > 0)
 
     def _has_vanished(self, position: int) -> bool:
@@ -170,7 +188,7 @@ class _Comparison:
     def _lost_value(self, name: Name, value: Value) -> Iterator[Loss]:
         widget, now = self.before[value.position], values(self.after).get(name)
         words = name_in_words(self.before, value.position)
-        called = _quoted(words) if words else f"#{widget.short_id}" if widget.short_id else f"a {widget.short_class}"
+        called = _quoted(words) if words else f"#{widget.short_id}" if widget.short_id else f"the {widget.short_class}"
         if name.kind == "text":
             what = f"Text typed into {called}"
             change = f"held {_quoted(value.held)}, and {_afterwards(now)}"
@@ -187,36 +205,58 @@ class _Comparison:
         else:
             identity = (name.resource_id.rpartition(":id/")[2], screens.without_numbers(name.label))
         position = _shown_text(self.before, value.position) if name.kind == "selection" else value.position
-        # Without its label, which changes with the app's language.
-        place = widget.short_id or self.before.path(value.position)
-        kin = screens.digest(self._activity, name.kind, name.cls, place)
+        key = screens.digest(self._activity, (name.kind, *identity))
+        layout = [self.before.path(other.position) for other in values(self.before).values()]
+        place = screens.digest(self._activity, name.kind, name.cls, self.before.path(value.position), layout)
+        holder = self._dialog()[2] if self.before.floating else self._on_page(key, value.position)
         worth = 2 if name.kind == "text" else 1
-        yield from self._loss((name.kind, *identity), what, f"It {change}.", position, kin, worth, name.kind)
+        yield from self._loss(key, holder, what, f"It {change}.", position, place, worth, name.kind)
+
+    def _on_page(self, key: str, position: int) -> str:
+        """Two pages of one activity may use one id for a field, but seldom also for the layout around it."""
+        around = (self.before[above].resource_id for above in self.before.ancestors(position))
+        name = next((name for name in around if name and not name.startswith("android:")), "")
+        return screens.digest(key, name.rpartition(":id/")[2]) if name else key
 
     def _lost_dialog(self) -> Iterator[Loss]:
-        """A menu or a drop-down may close. So may a dialog with nothing typed in it, once the process has died."""
+        """With nothing entered, a menu, a message or a greeting at the first launch may close.
+
+        So may any such dialog once the process has died.
+        """
         tree = self.before
         if any(w.resource_id == "android:id/search_view" for w in tree):  # Android's own search dialog
             return
-        buttons = [p for p, widget in enumerate(tree) if _is_button(tree, p) and widget.has(Flag.ENABLED)]
-        fields = [p for p, widget in enumerate(tree) if widget.has(Flag.EDITABLE)]
-        typed = [v.held for n, v in values(tree).items() if n.kind == "text" and self._replaced_by_user(n, v)]
-        if not (fields or len(buttons) > 1) or (self.cause is Cause.PROCESS_DEATH and not any(typed)):
+        buttons, fields, texts = _parts(tree)
+        entered = {name: v.held for name, v in values(tree).items() if self._is_entered(name, v)}
+        typed = max((held for name, held in entered.items() if name.kind == "text"), default="")
+        is_greeting = all(step.after.tree and step.after.tree.floating for step in self.history)
+        may_close = is_greeting or self.cause is Cause.PROCESS_DEATH or not (fields or len(buttons) > 1)
+        if may_close and not (typed or (entered and buttons)):
             return
-        texts = [p for p, widget in enumerate(tree) if widget.text.strip() and not widget.has(Flag.EDITABLE)]
-        texts.sort(key=lambda p: not screens.without_numbers(tree[p].text))  # a bare number is a date or a count
-        picker = next((widget.short_class for widget in tree if widget.cls.endswith(("DatePicker", "TimePicker"))), "")
-        title = picker or (tree[texts[0]].text if texts else "")
-        own_title = "" if self._is_data(title) else screens.without_numbers(title)
-        labels = sorted({screens.without_numbers(tree.label(p)) for p in buttons[-3:]})
-        identity = ("dialog", own_title, labels, sorted({tree[p].short_id for p in fields}))
-        change = "It was gone afterwards" + (f", with the text {_quoted(max(typed))}." if any(typed) else ".")
+        title, key, holder = self._dialog()
+        change = "It was gone afterwards" + (f", with the text {_quoted(typed)}." if typed else ".")
         what = f"The dialog {_quoted(title)}".removesuffix(' ""')
-        kin, worth = (f"dialogs of {self._activity}", 2) if any(typed) else ("dialogs", 0)
-        for position in (*([] if picker else texts), *buttons, *fields):
-            for loss in self._loss(identity, what, change, position, kin, worth):
+        for position in (*([] if _picker(tree) else texts), *buttons, *fields):
+            for loss in self._loss(key, holder, what, change, position, holder, 2 if typed else int(bool(entered))):
                 yield loss
                 return
+
+    def _is_entered(self, name: Name, value: Value) -> bool:
+        return bool((value.held or name.kind == "check") and self._replaced_by_user(name, value))
+
+    def _dialog(self) -> tuple[str, str, str]:
+        """The title, key and holder of the dialog that was open. Typing may enable a button, and changes no holder."""
+        tree = self.before
+        buttons, fields, texts = _parts(tree)
+        title = _picker(tree) or (tree[texts[0]].text if texts else "")
+        own_title = "" if self._is_data(title) else screens.without_numbers(title)
+
+        def named_by(buttons: Sequence[int]) -> str:
+            labels = sorted({screens.without_numbers(tree.label(p)) for p in buttons[-3:]})
+            identity = ("dialog", own_title, labels, sorted({tree[p].short_id for p in fields}))
+            return screens.digest(self._activity, identity)
+
+        return title, named_by([p for p in buttons if tree[p].has(Flag.ENABLED)]), named_by(buttons)
 
     def _is_data(self, title: str) -> bool:
         """A title such as "Delete Rice?" names a row or an item that the screen below it shows."""
@@ -225,7 +265,7 @@ class _Comparison:
         return is_ours(title) or any(len(text) > 2 and text != title and text in title for text in words)
 
     def _loss(
-        self, identity: object, what: str, change: str, position: int, kin: str, worth: int, kind: str = ""
+        self, key: str, holder: str, what: str, change: str, position: int, place: str, worth: int, kind: str = ""
     ) -> Iterator[Loss]:
         """None if no assertion tells the two screens apart: a report must come with a flow that fails."""
         state = {"check": Flag.CHECKED, "selection": Flag.SELECTED}.get(kind, 0)
@@ -233,12 +273,26 @@ class _Comparison:
             what = f"{what} in {self._activity.rpartition('.')[2]}"
             title = f"{what} is lost on {self.cause.words}"
             evidence = f"The screen was compared before and after {_WHAT_WAS_DONE[self.cause]}. {change}"
-            key = screens.digest(self._activity, identity)
-            yield Loss(key, self.seq, self.cause, title, evidence, assertion, what, kin, worth)
+            yield Loss(key, holder, self.seq, self.cause, title, evidence, assertion, what, place, worth)
 
 
-def _is_button(tree: Tree, position: int) -> bool:
-    widget = tree[position]
+def _is_same(one: str, other: str) -> bool:
+    return plain_numbers(one).casefold().split() == plain_numbers(other).casefold().split()
+
+
+def _parts(dialog: Tree) -> tuple[list[int], list[int], list[int]]:
+    """Its buttons, its fields and its texts. A bare number is a date or a count, and comes last."""
+    buttons = [p for p, widget in enumerate(dialog) if _is_button(widget)]
+    fields = [p for p, widget in enumerate(dialog) if widget.has(Flag.EDITABLE)]
+    texts = [p for p, widget in enumerate(dialog) if widget.text.strip() and not widget.has(Flag.EDITABLE)]
+    return buttons, fields, sorted(texts, key=lambda p: not screens.without_numbers(dialog[p].text))
+
+
+def _picker(dialog: Tree) -> str:
+    return next((widget.short_class for widget in dialog if widget.cls.endswith(("DatePicker", "TimePicker"))), "")
+
+
+def _is_button(widget: Widget) -> bool:
     return widget.cls.endswith("Button") and not widget.has(Flag.CHECKABLE) and "Image" not in widget.cls
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from droidsweep.appdoctor import slicing
-from droidsweep.appdoctor.moves import Move, in_form, moves_of
+from droidsweep.appdoctor.moves import Move, in_form, moves_of, ran_to_end
 from droidsweep.appdoctor.replayer import Replayer
 from droidsweep.appdoctor.reproducer import confirm, write_flow
 from droidsweep.appdoctor.shortening import SHORT, Shortener
@@ -18,7 +18,6 @@ from droidsweep.replay.symptom import Crash, Symptom
 
 Verdict = Literal["verified", "likely-bug", "likely-false", "pruned", "device-limit"]
 
-_SURE_RETRIES = 3  # made even when the budget is spent, if not yet the grace
 _MAX_GUESSES = 8
 _LONG = 8  # steps
 
@@ -28,6 +27,7 @@ class Report:
     title: str
     symptom: Symptom
     traces: Sequence[Trace]  # each ends where the bug showed (7.8: a few are kept of each bug)
+    can_wait: bool = False  # it cannot fail the sweep, so it goes last, and is left out if time runs out
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Diagnosis:
     trace: Trace  # the last that showed the bug
     hits: int
     tries: int
+    is_minimal: bool = False  # shortening ran to its end
 
 
 def diagnose(
@@ -46,8 +47,8 @@ def diagnose(
 ) -> list[Diagnosis | None]:
     """Polishing gives way to the session's budget, and all else once the `grace` after it is used up too.
 
-    A report that there is then no time for is None; if it is a crash, it is a `likely-bug` that was not replayed. One
-    bug of each kind of symptom is confirmed whatever that takes, so a lack of time never makes a sweep pass.
+    The flow of a report that there is then no time for is run once as it is, so a lack of time never hides a bug. Only
+    one that can wait is None. One bug of each kind of symptom is reproduced and shortened whatever that takes.
     """
     replayer, meter = Replayer(session), session.meter
     cases: list[_Case] = []
@@ -59,12 +60,12 @@ def diagnose(
 
     def shorten(goal: int, extra: float, others: int = 0) -> None:
         # The shortest go first, as they finish early and leave their share to the others.
-        waiting = sorted((c for c in cases if c.can_shrink and c.length > goal), key=lambda case: case.length)
+        waiting = sorted((c for c in cases if c.can_shrink and c.length > goal), key=lambda c: (c.can_wait, c.length))
         for done, case in enumerate(waiting):
             case.shorten((spare() + (extra if extra < math.inf else 0)) / (len(waiting) - done + others), goal)
 
     for case in _by_turns(cases):
-        case.is_sure = not any(other.kind is case.kind and other.is_reproduced for other in cases)
+        case.is_sure = not case.can_wait and not any(other.kind is case.kind and other.is_reproduced for other in cases)
         case.reproduce()
     # Retries seldom succeed, so they wait until the other reports have had their share.
     missed = [case for case in _by_turns(cases) if case.was_missed]
@@ -78,9 +79,9 @@ def diagnose(
 
 
 def _by_turns(cases: Sequence["_Case"]) -> list["_Case"]:
-    """Crashes come first. The other kinds take turns, each in the order given."""
+    """Crashes come first. The other kinds take turns, each in the order given. Those that can wait come last."""
     places = {case: sum(other.kind is case.kind for other in cases[:index]) for index, case in enumerate(cases)}
-    return sorted(cases, key=lambda case: -1 if case.kind is Crash else places[case])
+    return sorted(cases, key=lambda case: (case.can_wait, -1 if case.kind is Crash else places[case]))
 
 
 class _Case:
@@ -89,6 +90,7 @@ class _Case:
     ) -> None:
         """`room` is what is left to the end of the grace, once the last replays of all cases are paid for."""
         self.kind = type(report.symptom)
+        self.can_wait = report.can_wait
         self.is_sure = False  # it is replayed even with no room
         self._room = room
         self._is_judged = False
@@ -98,8 +100,8 @@ class _Case:
         self._traces = sorted(report.traces, key=lambda trace: len(trace.steps))
         self._replays = replays
         self._retries = retries
-        self._was_cut_off = False  # before it had a fair trial
         self._misses = 0  # replays of whole traces that did not show it
+        self._full_misses = 0  # those of them that ran to their end
         self._shortener: Shortener | None = None
 
     @property
@@ -148,20 +150,32 @@ class _Case:
 
     def judge(self) -> Diagnosis | None:
         self._is_judged = True
-        if self._shortener is None and self._was_cut_off:
-            return self._unreplayed()
         if self._shortener is None:
-            which = "its trace" if len(self._traces) == 1 else f"{min(self._misses, len(self._traces))} of its traces"
-            evidence = f"It did not show again in {self._misses} replays of {which}, so chance or the device caused it."
-            return self._unconfirmed("pruned", evidence, self._traces[0], self._misses)
+            return self._unreproduced()
         best = self._shortener.best
-        faithful = self._attempt(self._faithful(moves_of(best))) if self._approximations(best) else best
-        return self._verify(faithful) if faithful else self._find_culprit(best)
+        if not self._approximations(best):
+            return self._verify(best)
+        found, is_whole = self._replay(self._faithful(moves_of(best)), scroll=True)
+        if found:
+            return self._verify(found)
+        if is_whole:
+            return self._find_culprit(best)
+        evidence = (
+            "It shows when some steps call the app directly. A replay with real input did not reach the last step, "
+            "so it is open whether a user can cause it."
+        )
+        return self._as_it_is(best, evidence)
 
-    def _attempt(self, moves: Sequence[Move], *, afresh: bool = False) -> Trace | None:
-        trace = self._replayer.run(moves, afresh=afresh)
+    def _replay(
+        self, moves: Sequence[Move], *, afresh: bool = False, scroll: bool = False
+    ) -> tuple[Trace | None, bool]:
+        """The trace up to the bug, if it showed, and whether the replay ran to its end."""
+        trace = self._replayer.run(moves, afresh=afresh, scroll=scroll)
         seq = self._report.symptom.shown_at(trace)
-        return None if seq is None else replace(trace, steps=trace.steps[: seq + 1])
+        return None if seq is None else replace(trace, steps=trace.steps[: seq + 1]), ran_to_end(moves, trace)
+
+    def _attempt(self, moves: Sequence[Move], *, scroll: bool = False) -> Trace | None:
+        return self._replay(moves, scroll=scroll)[0]
 
     def _guess(self) -> Trace | None:
         """Guesses may cost twice what the shortest trace does."""
@@ -178,14 +192,13 @@ class _Case:
     def _replay_whole(self, most: int) -> Trace | None:
         """7.7: the app may not be deterministic, so every trace has its turn, and then again."""
         for trace in itertools.islice(itertools.cycle(self._traces), self._misses, most):
-            if self._misses >= _SURE_RETRIES and self._session.meter.exhausted:
-                break
             if not self._can_afford(len(trace.steps) - 1) and (self._misses or not self.is_sure):
-                self._was_cut_off = not self._misses
                 break
-            if found := self._attempt(moves_of(trace), afresh=True):
+            found, is_whole = self._replay(moves_of(trace), afresh=True, scroll=self._misses > 0)
+            if found:
                 return found
             self._misses += 1
+            self._full_misses += is_whole
         return None
 
     def _made_faithful(self, found: Trace) -> Trace | None:
@@ -193,8 +206,8 @@ class _Case:
         if not self._approximations(found):
             return found
         others = (trace for trace in self._traces if not self._session.meter.exhausted or trace is self._traces[0])
-        attempts = (self._attempt(self._faithful(moves_of(trace))) for trace in itertools.chain([found], others))
-        return next(filter(None, attempts), None)
+        forms = (self._faithful(moves_of(trace)) for trace in itertools.chain([found], others))
+        return next(filter(None, (self._attempt(moves, scroll=True) for moves in forms)), None)
 
     def _verify(self, best: Trace) -> Diagnosis:
         """Step 2: the exported flow, from a wiped app."""
@@ -202,7 +215,7 @@ class _Case:
         flow = write_flow(self._session, best, self._report.symptom, self._report.title)
         # With no room for all its runs, a flow is run only until it has shown the bug.
         is_hurried = self.length > SHORT and self._room() < self._replays * self._replayer.cost(self.length)
-        hits, tries, pictured, miss = confirm(
+        hits, tries, pictured, miss, passed = confirm(
             self._session, flow, best, self._report.symptom, self._replays, hurried=is_hurried
         )
         steps = len(best.steps) - 1
@@ -211,7 +224,7 @@ class _Case:
             verdict, evidence = "verified", f"With real input, the flow showed it in {hits} of {tries} runs."
         else:
             # A crash did happen, whatever the flow does. A screen that was wrong may only have been slow.
-            verdict = "likely-false" if self._report.symptom.assertion(best) else "likely-bug"
+            verdict = "likely-false" if passed and self._report.symptom.assertion(best) else "likely-bug"
             evidence = (
                 f"A replay with real input showed it, but the exported flow in only {hits} of {tries} runs ({miss}). "
                 "It may depend on timing."
@@ -219,13 +232,17 @@ class _Case:
         if (found_with := len(self._traces[0].steps) - 1) > steps:
             evidence += f" Shortened from {found_with} steps to {steps}."
         evidence += " Every step is needed." if self._shortener.is_minimal else " The budget cut shortening off."
-        return Diagnosis(verdict, evidence, flow, steps, pictured or best, hits, tries)
+        return Diagnosis(verdict, evidence, flow, steps, pictured or best, hits, tries, self._shortener.is_minimal)
 
     def _find_culprit(self, best: Trace) -> Diagnosis:
         """Step 3. The last steps are the likeliest, and an action that has only one form cannot be the culprit."""
         moves, suspects = moves_of(best), self._approximations(best)
         for index in reversed(suspects):
-            if not self._attempt([*moves[:index], *self._faithful([moves[index]]), *moves[index + 1 :]]):
+            changed = [*moves[:index], *self._faithful([moves[index]]), *moves[index + 1 :]]
+            found, is_whole = self._replay(changed, afresh=True, scroll=True)
+            if found and not self._approximations(found):
+                return self._verify(found)
+            if not found and is_whole:
                 evidence = (
                     f"It shows only if step {index + 1}, {moves[index]}, calls the app directly. "
                     "With real input for that one step it vanishes, so a user cannot cause it this way."
@@ -237,12 +254,25 @@ class _Case:
         )
         return self._unconfirmed("likely-false", evidence, best, 1)
 
-    def _unreplayed(self) -> Diagnosis | None:
-        faithful = [trace for trace in self._traces if not self._approximations(trace)]
-        if self.kind is not Crash or not faithful:
-            return None
-        evidence = "Real input caused it during the search, but the budget left no time to replay or shorten it."
-        return self._unconfirmed("likely-bug", evidence, faithful[0], 0)
+    def _unreproduced(self) -> Diagnosis | None:
+        """It is pruned only after all its retries, and only if one of them ran to its end."""
+        trace = min(self._traces, key=lambda trace: bool(self._approximations(trace)))
+        if self._misses < self._retries:
+            evidence = "It showed during the search, but the budget left no time to reproduce and shorten it."
+            return None if self.can_wait else self._as_it_is(trace, evidence)
+        if not self._full_misses:
+            evidence = f"It showed during the search, and none of {self._misses} replays reached its last step."
+            return self._as_it_is(trace, evidence)
+        which = "its trace" if len(self._traces) == 1 else f"{min(self._misses, len(self._traces))} of its traces"
+        evidence = f"It did not show again in {self._misses} replays of {which}, so chance or the device caused it."
+        return self._unconfirmed("pruned", evidence, trace, self._misses)
+
+    def _as_it_is(self, trace: Trace, evidence: str) -> Diagnosis:
+        """Lists a report that nothing has refuted. Its flow runs once: only one that has shown a bug can clear it."""
+        flow = write_flow(self._session, trace, self._report.symptom, self._report.title)
+        run = confirm(self._session, flow, trace, self._report.symptom, 1, hurried=True)
+        evidence += " One run of its flow showed it." if run.hits else f" Its flow did not show it ({run.miss})."
+        return Diagnosis("likely-bug", evidence, flow, len(trace.steps) - 1, run.pictured or trace, run.hits, run.tries)
 
     def _unconfirmed(self, verdict: Verdict, evidence: str, trace: Trace, tries: int) -> Diagnosis:
         flow = write_flow(self._session, trace, self._report.symptom, self._report.title)

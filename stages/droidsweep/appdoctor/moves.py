@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from droidsweep.device.port import Profile
-from droidsweep.gui.actions import Action, Fidelity, Orientation, Rotate, WidgetAction
+from droidsweep.gui.actions import Action, Fidelity, Orientation, Rotate, Scroll, WidgetAction
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.replay.bind import describe
 
@@ -24,6 +24,12 @@ class Move(NamedTuple):
 
 def moves_of(trace: Trace) -> list[Move]:
     return [Move.of(step) for step in trace.steps[1:]]
+
+
+def ran_to_end(moves: Iterable[Move], trace: Trace) -> bool:
+    """Whether the replay of the moves skipped none and reached the last. It may have scrolled more or less."""
+    wanted, done = (sum(not isinstance(move.action, Scroll) for move in some) for some in (moves, moves_of(trace)))
+    return done == wanted
 
 
 def in_form(moves: Iterable[Move], profile: Profile, fidelity: Fidelity | None = None) -> list[Move]:

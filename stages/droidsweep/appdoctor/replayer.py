@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from droidsweep.appdoctor.moves import Move, in_form, turning
+from droidsweep.appdoctor.moves import Move, in_form, ran_to_end, turning
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.replay.bind import bind
 from droidsweep.replay.play import play
@@ -27,12 +27,15 @@ class Replayer:
         self._steps = 0
         self._spent_on_steps = 0.0
 
-    def run(self, moves: Sequence[Move], *, afresh: bool = False) -> Trace:
-        """What really ran: a move whose widget is missing is skipped. `afresh` asks the device even if we know."""
+    def run(self, moves: Sequence[Move], *, afresh: bool = False, scroll: bool = False) -> Trace:
+        """What really ran: a move whose widget is missing is skipped, with `scroll` only after looking for it.
+
+        `afresh` asks the device even if the outcome is known.
+        """
         moves = list(turning(in_form(moves, self.session.device.profile)))
-        if not afresh and (known := self._recall(moves)):
+        if not afresh and (known := self._recall(moves)) and (not scroll or ran_to_end(moves, known)):
             return known
-        trace = play(self.session, moves, skip_unbound=True)
+        trace = play(self.session, moves, skip_unbound=True, scroll=scroll)
         self._remember(trace)
         return trace
 

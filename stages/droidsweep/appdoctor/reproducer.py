@@ -18,6 +18,7 @@ class Confirmation(NamedTuple):
     tries: int
     pictured: Trace | None  # showed the bug, and has a screenshot after every step
     miss: str  # how a run ended that did not show it
+    passed: bool = False  # a run reached the last step, and did not show it
 
 
 def write_flow(session: Session, trace: Trace, symptom: Symptom, title: str) -> str:
@@ -30,14 +31,14 @@ def confirm(
 ) -> Confirmation:
     """Runs the very text that is handed over, so that a fault of the export cannot pass for a verified bug.
 
-    If `hurried`, a run that showed the bug is not repeated.
+    If `hurried`, a run that showed the bug is not repeated, and none is made just for pictures.
     """
     usual = session.wants_screenshot
     try:
         found = _run(session, parse_flow(text), symptom, replays, hurried, asserts=bool(symptom.assertion(best)))
     except (BadInput, Refused) as error:  # such as a flow over the size limit, which must not cost other findings
         found = Confirmation(0, 1, None, str(error))
-    if found.pictured is None:
+    if found.pictured is None and not hurried:
         session.wants_screenshot = lambda _: True
         trace = play(session, moves_of(best))
         found = found._replace(pictured=None if symptom.shown_at(trace) is None else trace)
@@ -46,7 +47,7 @@ def confirm(
 
 
 def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, hurried: bool, *, asserts: bool) -> Confirmation:
-    hits, tries, pictured, miss = 0, 0, None, ""
+    hits, tries, pictured, miss, passed = 0, 0, None, "", False
     while tries < replays:
         # An assertion waits for many seconds before it fails. One run is enough to show that waiting does not help.
         waits = asserts and not hits
@@ -55,12 +56,13 @@ def _run(session: Session, flow: Flow, symptom: Symptom, replays: int, hurried: 
         tries += 1
         if symptom.shown_at(result.trace) is None or (asserts and result.outcome is not Outcome.ASSERTION_FAILED):
             miss = _ending(result)
+            passed |= result.outcome in (Outcome.PASSED, Outcome.ASSERTION_FAILED)
             continue
         hits += 1
         pictured = pictured or (None if waits else result.trace)
         if hurried:
             break
-    return Confirmation(hits, tries, pictured, miss)
+    return Confirmation(hits, tries, pictured, miss, passed)
 
 
 def _never(_: Observation) -> bool:

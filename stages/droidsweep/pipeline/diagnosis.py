@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,16 +27,21 @@ Subject = dict[str, Any]  # one distinct report: a row of `candidates`, with the
 _TRACES_PER_REPORT = 5  # 7.8
 _REPORTS_PER_UNIT = 25  # they share the unit's budget, and a lost device costs them all a second try
 
-# Every sighting of a bug that `recheck` has not reproduced already. A candidate comes before a failure of the same
-# key, and so names its kind and technique.
+# Every sighting of a bug, unless `recheck` has reproduced it with a shortest flow and at its full severity. A candidate
+# comes before a failure of the same key, and so names its kind and technique.
 _SIGHTINGS = f"""
+    WITH reproduced AS (
+        SELECT finding, minimal, severity FROM backlog JOIN checks USING (finding) WHERE checks.hits > 0)
+    SELECT s.*, r.finding IS NOT NULL AND NOT coalesce(r.severity = 'minor' AND s.severity = 'major', false) AS is_known
     FROM (
-        SELECT finding, technique, kind, symptom, argument, title, evidence, trace, seq, 0 AS precedence FROM candidates
+        SELECT * EXCLUDE (sweep, run), 0 AS precedence FROM candidates
         UNION ALL BY NAME
         SELECT signature AS finding, '{CRASH}' AS symptom, signature AS argument, trace, seq, stage, 1 AS precedence
-        FROM failures JOIN traces USING (trace))
-    WHERE finding NOT IN (SELECT finding FROM checks WHERE hits > 0)
+        FROM failures JOIN traces USING (trace)) AS s
+    LEFT JOIN reproduced AS r USING (finding)
+    WHERE NOT (is_known AND coalesce(r.minimal, false))
     ORDER BY finding, precedence, seq, trace"""
+_FIELDS = ("finding", "kind", "symptom", "argument", "title", "evidence", "severity", "is_known")
 
 
 class DiagnosisParams(Params):
@@ -64,7 +69,7 @@ def _subject(rows: Sequence[dict[str, Any]], techniques: Mapping[str, str]) -> S
         first_sights.setdefault(row["trace"], row["seq"])
     stages = {row["stage"] for row in rows}
     first_to_find = next((technique for stage, technique in techniques.items() if stage in stages), "appdoctor")
-    return {name: rows[0][name] for name in ("finding", "kind", "symptom", "argument", "title", "evidence")} | {
+    return {name: rows[0][name] for name in _FIELDS} | {
         "technique": rows[0]["technique"] or first_to_find,
         "seen": len(first_sights),
         "places": list(first_sights.items())[:_TRACES_PER_REPORT],
@@ -72,9 +77,32 @@ def _subject(rows: Sequence[dict[str, Any]], techniques: Mapping[str, str]) -> S
 
 
 def work(job: Job[DiagnosisParams]) -> None:
+    """A replay may meet a failure that no stage has seen, which is then diagnosed too."""
     subjects = job.task["subjects"]
     wanted = sorted({trace for subject in subjects for trace, _ in subject["places"]})
     traces = {trace.id: trace for trace in read_traces(job.log, "list_contains(?, trace)", wanted)}
+    seen = set(job.log.column("SELECT DISTINCT signature FROM failures"))
+    failed: dict[str, Trace] = {}
+    job.recorder.on_failure = lambda trace: failed.update({trace.id: trace})
+    while subjects:
+        _diagnose(job, subjects, traces)
+        traces = failed.copy()
+        failed.clear()
+        subjects = _new_failures(job, traces.values(), seen)
+        seen.update(subject["finding"] for subject in subjects)
+
+
+def _new_failures(job: Job[DiagnosisParams], traces: Iterable[Trace], seen: Collection[str]) -> list[Subject]:
+    sightings = defaultdict(list)
+    for trace in traces:
+        for seq, step in enumerate(trace.steps):
+            for key in {signature_of(failure, job.app.package).key for failure in step.after.failures}.difference(seen):
+                row = {"finding": key, "symptom": CRASH, "argument": key, "trace": trace.id, "seq": seq}
+                sightings[key].append(defaultdict(lambda: None, row))
+    return [_subject(sightings[key], {}) for key in sorted(sightings)]
+
+
+def _diagnose(job: Job[DiagnosisParams], subjects: Sequence[Subject], traces: Mapping[str, Trace]) -> None:
     pending = []
     for subject in subjects:
         report = _report(job, subject, traces)
@@ -83,20 +111,23 @@ def work(job: Job[DiagnosisParams]) -> None:
         else:
             pending.append((subject, report))
     reports = [report for _, report in pending]
-    grace = budgeting.grace(job.settings) / job.task.get("turns", 1)
+    grace = budgeting.grace(job.settings) / job.task["turns"]
     diagnoses = diagnose(job.session, reports, replays=job.params.replays, retries=job.params.retries, grace=grace)
+    left_out = []
     for (subject, report), diagnosis in zip(pending, diagnoses, strict=True):
         if diagnosis:
             _write(job, subject, report, diagnosis)
-    if left_out := [report.title for report, diagnosis in zip(reports, diagnoses, strict=True) if not diagnosis]:
+        elif not subject["is_known"]:
+            left_out.append(report.title)
+    if left_out:
         more = f", and {len(left_out) - 1} more" if left_out[1:] else ""
-        job.note(f"not replayed for lack of time, and so no finding: {left_out[0]}{more}; raise --budget")
+        job.note(f"minor, and not replayed for lack of time: {left_out[0]}{more}; raise --budget")
 
 
 def _report(job: Job[DiagnosisParams], subject: Subject, traces: Mapping[str, Trace]) -> Report:
     symptom = SYMPTOMS[subject["symptom"]](subject["argument"], job.session)
     cut = [replace(traces[trace], steps=traces[trace].steps[: seq + 1]) for trace, seq in subject["places"]]
-    report = Report(subject["title"], symptom, cut)
+    report = Report(subject["title"], symptom, cut, can_wait=subject["is_known"] or subject["severity"] == "minor")
     failure = _failure(report, cut[0])
     return replace(report, title=signature_of(failure, job.app.package).title) if failure else report
 
@@ -121,7 +152,9 @@ def _write(job: Job[DiagnosisParams], subject: Subject, report: Report, diagnosi
     failure = _failure(report, diagnosis.trace)
     signature = failure and signature_of(failure, job.app.package)
     kind = subject["kind"] or _kind(failure, diagnosis.trace)
-    seen = report.symptom.evidence(diagnosis.trace) if isinstance(report.symptom, Explaining) else subject["evidence"]
+    seen, severity = subject["evidence"], subject["severity"] or "major"
+    if isinstance(report.symptom, Explaining):
+        seen, severity = report.symptom.evidence(diagnosis.trace), report.symptom.severity(diagnosis.trace)
     job.writer.add(
         FINDINGS,
         finding=subject["finding"],
@@ -141,6 +174,8 @@ def _write(job: Job[DiagnosisParams], subject: Subject, report: Report, diagnosi
         seen=subject["seen"],
         evidence=" ".join(filter(None, (seen, diagnosis.evidence))),
         raw=failure and failure.raw,
+        severity=severity,
+        minimal=diagnosis.is_minimal,
     )
 
 

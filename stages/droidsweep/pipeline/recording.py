@@ -15,6 +15,7 @@ class LogRecorder:
         self, writer: Writer, package: str, stage: str, run: str, unit: str, on_step: Callable[[Step], None]
     ) -> None:
         self.stepped = on_step
+        self.on_failure: Callable[[Trace], None] = lambda _: None
         self.device: str | None = None
         self._serial: str | None = None
         self._writer = writer
@@ -55,6 +56,8 @@ class LogRecorder:
         )
         for seq, step in enumerate(trace.steps):
             self._step(trace.id, seq, step)
+        if trace.failures:
+            self.on_failure(trace)
 
     def _step(self, trace: str, seq: int, step: Step) -> None:
         after = step.after

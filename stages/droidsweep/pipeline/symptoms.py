@@ -6,10 +6,11 @@ from droidsweep.appdoctor.data_loss import LossSymptom
 from droidsweep.replay.session import Session
 from droidsweep.replay.symptom import Crash, Symptom
 
-CRASH, DATA_LOSS = "crash", "data-loss"
+CRASH, DATA_LOSS, INPUT_LOSS = "crash", "data-loss", "input-loss"
 
 # Each is given the row's `argument`, and the session in case it needs a replay of its own to compare with.
 SYMPTOMS: dict[str, Callable[[str, Session], Symptom]] = {
     CRASH: lambda signature, session: Crash(signature, session.app.package),
     DATA_LOSS: lambda argument, _: LossSymptom.parse(argument),
+    INPUT_LOSS: lambda argument, _: LossSymptom.parse(argument, of_input=True),
 }

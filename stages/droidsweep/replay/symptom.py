@@ -1,10 +1,12 @@
 """How diagnosis asks whether a bug still shows. Each technique brings a symptom of its own."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure, Trace
+
+Severity = Literal["major", "minor"]  # minor: a lost dialog, menu or scroll position, with no input in it
 
 
 class Symptom(Protocol):
@@ -22,6 +24,8 @@ class Explaining(Protocol):
     """A symptom that can put the shortened trace into words, which then replace the candidate's evidence."""
 
     def evidence(self, trace: Trace) -> str: ...
+
+    def severity(self, trace: Trace) -> Severity: ...
 
 
 @dataclass(frozen=True)
