@@ -25,7 +25,7 @@ def read_trees(log: Log, digests: Collection[str]) -> dict[str, Tree]:
         WHERE tree IN (SELECT unnest(?::VARCHAR[])) ORDER BY tree, position"""
     trees = {digest: Tree((), digest) for digest in digests}  # a tree with no widgets has no rows
     shared: dict[tuple[Any, ...], Widget] = {}  # most widgets recur in many trees
-    with log.connection.cursor() as cursor:
+    with log.connection_for(query).cursor() as cursor:
         cursor.execute(query, [list(digests)])
         rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(10_000), []))
         for digest, group in itertools.groupby(rows, itemgetter(0)):

@@ -35,7 +35,8 @@ _NIGHTS = """
             count(*) FILTER (open) AS open
         FROM findings WHERE is_listed(verdict) AND NOT list_contains($quiet, coalesce(triage, '')) GROUP BY sweep)
     SELECT s.sweep, started, version, status, reached, total,
-        coalesce(new, 0) AS new, coalesce(fixed, 0) AS fixed, coalesce(open, 0) AS open,
+        coalesce(new, 0) AS new, coalesce(fixed, 0) AS fixed,
+        coalesce(nullif(open, 0), if(status = 'complete', 0, NULL)) AS open,
         (SELECT count(*) FROM firsts WHERE first_reached <= started) AS so_far
     FROM sweeps AS s
     LEFT JOIN counts USING (sweep)
@@ -85,6 +86,6 @@ def missed_classes(log: Log, package: str) -> list[Row]:
 
 
 def _rows(log: Log, query: str, values: dict[str, object]) -> list[Row]:
-    with log.connection.cursor() as cursor:
+    with log.connection_for(query).cursor() as cursor:
         rows: list[Row] = cursor.sql(query, params=values).to_arrow_table().to_pylist()
         return rows

@@ -1,5 +1,6 @@
 """SQL over the files that manifests name. A glob is never used: one half-written file would fail the whole query."""
 
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,6 +27,7 @@ class Log:
     def __init__(self, runs: Iterable[Run] = ()) -> None:
         self.damage: list[str] = []  # files that had to be left out
         self._paths: defaultdict[str, list[Path]] = defaultdict(list)
+        self._missing = dict(TABLES)  # the tables that have no view yet
         for run in runs:
             self.include(run)
 
@@ -45,8 +47,28 @@ class Log:
         if self.damage:
             raise durable.Damaged(f"{self.damage[0]}; restore it, or make it again with `droidsweep rerun`")
 
-    @cached_property
+    @property
     def connection(self) -> duckdb.DuckDBPyConnection:
+        """With every view."""
+        return self.connection_for(" ".join(self._missing))
+
+    def connection_for(self, query: str) -> duckdb.DuckDBPyConnection:
+        """With the views that the query names. Making all of them takes longer than most queries do."""
+        for name in self._missing.keys() & set(re.findall(r"\w+", query)):
+            table = self._missing.pop(name)
+            # Binding opens every file of a table, so it is left to the queries that use that table.
+            self._database.execute(f"CREATE VIEW raw.{name} WITH (defer_binding) AS {self._source(table)}")
+            self._database.execute(f"CREATE VIEW {name} WITH (defer_binding) AS {self._view(table)}")
+        return self._database
+
+    def load(self, name: str, rows: pa.Table) -> None:
+        """Copies rows into a table, which cursors see too; a registered one is the connection's alone."""
+        self._database.register("loading", rows)
+        self._database.execute(f"CREATE TABLE {name} AS FROM loading")
+        self._database.unregister("loading")
+
+    @cached_property
+    def _database(self) -> duckdb.DuckDBPyConnection:
         connection = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,
@@ -56,10 +78,6 @@ class Log:
             }
         )
         connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; CREATE SCHEMA raw")
-        for table in TABLES.values():
-            # Binding opens every file of a table, so it is left to the queries that use that table.
-            connection.execute(f"CREATE VIEW raw.{table.name} WITH (defer_binding) AS {self._source(table)}")
-            connection.execute(f"CREATE VIEW {table.name} WITH (defer_binding) AS {self._view(table)}")
         return connection
 
     def rows(self, query: str, *parameters: Any) -> list[dict[str, Any]]:
@@ -67,7 +85,7 @@ class Log:
 
     def stream(self, query: str, *parameters: Any) -> Iterator[dict[str, Any]]:
         """On a cursor of its own, so other queries may run meanwhile."""
-        with self.connection.cursor() as cursor:
+        with self.connection_for(query).cursor() as cursor:
             for batch in cursor.sql(query, params=parameters).to_arrow_reader(10_000):
                 yield from batch.to_pylist()
 
@@ -95,13 +113,6 @@ class Log:
 def quote(text: str) -> str:
     """An SQL string literal, for the statements that take no parameters."""
     return "'" + text.replace("'", "''") + "'"
-
-
-def load(connection: duckdb.DuckDBPyConnection, name: str, rows: pa.Table) -> None:
-    """Copies rows into a table, which cursors see too; a registered one is the connection's alone."""
-    connection.register("loading", rows)
-    connection.execute(f"CREATE TABLE {name} AS FROM loading")
-    connection.unregister("loading")
 
 
 def _sql_type(kind: pa.DataType) -> str:

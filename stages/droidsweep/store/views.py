@@ -7,15 +7,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from droidsweep.store.log import Log, load
+from droidsweep.store.log import Log
 from droidsweep.store.run import Run
-from droidsweep.store.schema import BOOL, INT, REAL, TEXT, TEXTS, TIME
+from droidsweep.store.schema import BOOL, INT, LONG, REAL, TEXT, TEXTS, TIME
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 
 _SWEEPS = pa.schema(
     dict.fromkeys(("sweep", "package", "version", "apk_sha256", "channel"), TEXT)
     | {"started": TIME, "status": TEXT, "label": TEXT, "folder": TEXT, "settings": TEXT}
+    | {"version_code": LONG, "base": TEXT, "commit": TEXT, "ci_url": TEXT}
 )
 _RUNS = pa.schema(
     dict.fromkeys(("sweep", "run", "stage"), TEXT)
@@ -34,12 +35,12 @@ def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run 
         sweeps = [store.sweep(run.sweep_id)] if run else store.sweeps()
     chosen = {run.record.stage: run} if run else {}
     log = Log(shown for sweep in sweeps for shown in (sweep.current() | chosen).values())
-    connection = log.connection
-    load(connection, "sweeps", pa.Table.from_pylist([_sweep_row(sweep) for sweep in sweeps], _SWEEPS))
-    load(connection, "runs", pa.Table.from_pylist([row for s in sweeps for row in _run_rows(s)], _RUNS))
-    load(connection, "attempts", pa.Table.from_pylist([row for s in sweeps for row in _attempt_rows(s)], _ATTEMPTS))
-    load(connection, "triage", pa.Table.from_pylist([dict(decision) for decision in store.decisions()], _TRIAGE))
-    connection.execute(resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8"))
+    log.load("sweeps", pa.Table.from_pylist([_sweep_row(sweep) for sweep in sweeps], _SWEEPS))
+    log.load("runs", pa.Table.from_pylist([row for s in sweeps for row in _run_rows(s)], _RUNS))
+    log.load("attempts", pa.Table.from_pylist([row for s in sweeps for row in _attempt_rows(s)], _ATTEMPTS))
+    log.load("triage", pa.Table.from_pylist([dict(decision) for decision in store.decisions()], _TRIAGE))
+    definitions = resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8")
+    log.connection_for(definitions).execute(definitions)
     return log
 
 
@@ -56,7 +57,8 @@ def _sweep_row(sweep: Sweep) -> dict[str, Any]:
         "label": record.app.label,
         "folder": str(sweep.folder),
         "settings": json.dumps(record.settings),
-    }
+        "version_code": record.app.version_code,
+    } | {name: record.settings.get(name) for name in ("base", "commit", "ci_url")}
 
 
 def _run_rows(sweep: Sweep) -> list[dict[str, Any]]:
