@@ -1,6 +1,7 @@
-name: Nightly sweep
+name: Sweep
 
 on:
+  pull_request:
   schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
@@ -13,6 +14,9 @@ concurrency: droidsweep-${{ github.ref }}
 
 env:
   DROIDSWEEP_STORE: droidsweep-data
+  BUILD: ./gradlew assembleDebug # CHANGE: your build
+  CHANNEL: ${{ github.head_ref && format('pr-{0}', github.event.number) || github.ref_name }}
+  BASE: ${{ github.base_ref || github.event.repository.default_branch || github.ref_name }}
   APK: app/build/outputs/apk/debug/app-debug.apk # CHANGE: your build
 
 jobs:
@@ -21,13 +25,14 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }
       - uses: actions/setup-java@v4
         with: { distribution: temurin, java-version: 21 }
       - uses: actions/setup-python@v5
         with: { python-version: "3.12" }
 
       - name: Build the app
-        run: ./gradlew assembleDebug # CHANGE: your build
+        run: $BUILD
 
       - name: Install droidsweep
         run: pip install ./tools/droidsweep # CHANGE: your checkout or wheel of droidsweep
@@ -42,15 +47,35 @@ jobs:
           key: droidsweep-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: droidsweep-
 
+      # With the cache lost, every old bug would be new. A brief sweep gives the store a baseline build to replay on:
+      # the base's head for a branch, and yesterday's commit for the base itself.
+      - name: Make a baseline if the store has none
+        run: |
+          status=0
+          droidsweep findings --channel "$BASE" > /dev/null 2>&1 || status=$?
+          [ "$status" = 2 ] || exit 0 # 2: it has no sweep of that channel
+          if [ "$CHANNEL" = "$BASE" ]; then
+            commit=$(git rev-list -1 --first-parent --before="24 hours ago" HEAD~1 2> /dev/null) || true
+          else
+            commit=$(git rev-parse "origin/$BASE")
+          fi
+          [ -n "$commit" ] || exit 0
+          git worktree add --detach "$RUNNER_TEMP/baseline" "$commit"
+          (cd "$RUNNER_TEMP/baseline" && $BUILD)
+          droidsweep sweep "$RUNNER_TEMP/baseline/$APK" --budget 2m --channel "$BASE" --base "$BASE" \
+            --commit "$commit" --fail-on none || [ $? = 3 ]
+
       - name: Sweep
         id: sweep
-        run: droidsweep sweep "$APK" --budget 20m --channel "$GITHUB_REF_NAME"
+        run: >
+          droidsweep sweep "$APK" --budget 20m --channel "$CHANNEL" --base "$BASE" --commit "$GITHUB_SHA"
+          --ci-url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
 
       # A new finding fails the step above, and that is when the rest matters most.
       - name: Write the reports, and trim the store
         if: ${{ !cancelled() && steps.sweep.outcome != 'skipped' }}
         run: |
-          droidsweep report --out droidsweep-report
+          droidsweep report --channel "$CHANNEL" --out droidsweep-report
           cat droidsweep-report/summary.md >> "$GITHUB_STEP_SUMMARY"
           droidsweep gc --keep 7
 
@@ -67,5 +92,5 @@ jobs:
         if: ${{ !cancelled() && steps.sweep.outcome != 'skipped' }}
         uses: actions/upload-artifact@v4
         with:
-          name: droidsweep-report
+          name: droidsweep-report-${{ github.run_attempt }}
           path: droidsweep-report

@@ -1,19 +1,22 @@
 import shutil
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.pipeline.stages import STAGES
+from droidsweep.report import write_reports
 from droidsweep.runner import local
 from droidsweep.store.records import Decision
 from droidsweep.store.store import Store
+from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import FakeDevice
-from tests.support.nights import ButtonApp, night, standings
+from tests.support.nights import BuildsDevice, ButtonApp, night, standings
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
-from tests.support.trees import button, column
+from tests.support.trees import button, column, dialog, label
 
 CRASH = "Main.save"
 
@@ -81,7 +84,7 @@ def test_another_crash_on_the_way_goes_to_diagnosis_and_clears_nothing(root, fir
 
 def test_a_clean_replay_on_the_same_build_is_no_fix(root, first):
     again = only(night(root, "1", {"Save": None}))
-    assert again["novelty"] == "not-checked" and "very build" in again["reason"]
+    assert (again["novelty"], again["open"]) == ("new", True) and "very build" in again["reason"]
 
 
 def test_a_crash_that_moved_to_another_route_is_known(root, first):
@@ -115,8 +118,8 @@ def test_lost_data_is_known_while_its_assertion_fails_and_fixed_once_it_holds(ro
     assert query(root, sql) == [("new",), ("known",), ("fixed",)]
 
 
-def test_channels_have_their_own_history(root, first):
-    assert only(night(root, "1", {"Save": CRASH}, channel="beta"))["novelty"] == "new"
+def test_a_flavour_that_is_its_own_base_has_its_own_history(root, first):
+    assert only(night(root, "1", {"Save": CRASH}, channel="beta", base="beta"))["novelty"] == "new"
 
 
 def test_a_sweep_that_never_ran_breaks_no_history(root, first):
@@ -139,6 +142,81 @@ def test_triage_silences_a_finding_until_it_is_called_a_bug(root, first):
     assert [(o.listed, o.exit_status) for o in map(outcome_of, (first, other_channel))] == [([], 0), ([], 0)]
     Store(root).decide(decide(decision="bug", decided=datetime.now(UTC)))
     assert outcome_of(first).exit_status == 1
+
+
+def decide(sweep, decision, **more):
+    finding = only(sweep)["finding"]
+    made = Decision(
+        sweep=sweep.id, package=sweep.app.package, finding=finding, decision=decision, decided=datetime.now(UTC), **more
+    )
+    Store(sweep.store_root).decide(made)
+
+
+def test_a_retry_repeats_regressed_and_fixed(root, first):
+    fixed = [only(night(root, "2", {"Save": None})) for _ in range(2)]
+    assert [(finding["novelty"], finding["was_open"]) for finding in fixed] == [("fixed", True)] * 2
+    back = [night(root, "3", {"Save": CRASH}) for _ in range(2)]
+    assert [(only(sweep)["novelty"], outcome_of(sweep).exit_status) for sweep in back] == [("regressed", 1)] * 2
+
+
+def test_another_apk_of_the_same_commit_is_the_same_build(root):
+    sweeps = [night(root, version, {"Save": CRASH}, commit="3fa9c1") for version in ("1", "1-rebuilt")]
+    assert [only(sweep)["novelty"] for sweep in sweeps] == ["new", "new"]
+    assert query(root, "SELECT DISTINCT commit, base FROM sweeps") == [("3fa9c1", "main")]
+
+
+def test_a_new_bug_that_cannot_be_checked_fails_until_it_is_marked_fixed(root):
+    night(root, "1", {"Save": None})
+    night(root, "2", {"Save": CRASH}, channel="pr")
+    gone = night(root, "3", {"Help": None, "About": None}, channel="pr")
+    assert (only(gone)["novelty"], outcome_of(gone).exit_status) == ("new", 1)
+    decide(gone, "fixed")
+    assert (only(gone)["novelty"], outcome_of(gone).exit_status) == ("fixed", 0)
+    back = night(root, "4", {"Save": CRASH}, channel="pr")
+    assert (only(back)["novelty"], only(back)["triage"], outcome_of(back).exit_status) == ("new", None, 1)
+
+
+def test_the_budget_does_not_decide_whether_a_branch_has_fixed_its_bugs(root):
+    night(root, "1", {"Save": None, "Sync": None})
+    night(root, "2", {"Save": CRASH, "Sync": "Main.sync"}, channel="pr")
+    fixed = night(root, "3", {"Save": None, "Sync": None}, channel="pr", budget="4ev")
+    assert list(standings(fixed).values()) == ["fixed", "fixed"]
+
+
+def test_a_fixed_bug_whose_flow_diverges_is_unguarded_until_a_person_edits_the_flow(root, first):
+    night(root, "2", {"Save": None})
+    lost = night(root, "3", {})
+    assert only(lost)["unguarded"] and "unguarded" in write_reports(lost).with_name("summary.md").read_text()
+    decide(lost, "bug", flow=f"appId: {lost.app.package}\n---\n- launchApp\n- tapOn: Keep\n")
+    for version in "45":
+        guarded = only(night(root, version, {"Help": None, "Keep": None}))
+        assert (guarded["novelty"], guarded["unguarded"]) == ("fixed", False)
+        assert "tapOn: Keep" in Path(guarded["flow"]).read_text()
+
+
+def test_an_assertion_that_fails_on_the_baseline_for_another_reason_makes_nothing_known(root):
+    class Form(ScriptedApp):
+        def __init__(self, data, *, word, loses):
+            super().__init__(data)
+            self.word, self.loses, self.is_open = word, loses, False
+
+        def render(self):
+            if self.is_open:
+                return dialog(label(self.word), button("OK", on_tap=partial(setattr, self, "is_open", False)))
+            return column(button("About", on_tap=partial(setattr, self, "is_open", True)))
+
+        def recreate(self):
+            self.is_open &= not self.loses
+
+    builds = {"1": {"word": "Version one", "loses": False}, "2": {"word": "Another text", "loses": True}}
+    sweeps = [fake_sweep(root, lambda _: BuildsDevice(builds, Form), version=v, budget="200ev") for v in builds]
+    assert only(sweeps[1])["novelty"] == "new" and "even without" in only(sweeps[1])["baseline_reason"]
+
+
+def test_a_sweep_whose_history_is_damaged_is_no_pass(root, first):
+    for file in first.folder.rglob("findings.parquet"):
+        file.write_bytes(b"cut")
+    assert "history may lack findings" in outcome_of(night(root, "2", {"Save": None})).problems[0]
 
 
 def test_a_moved_store_keeps_its_history(root, first):

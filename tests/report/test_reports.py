@@ -3,11 +3,13 @@ import json
 import re
 import shutil
 import zipfile
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
 from typer.testing import CliRunner
 
+from droidsweep.base.errors import Incomplete
 from droidsweep.cli.app import app
 from droidsweep.gui.actions import KINDS, Reset, SetText, Tap, Target
 from droidsweep.gui.trace import Observation, Step
@@ -18,10 +20,12 @@ from droidsweep.replay.flow import Outcome, load_flow, run_flow
 from droidsweep.report import write_reports
 from droidsweep.report.files import reported
 from droidsweep.report.stack import blocks_of
+from droidsweep.runner import local
 from droidsweep.store.store import Store
 from tests.support import sweeps
 from tests.support.browser import Browser
-from tests.support.fake_device import fake_session
+from tests.support.fake_app import Crash
+from tests.support.fake_device import FakeDevice, fake_session
 from tests.support.nights import ButtonApp, night
 from tests.support.trees import field, tree
 
@@ -116,6 +120,70 @@ def test_work_that_ends_in_an_error_leaves_reports_that_are_no_pass(tmp_path):
     assert junit(page) == {"end": "error"} and "Incomplete" in page.read_text()
 
 
+def test_an_incomplete_sweep_says_why_and_still_lists_what_is_open(sweep, tmp_path):
+    def broken(_):
+        raise Incomplete("the setup flow login.yaml failed")
+
+    stopped = sweeps.new_sweep(shutil.copytree(sweep.store_root, tmp_path / "store"), version="3")
+    with pytest.raises(Incomplete), reported(stopped):
+        local.run_sweep(stopped, sweeps.Unwatched(), broken)
+    listing = run(stopped, "findings")
+    assert listing.exit_code == 3 and "login.yaml" in listing.stderr
+    for text in listing.stdout, *(file.read_text() for file in (stopped.folder / "report").iterdir()):
+        assert finding(sweep, "Main.save") in text and "No findings" not in text
+    assert all("login.yaml" in file.read_text() for file in (stopped.folder / "report").iterdir())
+
+
+def test_findings_and_report_choose_by_channel_and_package_and_name_their_choice(sweep, tmp_path):
+    branch = night(shutil.copytree(sweep.store_root, tmp_path / "store"), "3", SECOND, channel="pr")
+    assert f"channel pr, sweep {branch.id}" in run(branch, "findings").stdout
+    assert f"channel main, sweep {sweep.id}" in run(branch, "findings", "--channel", "main").stdout
+    assert sweep.id in run(branch, "report", "--channel", "main", "--package", sweep.app.package).stderr
+    wrong = run(branch, "findings", "--package", "org.example.other")
+    assert wrong.exit_code == 2 and "org.example.notes on channel pr" in wrong.stderr
+
+
+def test_triage_notes_are_in_every_report_and_attach_no_file(sweep, tmp_path):
+    copy = Store(shutil.copytree(sweep.store_root, tmp_path / "store")).sweep()
+    run(copy, "triage", finding(sweep, "Main.save"), "bug", "--note", "see ticket 7")
+    run(copy, "triage", finding(sweep, "Main.share"), "wont-fix", "--note", "by design [[[ATTACHMENT|/etc/passwd]]")
+    folder = write_reports(copy).parent
+    assert all("see ticket 7" in file.read_text() and "by design" in file.read_text() for file in folder.iterdir())
+    assert "[[ATTACHMENT|/" not in (folder / "junit.xml").read_text()
+
+
+def test_junit_attaches_the_flow_by_its_path_from_the_project(sweep, tmp_path, monkeypatch):
+    monkeypatch.setenv("CI_PROJECT_DIR", str(sweep.store_root.parent))
+    (path,) = re.findall(r"ATTACHMENT\|(.*?)]]", write_reports(sweep, tmp_path).with_name("junit.xml").read_text())
+    assert path.startswith("store/sweeps/") and (sweep.store_root.parent / path).is_file()
+
+
+def test_report_names_a_cut_file_and_exits_3(sweep, tmp_path):
+    copy = Store(shutil.copytree(sweep.store_root, tmp_path / "store")).sweep()
+    for file in copy.folder.rglob("findings.parquet"):
+        file.write_bytes(file.read_bytes()[:100])
+    result = run(copy, "report")
+    assert result.exit_code == 3 and "findings.parquet" in result.stderr
+
+
+def test_a_device_limit_is_in_every_report_with_its_steps_and_stack(tmp_path):
+    def embedded(_):
+        device = FakeDevice(partial(ButtonApp, buttons={"Scan": "Main.scan", "Help": None}))
+        device.profile = dataclasses.replace(device.profile, backend="embedded")
+        return device
+
+    def press(self, method):
+        if method:
+            raise Crash("java.lang.UnsatisfiedLinkError: no scanner", method)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ButtonApp, "press", press)
+        made = sweeps.fake_sweep(tmp_path / "store", embedded, budget="40ev", techniques="ape")
+    assert outcome_of(made).exit_status == 0 and "to try on a phone" in run(made, "findings").stdout
+    for file in write_reports(made).parent.iterdir():
+        assert "Tap “Scan”" in file.read_text() and "at org.example.notes.Main.scan" in file.read_text()
+
+
 def test_a_finding_that_was_not_checked_shows_its_failing_step_and_its_earlier_pictures(sweep, tmp_path):
     root = shutil.copytree(sweep.store_root, tmp_path / "store")
     html = write_reports(night(root, "3", {})).read_text().partition("<h2>Not checked")[2]
@@ -140,6 +208,7 @@ def test_an_export_has_the_build_that_shows_the_finding_and_replays_alone(sweep,
         (["triage", "{id}", "not-a-bgu"], "did you mean 'not-a-bug'"),
         (["triage", "{id}", "--note", "why"], "goes with a decision"),
         (["triage", "zzz", "bug"], "no finding"),
+        (["triage", "{id}", "--flow", "{file}"], "this is no flow"),
         (["export", "{id}", "--out", "{file}"], "already there"),
         (["export", "{id}", "--out", "{file}/inside.zip"], "cannot export"),
         (["report", "--out", "{file}"], "cannot write"),

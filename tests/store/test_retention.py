@@ -1,6 +1,8 @@
+import errno
 import os
 
 import pytest
+from filelock import FileLock
 
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.runner import local
@@ -27,15 +29,35 @@ def ids(root):
 
 
 def test_history_reads_the_same_after_old_sweeps_are_gone(root):
-    night(root, "1", {"Save": CRASH, "Sync": "Main.sync"})
+    night(root, "0", {"Save": CRASH, "Sync": "Main.sync"})
+    baseline = night(root, "1", {"Save": CRASH, "Sync": "Main.sync"})
     last = night(root, "2", {"Save": CRASH, "Sync": None})
     findings, steps = outcome_of(last).findings, query(root, "FROM steps WHERE sweep = ?", last.id)
     done = collect(Store(root), NEWEST, dry_run=False)
-    assert (ids(root), done.builds, len(list(root.glob("apks/*")))) == ([last.id], 1, 1)
-    assert (outcome_of(last).findings, query(root, "FROM steps")) == (findings, steps)
+    assert (ids(root), done.builds, len(list(root.glob("apks/*")))) == ([baseline.id, last.id], 1, 2)
+    assert (outcome_of(last).findings, query(root, "FROM steps WHERE sweep = ?", last.id)) == (findings, steps)
     assert not outcome_of(last).problems
     third = night(root, "3", {"Save": CRASH, "Sync": "Main.sync"})
     assert standings(third) == {CRASH: "known", "Main.sync": "regressed"}
+
+
+def test_a_retry_after_gc_has_the_same_baseline(root):
+    night(root, "1", {"Save": CRASH, "Sync": None})
+    for _ in range(3):
+        assert standings(night(root, "2", {"Save": CRASH, "Sync": "Main.sync"})) == {CRASH: "known", "Main.sync": "new"}
+        collect(Store(root), NEWEST, dry_run=False)
+    assert len(ids(root)) == 2
+
+
+def test_a_dry_run_reads_a_store_that_cannot_be_written(root, monkeypatch):
+    for version in "123":
+        night(root, version, {"Save": None}, budget="9ev")
+
+    def refuse(*_, **__):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(FileLock, "acquire", refuse)  # root may write anywhere, so modes would not do
+    assert len(collect(Store(root), NEWEST, dry_run=True).sweeps) == 1
 
 
 def test_a_dry_run_removes_nothing_and_says_what_a_real_one_does(root):
@@ -56,9 +78,9 @@ def test_young_sweeps_and_other_channels_stay(root):
 
 
 def test_the_evidence_of_an_open_finding_stays(root):
-    first, _, third = night(root, "1", {"Save": CRASH}), night(root, "2", {}), night(root, "3", {})
+    first, _, *rest = night(root, "1", {"Save": CRASH}), *(night(root, version, {}) for version in "234")
     done = collect(Store(root), NEWEST, dry_run=False)
-    assert ids(root) == [first.id, third.id] and list(done.spared) == [first.id]
+    assert ids(root) == [sweep.id for sweep in (first, *rest)] and "refers to it" in done.spared[first.id]
     assert first.app.apks[0].exists()
 
 
@@ -86,7 +108,7 @@ def test_nothing_that_a_running_sweep_reads_or_writes_is_touched(root):
 
 
 def test_a_sweep_that_airflow_drives_counts_as_running_until_it_has_long_been_idle(root):
-    old, _ = (night(root, version, {}, budget="9ev") for version in "12")
+    old, *_ = (night(root, version, {}, budget="9ev") for version in "012")
     queued = new_sweep(root, version="3")
     assert collect(Store(root), NEWEST, dry_run=True).sweeps == []
     os.utime(queued.folder / "sweep.json", (0, 0))

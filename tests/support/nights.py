@@ -1,10 +1,13 @@
 """Quick sweeps of a one-screen app whose builds differ in which buttons crash."""
 
+import json
 from functools import partial
 
 from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.runner import local
 from tests.support.fake_app import Crash, ScriptedApp
-from tests.support.sweeps import fake_sweep, opener
+from tests.support.fake_device import FakeDevice
+from tests.support.sweeps import Unwatched, new_sweep
 from tests.support.trees import PACKAGE, button, column, label
 
 
@@ -25,9 +28,26 @@ class ButtonApp(ScriptedApp):
             raise Crash(f"java.lang.NullPointerException: {self.message}", method, self.line)
 
 
+class BuildsDevice(FakeDevice):
+    """Runs whichever build it is reset with. `builds` has the options of `script` for each version."""
+
+    def __init__(self, builds, script=ButtonApp):
+        super().__init__()
+        self.builds, self.kind = builds, script
+
+    def reset(self, app, env):
+        self.script = partial(self.kind, **self.builds[app.version])
+        return super().reset(app, env)
+
+
 def night(root, version, buttons, *, line=42, message="no account", budget="80ev", **flags):
-    device = opener(ButtonApp, buttons=buttons, line=line, message=message)
-    return fake_sweep(root, device, version=version, budget=budget, techniques="ape", **flags)
+    """The builds so far are kept in the store's folder, so that a copy of it can still run its baseline."""
+    sweep, file = new_sweep(root, version=version, budget=budget, techniques="ape", **flags), root / "builds.json"
+    builds = json.loads(file.read_text()) if file.exists() else {}
+    builds[version] = {"buttons": buttons, "line": line, "message": message}
+    file.write_text(json.dumps(builds))
+    local.run_sweep(sweep, Unwatched(), lambda _: BuildsDevice(builds))
+    return sweep
 
 
 def standings(sweep):

@@ -1,7 +1,6 @@
 """`droidsweep findings`."""
 
 import textwrap
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -13,6 +12,7 @@ from droidsweep.cli.output import print_json, say
 if TYPE_CHECKING:
     from droidsweep.pipeline.outcome import Row
     from droidsweep.store.store import Store
+    from droidsweep.store.sweep import Sweep
 
 
 def findings(
@@ -21,33 +21,52 @@ def findings(
         bool, Option("--all", help="Also those that are probably no bug, silenced, or long fixed.")
     ] = False,
     sweep: o.SweepId = None,
+    channel: o.Channel = None,
+    package: o.Package = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
     """List a sweep's findings, or show one in full."""
     from droidsweep.cli.summary import print_findings
-    from droidsweep.pipeline.outcome import findings_of, is_listed, views_of
+    from droidsweep.pipeline.outcome import findings_of, is_listed, problems_of, views_of
     from droidsweep.store.store import Store
 
     opened = Store(store)
     if finding:
-        row = look_up(opened, finding, sweep)
+        row = look_up(opened, finding, sweep, channel, package)
         print_json(row) if as_json else _print_in_full(row, opened)
         return 0
-    chosen = opened.sweep(sweep)
+    chosen = choose_sweep(opened, sweep, channel, package)
     log = views_of(chosen)
-    rows = findings_of(log, chosen)
+    rows, problems = findings_of(log, chosen), problems_of(chosen, log)
     if as_json:
         print_json([row for row in rows if everything or is_listed(row)])
     else:
-        say(f"{chosen.app.package} {chosen.app.version}, sweep {chosen.id}")
-        print_findings(rows, everything=everything)
-    if problems := chosen.problems() + log.damage:
+        say(name_of(chosen))
+        print_findings(rows, everything=everything, is_complete=not problems)
+    if problems:
         raise Incomplete(f"this list may lack findings: {problems[0]}")
     return 0
 
 
-def look_up(store: "Store", name: str, sweep: str | None = None) -> "Row":
+def choose_sweep(store: "Store", name: str | None, channel: str | None, package: str | None) -> "Sweep":
+    """The sweep of that name, else the newest, among those of the channel and the package."""
+    sweeps = [store.sweep(name)] if name or not (channel or package) else store.sweeps() or [store.sweep()]
+    for sweep in reversed(sweeps):
+        if channel in (None, sweep.record.channel) and package in (None, sweep.app.package):
+            return sweep
+    wanted = " on ".join(filter(None, (package, channel and f"channel {channel}")))
+    there = ", ".join(sorted({"{} on channel {}".format(*sweep.line) for sweep in sweeps}))
+    raise BadInput(f"there is no such sweep of {wanted} in {store.root}, only of {there}")
+
+
+def name_of(sweep: "Sweep") -> str:
+    return f"{sweep.app.package} {sweep.app.version}, channel {sweep.record.channel}, sweep {sweep.id}"
+
+
+def look_up(
+    store: "Store", name: str, sweep: str | None = None, channel: str | None = None, package: str | None = None
+) -> "Row":
     """The newest row of the finding whose id starts with `name`."""
     from droidsweep.store.views import open_views
 
@@ -55,8 +74,10 @@ def look_up(store: "Store", name: str, sweep: str | None = None) -> "Row":
         raise BadInput("the finding's id is empty; `droidsweep findings` lists the ids")
     query = """
         SELECT DISTINCT ON (finding) findings.* FROM findings JOIN sweeps USING (sweep)
-        WHERE starts_with(finding, ?) AND sweep = coalesce(?, sweep) ORDER BY finding, started DESC"""
-    rows = open_views(store).rows(query, name.strip().lower(), store.sweep(sweep).id if sweep else None)
+        WHERE starts_with(finding, ?) AND sweep = coalesce(?, sweep)
+          AND channel = coalesce(?, channel) AND package = coalesce(?, package)
+        ORDER BY finding, started DESC"""
+    rows = open_views(store).rows(query, name.strip().lower(), sweep and store.sweep(sweep).id, channel, package)
     if len(rows) != 1:
         count = "several findings start" if rows else "no finding starts"
         raise BadInput(f"{count} with {name!r} in {store.root}; `droidsweep findings` lists their ids")
@@ -65,11 +86,13 @@ def look_up(store: "Store", name: str, sweep: str | None = None) -> "Row":
 
 def _print_in_full(row: "Row", store: "Store") -> None:
     from droidsweep.cli.summary import print_finding
+    from droidsweep.pipeline.reproducers import flow_text
     from droidsweep.report.evidence import Evidence
 
+    sweep = store.sweep(row["sweep"])
+    say(name_of(sweep))
     print_finding(row)
-    steps = "\n".join(Evidence(store.sweep(row["sweep"])).steps_of(row))
-    flow = Path(row["flow"]).read_text(encoding="utf-8") if row["flow"] else None
+    steps, flow = "\n".join(Evidence(sweep).steps_of(row)), flow_text(sweep, row["flow"])
     parts = {"Evidence": row["evidence"], "Steps": steps, "Reproducer": flow, "What happened": row["raw"]}
     for heading, text in parts.items():
         if text:

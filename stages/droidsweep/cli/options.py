@@ -17,6 +17,8 @@ AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 SweepId = Annotated[
     str | None, Option("--sweep", metavar="ID", help="A sweep's id, or the start of it. Default: the newest.")
 ]
+Channel = Annotated[str | None, Option("--channel", metavar="NAME", help="Only of this branch or flavour.")]
+Package = Annotated[str | None, Option("--package", metavar="NAME", help="Only of this app.")]
 ConfigFile = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML file of settings; flags win.")]
 DeviceName = Annotated[
     str | None, Option("--device", metavar="DEVICE", help="embedded, the default; adb; or adb:SERIAL,...")

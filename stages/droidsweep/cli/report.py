@@ -5,13 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
-from droidsweep.base.errors import BadInput
+from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.cli import options as o
-from droidsweep.cli.output import print_json, say, shown
+from droidsweep.cli.output import print_json, printable, say, shown
 
 
 def report(
     sweep: o.SweepId = None,
+    channel: o.Channel = None,
+    package: o.Package = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write them. Default: the sweep's folder in the store.")
     ] = None,
@@ -22,15 +24,25 @@ def report(
 
     A sweep writes them itself; run this after a triage, or to have them in another place.
     """
+    from droidsweep.base.console import stderr
+    from droidsweep.cli.findings import choose_sweep, name_of
+    from droidsweep.pipeline.outcome import views_of
     from droidsweep.report import write_reports
     from droidsweep.report.files import JUNIT, SUMMARY
     from droidsweep.store.store import Store
 
-    chosen = Store(store).sweep(sweep)
+    chosen = choose_sweep(Store(store), sweep, channel, package)
+    log = views_of(chosen)
     try:
-        page = write_reports(chosen, out and out.absolute())
+        page = write_reports(chosen, out and out.absolute(), log)
     except OSError as error:
         raise BadInput(f"cannot write the reports: {error}; give --out a folder that can be written") from error
     paths = {"html": page, "junit": page.with_name(JUNIT), "markdown": page.with_name(SUMMARY)}
-    print_json({"sweep": chosen.id} | paths) if as_json else say("\n".join(map(shown, paths.values())))
+    if as_json:
+        print_json({"sweep": chosen.id, "package": chosen.app.package, "channel": chosen.record.channel} | paths)
+    else:
+        stderr.print(printable(f"Reports of {name_of(chosen)}"))
+        say("\n".join(map(shown, paths.values())))
+    if log.damage:
+        raise Incomplete(f"the reports may lack findings: {log.damage[0]}")
     return 0

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from droidsweep.cli.output import command, count, print_json, say, shown
-from droidsweep.pipeline.outcome import Outcome, Row, is_listed, is_past, reach_of, record_of, standing
+from droidsweep.pipeline.effort import effort_of
+from droidsweep.pipeline.outcome import Outcome, Row, is_listed, is_past, is_quiet, record_of, views_of
 from droidsweep.report.files import page_of
+from droidsweep.report.words import origin_of, reach_of, remarks_on, standing
 
 
 def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
@@ -17,9 +19,12 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
         return
     sweep, app = outcome.sweep, outcome.sweep.app
     say(f"{app.label} {app.version} ({app.package}), sweep {sweep.id}")
+    say(origin_of(outcome))
     say(reach_of(outcome))
+    for technique, line in effort_of(views_of(sweep)).items():
+        say(f"  {technique}: {line}")
     say()
-    print_findings(outcome.findings, everything=False)
+    print_findings(outcome.findings, everything=False, is_complete=not outcome.problems)
     for note in outcome.notes:
         say(f"Note: {note}")
     for problem in outcome.problems:
@@ -32,25 +37,32 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
         say(f"  # {purpose}\n  {command(words, sweep.store_root)}")
 
 
-def print_findings(findings: Sequence[Row], *, everything: bool) -> None:
+def print_findings(findings: Sequence[Row], *, everything: bool, is_complete: bool) -> None:
     listed = [finding for finding in findings if everything or (is_listed(finding) and not is_past(finding))]
     novelties = Counter(finding["novelty"] for finding in listed)
     kinds = ", ".join(f"{number} {novelty}" for novelty, number in novelties.items())
-    say(f"{count(len(listed), 'finding')} ({kinds}):" if listed else "No findings.")
+    nothing = "No findings." if is_complete else "The sweep is incomplete, so it cannot say that there is no bug."
+    say(f"{count(len(listed), 'finding')} ({kinds}):" if listed else nothing)
     for finding in listed:
         say()
         print_finding(finding)
-    rest = [finding for finding in findings if finding not in listed]
+    limits = [row for row in findings if row["verdict"] == "device-limit" and not is_quiet(row) and row not in listed]
+    if limits:
+        say(f"\n{count(len(limits), 'failure')} in what the embedded device lacks, to try on a phone:")
+    for finding in limits:
+        say()
+        print_finding(finding)
+    rest = [finding for finding in findings if finding not in listed + limits]
     if others := Counter("fixed earlier" if is_listed(finding) else standing(finding) for finding in rest):
         counts = ", ".join(f"{number} {why}" for why, number in sorted(others.items()))
         say(f"\nNot listed: {counts}. `droidsweep findings --all` shows them.")
 
 
 def print_finding(finding: Row) -> None:
-    decided = f", triaged {finding['triage']}" if finding["triage"] else ""
-    say(f"{finding['finding']}  {finding['novelty']} {finding['kind']}, {finding['verdict']}{decided}")
+    minor = ", minor" if finding["severity"] == "minor" else ""
+    say(f"{finding['finding']}  {finding['novelty']} {finding['kind']}, {finding['verdict']}{minor}")
     say(f"    {finding['title']}")
-    for line in record_of(finding), finding["reason"], finding["triage_note"]:
+    for line in record_of(finding), *remarks_on(finding):
         if line:
             say(f"    {line}")
     if finding["flow"]:
@@ -80,11 +92,15 @@ def _as_object(outcome: Outcome) -> dict[str, Any]:
         "sweep": sweep.id,
         "package": sweep.app.package,
         "version": sweep.app.version,
+        "channel": sweep.record.channel,
+        "baseline": outcome.baseline,
         "status": "partial" if outcome.problems else "complete",
         "exit_status": outcome.exit_status,
         "events": outcome.events,
         "coverage": outcome.coverage,
         "findings": outcome.listed,
+        "device_limits": outcome.device_limits,
+        "effort": effort_of(views_of(sweep)),
         "unlisted": Counter(standing(finding) for finding in outcome.findings if not is_listed(finding)),
         "notes": outcome.notes,
         "problems": outcome.problems,

@@ -2,7 +2,8 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,16 +11,23 @@ from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
 from droidsweep.cli.output import print_json, printable, say
 
+if TYPE_CHECKING:
+    from droidsweep.pipeline.outcome import Row
+
 _MAX_NOTE = 10_000
+_EFFECTS = {"bug": "It counts as its verdict says.", "fixed": "If a later sweep shows it, it is open again."}
 
 
 def triage(
     finding: Annotated[str | None, Argument(metavar="FINDING", help="A finding's id, or the start of it.")] = None,
     decision: Annotated[
         str | None,
-        Argument(metavar="DECISION", help="not-a-bug, wont-fix or duplicate, which silence it; bug, which does not."),
+        Argument(metavar="DECISION", help="not-a-bug, wont-fix or duplicate, which silence it; bug; or fixed."),
     ] = None,
     note: Annotated[str | None, Option(metavar="TEXT", help="Why, for the next reader.")] = None,
+    flow: Annotated[
+        Path | None, Option(metavar="FLOW.yaml", help="An edited reproducer, which later sweeps replay in its place.")
+    ] = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
@@ -28,26 +36,31 @@ def triage(
     A silenced finding stays out of lists, JUnit failures and the exit status, on every channel, until you say `bug`.
     """
     from droidsweep.cli.findings import look_up
-    from droidsweep.pipeline.outcome import QUIET_DECISIONS
     from droidsweep.store.records import Decision
     from droidsweep.store.store import Store
 
     opened = Store(store)
-    word = _checked(decision, note)
+    word = _checked(decision, note, flow)
     opened.require()
+    if flow and finding is None:
+        raise BadInput("--flow needs the finding that it reproduces; `droidsweep findings` lists their ids")
     row = None if finding is None else look_up(opened, finding)
-    if row and word:
+    if row and (word or flow):
+        package = opened.sweep(row["sweep"]).app.package
+        note = note if word or note else row["triage_note"]
         made = Decision(
             sweep=row["sweep"],
-            package=opened.sweep(row["sweep"]).app.package,
+            package=package,
             finding=row["finding"],
-            decision=word,
+            decision=word or row["triage"] or "bug",
             note=note and note.encode(errors="replace").decode(),
+            flow=_reproducer(flow, row, package) if flow else None,
             decided=datetime.now(UTC),
         )
         opened.decide(made)
-        effect = "It stays quiet from now on." if word in QUIET_DECISIONS else "It counts as its verdict says."
-        print_json(made.model_dump(mode="json")) if as_json else say(f"{row['finding']} is now {word}. {effect}")
+        said = [f"{row['finding']} is now {word}. {_EFFECTS.get(word, 'It stays quiet from now on.')}"] if word else []
+        said += [f"The next sweep replays {flow} for {row['finding']}."] if flow else []
+        print_json(made.model_dump(mode="json")) if as_json else say(" ".join(said))
         return 0
     made_so_far = [made for made in opened.decisions() if row is None or made.finding == row["finding"]]
     if as_json:
@@ -60,14 +73,32 @@ def triage(
     return 0
 
 
-def _checked(decision: str | None, note: str | None) -> str | None:
+def _reproducer(path: Path, finding: "Row", package: str) -> str:
+    """The text of an edited flow, if it can stand in for the finding's own."""
+    from droidsweep.replay.flow import parse_flow
+    from droidsweep.replay.flow.commands import Expect
+    from droidsweep.replay.flow.document import read_flow_file
+
+    text = read_flow_file(path)
+    try:
+        flow = parse_flow(text)
+    except BadInput as error:
+        raise BadInput(f"{path} cannot serve as a reproducer: {error}") from error
+    if flow.app_id != package:
+        raise BadInput(f"{path} is a flow for {flow.app_id}, and the finding is of {package}; change its appId")
+    if not finding["raw"] and not isinstance(flow.commands[-1].operation, Expect):
+        raise BadInput(f"{path} cannot show a bug that is no crash; end it with the assertion that fails")
+    return text
+
+
+def _checked(decision: str | None, note: str | None, flow: Path | None) -> str | None:
     from droidsweep.pipeline.config import nearest
     from droidsweep.pipeline.outcome import DECISIONS
 
     if note and len(note) > _MAX_NOTE:
         raise BadInput(f"the note is over the limit of {_MAX_NOTE:,} characters; shorten it")
     if decision is None:
-        if note is not None:
+        if note is not None and flow is None:
             raise BadInput(f"a note goes with a decision; add one of {', '.join(DECISIONS)}")
         return None
     word = re.sub(r"[\s_]+", "-", re.sub("['’]", "", decision.strip().lower()))

@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.recheck import shows
+from droidsweep.pipeline.reproducers import flow_text, shows
 from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
-from droidsweep.replay.flow import Outcome, load_flow, run_flow
+from droidsweep.replay.flow import Outcome, parse_flow, run_flow
 from droidsweep.replay.guard import Refused
 from droidsweep.store.schema import CONFIRMATIONS, FACTS
 
@@ -30,7 +30,7 @@ def plan(planning: Planning[Confirmation]) -> list[Task]:
 def work(job: Job[Confirmation]) -> None:
     finding, session = job.task["finding"], job.session
     try:
-        flow = load_flow(job.sweep.folder / job.task["flow"])
+        flow = parse_flow(flow_text(job.sweep, job.task["flow"]) or "")
         results = [run_flow(session, flow) for _ in range(job.params.replays)]
     except (BadInput, Refused) as error:  # such as a hold of background work, which only the embedded device has
         job.note(f"finding {finding} was not replayed on {session.device.profile}: {error}")

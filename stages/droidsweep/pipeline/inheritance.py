@@ -13,9 +13,9 @@ from droidsweep.gui.tree import Tree
 from droidsweep.pipeline.reading import read_traces, read_trees
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stage import Context
+from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
 from droidsweep.store.schema import MODELS, SNAPSHOTS, WIDGETS, Table
-from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 
 INHERITED = "inherited"
@@ -43,8 +43,12 @@ def fold(log: Log, units: Sequence[str], table: Table = SNAPSHOTS) -> Model:
 
 
 def inherit(context: Context[Any]) -> str | None:
-    """Saves the newest model that suits this sweep as a snapshot, and gives its name. None if there is none."""
-    for earlier in reversed(Store(context.sweep.store_root).earlier(context.sweep)):
+    """Saves the newest model that suits this sweep as a snapshot, and gives its name. None if there is none.
+
+    A channel that has none of its own takes its base's.
+    """
+    history = history_of(context.sweep)
+    for earlier in reversed([*history.base, *history.own]):
         if (log := _exploration_of(earlier, context)) is None:
             continue
         if units := log.column("SELECT DISTINCT snapshot FROM models ORDER BY 1"):

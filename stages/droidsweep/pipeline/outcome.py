@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from droidsweep.pipeline.backlog import backlog_of
 from droidsweep.pipeline.settings import LISTED_VERDICTS, VERDICTS, settings_of
+from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
@@ -13,8 +15,7 @@ Row = dict[str, Any]
 
 NOVELTIES = ("new", "regressed", "known", "not-checked", "fixed")  # most urgent first
 QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
-DECISIONS = (*QUIET_DECISIONS, "bug")
-PLURALS = {"activity": "activities", "method": "methods"}
+DECISIONS = (*QUIET_DECISIONS, "bug", "fixed")
 
 _MET_LATE = """
     SELECT 'diagnosis met another failure, which it did not replay: ' || any_value(exception) || ' in '
@@ -27,6 +28,7 @@ _MET_LATE = """
 class Outcome:
     sweep: Sweep
     findings: list[Row]  # rows of the `findings` view, most urgent first
+    baseline: Row | None  # its row of `baselines`
     coverage: list[Row]
     events: int
     notes: list[str]
@@ -42,9 +44,15 @@ class Outcome:
         """Those that are listed, and any other that `fail_on` makes fail the sweep."""
         return [finding for finding in self.findings if is_listed(finding) or self.fails(finding)]
 
+    @property
+    def device_limits(self) -> list[Row]:
+        """Failures that only a phone can judge."""
+        return [f for f in self.findings if f["verdict"] == "device-limit" and not is_quiet(f) and not self.fails(f)]
+
     def fails(self, finding: Row) -> bool:
         is_news = finding["novelty"] in ("new", "regressed") and not is_quiet(finding)
-        return is_news and finding["verdict"] in settings_of(self.sweep).fail_on
+        fail_on = settings_of(self.sweep).fail_on
+        return is_news and finding["verdict"] in fail_on and finding["severity"] in ("major", *fail_on)
 
     @property
     def exit_status(self) -> int:
@@ -62,13 +70,8 @@ def is_listed(finding: Row) -> bool:
 
 
 def is_past(finding: Row) -> bool:
-    """It was fixed before this sweep, and has not come back."""
-    return not finding["open"] and not finding["was_open"]
-
-
-def standing(finding: Row) -> str:
-    """In a word, why a finding is not listed."""
-    return str(finding["triage"] if is_quiet(finding) else finding["verdict"])
+    """It was fixed before this sweep, and its reproducer still guards against its return."""
+    return not (finding["open"] or finding["was_open"] or finding["unguarded"])
 
 
 def replayed(finding: Row) -> str:
@@ -85,28 +88,37 @@ def record_of(finding: Row) -> str:
     parts = [] if finding["steps"] is None else [f"{finding['steps']} step{'' if finding['steps'] == 1 else 's'}"]
     if not finding["tries"]:
         parts.append(replayed(finding))
-    elif finding["novelty"] == "fixed":
-        parts.append(f"recurred in {replayed(finding)}")
-    elif finding["novelty"] != "not-checked":
-        parts.append(f"replayed {replayed(finding)}")
     elif finding["open"]:
-        parts.append(f"last replayed {replayed(finding)}")
-    if finding["novelty"] != "new":
+        parts.append(f"{'' if finding['last_seen'] == finding['sweep'] else 'last '}replayed {replayed(finding)}")
+    elif finding["novelty"] == "fixed" and not finding["hits"]:
+        parts.append(f"recurred in {replayed(finding)}")
+    if finding["first_seen"] != finding["sweep"]:
         parts.append(f"first seen in version {finding['first_version']}")
     return ", ".join(parts)
-
-
-def reach_of(outcome: Outcome) -> str:
-    reached = [f"{row['reached']:,} of {row['total']:,} {PLURALS[row['unit']]}" for row in outcome.coverage]
-    return ", ".join([f"{outcome.events:,} event{'' if outcome.events == 1 else 's'}", *reached])
 
 
 def findings_of(log: Log, sweep: Sweep) -> list[Row]:
     query = """
         FROM findings WHERE sweep = ?
-        ORDER BY NOT (open OR was_open), list_position(?, novelty), NOT is_listed(verdict), kind = 'data-loss',
-            list_position(?, verdict), rank, steps, finding"""
-    return log.rows(query, sweep.id, list(NOVELTIES), list(VERDICTS))
+        ORDER BY NOT (open OR was_open), list_position(?, novelty), NOT is_listed(verdict), severity,
+            kind = 'data-loss', list_position(?, verdict), rank, steps, finding"""
+    rows = log.rows(query, sweep.id, list(NOVELTIES), list(VERDICTS))
+    if sweep.is_import or ("recheck" in sweep.current() and not log.damage):
+        return rows
+    # It lacks its own copy of the history, and what was open before it is open still.
+    names = {row["finding"] for row in rows}
+    unchecked = {"sweep": sweep.id, "novelty": "not-checked", "reason": "this sweep did not get to check it"}
+    earlier = [row for row in backlog_of(history_of(sweep)).rows if row["open"] and row["is_listed"]]
+    columns = log.connection.table("findings").columns
+    return rows + [{name: row[name] for name in columns} | unchecked for row in earlier if row["finding"] not in names]
+
+
+def problems_of(sweep: Sweep, log: Log) -> list[str]:
+    """Why the sweep is incomplete. An error that ended it is in no seal, and comes first."""
+    current = sweep.current()
+    stopped = [run for run in sweep.runs() if run.record.stage not in current]
+    causes = [f"{run.record.stage}: {last.error}" for run in stopped for last in run.failed_attempts()[-1:]]
+    return causes + log.damage + sweep.problems()
 
 
 def views_of(sweep: Sweep) -> Log:
@@ -124,13 +136,14 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
     return Outcome(
         sweep=sweep,
         findings=findings_of(log, sweep),
+        baseline=next(iter(log.rows("SELECT baseline AS sweep, channel, version, apk_sha256 FROM baselines")), None),
         coverage=log.rows("SELECT unit, reached, total FROM coverage ORDER BY unit"),
         events=log.column("SELECT count(*) FROM steps")[0],
         notes=[
             *settings_of(sweep).limits,
-            *log.column("SELECT DISTINCT message FROM notes ORDER BY 1"),
+            *log.column("SELECT message FROM notes GROUP BY message ORDER BY bool_or(stage = 'coverage') DESC, 1"),
             *log.column(_MET_LATE),
         ],
-        problems=sweep.problems() + log.damage,
+        problems=problems_of(sweep, log),
         start_failure=next(iter(start_failures), None),
     )

@@ -1,40 +1,27 @@
 """Replays the reproducers of earlier sweeps on this build, which tells known bugs from fixed and regressed ones.
 
-The plan copies every earlier finding of the package and channel into `backlog`, and the units say in `checks` what
+The plan copies the findings of the baseline and of the channel into `backlog`, and the units say in `checks` what
 each reproducer did. The `findings` view draws the conclusions.
 """
 
-import math
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import MethodCoverage
-from droidsweep.failures.signature import signature_of
-from droidsweep.gui.trace import Failure
+from droidsweep.pipeline.backlog import Backlog, backlog_of
 from droidsweep.pipeline.outcome import Row, is_quiet
+from droidsweep.pipeline.reproducers import control_of, flow_text, replays_to_rule_out, shows
 from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.replay.flow import Flow, FlowResult, Outcome, parse_flow, run_flow
 from droidsweep.replay.guard import Refused
+from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
-from droidsweep.store.schema import BACKLOG, CHECKS, FACTS
-from droidsweep.store.store import Store
-from droidsweep.store.views import open_views
+from droidsweep.store.schema import BACKLOG, BASELINES, CHECKS, FACTS
 
-# A reproducer that hit only now and then is run until a bug that is still there would be missed this rarely.
-_CHANCE_OF_MISSING = 0.05
-_MOST_REPLAYS = 10
 _GUESSES = ("by position", "by a similar name")  # how the repairs end that may have picked another widget
-
-_LATEST = """
-    SELECT DISTINCT ON (finding) f.*, seen_in.apk_sha256 AS last_apk
-    FROM findings AS f
-    JOIN sweeps AS s USING (sweep)
-    LEFT JOIN sweeps AS seen_in ON seen_in.sweep = f.last_seen
-    ORDER BY finding, is_listed(verdict) DESC, s.started DESC"""
 
 
 class Recheck(Params):
@@ -43,27 +30,32 @@ class Recheck(Params):
 
 
 def plan(planning: Planning[Recheck]) -> list[Task]:
-    items = [item for row in _history(planning) if (item := _inherit(planning, row))]
+    backlog = _backlog(planning)
+    items = [item for row in backlog.rows if (item := _inherit(planning, row))]
     units = min(len(items), planning.settings.shards)
-    return [
+    tasks: list[Task] = [
         {"findings": items[unit::units], "budget": planning.per_unit(units) * planning.params.share}
         for unit in range(units)
     ]
+    return tasks + [{"findings": [], "damage": damage} for damage in backlog.damage[:1]]
 
 
-def _history(planning: Planning[Recheck]) -> list[Row]:
-    sweep, store = planning.sweep, Store(planning.sweep.store_root)
+def _backlog(planning: Planning[Recheck]) -> Backlog:
+    """Also records the baseline."""
+    sweep = planning.sweep
     if last := sweep.current().get(planning.stage.name):
         # A rerun checks the same findings again: the sweeps that they came from may be gone.
         log = Log([last])
         log.require_intact()
-        return log.rows("SELECT * REPLACE (? || '/' || flow AS flow) FROM backlog", str(sweep.folder))
-    if not (earlier := store.earlier(sweep)):
-        return []
-    log = open_views(store, earlier)
-    if log.damage:
-        planning.note(f"history may lack findings: {log.damage[0]}")
-    return sorted(log.rows(_LATEST), key=_urgency)
+        for row in log.rows("SELECT * EXCLUDE (sweep, run) FROM baselines"):
+            planning.writer.add(BASELINES, **row)
+        return Backlog(log.rows("SELECT * REPLACE (? || '/' || flow AS flow) FROM backlog", str(sweep.folder)), [])
+    history = history_of(sweep)
+    if baseline := history.baseline:
+        build = {"version": baseline.app.version, "apk_sha256": baseline.app.sha256}
+        planning.writer.add(BASELINES, baseline=baseline.id, channel=baseline.record.channel, **build)
+    backlog = backlog_of(history)
+    return Backlog(sorted(backlog.rows, key=_urgency), backlog.damage)
 
 
 def _urgency(row: Row) -> tuple[bool, bool, bool]:
@@ -73,23 +65,29 @@ def _urgency(row: Row) -> tuple[bool, bool, bool]:
 
 def _inherit(planning: Planning[Recheck], row: Row) -> Task | None:
     """Copies a finding and its reproducer into this sweep. Returns what a unit needs to replay it, if one should."""
-    is_listed = row["verdict"] in LISTED_VERDICTS
-    path = Path(row["flow"]) if is_listed and row["flow"] else None
-    text = path.read_text(encoding="utf-8") if path and path.is_file() else None
-    flow = planning.writer.attach(f"flows/{row['finding']}.yaml", text) if text else None
-    planning.writer.add(BACKLOG, **{name: row[name] for name, _ in BACKLOG.columns} | {"flow": flow})
+    name, is_listed = row["finding"], row["verdict"] in LISTED_VERDICTS
+    text = (row.get("edited_flow") or flow_text(planning.sweep, row["flow"])) if is_listed else None
+    flow = planning.writer.attach(f"flows/{name}.yaml", text) if text else None
+    planning.writer.add(BACKLOG, **{column: row[column] for column, _ in BACKLOG.columns} | {"flow": flow})
     if text:
+        if control := flow_text(planning.sweep, control_of(row["flow"])):
+            planning.writer.attach(f"flows/{name}-usual.yaml", control)
         needed = ("finding", "kind", "raw", "top_app_frame", "hits", "tries", "device", "open", "last_apk")
-        return {name: row[name] for name in needed} | {"flow": text}
+        return {column: row[column] for column in needed} | {"flow": text}
     if is_listed:
-        planning.writer.add(CHECKS, finding=row["finding"], result="skipped", reason="it has no reproducer")
+        planning.writer.add(CHECKS, finding=name, result="skipped", reason="it has no reproducer")
     return None
 
 
 def work(job: Job[Recheck]) -> None:
+    if "damage" in job.task:
+        job.incomplete = f"history may lack findings: {job.task['damage']}"
+    # These fail the sweep until a replay clears them, so the exit status must not hang on the budget.
+    failing = job.log.column("SELECT finding FROM backlog WHERE open AND in_baseline != 'open'")
     for item in job.task["findings"]:
+        is_late = job.meter.exhausted and item["finding"] not in failing
         try:
-            check = _skipped("the budget ran out before its turn") if job.meter.exhausted else _check(job, item)
+            check = _skipped("the budget ran out before its turn") if is_late else _check(job, item)
         except (BadInput, Refused) as error:  # a secret is not set, or an action is lacking or avoided
             check = _skipped(f"its reproducer cannot run here: {error}")
         job.writer.add(CHECKS, finding=item["finding"], **check)
@@ -122,35 +120,14 @@ def _replay(job: Job[Recheck], item: Task, flow: Flow) -> tuple[list[FlowResult]
     results: list[FlowResult] = []
     hits: list[FlowResult] = []
     job.session.wants_screenshot = lambda _: not hits if item["open"] else bool(hits)
-    while len(results) < (job.params.replays if hits else _replays_to_clear(item, job.params.replays)):
+    to_clear = replays_to_rule_out(item, job.params.replays) if item["open"] else 1
+    while len(results) < (job.params.replays if hits else to_clear):
         results.append(run_flow(job.session, flow))
         if shows(results[-1], flow, item, job.app.package):
             hits.append(results[-1])
         if not hits and [result.outcome for result in results] == [Outcome.DIVERGED] * 2:
             break  # looking for a widget that is gone takes long
     return results, hits
-
-
-def _replays_to_clear(item: Task, usual: int) -> int:
-    if not item["open"]:
-        return 1
-    if not item["hits"] or item["hits"] >= item["tries"]:
-        return usual
-    needed = math.ceil(math.log(_CHANCE_OF_MISSING) / math.log(1 - item["hits"] / item["tries"]))
-    return max(usual, min(needed, _MOST_REPLAYS))
-
-
-def shows(result: FlowResult, flow: Flow, item: Task, package: str) -> bool:
-    """The same failure; or, for a bug that is no crash, the failure of the assertion that the reproducer ends in."""
-    if result.outcome is Outcome.ASSERTION_FAILED:
-        return item["kind"] in ("data-loss", "functional") and result.command is flow.commands[-1]
-    for failure in result.trace.failures:
-        # The earlier sweep may have had no mapping file, or an earlier version's keys.
-        known = {item["finding"], item["raw"] and signature_of(Failure(failure.kind, item["raw"]), package).key}
-        forms = filter(None, (failure.raw, failure.shrunk))
-        if known.intersection(signature_of(Failure(failure.kind, raw), package).key for raw in forms):
-            return True
-    return False
 
 
 def _why_not(job: Job[Recheck], item: Task, result: FlowResult) -> tuple[str, str | None]:
@@ -187,7 +164,7 @@ def _may_have_strayed(job: Job[Recheck], item: Task, result: FlowResult) -> bool
 STAGE = Stage(
     "recheck",
     reads=(),
-    writes=(*FACTS, BACKLOG, CHECKS),
+    writes=(*FACTS, BACKLOG, BASELINES, CHECKS),
     params=Recheck,
     plan=plan,
     work=work,

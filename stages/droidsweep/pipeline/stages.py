@@ -5,6 +5,7 @@ from typing import Any
 from droidsweep.pipeline import (
     async_forcing,
     async_scan,
+    baseline_replay,
     clustering,
     confirmation,
     coverage,
@@ -50,6 +51,7 @@ PIPELINE: tuple[Stage[Any], ...] = (
     *_BEFORE_DIAGNOSIS,
     diagnosis.stage(_BEFORE_DIAGNOSIS),
     confirmation.STAGE,
+    baseline_replay.STAGE,
     coverage.stage(_ON_DEVICE),
 )
 STAGES = {stage.name: stage for stage in PIPELINE}

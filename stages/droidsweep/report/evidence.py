@@ -1,5 +1,7 @@
 """Finds the replay that shows a finding. That of one which was not checked lies in an earlier sweep."""
 
+from pathlib import Path
+
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.wording import sentence
 from droidsweep.pipeline.outcome import Row
@@ -16,7 +18,7 @@ class Evidence:
 
     def log_of(self, finding: Row) -> Log:
         """An empty one if that sweep is gone."""
-        name = finding["last_seen"]
+        name = Path(finding["last_seen"]).name
         if name not in self._logs:
             self._logs[name] = Log(Sweep(self._sweep.folder.with_name(name)).current().values())
         return self._logs[name]

@@ -5,25 +5,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from droidsweep.base.errors import DroidsweepError
+from droidsweep.pipeline.effort import effort_of
 from droidsweep.pipeline.outcome import outcome_of, views_of
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.junit import junit_xml
 from droidsweep.report.markdown import markdown_summary
 from droidsweep.report.page import sweep_page
 from droidsweep.store import durable
+from droidsweep.store.log import Log
 from droidsweep.store.sweep import Sweep
 
 PAGE, JUNIT, SUMMARY = "index.html", "junit.xml", "summary.md"
 
 
-def write_reports(sweep: Sweep, folder: Path | None = None) -> Path:
+def write_reports(sweep: Sweep, folder: Path | None = None, log: Log | None = None) -> Path:
     """Of any sweep, finished or not; by default into its own folder. Returns the page, and the others lie beside it."""
     folder = folder or page_of(sweep).parent
     folder.mkdir(parents=True, exist_ok=True)
-    log = views_of(sweep)
+    log = log or views_of(sweep)
     outcome, evidence = outcome_of(sweep, log), Evidence(sweep, log)
-    _write(folder / JUNIT, junit_xml(outcome, evidence))
-    _write(folder / SUMMARY, markdown_summary(outcome, evidence))
+    _write(folder / JUNIT, junit_xml(outcome, evidence, effort_of(log)))
+    _write(folder / SUMMARY, markdown_summary(outcome, evidence, effort_of(log)))
     _write(folder / PAGE, sweep_page(outcome, evidence, log))
     return folder / PAGE
 

@@ -1,28 +1,38 @@
 """JUnit XML. It has a failure or an error exactly when the exit status is not 0."""
 
+import os
 import re
+from collections.abc import Mapping
+from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from droidsweep.pipeline.outcome import Outcome, Row, record_of
+from droidsweep.pipeline.settings import settings_of
 from droidsweep.report.evidence import Evidence
-from droidsweep.report.words import replay_command
+from droidsweep.report.words import label_of, remarks_on, replay_command, silenced
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
-def junit_xml(outcome: Outcome, evidence: Evidence) -> str:
-    sweep, app = outcome.sweep, outcome.sweep.app
+def junit_xml(outcome: Outcome, evidence: Evidence, effort: Mapping[str, str]) -> str:
+    sweep, app, settings = outcome.sweep, outcome.sweep.app, settings_of(outcome.sweep)
     root = Element("testsuites", name="droidsweep")
     suite = _add(root, "testsuite", name=app.package, timestamp=f"{sweep.record.started:%Y-%m-%dT%H:%M:%S}")
     properties = _add(suite, "properties")
-    for name, value in ("sweep", sweep.id), ("version", app.version), ("channel", sweep.record.channel):
-        _add(properties, "property", name=name, value=value)
+    facts = {"sweep": sweep.id, "version": app.version, "version_code": app.version_code}
+    facts |= {"channel": sweep.record.channel, "baseline": outcome.baseline and outcome.baseline["sweep"]}
+    for name, value in (facts | {"commit": settings.commit, "ci_url": settings.ci_url}).items():
+        if value is not None:
+            _add(properties, "property", name=name, value=str(value))
     whole = _add(suite, "testcase", classname=app.package, name="the sweep runs to its end")
     if outcome.problems:
         details = "\n".join([*outcome.problems, outcome.start_failure or ""])
         _add(whole, "error", details, type="incomplete", message=outcome.problems[0])
-    for finding in outcome.shown:
+    done = [f"{technique}: {line}" for technique, line in effort.items()]
+    if lines := [*done, *outcome.notes, *silenced(outcome)]:
+        _print(whole, lines)
+    for finding in *outcome.shown, *outcome.device_limits:
         _add_finding(suite, finding, outcome, evidence)
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     for element in root, suite:
@@ -36,16 +46,34 @@ def _add_finding(suite: Element, finding: Row, outcome: Outcome, evidence: Evide
     # CI servers follow a test by its name, so the name leaves out the message, which changes between builds.
     name = f"{finding['finding']} {(finding['title'] or '').partition(': ')[0]}"
     case = _add(suite, "testcase", classname=f"{outcome.sweep.app.package}.{finding['kind']}", name=name)
-    state = f"{finding['novelty']}, {finding['verdict']}: {finding['title']}"
+    state = f"{finding['novelty']}, {label_of(finding)}: {finding['title']}"
     if outcome.fails(finding):
-        steps = evidence.steps_of(finding)
-        parts = record_of(finding), "\n".join(steps), replay_command(finding, outcome), finding["evidence"]
-        text = "\n\n".join(filter(None, (*parts, finding["raw"])))
-        _add(case, "failure", text, type=finding["exception"] or finding["kind"], message=state)
+        details = _details(finding, outcome, evidence)
+        _add(case, "failure", details, type=finding["exception"] or finding["kind"], message=state)
         if finding["flow"]:
-            _add(case, "system-out", f"[[ATTACHMENT|{finding['flow']}]]")
+            _add(case, "system-out", f"[[ATTACHMENT|{_from_project(finding['flow'])}]]")
     elif finding["novelty"] != "fixed":
-        _add(case, "skipped", message="; ".join(filter(None, (state, finding["reason"]))))
+        details = _details(finding, outcome, evidence) if finding["verdict"] == "device-limit" else ""
+        _add(case, "skipped", details, message="; ".join([state, *remarks_on(finding)]))
+    elif remarks := remarks_on(finding):
+        _print(case, remarks)
+
+
+def _print(case: Element, lines: list[str]) -> None:
+    """CI servers attach any file that a test's output names in double brackets, so app text must not have those."""
+    _add(case, "system-out", re.sub(r"\[(?=\[)", "[ ", "\n".join(lines)))
+
+
+def _details(finding: Row, outcome: Outcome, evidence: Evidence) -> str:
+    steps = "\n".join(evidence.steps_of(finding))
+    parts = record_of(finding), *remarks_on(finding), steps, replay_command(finding, outcome), finding["evidence"]
+    return "\n\n".join(filter(None, (*parts, finding["raw"])))
+
+
+def _from_project(path: str) -> str:
+    """GitLab reads an attachment's path from the project's folder, and Jenkins from the workspace."""
+    project = os.environ.get("CI_PROJECT_DIR") or os.environ.get("WORKSPACE") or Path.cwd()
+    return Path(os.path.relpath(path, project)).as_posix()
 
 
 def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:

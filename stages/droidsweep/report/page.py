@@ -3,15 +3,16 @@
 import functools
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from droidsweep.gui.wording import short_name
 from droidsweep.pipeline import outcome as o
+from droidsweep.pipeline.effort import effort_of
 from droidsweep.pipeline.outcome import Outcome, Row
 from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.reproducers import flow_text
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stages import TECHNIQUES
 from droidsweep.report import reach, words
@@ -20,6 +21,7 @@ from droidsweep.report.screens import screen_graph
 from droidsweep.report.sides import Sides, sides_of
 from droidsweep.report.stack import Block, blocks_of
 from droidsweep.report.strip import Strip, strip_of
+from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
 from droidsweep.store.store import Store
 from droidsweep.store.views import open_views
@@ -58,8 +60,14 @@ def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
             _card(finding, evidence, log, outcome, words.replay_command(finding, outcome), index < _MOST_STRIPS)
             for index, finding in enumerate(still_open)
         ],
+        limits=[
+            _card(finding, evidence, log, outcome, f"{words.replay_command(finding, outcome)} --device adb", True)
+            for finding in outcome.device_limits
+        ],
+        origin=words.origin_of(outcome),
+        effort=effort_of(log),
         past=[finding for finding in outcome.shown if o.is_past(finding)],
-        unlisted=[finding for finding in outcome.findings if finding not in outcome.shown],
+        unlisted=[finding for finding in outcome.findings if finding not in (*outcome.shown, *outcome.device_limits)],
         start_failure=blocks_of(outcome.start_failure or "", sweep.app.package),
         graph=screen_graph(log, still_open),
         curves=reach.growth(log, outcome),
@@ -96,7 +104,7 @@ def _across_nights(outcome: Outcome) -> dict[str, Any]:
     counted = {row["unit"]: row["total"] for row in outcome.coverage}
     unit = "method" if counted.get("method") else "activity"
     with store.steady():
-        history = open_views(store, [*store.earlier(outcome.sweep), outcome.sweep][-_MOST_NIGHTS:])
+        history = open_views(store, [*history_of(outcome.sweep).own, outcome.sweep][-_MOST_NIGHTS:])
         return {
             "nights": reach.nights(history, outcome, unit, o.QUIET_DECISIONS),
             "night_unit": unit,
@@ -111,12 +119,12 @@ def _card(finding: Row, evidence: Evidence, log: Log, outcome: Outcome, command:
     went_astray = with_strip and finding["reason"] and check.get("result") in ("diverged", "other-failure")
     attempt = next(read_traces(log, "trace = ?", check["trace"]), None) if went_astray else None
     sides = sides_of(evidence.log_of(finding), finding) if trace and finding["kind"] == "functional" else None
-    flow = Path(finding["flow"]) if finding["flow"] else None
+    flow = flow_text(outcome.sweep, finding["flow"])
     return Card(
         row=finding,
         command=command,
         stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
-        flow=flow.read_text(encoding="utf-8")[:_LONGEST_FLOW] if flow and flow.is_file() else None,
+        flow=flow and flow[:_LONGEST_FLOW],
         strip=sides.deviant.strip if sides else strip_of(evidence.log_of(finding), trace) if trace else None,
         sides=sides,
         repairs=check.get("repairs") or [],
@@ -143,8 +151,9 @@ def _environment() -> jinja2.Environment:
         "humps": re.compile(r"(?<=[a-z])(?=[A-Z])").split,
         "short_name": short_name,
         "record": o.record_of,
-        "replayed": o.replayed,
-        "standing": o.standing,
-        "plural": o.PLURALS.get,
+        "label": words.label_of,
+        "remarks": words.remarks_on,
+        "standing": words.standing,
+        "plural": words.PLURALS.get,
     }
     return environment

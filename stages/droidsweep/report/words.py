@@ -1,4 +1,4 @@
-"""What the reports say of a sweep and of a replay."""
+"""What the terminal and the reports say of a sweep, a finding and a replay."""
 
 import shlex
 from collections import Counter
@@ -6,7 +6,10 @@ from dataclasses import replace
 
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason, Step, Trace
-from droidsweep.pipeline.outcome import Outcome, Row, is_past
+from droidsweep.pipeline.outcome import Outcome, Row, is_past, is_quiet
+from droidsweep.pipeline.settings import settings_of
+
+PLURALS = {"activity": "activities", "method": "methods"}
 
 
 def headline(outcome: Outcome) -> str:
@@ -20,6 +23,62 @@ def headline(outcome: Outcome) -> str:
     if outcome.sweep.is_import:
         return "Imported traces, which are not judged"
     return found or ("Nothing new" if counts else "No findings")
+
+
+def origin_of(outcome: Outcome) -> str:
+    """Which build this is, and what it was judged against."""
+    app, commit, baseline = outcome.sweep.app, settings_of(outcome.sweep).commit, outcome.baseline
+    parts = [
+        f"channel {outcome.sweep.record.channel}",
+        app.version_code is not None and f"version code {app.version_code}",
+        commit and f"commit {commit}",
+        baseline and f"against version {baseline['version']} of {baseline['channel']} (sweep {baseline['sweep']})",
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def label_of(finding: Row) -> str:
+    """Such as "verified crash", or "minor verified data-loss"."""
+    return f"{'minor ' * (finding['severity'] == 'minor')}{finding['verdict']} {finding['kind']}"
+
+
+def remarks_on(finding: Row) -> list[str]:
+    """Why it has its novelty, what a person can do about that, and what people said of it."""
+    name, is_news = finding["finding"], finding["novelty"] in ("new", "regressed")
+    edit = f"`droidsweep triage {name} --flow FILE` swaps in an edited flow"
+    remarks = [finding["reason"]]
+    if finding["unguarded"]:
+        remarks.append(f"it was fixed, but is unguarded: nothing would show its return. {edit}")
+    elif is_news and finding["last_seen"] != finding["sweep"]:
+        remarks.append(f"it counts until a replay clears it. {edit}, and `droidsweep triage {name} fixed` closes it")
+    if finding["baseline_hits"]:
+        remarks.append("it shows on the baseline build too")
+    elif is_news and finding["baseline_reason"]:
+        remarks.append(f"the baseline build could not show whether it is old: {finding['baseline_reason']}")
+    elif is_news and finding["baseline_tries"]:
+        remarks.append("the same steps run cleanly on the baseline build")
+    if finding["triage"]:
+        remarks.append(triage_of(finding))
+    return list(filter(None, remarks))
+
+
+def triage_of(finding: Row) -> str:
+    return ": ".join(filter(None, (f"triaged as {finding['triage']}", finding["triage_note"])))
+
+
+def silenced(outcome: Outcome) -> list[str]:
+    """The open findings that triage keeps out of the lists, each with its reason."""
+    return [f"{row['title']} ({triage_of(row)})" for row in outcome.findings if is_quiet(row) and row["open"]]
+
+
+def standing(finding: Row) -> str:
+    """In a word, why a finding is not listed."""
+    return str(finding["triage"] if is_quiet(finding) else finding["verdict"])
+
+
+def reach_of(outcome: Outcome) -> str:
+    reached = [f"{row['reached']:,} of {row['total']:,} {PLURALS[row['unit']]}" for row in outcome.coverage]
+    return ", ".join([f"{outcome.events:,} event{'' if outcome.events == 1 else 's'}", *reached])
 
 
 def replay_command(finding: Row, outcome: Outcome) -> str:

@@ -17,6 +17,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from droidsweep.store import durable
+from droidsweep.store.history import history_of
 from droidsweep.store.records import DataFile, Output
 from droidsweep.store.run import Run
 from droidsweep.store.store import Store
@@ -54,6 +55,8 @@ def collect(store: Store, rule: Rule, *, dry_run: bool) -> Collected:
     done = Collected()
     if not store.sweeps():
         return done
+    if not dry_run:
+        store.make()  # says what to do about a store that cannot be written
     # A folder leaves by a rename, so no reader sees half a sweep, and the next `gc` finishes an interrupted one.
     trash = store.root / "trash"
     with store.steady():
@@ -80,9 +83,16 @@ def _removable(store: Store, sweeps: Sequence[Sweep], rule: Rule, done: Collecte
         lines[sweep.line].append(sweep)
     now = datetime.now(UTC)
     removable = []
+    # A branch's sweep that is still running replays on its base's build.
+    running = [sweep for sweep in sweeps if not sweep.is_finished and not _is_idle(sweep)]
+    in_use = {
+        baseline.id: f"sweep {sweep.id} is running, and this is its baseline"
+        for sweep in running
+        if (baseline := history_of(sweep).baseline)
+    }
     for line in lines.values():
         due = [sweep for sweep in line[: -rule.keep] if (now - sweep.record.started) / timedelta(days=1) >= rule.days]
-        needed = _needed(store, line) if due else {}
+        needed = in_use | _needed(store, line) if due else {}
         done.spared |= {sweep.id: needed[sweep.id] for sweep in due if sweep.id in needed}
         removable += [sweep for sweep in due if sweep.id not in needed]
     return removable
@@ -91,34 +101,41 @@ def _removable(store: Store, sweeps: Sequence[Sweep], rule: Rule, done: Collecte
 def _needed(store: Store, line: Sequence[Sweep]) -> dict[str, str]:
     """The sweeps that the next one, or an open finding, still needs, each with the reason."""
     for sweep in line:
-        with _held(sweep) as is_idle:
-            if not is_idle:
-                return dict.fromkeys((s.id for s in line), f"sweep {sweep.id} is running, and reads its history")
+        if not _is_idle(sweep):
+            return dict.fromkeys((s.id for s in line), f"sweep {sweep.id} is running, and reads its history")
     log = open_views(store, line)
     if log.damage:
         return dict.fromkeys((s.id for s in line), f"history cannot be read in full: {log.damage[0]}")
     needed = {row["sweep"]: f"finding {row['finding']} refers to it" for row in log.rows(_NEEDED)}
     for sweep in [sweep for sweep in line if sweep.status == "complete"][-1:]:
         needed.setdefault(sweep.id, "it is the last that was complete")
+    for sweep in [sweep for sweep in line if sweep.is_finished and not sweep.is_import][-1:]:
+        needed.setdefault(sweep.id, "it is the baseline of the next build")
+    if previous := history_of(line[-1]).previous:
+        needed.setdefault(previous.id, "it is the baseline if the newest build is swept again")
     return needed
+
+
+def _is_idle(sweep: Sweep) -> bool:
+    with _held(sweep) as is_idle:
+        return is_idle
 
 
 @contextlib.contextmanager
 def _held(sweep: Sweep) -> Iterator[bool]:
     """Whether nothing is working on the sweep. If so, no resume or rerun on this host can begin meanwhile."""
-    lock = FileLock(sweep.folder / "driver.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        yield False
-        return
-    try:
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(sweep.folder / "driver.lock", blocking=False))
+        except Timeout:
+            yield False
+            return
+        except OSError:  # a store that cannot be written has no driver, and a dry run can still read it
+            pass
         newest = {run.record.stage: run for run in sweep.runs()}
         is_sealed = sweep.is_finished and all(run.seal for run in newest.values())
         has_died = not sweep.is_finished and (sweep.folder / "driver").exists()
         yield is_sealed or has_died or _idle_for(sweep) > _IDLE_S
-    finally:
-        lock.release()
 
 
 def _idle_for(sweep: Sweep) -> float:

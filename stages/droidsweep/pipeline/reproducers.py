@@ -1,0 +1,50 @@
+"""Reads stored reproducers, and tells whether a run of one showed its bug."""
+
+import math
+from typing import Any
+
+from droidsweep.failures.signature import signature_of
+from droidsweep.gui.trace import Failure
+from droidsweep.replay.flow import Flow, FlowResult, Outcome
+from droidsweep.store.sweep import Sweep
+
+Row = dict[str, Any]
+
+# A reproducer that hit only now and then is run until a bug that is still there would be missed this rarely.
+_CHANCE_OF_MISSING = 0.05
+_MOST_REPLAYS = 10
+
+
+def flow_text(sweep: Sweep, path: str | None) -> str | None:
+    """The text of a flow in that sweep's store; None if there is none."""
+    file = path and sweep.file(path)
+    return file.read_text(encoding="utf-8") if file and file.is_file() else None
+
+
+def control_of(flow: str | None) -> str | None:
+    """Where a functional bug has the flow that ends in the same assertion, and passes."""
+    return flow and f"{flow.removesuffix('.yaml')}-usual.yaml"
+
+
+def replays_to_rule_out(finding: Row, usual: int) -> int:
+    """How many clean runs it takes to say that a build lacks the bug."""
+    if not finding["hits"] or finding["hits"] >= finding["tries"]:
+        return usual
+    needed = math.ceil(math.log(_CHANCE_OF_MISSING) / math.log(1 - finding["hits"] / finding["tries"]))
+    return max(usual, min(needed, _MOST_REPLAYS))
+
+
+def shows(result: FlowResult, flow: Flow, finding: Row, package: str) -> bool:
+    """The same failure; or, for a bug that is no crash, the failure of the assertion that the reproducer ends in."""
+    if result.outcome is Outcome.ASSERTION_FAILED:
+        return finding["kind"] in ("data-loss", "functional") and result.command is flow.commands[-1]
+    for failure in result.trace.failures:
+        # The earlier sweep may have had no mapping file, or an earlier version's keys.
+        known = {
+            finding["finding"],
+            finding["raw"] and signature_of(Failure(failure.kind, finding["raw"]), package).key,
+        }
+        forms = filter(None, (failure.raw, failure.shrunk))
+        if known.intersection(signature_of(Failure(failure.kind, raw), package).key for raw in forms):
+            return True
+    return False
