@@ -43,7 +43,7 @@ REFUSED = [
     ("- tapOn:\xa0Save", "no-break spaces"),
     ("- back\n```", "backticks"),
     ("- tapOn: 'Save", "not valid YAML"),
-    ("- back\n- tapOn: \x00", ":4: YAML does not allow"),
+    ("- back\n- tapOn: \x01", ":4: YAML does not allow"),
     ("- !!python/object/apply:print [x]", "no YAML tags"),
     ("- back\n---\n- back", "one `---`"),
     ("tapOn: Save", "a list of commands"),
@@ -100,10 +100,17 @@ def test_a_refusal_shows_no_secret(load, command):
     assert "hunter2" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_files_as_windows_saves_them(tmp_path, encoding):
     (tmp_path / "f.yaml").write_text("appId: a\n---\n- inputText: café\n", encoding=encoding, newline="\r\n")
     assert typed(load_flow(tmp_path / "f.yaml")) == ["café"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_asked_to_become_utf_8(tmp_path, encoding):
+    (tmp_path / "f.yaml").write_text("appId: a\n---\n- inputText: café\n", encoding=encoding)
+    with pytest.raises(BadInput, match="UTF-8"):
+        load_flow(tmp_path / "f.yaml")
 
 
 KEYS = sorted({key for reader in READERS.values() for key in reader.keys} | {"times", "while", "when", "commands"})
@@ -128,7 +135,7 @@ def test_any_command_runs_or_is_refused_with_its_file(run, name, value):
     try:
         assert run(f"- {name}: {value}").trace.steps
     except BadInput as refusal:
-        assert "flow.yaml:" in str(refusal)
+        assert ("flow.yaml is not UTF-8" if "\0" in value else "flow.yaml:") in str(refusal)
 
 
 OUTSIDE_THE_SUBSET = {
