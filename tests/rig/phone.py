@@ -24,6 +24,8 @@ SETTINGS = {
     "global wifi_on": "1",
     "global mobile_data": "0",
 }
+OLD_TARGET = "DeprecatedTargetSdkVersionDialog"
+_WARNS_BELOW_TARGET = 28
 _NOTICEABLE_S = 0.2  # a longer pause between requests passes on the device's virtual clock too
 
 
@@ -42,7 +44,9 @@ class Phone:
         self.granted, self.fixed = set(), set()  # permissions
         self.clipboard = self.toast = None
         self.keyboard = False
+        self.keyboard_has_window = False  # it keeps one for a while after it is hidden
         self.app = self.pid = None  # the app whose data the device holds, and its process
+        self.app_rotation = 0
         self.shown = Observation(None, None)
         self.backdrop = None  # the activity's own window, under a dialog
         self.log = []
@@ -58,6 +62,17 @@ class Phone:
         self.other_client = False  # holds UiAutomation
         self.blocked = False  # the app's main thread is, until input has waited for it
         self.cover = None  # the title of a system dialog
+        self.cover_stays = False  # it ignores CLOSE_SYSTEM_DIALOGS
+        self.warns_of = []  # the titles of AppWarnings' dialogs for this app, other than for its target SDK
+        self.warnings, self.accepted = [], set()  # those that show, and those whose OK was pressed
+        self.immersive = False  # the app hides the system bars
+        self.style = "names"  # of a window's flags and type; or "samsung", or "nougat"
+        self.foreign = None  # another app's activity over the app, as "package/class"
+        self.launcher = None  # the alias that the app has switched its icon to
+        self.user = 0  # the one in front
+        self.other_profiles = set()  # the packages that have data in a work profile
+        self.guards_settings = False  # as Xiaomi's and Oppo's do until a developer option is set
+        self.install_warning = None
 
         self._tap = None
         self._pids = itertools.count(4000)
@@ -71,6 +86,15 @@ class Phone:
     @property
     def rotation(self):
         return int(self.settings["system user_rotation"])
+
+    @property
+    def explains_full_screen(self):
+        return self.immersive and self.settings.get("secure immersive_mode_confirmations") != "confirmed"
+
+    @property
+    def data_setting(self):
+        """With several SIMs, each has its own."""
+        return "global mobile_data" + self.settings.get("global multi_sim_data_call", "")
 
     @property
     def field(self):
@@ -96,6 +120,7 @@ class Phone:
         self.stop()
         self.app = None
         self.granted, self.fixed = set(), set()
+        self.warnings, self.accepted = [], set()
 
     def stop(self):
         if self.pid:
@@ -105,14 +130,17 @@ class Phone:
     def start(self, app, action):
         """After a wipe the device is reset, and that launches the app."""
         self.pid = self.pid or next(self._pids)
+        due = [OLD_TARGET] * (app.target_sdk < _WARNS_BELOW_TARGET <= self.api) + self.warns_of
+        self.warnings = [title for title in due if title not in self.accepted]
         if self.app != app:
-            self.app = app
+            self.app, self.app_rotation = app, self.rotation
             self._see(self.device.reset(app, Environment("deny" if self.fixed else "grant" if self.granted else "ask")))
             for changed in self._conditions():
                 self.perform(changed)
             if isinstance(action, a.Launch):
                 return
             self.perform(a.Stop())
+        self._turn()
         self.perform(action)
 
     def perform(self, action, position=None):
@@ -139,11 +167,14 @@ class Phone:
         elif action == a.PressKey("back") and self.keyboard:
             self.keyboard = False
             self.perform(a.HideKeyboard())
-        elif self.shown.tree and not self.cover and action:
+        elif self.shown.tree and not (self.cover or self.warnings or self.foreign) and action:
             self.perform(action, position)
+            if action == a.PressKey("home"):  # the launcher is upright, and SystemUI moves the lock to match
+                self.settings["system user_rotation"] = "0"
             if isinstance(action, a.TapPoint) and self.field is not None:
                 widget = self.shown.tree[self.field]
                 self.keyboard |= widget.left <= action.x < widget.right and widget.top <= action.y < widget.bottom
+                self.keyboard_has_window |= self.keyboard
 
     def scroll(self, x1, y1, x2, y2):
         """A drag with no fling, which a `Swipe` cannot say. Returns whether anything under it scrolls that way."""
@@ -178,11 +209,16 @@ class Phone:
         if value is None:
             return
         self.settings[name] = value
-        if name == "system user_rotation" and value != old and self.settings["system accelerometer_rotation"] == "0":
-            self.perform(a.Rotate(ORIENTATIONS[self.rotation]))
+        if name == "system user_rotation" and self.shown.tree:
+            self._turn()
         if name == "system font_scale" and float(value) != float(old or 1):
-            percent = round(float(value) * 100)
-            self.perform(a.Relaunch() if percent == round(float(old or 1) * 100) else a.SetFontScale(percent))
+            self.perform(a.SetFontScale(round(float(value) * 100)))
+
+    def _turn(self):
+        """The app follows the lock, once it is in front."""
+        if self.rotation != self.app_rotation and self.settings["system accelerometer_rotation"] == "0":
+            self.app_rotation = self.rotation
+            self.perform(a.Rotate(ORIENTATIONS[self.rotation]))
 
     def _conditions(self):
         """How the settings differ from those of a device that was just reset."""

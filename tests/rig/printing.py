@@ -28,6 +28,17 @@ _FLAGS = {
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufddf\ufffe\uffff]")
 _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _LONGEST_ENTRY = 4000
+_TYPE_NUMBERS = {
+    "BASE_APPLICATION": 1,
+    "APPLICATION": 2,
+    "APPLICATION_SUB_PANEL": 1002,
+    "STATUS_BAR": 2000,
+    "PHONE": 2002,
+    "SYSTEM_ALERT": 2003,
+    "INPUT_METHOD": 2011,
+    "STATUS_BAR_SUB_PANEL": 2017,
+    "NAVIGATION_BAR": 2019,
+}
 
 
 class Window(NamedTuple):
@@ -37,6 +48,7 @@ class Window(NamedTuple):
     tree: Tree
     activity: str | None = None
     focusable: bool = True
+    visible: bool = True
 
 
 def windows(phone):
@@ -53,12 +65,21 @@ def windows(phone):
     ]
     if phone.cover:
         found.append(Window(phone.cover, "SYSTEM_ALERT", "android", panel(height // 3, height // 2)))
-    if phone.keyboard:
-        keys = panel(height * 2 // 3, height)
-        found.append(Window("InputMethod", "INPUT_METHOD", "com.android.inputmethod.latin", keys, focusable=False))
+    if tree and phone.explains_full_screen:
+        found.append(Window("ImmersiveModeConfirmation", "STATUS_BAR_SUB_PANEL", system, panel(0, height // 3)))
+    found += [Window(title, "PHONE", "android", panel(height // 3, height // 2, "OK")) for title in phone.warnings]
+    if phone.keyboard_has_window:
+        keys, latin = panel(height * 2 // 3, height), "com.android.inputmethod.latin"
+        found.append(Window("InputMethod", "INPUT_METHOD", latin, keys, focusable=False, visible=phone.keyboard))
+    if phone.foreign:
+        return [*found, _of_activity(*phone.foreign.split("/"), panel(0, height, "Foreign"))]
     if tree is None:
         return [*found, _of_activity(LAUNCHER, f"{LAUNCHER}.Launcher", panel(0, height))]
-    found.append(_of_activity(PROMPTS if tree.foreign else phone.app.package, phone.shown.activity, tree))
+    front = _of_activity(PROMPTS if tree.foreign else phone.app.package, phone.shown.activity, tree)
+    if phone.field is not None:  # the handle under the text cursor
+        handle = {"title": "PopupWindow:5c1", "type": "APPLICATION_SUB_PANEL", "tree": panel(100, 144)}
+        found.append(front._replace(**handle, focusable=False))
+    found.append(front)
     if tree.floating and phone.backdrop:
         found.append(_of_activity(phone.app.package, phone.shown.activity, phone.backdrop))
     return found
@@ -79,23 +100,38 @@ def window_dump(phone):
             f"  Window #{number} Window{{{number:x}c0ffee u0 {window.title}}}:",
             "    mDisplayId=0 rootTaskId=1 mSession=Session{1e0 1084:u0a10138} mClient=android.os.BinderProxy@99f",
             f"    mOwnerUid=10138 showForAllUsers=false package={window.package} appop=NONE",
-            f"    mAttrs={{(0,0)(fillxfill) sim={{adjust=pan}} ty={window.type} fmt=TRANSLUCENT",
-            f"      fl={'' if window.focusable else 'NOT_FOCUSABLE '}SPLIT_TOUCH HARDWARE_ACCELERATED}}",
+            f"    mAttrs={{(0,0)(fillxfill) sim={{adjust=pan}} {_type_and_flags(window, phone.style)}}}",
             f"    mBaseLayer=21000 mSubLayer=0    mToken={record or 'WindowToken{b83 type=2000}'}",
             *([f"    mActivityRecord={record}"] if record else []),
             "    mViewVisibility=0x0 mHaveFrame=true mObscured=false",
             "    mHasSurface=true isReadyForDisplay()=true mWindowRemovalAllowed=false",
             f"    Frames: parent=[0,0][0,0] display=[0,0][0,0] frame={_bounds(window.tree[0])} last=[0,0][0,0]",
             "    mForceSeamlesslyRotate=false seamlesslyRotate: pending=null    isOnScreen=true",
-            "    isVisible=true",
+            f"    isVisible={str(window.visible).lower()}",
         ]
     focus = next(window for window in windows(phone) if window.focusable)
     return "\n".join([*lines, "", f"  mCurrentFocus=Window{{c0ffee u0 {focus.title}}}", "  mSystemBooted=true", ""])
 
 
+def _type_and_flags(window, style):
+    number, bits = _TYPE_NUMBERS[window.type], 0x81810100 if window.focusable else 0x1800008
+    names = f"{'' if window.focusable else 'NOT_FOCUSABLE '}SPLIT_TOUCH HARDWARE_ACCELERATED"
+    if window.type.endswith("_BAR"):  # these lines are not indented like the rest
+        names += f"\n      paramsForRotation={{(0,0)(fillx66) ty={window.type}\n  fl={names}\n  bhv=DEFAULT}}"
+    return {
+        "names": f"ty={window.type} fmt=TRANSLUCENT\n      fl={names}",
+        "samsung": f"ty={number} fmt=TRANSLUCENT\n      fl={bits:x}\n      pfl=10008858",
+        "nougat": f"ty={number} fl=#{bits:x} pfl=0x20008",
+    }[style]
+
+
 def hierarchy(phone, max_depth):
-    """As uiautomator2's server writes it: the roots come out of a hash set, and a blocked app has none."""
-    shown = [window for window in windows(phone) if not (phone.blocked and window.activity)]
+    """As uiautomator2's server writes it: the roots come out of a hash set, and a blocked app has none.
+
+    Nor has an app under a modal warning.
+    """
+    is_mute = phone.blocked or phone.warnings or phone.explains_full_screen
+    shown = [window for window in windows(phone) if window.visible and not (is_mute and window.activity)]
     lines = ["<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>", f'<hierarchy rotation="{phone.rotation}">']
     for window in random.sample(shown, len(shown)):
         lines.append(_root(window, max_depth))

@@ -7,6 +7,8 @@ import queue
 import re
 import struct
 import threading
+import zipfile
+import zlib
 
 from PIL import Image
 
@@ -24,11 +26,22 @@ _LONG_PRESS_MS, _STEP_MS = 400, 5
 _AT_REST_MS = 100  # how far back Android looks for the speed of a fling
 
 
+def _route(jar):
+    """The path at which the jar's server takes calls, or None if Android would not load it."""
+    if not jar.startswith(b"PK"):
+        return None
+    with zipfile.ZipFile(io.BytesIO(jar)) as archive:
+        for dex in (archive.read(name) for name in reversed(archive.namelist()) if name.endswith(".dex")):
+            if b"Lcom/wetest/uia2/Main;" in dex and (route := re.search(rb"\0\n(/j.{8})\0", dex)):
+                return route[1] if dex[8:12] == struct.pack("<I", zlib.adler32(dex[12:])) else None
+    return None
+
+
 class Services:
     def __init__(self, phone):
         self._phone = phone
         self._shell = Shell(phone)
-        self._server = None  # its port, and the stream that keeps it alive
+        self._server = None  # its port, the stream that keeps it alive, and the path that takes calls
 
     def find(self, name):
         kind, _, argument = name.partition(":")
@@ -52,12 +65,12 @@ class Services:
             stream.write(output.encode())
 
     def _serve(self, jar, port, stream):
-        if not self._phone.files.get(jar, b"").startswith(b"PK"):
+        if (route := _route(self._phone.files.get(jar, b""))) is None:
             stream.write(b"Aborted\n")
         elif self._phone.other_client or self._is_serving():
             stream.write(f"[server] INFO: [UiAutomator2Server] Starting Server\n{_TAKEN}\n".encode())
         else:
-            self._server = port, stream
+            self._server = port, stream, route
             stream.write(b"[server] INFO: [UiAutomator2Server] Starting Server\n")
             stream.wait_closed()
 
@@ -96,12 +109,15 @@ class Services:
                 return
 
     def _http(self, stream):
-        head = stream.read_until(b"\r\n\r\n").lower()
+        head = stream.read_until(b"\r\n\r\n")
+        path, head = head.split()[1], head.lower()
         if head.startswith(b"get /stop"):
             self._server[1].receive(b"CLSE")
             body = b"Server stopped!!!"
         elif head.startswith(b"get /ping"):
             body = b"pong"
+        elif path != self._server[2]:
+            body = b"Not Found!!!"
         else:
             request = json.loads(stream.read(int(re.search(rb"content-length: (\d+)", head)[1])))
             body = json.dumps({"jsonrpc": "2.0", "id": request["id"]} | self._reply(request)).encode()
@@ -128,6 +144,10 @@ class Services:
                 return printing.hierarchy(phone, depth)
             case "click", int(x), int(y), *hold:
                 phone.touch(x, y, "long" if sum(hold) > _LONG_PRESS_MS else "single")
+            case "click", {"resourceId": "android:id/button1", "packageName": "android"}:
+                if not phone.warnings:
+                    raise LookupError(_NOT_FOUND)
+                phone.accepted.add(phone.warnings.pop(0))
             case "swipe", int(x1), int(y1), int(x2), int(y2), int(steps):
                 self._swipe(x1, y1, x2, y2, steps)
             case "swipePoints", [int(x1), int(y1), int(x2), int(y2), *rest], int(steps) if rest == [x2, y2]:
@@ -170,7 +190,7 @@ class Services:
 
     def _swipe(self, x1, y1, x2, y2, steps):
         if y1 <= printing.STATUS_BAR:
-            self._phone.cover = "NotificationShade"
+            self._phone.cover = "NotificationShade" if self._phone.api >= 30 else "StatusBar"
         self._phone.input(a.Swipe(x1, y1, x2, y2, steps * _STEP_MS))
 
     def _jpeg(self, quality):

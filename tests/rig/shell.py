@@ -32,6 +32,8 @@ _KEY_NAMES = {"KEYCODE_HOME": 3, "KEYCODE_WAKEUP": 224}
 _COMMAND = re.compile(r"""(?:'[^']*'|"[^"$`]*"|[^;'"])+""")
 _SPECIAL = re.compile(r"[$`&|<>()*?\\#\n]")
 _AT_RUN_TIME = re.compile(r"CAMERA|LOCATION|CONTACTS|CALENDAR|RECORD_AUDIO|EXTERNAL_STORAGE|MEDIA|SMS|PHONE|POST_NOTIF")
+_BYPASS = "--bypass-low-target-sdk-block"
+_LOWEST_TARGETS = {34: 23, 35: 24}
 _RECEIVERS = {"start": "activity", "broadcast": "receiver", "startservice": "service"}
 
 
@@ -43,6 +45,7 @@ class Shell:
     def __init__(self, phone):
         self._phone = phone
         self._session = []
+        self._options = []  # of that install session
 
     def run(self, script):
         """The only syntax is quoting and `;`. Anything else is text that should have been quoted."""
@@ -76,6 +79,8 @@ class Shell:
                 pass
             case ["md5sum", *paths] | ["toybox", "md5sum", *paths]:
                 return "".join(map(self._md5, paths))
+            case ["cat", path]:
+                return phone.files.get(path, f"cat: {path}: No such file or directory\n".encode()).decode()
             case ["rm", "-f", path]:
                 phone.files.pop(path, None)
                 phone.show_to_app(path)
@@ -96,6 +101,8 @@ class Shell:
             case ["input", "keyevent", *codes]:
                 for code in codes:
                     press(phone, _KEY_NAMES.get(code) or int(code))
+            case ["cmd", "package", "query-activities", "--components", "-a", _, "-c", _, package]:
+                return f"{package}/{phone.launcher or phone.installed[package][0].launcher}\n"
             case ["pm", *rest]:
                 return self._pm(rest)
             case ["am", *rest]:
@@ -112,11 +119,14 @@ class Shell:
     def _setting(self, words):
         phone = self._phone
         match words:
-            case ["settings", "get", "system" | "global" as space, name]:
+            case ["settings", "get", "system" | "global" | "secure" as space, name]:
                 return phone.settings.get(f"{space} {name}", "null") + "\n"
-            case ["settings", "put", "system" | "global" as space, name, value]:
+            case ["settings", "put" | "delete", *_] if phone.guards_settings:
+                denial = "Permission denial: writing to settings requires:android.permission.WRITE_SECURE_SETTINGS"
+                return f"\nException occurred while executing '{words[1]}':\njava.lang.SecurityException: {denial}\n"
+            case ["settings", "put", "system" | "global" | "secure" as space, name, value]:
                 phone.put(f"{space} {name}", value)
-            case ["settings", "delete", "system" | "global" as space, name]:
+            case ["settings", "delete", "system" | "global" | "secure" as space, name]:
                 phone.put(f"{space} {name}", None)
                 return "Deleted 1 rows\n"
             case ["cmd", "uimode", "night", *mode] if mode in ([], ["yes"], ["no"], ["auto"]):
@@ -127,6 +137,8 @@ class Shell:
             case ["svc", "wifi", "enable" | "disable" as change]:
                 phone.settings["global wifi_on"] = str(int(change == "enable"))
                 phone.perform(a.SetNetwork(change == "enable"))
+            case ["svc", "data", "enable" | "disable" as change]:
+                phone.settings[phone.data_setting] = str(int(change == "enable"))
             case _:
                 raise Unknown
         return None
@@ -136,8 +148,10 @@ class Shell:
         match words:
             case ["path", package]:
                 return "".join(f"package:{path}\n" for path in phone.installed.get(package, (None, ()))[1])
-            case ["install-create", "-r", "-t", "-d", "-S", size] if size.isdecimal():
-                self._session = []
+            case ["install-create", "-r", "-t", "-d", *options, "-S", size] if size.isdecimal():
+                if unknown := set(options) - {"--user", "0", *[_BYPASS] * (phone.api >= 34)}:
+                    return f"java.lang.IllegalArgumentException: Unknown option {unknown.pop()}\n"
+                self._session, self._options = [], options
                 return "Success: created install session [77]\n"
             case ["install-write", "-S", size, "77", _, path] if int(size) == len(phone.files[path]):
                 self._session.append(phone.files[path])
@@ -146,7 +160,9 @@ class Shell:
                 return "Success\n"
             case ["install-commit", "77"]:
                 return phone.install_error or self._install()
-            case ["uninstall", package]:
+            case ["uninstall", *user, package] if user in ([], ["--user", "0"]):
+                if not user:
+                    phone.other_profiles.discard(package)
                 phone.wipe()
                 return "Success\n" if phone.installed.pop(package, None) else "Failure [DELETE_FAILED_INTERNAL_ERROR]\n"
             case ["clear", package]:
@@ -169,9 +185,16 @@ class Shell:
         if app.min_sdk > phone.api:
             needs = f"Requires newer sdk version #{app.min_sdk} (current version is #{phone.api})"
             return f"Failure [INSTALL_FAILED_OLDER_SDK: {needs}]\n"
+        if (old := phone.installed.get(app.package)) and (app.version_code or 0) < (old[0].version_code or 0):
+            return "Failure [INSTALL_FAILED_VERSION_DOWNGRADE: Downgrade detected]\n"  # -d needs a debuggable app
+        if app.target_sdk < (lowest := _LOWEST_TARGETS.get(phone.api, 0)) and _BYPASS not in self._options:
+            needs = f"App package must target at least SDK version {lowest}, but found {app.target_sdk}"
+            return f"Failure [INSTALL_FAILED_DEPRECATED_SDK_VERSION: {needs}]\n"
         paths = [f"/data/app/~~a1==/{app.package}-b2==/part{number}.apk" for number in range(len(apks))]
         phone.files.update(zip(paths, apks, strict=True))
         phone.installed[app.package] = app, paths
+        if phone.install_warning:
+            return f"Warning: {phone.install_warning}\nCompleted with warning(s)\n"
         return "Success\n"
 
     def _read_manifest(self, apks):
@@ -191,6 +214,11 @@ class Shell:
     def _am(self, words):
         phone = self._phone
         match words:
+            case ["get-current-user"]:
+                return f"{phone.user}\n"
+            case ["update-appinfo", "0", _] if phone.api >= 26:
+                phone.perform(a.Relaunch())
+                return "Packages updated with most recent ApplicationInfos.\n"
             case ["force-stop", _]:
                 phone.stop()
             case ["kill", _]:
@@ -200,7 +228,7 @@ class Shell:
             case ["send-trim-memory", _, "RUNNING_CRITICAL"]:
                 phone.perform(a.LowMemory())
             case ["broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS"]:
-                phone.cover = None
+                phone.cover = phone.cover if phone.cover_stays else None
             case ["start", "-a", "android.intent.action.CHOOSER"]:
                 phone.perform(a.PauseResume())
             case [verb, *rest] if verb in _RECEIVERS:
@@ -219,7 +247,10 @@ class Shell:
         flags, categories = dict(pairs), tuple(value for flag, value in pairs if flag == "-c")
         package, _, name = flags["-n"].partition("/") if "-n" in flags else (rest[0], "", "")
         app = self._phone.installed.get(package, (None,))[0]
-        if app is None or (name and name not in [component.name for component in app.components]):
+        enabled = [component.name for component in app.components] if app else []
+        if app and self._phone.launcher:
+            enabled = [self._phone.launcher, *(other for other in enabled if other != app.launcher)]
+        if app is None or (name and name not in enabled):
             return f"Error type 3\nError: Activity class {{{package}/{name}}} does not exist.\n"
         if not name:
             action = a.OpenLink(flags["-d"])

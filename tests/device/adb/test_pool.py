@@ -73,7 +73,12 @@ def test_a_phone_is_used_only_when_named_or_allowed(rig, app):
     phone, emulator = rig.add(FakeDevice(), app, physical=True), rig.add(FakeDevice(), app)
     settings = devices.prepare(Settings(device="adb"), app)
     assert (settings.workers, bool(emulator.installed), phone.files) == (1, True, {})
-    assert {words[0] for words in phone.received} == {"getprop", "wm", "echo"}
+    assert {words[:2] for words in phone.received if words[0] != "echo"} == {
+        ("getprop",),
+        ("wm", "size"),
+        ("wm", "density"),
+        ("am", "get-current-user"),
+    }
     assert any(phone.serial in note for note in settings.limits)
     assert devices.prepare(Settings(device="adb", allow_phones=True), app).workers == 2
     with contextlib.closing(Pool(TIMING, (phone.serial,)).lease()) as device:

@@ -7,14 +7,13 @@ import contextlib
 import hashlib
 import json
 import time
-from importlib import resources
-from pathlib import Path
 from typing import Any
 
 from uiautomator2.core import AdbHTTPConnection
 
 from droidsweep.base.errors import BadInput
 from droidsweep.device.adb.link import Link
+from droidsweep.device.adb.server_jar import private_server
 from droidsweep.device.port import DeviceLost
 
 # Not the library's port, so that another client's server is never mistaken for ours.
@@ -35,7 +34,9 @@ class Automation:
     def __init__(self, link: Link, timeout: float) -> None:
         self._link = link
         self._output = ""
-        self._push_jar()
+        jar, self._route = private_server()
+        if hashlib.md5(jar, usedforsecurity=False).hexdigest() not in link.run("md5sum", _JAR):
+            link.push(jar, _JAR)
         if self._answers("/ping"):  # left by a run that was cut off
             self._answers("/stop")
             time.sleep(1)  # it looks twice a second whether it should exit
@@ -49,7 +50,7 @@ class Automation:
     def call(self, method: str, *params: Any) -> Any:
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         try:
-            reply = json.loads(self._request("POST", "/jsonrpc/0", body))
+            reply = json.loads(self._request("POST", self._route, body))
         except ValueError:
             raise DeviceLost(f"{self._link.serial} answered {method} with something that is no JSON") from None
         if error := reply.get("error"):
@@ -63,11 +64,6 @@ class Automation:
 
     def _keep(self, text: str) -> None:
         self._output = (self._output + text)[-20_000:]
-
-    def _push_jar(self) -> None:
-        jar = Path(str(resources.files("uiautomator2") / "assets" / "u2.jar"))
-        if hashlib.md5(jar.read_bytes(), usedforsecurity=False).hexdigest() not in self._link.run("md5sum", _JAR):
-            self._link.push(jar, _JAR)
 
     def _await_start(self, deadline: float) -> None:
         while not self._answers("/ping"):

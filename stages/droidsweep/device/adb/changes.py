@@ -4,7 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from droidsweep.device.adb.link import Link, line
+from droidsweep.base.errors import BadInput
+from droidsweep.device.adb.link import ALLOW_DEBUGGING, Link, line
 
 
 class Changes:
@@ -13,26 +14,21 @@ class Changes:
     def __init__(self, link: Link, journal: Path) -> None:
         self._link = link
         self._journal = journal
-        self._now: dict[str, str] = {}
         try:
             self._undo: dict[str, str] = json.loads(journal.read_text(encoding="utf-8"))
         except (FileNotFoundError, ValueError):
             self._undo = {}
 
     def put(self, settings: dict[str, object]) -> None:
-        """Each is named "namespace name", as `settings` takes it."""
-        wanted = {name: str(value) for name, value in settings.items() if self._now.get(name) != str(value)}
-        for name in wanted.keys() - self._undo.keys():
-            old = self._link.run("settings", "get", *name.split()).strip()
+        """Each is named "namespace name", as `settings` takes it, and written each time, since Android changes some."""
+        for name in settings.keys() - self._undo.keys():
+            old = self._get(name)
             # Deleting it alone would not tell the system, which keeps the last value that it saw.
             unset = [line("settings", "put", *name.split(), _default(name)), line("settings", "delete", *name.split())]
             self._remember(name, "; ".join(unset) if old == "null" else line("settings", "put", *name.split(), old))
-        if wanted:
-            self._link.script([line("settings", "put", *name.split(), value) for name, value in wanted.items()])
-            self._now |= wanted
-
-    def value(self, name: str) -> str:
-        return self._now[name]
+        output = self._link.script([line("settings", "put", *name.split(), value) for name, value in settings.items()])
+        if "SecurityException" in output:
+            raise BadInput(f"{self._link.serial} does not let adb change its settings; {ALLOW_DEBUGGING}")
 
     def set_dark_mode(self, enabled: bool) -> None:
         if "night" not in self._undo:
@@ -45,14 +41,13 @@ class Changes:
         if connected:
             self.restore("wifi", "data")
             return
-        for radio, setting in ("wifi", "wifi_on"), ("data", "mobile_data"):
-            if radio not in self._undo and self._link.run("settings", "get", "global", setting).strip() != "0":
+        # With several SIMs each has its own setting. `wifi_on` is 3 when flight mode has turned it off.
+        of_sim = self._get("global mobile_data" + self._get("global multi_sim_data_call"))
+        data = self._get("global mobile_data") if of_sim == "null" else of_sim
+        for radio, state in ("wifi", self._get("global wifi_on")), ("data", data):
+            if radio not in self._undo and state not in ("0", "3"):
                 self._remember(radio, line("svc", radio, "enable"))
                 self._link.run("svc", radio, "disable")
-
-    def restore_conditions(self) -> None:
-        """Undoes what actions changed, other than through `put`."""
-        self.restore("night", "wifi", "data")
 
     def restore(self, *names: str) -> None:
         """By default, everything."""
@@ -60,8 +55,10 @@ class Changes:
             self._link.script([self._undo[name] for name in chosen])
             for name in chosen:
                 del self._undo[name]
-                self._now.pop(name, None)
             self._save()
+
+    def _get(self, name: str) -> str:
+        return self._link.run("settings", "get", *name.split()).strip()
 
     def _remember(self, name: str, undo: str) -> None:
         self._undo[name] = undo

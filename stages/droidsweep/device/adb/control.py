@@ -4,13 +4,14 @@ import time
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
-from droidsweep.device.adb.link import Link, line
+from droidsweep.device.adb.link import ALLOW_DEBUGGING, Link, line
 from droidsweep.device.adb.replies import refusal
 from droidsweep.device.adb.timing import Timing
 from droidsweep.device.port import DeviceLost, Environment
 from droidsweep.gui.actions import SendIntent
 
-_AS_THE_LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", "-f", "0x10200000")
+_ICON = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+_START_AS_THE_LAUNCHER = ("am", "start", *_ICON, "-f", "0x10200000", "-n")
 _VERBS = {"activity": "start", "receiver": "broadcast", "service": "startservice"}
 _POLL_S = 0.2
 
@@ -27,10 +28,7 @@ class AppControl:
         package = self.app.package
         output = self._link.run("pm", "clear", package)
         if "SecurityException" in output:
-            raise BadInput(
-                f"{self._link.serial} does not let adb clear an app's data; in its developer options, turn on "
-                "'USB debugging (Security settings)' or 'Disable permission monitoring'"
-            )
+            raise BadInput(f"{self._link.serial} does not let adb clear an app's data; {ALLOW_DEBUGGING}")
         if "Success" not in output:
             raise DeviceLost(f"{self._link.serial} could not clear {package} ({output.strip()[:200]})")
         if env.permissions == "grant":
@@ -42,9 +40,16 @@ class AppControl:
 
     def launch(self) -> None:
         """Without -W, which can wait for ever on an app that dies as it starts."""
-        output = self._link.run("am", "start", *_AS_THE_LAUNCHER, "-n", f"{self.app.package}/{self.app.launcher}")
-        if refusal(output):  # the app has switched its icon to another alias
-            self._link.run("monkey", "-p", self.app.package, "--pct-syskeys", 0, "-c", _AS_THE_LAUNCHER[3], 1)
+        package = self.app.package
+        if refusal(self._link.run(*_START_AS_THE_LAUNCHER, f"{package}/{self.app.launcher}")):
+            # The app has switched its icon to another alias. `monkey` would find it too, but unlocks the rotation.
+            icons = self._link.run("cmd", "package", "query-activities", "--components", *_ICON, package).split()
+            if icon := next((name for name in icons if name.startswith(f"{package}/")), None):
+                self._link.run(*_START_AS_THE_LAUNCHER, icon)
+
+    def relaunch(self) -> None:
+        """Android makes the activities again when told that the app's resources changed, whatever they handle."""
+        self._link.run("am", "update-appinfo", 0, self.app.package)
 
     def stop(self) -> None:
         self._link.run("am", "force-stop", self.app.package)

@@ -36,10 +36,11 @@ _WHILE_IN_USE: dict[str, object] = {
     "global animator_duration_scale": 0,
     "global hide_error_dialogs": 1,
     "global stay_on_while_plugged_in": 7,
+    "secure immersive_mode_confirmations": "confirmed",  # or a notice covers an app that goes full screen
 }
 _QUARTER_TURNS = {"portrait": 0, "landscape": 1, "reverse-portrait": 2, "reverse-landscape": 3}
 _NEEDS_MORE_THAN_ADB = (a.Reset, a.SetStorage, a.OpenNotifications, a.OpenHomeScreen, a.AwaitAlarm)
-_DARK_MODE_API = 29
+_LOWEST_API = {a.Hold: OLDEST_API, a.Release: OLDEST_API, a.Relaunch: 26, a.SetDarkMode: 29}
 _AFTER_RELEASE_MS = 500  # the work shows nothing on screen for settling to wait for
 
 
@@ -49,6 +50,8 @@ class AdbDevice:
         self.profile = Profile("adb", facts.api, min(facts.size), max(facts.size), _supported(link, facts), link.serial)
         self._link, self._lease, self._timing = link, lease, timing
         self._upright = int(facts.size[0] > facts.size[1])  # the quarter turns that make a tablet stand up
+        self._rotation = self._upright
+        self._api = facts.api
         self._control: AppControl | None = None
         self._gate = Gate(link)
         self._env = Environment()
@@ -69,7 +72,7 @@ class AdbDevice:
         self._automation = self._closing.enter_context(contextlib.closing(Automation(link, timing.timeout)))
         self._log = self._closing.enter_context(contextlib.closing(LogWatch(link, timing.timeout)))
         self._changes = Changes(link, self._lease.journal)
-        self._screen = Screen(link, self._automation, self._log, timing)
+        self._screen = Screen(link, self._automation, self._log, timing, facts.is_phone)
         self._fingers = Fingers(link, self._automation, self._screen, facts.dpi)
         self._closing.callback(self._leave_as_found)
 
@@ -78,7 +81,7 @@ class AdbDevice:
             with self._noting_loss():
                 if self._control:
                     self._control.stop()
-                install(self._link, app, self._timing.slow)
+                install(self._link, app, self._api, self._timing.slow)
             self._control = AppControl(self._link, app, self._timing)
         return self._control
 
@@ -88,8 +91,11 @@ class AdbDevice:
         control, self._env = self.install(build), env
         with self._noting_loss():
             control.wipe(env)
-            self._changes.restore_conditions()
-            self._changes.put(_WHILE_IN_USE | {_ROTATION: self._upright, _FONT_SCALE: 1.0})
+            self._changes.set_network(True)
+            if self._api >= _LOWEST_API[a.SetDarkMode]:
+                self._changes.set_dark_mode(False)
+            self._rotation = self._upright
+            self._changes.put(_WHILE_IN_USE | {_ROTATION: self._rotation, _FONT_SCALE: 1.0})
             # Home, so that nothing that an earlier trace opened lies under the app.
             self._link.script(["input keyevent KEYCODE_WAKEUP KEYCODE_HOME", "wm dismiss-keyguard"])
             self._automation.call("clearLastToast")
@@ -136,6 +142,8 @@ class AdbDevice:
         self._shown = self._screen.observe(control.app, settle=settle, launching=launching)
         if self._shown.failures:  # or Android would bring back the activity below, or leave a hung one in front
             control.stop()
+        if self._shown.tree is None:  # at an upright launcher, SystemUI moves the rotation lock to upright
+            self._changes.put({_ROTATION: self._rotation})
         return self._shown
 
     def _midway(self, control: AppControl) -> Tree | None:
@@ -187,6 +195,8 @@ class AdbDevice:
                 control.wipe(self._env)
             case a.PauseResume():
                 control.cover_briefly()
+            case a.Relaunch():
+                control.relaunch()
             case a.LowMemory():
                 control.trim_memory()
             case a.Wait(duration_ms):
@@ -208,12 +218,10 @@ class AdbDevice:
         """Whether the action is a change of settings."""
         match action:
             case a.Rotate(orientation):
-                self._changes.put({_ROTATION: (_QUARTER_TURNS[orientation] + self._upright) % 4})
+                self._rotation = (_QUARTER_TURNS[orientation] + self._upright) % 4
+                self._changes.put({_ROTATION: self._rotation})
             case a.SetFontScale(percent):
                 self._changes.put({_FONT_SCALE: percent / 100})
-            case a.Relaunch():  # any change of configuration does it, and this one moves no pixel
-                scale = float(self._changes.value(_FONT_SCALE))
-                self._changes.put({_FONT_SCALE: round(scale, 2) if scale != round(scale, 2) else scale + 0.0001})
             case a.SetDarkMode(enabled):
                 self._changes.set_dark_mode(enabled)
             case a.SetNetwork(connected):
@@ -248,11 +256,7 @@ class _Failed(Exception):
 
 
 def _supported(link: Link, facts: Facts) -> frozenset[tuple[str, Fidelity]]:
-    lacking: set[type[a.Action]] = set(_NEEDS_MORE_THAN_ADB)
-    if facts.api < OLDEST_API:
-        lacking |= {a.Hold, a.Release}
-    if facts.api < _DARK_MODE_API:
-        lacking.add(a.SetDarkMode)
+    lacking = {*_NEEDS_MORE_THAN_ADB, *(cls for cls, api in _LOWEST_API.items() if facts.api < api)}
     if facts.is_phone and (":" in link.serial or "._tcp" in link.serial):  # it would cut our own line
         lacking.add(a.SetNetwork)
     return frozenset((kind, Fidelity.FAITHFUL) for kind, cls in KINDS.items() if cls not in lacking)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.device.adb.gated_copy import FLAG, gated_copy
+from droidsweep.device.adb.install import uninstall
 from droidsweep.device.adb.link import Link
 
 _SITE = re.compile(r"[\w$.<>-]{1,220}")  # it becomes part of a file's name
@@ -29,7 +30,7 @@ class Gate:
         """What the next trace runs on. Android lets no build replace one with another signature."""
         copy = self._wanted
         if (copy is None) != (self._copy is None):
-            self._link.run("pm", "uninstall", (self._copy or app).package)
+            uninstall(self._link, (self._copy or app).package)
         self._copy = copy
         # A run that was killed may have left flags behind.
         self._held.update(self._sites if copy else ())
@@ -51,7 +52,7 @@ class Gate:
         """The copy would keep the user's own build from being installed."""
         self._open()
         if self._copy:
-            self._link.run("pm", "uninstall", self._copy.package)
+            uninstall(self._link, self._copy.package)
 
     def _open(self) -> None:
         for site in sorted(self._held):

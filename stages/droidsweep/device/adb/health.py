@@ -32,6 +32,9 @@ def examine(link: Link) -> Facts:
         raise DeviceLost(f"{link.serial} has not finished booting; wait for its home screen")
     if int(level) < MIN_API:
         raise BadInput(f"{link.serial} runs API {level}; use a device with API {MIN_API} or later")
+    # `pm` acts on the owner's data, and `am` starts the app for the user in front.
+    if (user := link.run("am", "get-current-user").strip()).isdecimal() and user != "0":
+        raise BadInput(f"{link.serial} has user {user} in front; run `adb -s {link.serial} shell am switch-user 0`")
     on_qemu = "1" in (found.get("ro.kernel.qemu"), found.get("ro.boot.qemu"))
     return Facts(
         int(level), size, replies.density(output), not on_qemu and found.get("ro.hardware") not in _VIRTUAL_HARDWARE

@@ -11,13 +11,14 @@ from droidsweep.device.adb.replies import refusal
 from droidsweep.device.port import DeviceLost
 
 _STAGING = "/data/local/tmp/droidsweep.apk"
+_RECEIPT = "/data/local/tmp/droidsweep-{}.md5"  # the checksums of the last build of a package that was tested here
+_LOW_TARGET_BLOCK_API = 34
 _UNINSTALL = "run `adb -s {serial} uninstall {package}`, which also deletes its data"
 _CAUSES = {
     "NO_MATCHING_ABIS": "its native code is for another processor; build it for this ABI, or use another device",
     "UPDATE_INCOMPATIBLE": "the installed copy has another signature; " + _UNINSTALL,
     "VERSION_DOWNGRADE": "a newer version is installed; " + _UNINSTALL,
     "OLDER_SDK": "it needs API {min_sdk} or later; use a newer device",
-    "DEPRECATED_SDK_VERSION": "this Android refuses apps that target API {target_sdk}; use an older device",
     "INSUFFICIENT_STORAGE": OUT_OF_SPACE,
     "not enough space": OUT_OF_SPACE,
     "No space left": OUT_OF_SPACE,
@@ -29,24 +30,41 @@ _CAUSES = {
 _SYSTEM_DOWN = re.compile(r"Can't find service|Failure calling service|Is the system running")
 
 
-def install(link: Link, app: App, timeout: float) -> None:
-    if _installed(link, app.package) == sorted(map(_md5, app.apks)):
-        return
-    created = link.run("pm", "install-create", "-r", "-t", "-d", "-S", sum(apk.stat().st_size for apk in app.apks))
+def install(link: Link, app: App, api: int, timeout: float) -> None:
+    """An installed copy that Android will not replace is uninstalled only if it is one that was tested here."""
+    present, wanted = _installed(link, app.package), sorted(map(_md5, app.apks))
+    receipt = _RECEIPT.format(app.package)
+    if present != wanted:
+        reply = _run_session(link, app, api, timeout)
+        if re.search("VERSION_DOWNGRADE|UPDATE_INCOMPATIBLE", reply) and link.run("cat", receipt).split() == present:
+            uninstall(link, app.package)
+            reply = _run_session(link, app, api, timeout)
+        if not re.search("^Success|^Completed with warning", reply, re.MULTILINE):
+            raise _failure(reply, link.serial, app)
+    link.push(" ".join(wanted).encode(), receipt)
+
+
+def uninstall(link: Link, package: str) -> None:
+    """For the owner alone: by default `pm` also deletes the app's data in work profiles and of other users."""
+    link.run("pm", "uninstall", "--user", 0, package)
+
+
+def _run_session(link: Link, app: App, api: int, timeout: float) -> str:
+    """Writes the APKs to an install session, and returns the reply to its commit."""
+    options = ["-r", "-t", "-d", "--user", "0"] + ["--bypass-low-target-sdk-block"] * (api >= _LOW_TARGET_BLOCK_API)
+    created = link.run("pm", "install-create", *options, "-S", sum(apk.stat().st_size for apk in app.apks))
     if (session := re.search(r"install session \[(\d+)\]", created)) is None:
         raise _failure(created, link.serial, app)
     for number, apk in enumerate(app.apks):
         write = line("pm", "install-write", "-S", apk.stat().st_size, session[1], f"{number}.apk", _STAGING)
         try:
-            link.push(apk, _STAGING)
+            link.push(apk.read_bytes(), _STAGING)
             if "Success" not in (written := link.script([write, line("rm", "-f", _STAGING)], timeout=timeout)):
                 raise _failure(written, link.serial, app)
         except BadInput:
             link.run("pm", "install-abandon", session[1])
             raise
-    committed = link.run("pm", "install-commit", session[1], timeout=timeout)
-    if "Success" not in committed:
-        raise _failure(committed, link.serial, app)
+    return link.run("pm", "install-commit", session[1], timeout=timeout)
 
 
 def _installed(link: Link, package: str) -> list[str]:
@@ -60,7 +78,7 @@ def _failure(output: str, serial: str, app: App) -> Exception:
         return DeviceLost(f"Android is not running on {serial} ({said})")
     unknown = "check that `adb -s {serial} install` takes it"
     cause = next((text for words, text in _CAUSES.items() if words in output), unknown)
-    remedy = cause.format(serial=serial, package=app.package, min_sdk=app.min_sdk, target_sdk=app.target_sdk)
+    remedy = cause.format(serial=serial, package=app.package, min_sdk=app.min_sdk)
     return BadInput(f"{app.package} does not install on {serial} ({said}): {remedy}")
 
 

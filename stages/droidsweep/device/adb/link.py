@@ -9,7 +9,6 @@ import socket
 import subprocess
 import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import adbutils
@@ -19,6 +18,9 @@ from droidsweep.base.errors import BadInput
 from droidsweep.device.port import DeviceLost
 
 OUT_OF_SPACE = "the device is out of space; free some, or give the emulator a larger data partition"
+ALLOW_DEBUGGING = (
+    "in its developer options, turn on 'USB debugging (Security settings)' or 'Disable permission monitoring'"
+)
 
 _END = "droidsweep-end"
 _FAULTS = (adbutils.AdbError, OSError, EOFError, http.client.HTTPException, HTTPError, subprocess.SubprocessError)
@@ -104,15 +106,16 @@ class Link:
             raise DeviceLost(f"{self.serial} was cut off in the middle of a command")
         return output
 
-    def push(self, source: Path, target: str) -> None:
+    def push(self, data: bytes, target: str) -> None:
+        """Apps cannot read the file."""
         try:
             with self.guarded():
-                self.device.sync.push(source, target, 0o644)
+                self.device.sync.push(data, target, 0o600)
         except DeviceLost:
             # adbd hangs up on a push that fills the disk, and adbutils drops the reason.
             free = re.search(r"(\d+) +\d+% ", self.script([line("rm", "-f", target), "df -k /data/local/tmp"]))
-            if free and int(free[1]) * 1024 < source.stat().st_size:
-                raise BadInput(f"cannot copy {source.name} to {self.serial}: {OUT_OF_SPACE}") from None
+            if free and int(free[1]) * 1024 < len(data):
+                raise BadInput(f"cannot write {target} on {self.serial}: {OUT_OF_SPACE}") from None
             raise
 
     def follow(self, command: str, take: Callable[[str], None]) -> "Stream":

@@ -123,7 +123,7 @@ class Pool:
         facts = examine(Link(self._server, serial))
         if facts.is_phone and not self._allow_phones:
             raise BadInput(
-                f"{serial} is a physical device, and a sweep wipes the app's data on it; "
-                f"to allow that, name it as adb:{serial} or add --allow-phones"
+                f"{serial} is a physical device, and a sweep wipes the app's data on it, and lets the app use its "
+                f"contacts, files and SIM; to allow that, name it as adb:{serial} or add --allow-phones"
             )
         return facts

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from droidsweep.gui.hierarchy import Bounds
 
 _HEADING = re.compile(r"^ *Window #\d+ Window\{\w+ (?:u\d+ )?(.*?)(?: paused=\w+)?\}:$", re.MULTILINE)
+# Indentation alone does not tell: since Android 13 some lines of a system bar have as little.
+_AFTER_THE_WINDOWS = re.compile(r"\n\n {0,2}\S|\n {0,2}m[A-Z]")
 _COMPONENT = r"([\w.]+)/([\w.$]+)"
 _RECORD = re.compile(rf"ActivityRecord\{{\w+ (?:u\d+ )?{_COMPONENT}")
 _FRAME = re.compile(r" (?:mFrame|frame)=\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
@@ -18,8 +20,17 @@ _REFUSALS = (
     re.compile(r"^(?:Error: |\*\* )(.*)", re.MULTILINE),
     re.compile(r"^(?:[\w.]+Exception|Security exception): (.*)", re.MULTILINE),
 )
-# Before Android 8.1 a window's type is printed as a number.
-_TYPES = {"1": "BASE_APPLICATION", "3": "APPLICATION_STARTING", "2000": "STATUS_BAR", "2011": "INPUT_METHOD"}
+# A hidden keyboard stays `isOnScreen` for up to five seconds.
+_HIDDEN = re.compile(r"isVisible=false|isOnScreen=false|mHasSurface=false|mDisplayId=[1-9]")
+# Before Android 8.1, and on Samsung's, a window's type and flags are printed as numbers.
+_TYPES = {
+    "1": "BASE_APPLICATION",
+    "3": "APPLICATION_STARTING",
+    "2000": "STATUS_BAR",
+    "2002": "PHONE",
+    "2011": "INPUT_METHOD",
+}
+_FLAG_BITS = r" fl=(?:#|0x)?([0-9a-f]+)\b"
 _NOT_FOCUSABLE = 0x8
 
 
@@ -32,6 +43,7 @@ class Surface(NamedTuple):
     """A visible window, as the window manager knows it."""
 
     title: str
+    package: str
     type: str
     activity: Activity | None  # dialogs and popups name the activity that they belong to
     frame: Bounds
@@ -43,20 +55,26 @@ def surfaces(dump: str) -> list[Surface]:
     _, *parts = _HEADING.split(dump)
     found = []
     for title, rest in zip(parts[::2], parts[1::2], strict=True):
-        body = re.split(r"\n {0,2}\S", rest, maxsplit=1)[0]
-        if "mViewVisibility=0x0" not in body or re.search(r"isOnScreen=false|mHasSurface=false|mDisplayId=[1-9]", body):
+        body = _AFTER_THE_WINDOWS.split(rest, maxsplit=1)[0]
+        if "mViewVisibility=0x0" not in body or _HIDDEN.search(body):
             continue
         kind, record, frame = _first(r" ty=(\w+)", body), _RECORD.search(body), _FRAME.search(body)
         left, top, right, bottom = map(int, frame.groups()) if frame else (0, 0, 0, 0)
-        focusable = "NOT_FOCUSABLE" not in body and not int(_first(r" fl=#(\w+)", body) or "0", 16) & _NOT_FOCUSABLE
-        activity = _activity(record) if record else None
-        found.append(Surface(title, _TYPES.get(kind, kind), activity, (left, top, right, bottom), focusable))
+        focusable = "NOT_FOCUSABLE" not in body and not int(_first(_FLAG_BITS, body) or "0", 16) & _NOT_FOCUSABLE
+        package, activity = _first(r" package=(\S+)", body), _activity(record) if record else None
+        found.append(Surface(title, package, _TYPES.get(kind, kind), activity, (left, top, right, bottom), focusable))
     return found
 
 
 def front_surface(visible: list[Surface]) -> Surface | None:
     """The activity's window that takes input, or its splash screen. Tooltips and text handles take none."""
     return next((s for s in visible if s.activity and (s.focusable or s.type == "APPLICATION_STARTING")), None)
+
+
+def cover(visible: list[Surface], package: str) -> Surface | None:
+    """The window that takes the input, if it is neither an activity's nor the app's: a system dialog, or the shade."""
+    top = next((surface for surface in visible if surface.focusable), None)
+    return top if top and not top.activity and top.package != package else None
 
 
 def resumed_activity(dump: str) -> Activity | None:

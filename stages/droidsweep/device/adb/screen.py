@@ -21,7 +21,8 @@ from droidsweep.gui.tree import Tree
 # The system's prompts and pickers, which are part of using an app. Any other app in front means that ours was left.
 _COMPANIONS = re.compile(r"android|.*\.(permissioncontroller|packageinstaller|documentsui|intentresolver|photopicker)"
                          r"|.*\.providers\.media(\.module)?|com\.lbe\.security\.miui")  # fmt: skip
-_COVERS = ("Application Not Responding", "Application Error", "NotificationShade")
+_PERMISSION_PROMPTS = (".GrantPermissionsActivity", ".ReviewPermissionsActivity")
+_MOST_COVERS = 6  # one over another
 _HIDDEN_CHARACTER = re.compile(r"(?<!\.)(?:\.\.)+(?!\.)")
 _MOST_MENDED = 12
 _LOOKS_AT_NO_CHANGE = 3  # an app may take a moment to begin to react
@@ -30,28 +31,34 @@ _KEY_BACK, _KEY_SHIFT = 4, 59
 
 
 class _Look(NamedTuple):
-    visible: list[Surface]
     activity: Activity | None
     tree: Tree | None
     is_ours: bool  # the app or a companion is in front, even if it shows no tree yet
     failures: tuple[Failure, ...]
+    cover: Surface | None = None
 
 
 class Screen:
-    def __init__(self, link: Link, automation: Automation, log: LogWatch, timing: Timing) -> None:
+    def __init__(self, link: Link, automation: Automation, log: LogWatch, timing: Timing, is_phone: bool) -> None:
         self.keyboard_is_up = False
         self.status_bar_bottom = 0
         self._link = link
         self._automation = automation
         self._log = log
         self._timing = timing
+        self._is_phone = is_phone
         self._xml = ""
         self._windows: list[Window] = []
 
     def observe(self, app: App, *, settle: bool = True, launching: bool = False) -> Observation:
         if settle:
             look, settled = self._settle(app, launching)
-            if not look.failures and self._uncover(look):
+            for _ in range(_MOST_COVERS):
+                if look.cover and not look.failures:
+                    self._close(look.cover)
+                    look, settled = self._settle(app, launching)
+            if self.keyboard_is_up and look.is_ours and not look.failures:  # what it covers is in no dump
+                self._automation.call("pressKeyCode", _KEY_BACK)
                 look, settled = self._settle(app, launching=False)
             if look.is_ours and not look.tree and not look.failures:
                 look, settled = self._provoke_anr(app)
@@ -77,7 +84,7 @@ class Screen:
             if not (still or self._log.has_news or waited > timing.settle):
                 continue
             look = self._look(app, strict=waited <= timing.settle)
-            if look.failures or (look.tree and (still or waited > timing.settle)):
+            if look.failures or look.cover or (look.tree and (still or waited > timing.settle)):
                 return look, still
             if look.is_ours:  # starting up, or hung
                 if waited > (timing.timeout if launching else timing.settle):
@@ -85,15 +92,13 @@ class Screen:
             elif (waited > timing.settle) if launching or not look.activity else (looks >= _LOOKS_AT_NO_CHANGE):
                 return look, look.activity is not None
 
-    def _uncover(self, look: _Look) -> bool:
-        """Closes what hides the app. The keyboard goes too: what it covers is in no dump, and could not be reached."""
-        if any(surface.title.startswith(_COVERS) and surface.focusable for surface in look.visible):
-            self._link.run("am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS")
-        elif self.keyboard_is_up and look.is_ours:
-            self._automation.call("pressKeyCode", _KEY_BACK)
+    def _close(self, cover: Surface) -> None:
+        """A warning of `AppWarnings` (old target SDK, ABI, page size) gets its OK, or it returns with each activity."""
+        if (cover.package, cover.type) == ("android", "PHONE"):
+            with contextlib.suppress(CallFailed):
+                self._automation.call("click", Selector(resourceId="android:id/button1", packageName="android"))
         else:
-            return False
-        return True
+            self._link.run("am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS")
 
     def _provoke_anr(self, app: App) -> tuple[_Look, bool]:
         """A blocked main thread gives no tree, but Android calls it a hang only once some input has waited for it."""
@@ -116,13 +121,20 @@ class Screen:
         visible = replies.surfaces(output)
         self.keyboard_is_up = any(surface.type == "INPUT_METHOD" for surface in visible)
         self.status_bar_bottom = next((s.frame[3] for s in visible if s.type == "STATUS_BAR" and not s.focusable), 0)
+        if cover := replies.cover(visible, app.package):
+            return _Look(None, None, False, failures, cover)
         front = replies.front_surface(visible)
         activity = (
             front.activity if front else replies.resumed_activity(self._link.run("dumpsys", "activity", "activities"))
         )
-        if activity is None or not (activity.package == app.package or _COMPANIONS.fullmatch(activity.package)):
-            return _Look(visible, activity, None, False, failures)
-        return _Look(visible, activity, self._tree(front, activity.package, app, strict), True, failures)
+        if activity is None or not (activity.package == app.package or self._is_companion(activity)):
+            return _Look(activity, None, False, failures)
+        return _Look(activity, self._tree(front, activity.package, app, strict), True, failures)
+
+    def _is_companion(self, activity: Activity) -> bool:
+        """On a phone only permission prompts are: pickers and share sheets act on its owner's files and contacts."""
+        is_allowed = not self._is_phone or activity.name.endswith(_PERMISSION_PROMPTS)
+        return is_allowed and bool(_COMPANIONS.fullmatch(activity.package))
 
     def _tree(self, front: Surface | None, package: str, app: App, strict: bool) -> Tree | None:
         """The dump does not say which root is on top; the window manager does, and where it lies."""
