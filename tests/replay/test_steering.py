@@ -19,9 +19,8 @@ from droidsweep.pipeline.steering import steer
 from droidsweep.replay.explore import MAX_IDLE, explore
 from droidsweep.replay.flow import load_flow, parse_flow, run_flow
 from droidsweep.replay.guard import Refused
-from droidsweep.replay.hints import load_hints
+from droidsweep.replay.hints import read_hints
 from droidsweep.replay.names import Names
-from droidsweep.replay.secrets import Secrets
 from droidsweep.report import write_reports
 from droidsweep.runner.replays import replay_flow
 from tests.support.fake_app import Crash, NotesApp
@@ -250,7 +249,7 @@ def test_hints_hold_for_every_technique(tmp_path):
 def test_a_bad_hint_is_refused_with_its_line(tmp_path):
     (tmp_path / "hints.txt").write_text("name: Tea\njust words\n")
     with pytest.raises(BadInput, match=r"hints\.txt:2"):
-        load_hints(tmp_path / "hints.txt", Secrets())
+        list(read_hints(tmp_path / "hints.txt"))
 
 
 @pytest.mark.parametrize(

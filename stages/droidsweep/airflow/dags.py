@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from airflow.sdk import DAG, CronTriggerTimetable, Param, SkipMixin, TaskGroup, TriggerRule, chain_linear, task
@@ -12,6 +13,7 @@ from droidsweep.airflow import work
 from droidsweep.airflow.nightly import Host, Kind, Nightly, NightlyApp, kind_of, pool_name
 from droidsweep.airflow.work import Ticket
 from droidsweep.base.errors import BadInput
+from droidsweep.pipeline.config import load_settings
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import PIPELINE, STAGES, chosen
 
@@ -51,6 +53,9 @@ def _on_demand(nightly: Nightly, kind: Kind) -> DAG:
         "config": Param(None, type=_OPTIONAL_TEXT, description="The path of a config file"),
         "workers": Param(None, type=["null", "integer"], description="Default: the size of the pool"),
         "channel": Param(None, type=_OPTIONAL_TEXT),
+        "base": Param(None, type=_OPTIONAL_TEXT, description="The channel whose findings count as known"),
+        "commit": Param(None, type=_OPTIONAL_TEXT),
+        "ci_url": Param(None, type=_OPTIONAL_TEXT),
         "device": Param(None if kind == "embedded" else kind, type=_OPTIONAL_TEXT),
     }
     with _dag(nightly, _name("sweep", kind), "Sweeps one build", params=options) as dag:
@@ -72,14 +77,17 @@ def _rerun(nightly: Nightly, kind: Kind) -> DAG:
         "sweep": Param(None, type=_OPTIONAL_TEXT, description="Default: the newest"),
         "set": Param(None, type=["null", "array"], items={"type": "string"}, description="KEY=VALUE, one a line"),
         "downstream": Param(False, type="boolean", description="Also redo the stages that read its output"),
+        "config": Param(None, type=_OPTIONAL_TEXT, description="The sweep's config, for a stage that runs the app"),
     }
     with _dag(nightly, _name("rerun", kind), "Runs one stage again on a stored sweep", params=options) as dag:
 
         @task
         def start(params: Any = None) -> Ticket:
             with _no_retry_of_bad_input():
-                assignments = params["set"] or []
-                return work.start_rerun(nightly, params["sweep"], params["stage"], assignments, params["downstream"])
+                given = load_settings(params["config"] and Path(params["config"]))
+                given = given if kind_of(given) == kind else given.model_copy(update={"device": kind})
+                sweep, assignments = params["sweep"], params["set"] or []
+                return work.start_rerun(nightly, sweep, params["stage"], assignments, params["downstream"], given)
 
         _stages(nightly, kind, start(), list(PIPELINE))
     return dag
@@ -167,10 +175,10 @@ def _seal(ticket: Ticket | None, stage: str) -> None:
 
 
 @task(task_id="report", trigger_rule=TriggerRule.ALL_DONE, retries=0)
-def _report(ticket: Ticket | None) -> None:
+def _report(ticket: Ticket | None) -> int:
     if not ticket:
         raise AirflowFailException("nothing ran; the log of the task `start` says why")
-    work.finish(ticket)
+    return work.finish(ticket)
 
 
 @contextlib.contextmanager

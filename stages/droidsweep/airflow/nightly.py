@@ -41,9 +41,12 @@ class NightlyApp(Params):
     device: str | None = None
     workers: int | None = None
     channel: str | None = None
+    base: str | None = None
+    commit: str | None = None
+    ci_url: str | None = None
 
     def settings(self) -> Settings:
-        return load_settings(self.config, **self.model_dump(include={"budget", "device", "workers", "channel"}))
+        return load_settings(self.config, **self.model_dump(exclude={"name", "apk", "config"}))
 
 
 class Nightly(Params):

@@ -1,13 +1,14 @@
-"""What each task does. Tasks hand each other a ticket, which holds names only: all else is in the store."""
+"""What each task does. Tasks hand each other a ticket, with names and the run's settings: all else is in the store."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from droidsweep.airflow.nightly import Kind, Nightly, NightlyApp, kind_of, newest_apk
 from droidsweep.base.errors import BadInput, Incomplete
+from droidsweep.pipeline import grants
 from droidsweep.pipeline.config import stage_params
 from droidsweep.pipeline.outcome import outcome_of, replayed
-from droidsweep.pipeline.settings import settings_of
+from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stages import STAGES
 from droidsweep.report import write_reports
 from droidsweep.runner import devices, local, steps
@@ -19,6 +20,7 @@ from droidsweep.store.sweep import Sweep
 class Ticket(TypedDict):
     store: str
     sweep: str
+    granted: dict[str, Any] | None  # from the config that the DAG names, never from the store
     generations: dict[str, int]  # the stages to run; a task that is retried finds the same run again
     assignments: dict[str, list[str]]
 
@@ -36,10 +38,13 @@ def start_sweep(nightly: Nightly, entry: NightlyApp, kind: Kind) -> Ticket:
     return _ticket(sweep, sweep.record.stages, {})
 
 
-def start_rerun(nightly: Nightly, sweep_id: str | None, stage: str, assignments: list[str], downstream: bool) -> Ticket:
+def start_rerun(
+    nightly: Nightly, sweep_id: str | None, stage: str, assignments: list[str], downstream: bool, given: Settings
+) -> Ticket:
     sweep = Store(nightly.store).sweep(sweep_id)
     stage_params(STAGES[stage], {}, assignments)
     stages = local.stages_to_rerun(sweep, STAGES[stage], downstream=downstream)
+    sweep = grants.to_run(sweep, given, stages, assignments)
     return _ticket(sweep, [each.name for each in stages], {stage: assignments})
 
 
@@ -65,8 +70,8 @@ def seal(ticket: Ticket, stage: str) -> None:
         steps.seal(run)
 
 
-def finish(ticket: Ticket) -> None:
-    """Writes the reports, and fails if the sweep is incomplete. Findings fail nothing: they are its result."""
+def finish(ticket: Ticket) -> int:
+    """Writes the reports, and returns the command line's exit status. Only an incomplete sweep fails the task."""
     sweep = _sweep(ticket)
     print(f"Report: {write_reports(sweep)}")
     outcome = outcome_of(sweep)
@@ -74,18 +79,26 @@ def finish(ticket: Ticket) -> None:
         print(
             f"{finding['finding']} {finding['novelty']} {finding['verdict']}, {replayed(finding)}: {finding['title']}"
         )
+    print(f"Exit status: {outcome.exit_status}")
     unsealed = [f"{stage} did not run" for stage in ticket["generations"] if not _is_sealed(ticket, stage)]
     if problems := outcome.problems or unsealed:
         raise Incomplete(f"sweep {sweep.id} is incomplete: {'; '.join(problems)}")
+    return outcome.exit_status
 
 
 def _ticket(sweep: Sweep, stages: Sequence[str], assignments: dict[str, list[str]]) -> Ticket:
     generations = {name: last.record.generation + 1 if (last := sweep.latest(name)) else 1 for name in stages}
-    return Ticket(store=str(sweep.store_root), sweep=sweep.id, generations=generations, assignments=assignments)
+    return Ticket(
+        store=str(sweep.store_root),
+        sweep=sweep.id,
+        granted=sweep.granted,
+        generations=generations,
+        assignments=assignments,
+    )
 
 
 def _sweep(ticket: Ticket) -> Sweep:
-    return Store(ticket["store"]).sweep(ticket["sweep"])
+    return Sweep(Store(ticket["store"]).sweep(ticket["sweep"]).folder, ticket["granted"])
 
 
 def _run(ticket: Ticket, stage: str) -> Run | None:

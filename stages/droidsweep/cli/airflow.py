@@ -19,7 +19,7 @@ def airflow(
     ] = None,
     port: Annotated[int, Option(min=1, max=65535, metavar="PORT", help="Of the web interface, on loopback.")] = 8080,
     home: Annotated[
-        Path | None, Option(metavar="DIR", help="Airflow's own files. Default: airflow/ in the store.")
+        Path | None, Option(metavar="DIR", help="Airflow's own files. Default: STORE-airflow, beside the store.")
     ] = None,
     setup_only: Annotated[
         bool, Option("--setup-only", help="Only make the database and pools, in the Airflow that you already have.")
@@ -39,7 +39,8 @@ def airflow(
         standalone.initialise(nightly, home)
         return 0
     assert nightly.store is not None
-    home = (home or nightly.store / "airflow").absolute()
+    # Not in the store: Airflow runs the code that it finds in its home, and keeps its keys there.
+    home = (home or Path(f"{nightly.store.resolve()}-airflow")).absolute()
     standalone.require_free(port)
     stderr.print(f"Setting up Airflow in {home}")
     standalone.write_home(home, port, config, nightly)

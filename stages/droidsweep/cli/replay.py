@@ -1,13 +1,15 @@
 """`droidsweep replay`."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from droidsweep.base.errors import BadInput
+from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.cli import options as o
+from droidsweep.cli import powers
 from droidsweep.cli.output import printable
 
 if TYPE_CHECKING:
@@ -24,6 +26,8 @@ def replay(
     api: o.ApiLevel = None,
     times: Annotated[int, Option(min=1, metavar="N", help="How often to run it.")] = 1,
     config: o.ConfigFile = None,
+    hosts: powers.AllowHosts = None,
+    secrets: powers.SecretNames = None,
     allow_unconfined: o.AllowUnconfined = False,
     allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
@@ -36,50 +40,55 @@ def replay(
     from droidsweep.apk.load import load_app
     from droidsweep.base.console import stderr
     from droidsweep.cli.replay_summary import exit_status, print_replays
+    from droidsweep.pipeline import grants
     from droidsweep.pipeline.config import load_settings
-    from droidsweep.pipeline.settings import mapping_of, settings_of
+    from droidsweep.pipeline.pack import read_pack
+    from droidsweep.pipeline.settings import mapping_of, read_stored
     from droidsweep.replay.flow import load_flow
+    from droidsweep.replay.secrets import token
     from droidsweep.runner import devices
     from droidsweep.runner.replays import replay_flow
     from droidsweep.store.store import Store
 
+    flags = powers.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
+    settings = load_settings(config, device=device, confirm_on="", api=api, workers=1, **flags)
     opened = Store(store)
     path, origin = _locate(opened, what)
-    flow = load_flow(path, {})
-    app = load_app(apk) if apk else (origin or _newest_of(opened, flow.app_id)).app
-    # A reproducer runs as it was found, unless the user says otherwise.
-    settings = load_settings(
-        config,
-        stored=settings_of(origin) if origin else None,
-        device=device,
-        confirm_on="",
-        allow_phones=allow_phones or None,
-        api=api,
-        workers=1,
-        allow_unconfined=allow_unconfined or None,
-    )
+    home = origin.folder if origin else path.absolute().parent
+    if stored := read_stored(origin.record.settings, home) if origin else read_pack(home):
+        settings = grants.to_replay(stored, home, settings)
+        flow = load_flow(path, {name: token(name) for name in settings.secrets}, within=home)
+    else:
+        flow = load_flow(path, {})
+    app = load_app(apk) if apk else (origin or _newest_of(opened, flow.app_id)).build
     other = f", though the flow is for {flow.app_id}" if flow.app_id != app.package else ""
     stderr.print(printable(f"Replaying on {app.package} {app.version}{other}"))
     mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
     replays = replay_flow(flow, app, devices.prepare(settings, app), times, mapping=mapping)
     print_replays(replays, app, as_json=as_json)
-    return exit_status(replays, app)
+    if not (status := exit_status(replays, app)) and settings.lacking:
+        raise Incomplete(f"this is no pass, as it ran without the sweep's {' and '.join(settings.lacking)}; give that")
+    return status
 
 
 def _locate(store: "Store", what: str) -> tuple[Path, "Sweep | None"]:
     """The flow file, and the sweep that wrote it, if one did: for a finding, the last one that showed it."""
     from droidsweep.cli.findings import look_up
+    from droidsweep.store.store import Store
 
     path = Path(what)
     if path.is_file() or not what.isalnum():
-        return path, next((s for s in store.sweeps() if path.absolute().is_relative_to(s.folder)), None)
+        homes = (folder for folder in Path(os.path.abspath(path)).parents if (folder / "sweep.json").exists())  # noqa: PTH100
+        home = next((folder for folder in homes if folder.parent.name == "sweeps"), None)  # of any store
+        return path, Store(home.parent.parent).sweep(home.name) if home else None
     finding = look_up(store, what)
     if any(sweep.id == finding["last_seen"] for sweep in store.sweeps()):
         with suppress(BadInput):  # a rerun has dropped it there
             finding = look_up(store, finding["finding"], finding["last_seen"])
     if not finding["flow"]:
         raise BadInput(f"finding {finding['finding']} has no reproducer: it is {finding['verdict']}")
-    return Path(finding["flow"]), store.sweep(finding["sweep"])
+    origin = store.sweep(finding["sweep"])
+    return origin.file(finding["flow"]), origin
 
 
 def _newest_of(store: "Store", package: str) -> "Sweep":

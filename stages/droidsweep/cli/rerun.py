@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
+from droidsweep.cli import powers
 from droidsweep.cli.output import count, print_json, say, shown
 
 
@@ -16,16 +17,24 @@ def rerun(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one of the stage's parameters.")
     ] = None,
     downstream: Annotated[bool, Option("--downstream", help="Also redo the stages that read its output.")] = False,
+    config: o.ConfigFile = None,
+    device: o.DeviceName = None,
+    confirm_on: powers.ConfirmOn = None,
+    hosts: powers.AllowHosts = None,
+    secrets: powers.SecretNames = None,
+    allow_unconfined: o.AllowUnconfined = False,
+    allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
     """Run one stage again on a stored sweep.
 
-    The earlier result stays, for `droidsweep sql --run`.
+    The earlier result stays, for `droidsweep sql --run`. A stage that runs the app needs the sweep's --config and
+    --device again.
     """
     from droidsweep.cli.live import LiveWatcher
-    from droidsweep.pipeline import stages
-    from droidsweep.pipeline.config import nearest, stage_params
+    from droidsweep.pipeline import grants, stages
+    from droidsweep.pipeline.config import load_settings, nearest, stage_params
     from droidsweep.pipeline.settings import settings_of
     from droidsweep.report.files import page_of, reported
     from droidsweep.runner import devices, local
@@ -34,8 +43,11 @@ def rerun(
     if (first := stages.STAGES.get(stage.lower().replace("_", "-"))) is None:
         raise BadInput(f"unknown stage {stage!r}; {nearest(stage, stages.STAGES)}")
     stage_params(first, {}, assignments or ())
+    flags = powers.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
+    given = load_settings(config, device=device, confirm_on=confirm_on, **flags)
     chosen = Store(store).sweep(sweep)
     todo = local.stages_to_rerun(chosen, first, downstream=downstream)
+    chosen = grants.to_run(chosen, given, todo, assignments or ())
     if any(each.needs_device for each in todo):
         devices.prepare(settings_of(chosen), chosen.app)
     with reported(chosen), LiveWatcher() as watcher:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from droidsweep.cli import options as o
+from droidsweep.cli import powers
 
 if TYPE_CHECKING:
     from droidsweep.pipeline.outcome import Outcome
@@ -16,9 +17,7 @@ def sweep(
     apk: Annotated[Path, Argument(metavar="APP.apk", help="An APK, a folder of splits, or an .apks or .xapk file.")],
     budget: o.BudgetText = None,
     device: o.DeviceName = None,
-    confirm_on: Annotated[
-        str | None, Option(metavar="DEVICE", help="Also replay each finding there, such as on adb.")
-    ] = None,
+    confirm_on: powers.ConfirmOn = None,
     workers: o.WorkerCount = None,
     api: o.ApiLevel = None,
     techniques: Annotated[
@@ -27,7 +26,7 @@ def sweep(
     seed: o.Seed = None,
     config: o.ConfigFile = None,
     resume: Annotated[
-        bool, Option("--resume", help="Finish this build's interrupted sweep, with its own settings.")
+        bool, Option("--resume", help="Finish this build's interrupted sweep. Give its --config and --device again.")
     ] = False,
     channel: Annotated[
         str | None, Option(metavar="NAME", help="The branch or flavour that has its own history. Default: main.")
@@ -46,6 +45,8 @@ def sweep(
     mapping: Annotated[
         str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")
     ] = None,
+    hosts: powers.AllowHosts = None,
+    secrets: powers.SecretNames = None,
     allow_unconfined: o.AllowUnconfined = False,
     allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
@@ -63,7 +64,6 @@ def sweep(
         budget=budget,
         device=device,
         confirm_on=confirm_on,
-        allow_phones=allow_phones or None,
         workers=workers,
         api=api,
         techniques=techniques,
@@ -74,7 +74,7 @@ def sweep(
         ci_url=ci_url,
         fail_on=fail_on,
         mapping=mapping,
-        allow_unconfined=allow_unconfined or None,
+        **powers.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones),
     )
     outcome = sweep_app(apk, settings, store, resume=resume)
     print_outcome(outcome, as_json=as_json)
@@ -87,6 +87,7 @@ def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: boo
     from droidsweep.base.console import stderr
     from droidsweep.cli.live import LiveWatcher
     from droidsweep.cli.output import printable
+    from droidsweep.pipeline import grants
     from droidsweep.pipeline.outcome import outcome_of
     from droidsweep.pipeline.settings import settings_of
     from droidsweep.report.files import reported
@@ -95,8 +96,10 @@ def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: boo
 
     store, app = Store(root), load_app(apk)
     if resume:
-        made = local.unfinished_sweep(store, app)
-        settings = devices.prepare(settings_of(made), app)
+        made = grants.to_resume(local.unfinished_sweep(store, app), settings)
+        settings = settings_of(made)
+        if any(stage.needs_device for stage in grants.unfinished(made)):
+            devices.prepare(settings, app)
     else:
         settings = devices.prepare(settings, app)
         made = local.create_sweep(store, app, settings)

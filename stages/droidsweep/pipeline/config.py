@@ -33,8 +33,8 @@ _SLIPS = (
 Checked = TypeVar("Checked", bound=Params)
 
 
-def load_settings(config: Path | None = None, stored: Settings | None = None, **flags: Any) -> Settings:
-    """A flag that is not None wins over the file, and the file over `stored`."""
+def load_settings(config: Path | None = None, **flags: Any) -> Settings:
+    """A flag that is not None wins over the file."""
     values = read_toml(config) if config else {}
     where = f"{config}: " if config else ""
     tables, folder = {}, config.parent if config else None
@@ -46,8 +46,7 @@ def load_settings(config: Path | None = None, stored: Settings | None = None, **
             )
     from_file = check(Settings, values, where, also_known=(stage.name for stage in PIPELINE), folder=folder)
     given = {name: value for name, value in flags.items() if value is not None}
-    inherited = stored.model_dump(exclude={"stages", "limits"}) if stored else {}
-    settings = check(Settings, inherited | from_file.model_dump(exclude_unset=True) | given, "")
+    settings = check(Settings, from_file.model_dump(exclude_unset=True) | given, "")
     if settings.techniques == ():
         raise BadInput(f"no technique is named; choose from {', '.join(TECHNIQUES)}")
     for technique in settings.techniques or ():

@@ -1,7 +1,5 @@
 """Genie's seed tests: the user's flows, then random ones. Each runs twice, to learn what to mask."""
 
-from pathlib import Path
-
 from pydantic import Field
 
 from droidsweep.base.errors import BadInput
@@ -17,7 +15,6 @@ from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import has_shown_a_screen
 from droidsweep.replay.flow import Outcome, run_flow
 from droidsweep.replay.guard import Refused
-from droidsweep.replay.steering import load_with_secrets
 from droidsweep.store.schema import FACTS, MASKS, SEEDS
 
 RANDOM = "random"
@@ -54,7 +51,7 @@ def work(job: Job[SeedGeneration]) -> None:
 def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | None:
     """A seed is run as its mutants will be: under the sweep's settings. A flow that crashes goes to diagnosis."""
     try:
-        result = run_flow(job.session, load_with_secrets(Path(path), job.session.guard.secrets))
+        result = run_flow(job.session, job.flow(path))
     except (BadInput, Refused) as error:
         job.incomplete = f"the seed {path} cannot run here: {error}"
         return None

@@ -1,6 +1,7 @@
-"""What a sweep was asked to do. It is stored with the sweep, so that a resume or a rerun does the same."""
+"""What a sweep was asked to do. It is stored with the sweep, and `grants` says what a later run takes from that."""
 
 import functools
+import json
 import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -19,11 +20,18 @@ from pydantic import (
 from droidsweep.base.budget import Budget
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.mapping import Mapping, load_mapping
+from droidsweep.pipeline.copies import Copies
+from droidsweep.store.durable import Damaged
 from droidsweep.store.sweep import MAPPING, Sweep
 
 VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "device-limit")
 LISTED_VERDICTS = VERDICTS[:3]
 MAX_WORKERS = 256
+FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows"}  # the parameters of stages that name flow files
+
+# A stored setting counts only if it is listed here.
+_HARMLESS = {"budget", "workers", "api", "techniques", "seed", "channel", "base", "commit", "ci_url", "fail_on"}
+_HARMLESS |= {"permissions", "weights", "stages", "limits"}
 
 
 def _lower(value: Any) -> Any:
@@ -107,6 +115,7 @@ class Settings(Params):
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
     allow_unconfined: bool = False
     allow_phones: bool = False
+    secrets: NameList = ()  # the environment variables that stored flows and hints may type
     weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = {}  # by stage, in place of its own claim on the budget
     network: Network = Network()
     steering: SteeringTable = SteeringTable()
@@ -115,6 +124,8 @@ class Settings(Params):
     # Filled in by droidsweep, and no keys of the config:
     stages: dict[str, dict[str, Any]] = Field({}, repr=False)  # each stage's table
     limits: tuple[str, ...] = Field((), repr=False)  # what this device cannot do for this app
+    copies: str | None = Field(None, repr=False)  # the sweep or pack whose copies of flows and hints this run reads
+    lacking: tuple[str, ...] = Field((), repr=False)  # what the stored sweep had, and this run goes without
 
     @field_validator("budget")
     @classmethod
@@ -157,7 +168,32 @@ class Settings(Params):
 
 
 def settings_of(sweep: Sweep) -> Settings:
-    return Settings.model_validate(sweep.record.settings)
+    """Those that this process runs the sweep with; else the stored ones, with no powers."""
+    if sweep.granted:
+        return Settings.model_validate(sweep.granted)
+    return without_powers(read_stored(sweep.record.settings, sweep.folder), sweep.folder)
+
+
+def read_stored(values: dict[str, Any] | str, home: Path) -> Settings:
+    """As they were written, powers included. They say what a sweep had, and nothing may be run with them."""
+    try:
+        return Settings.model_validate(json.loads(values) if isinstance(values, str) else values)
+    except (ValueError, RuntimeError) as error:
+        raise Damaged(f"the settings in {home} are damaged; restore them from a copy") from error
+
+
+def without_powers(stored: Settings, home: Path) -> Settings:
+    """Nothing is left that starts a program, opens the network, picks a device or names a path outside `home`."""
+    copies, values = Copies(home), stored.model_dump(include=_HARMLESS)
+    steering = stored.steering.model_dump(include={"snapshot", "avoid", "avoid_activities", "require"})
+    steering["setup"] = [{"flow": str(copies.of(setup.flow)), "when": setup.when} for setup in stored.steering.setup]
+    if stored.steering.hints and copies.of(stored.steering.hints).is_file():
+        steering["hints"] = str(copies.of(stored.steering.hints))
+    for stage, key in FLOW_KEYS.items():
+        if paths := values["stages"].get(stage, {}).get(key):
+            values["stages"][stage][key] = [str(copies.of(path)) for path in paths]
+    adb = stored.adb.model_dump(exclude={"avd", "snapshot"})
+    return Settings(**values, device=stored.backend, steering=steering, adb=adb, copies=str(home))
 
 
 def mapping_of(sweep: Sweep) -> Mapping | None:

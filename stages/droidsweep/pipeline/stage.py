@@ -13,7 +13,8 @@ from droidsweep.device.port import Device, Environment, MethodCoverage
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.settings import Params, Settings, mapping_of
-from droidsweep.pipeline.steering import steer
+from droidsweep.pipeline.steering import named_flow, steer
+from droidsweep.replay.flow import Flow
 from droidsweep.replay.session import Session
 from droidsweep.store.log import Log
 from droidsweep.store.schema import METHODS, NOTES, Table
@@ -93,10 +94,16 @@ class Job(Context[P]):
         self.recorder.ran_on(str(device.profile), device.profile.serial)
         if self.is_first and sweep.id == self.sweep.id and isinstance(device, MethodCoverage):
             self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
-        session = Session(device, sweep.app, environment(self.settings), self.recorder, self.meter)
+        session = Session(device, sweep.build, environment(self.settings), self.recorder, self.meter)
         session.mapping = mapping_of(sweep)
-        steer(session, self.settings, self.worker)
+        steer(session, self.settings, self.worker, self.sweep.folder)
+        if lacking := " and ".join(self.settings.lacking):
+            self.incomplete = self.incomplete or f"it ran without the sweep's {lacking}; rerun it with --config"
         return session
+
+    def flow(self, name: str) -> Flow:
+        """A script or seed flow. Its name comes from the store, so it only chooses among this run's files."""
+        return named_flow(name, self.settings, self.stage.name)
 
 
 def environment(settings: Settings) -> Environment:

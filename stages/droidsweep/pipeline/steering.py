@@ -1,43 +1,162 @@
 """Applies the config's `[steering]` table to a session."""
 
+import os
+import re
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from droidsweep.pipeline.settings import Settings
+from droidsweep.base.errors import BadInput
+from droidsweep.gui.actions import SetText, TypeText
+from droidsweep.pipeline.copies import LITERAL, Copies
+from droidsweep.pipeline.settings import FLOW_KEYS, Settings
+from droidsweep.replay.flow import Flow, load_flow
+from droidsweep.replay.flow.commands import Do, Touch, reachable
 from droidsweep.replay.guard import Guard
-from droidsweep.replay.hints import Hints, load_hints
+from droidsweep.replay.hints import Hint, Hints, read_hints
 from droidsweep.replay.names import Names
-from droidsweep.replay.secrets import Secrets
-from droidsweep.replay.session import Recorder, Session, Unrecorded
-from droidsweep.replay.steering import BackendReset, Setup, Steering, load_with_secrets
+from droidsweep.replay.secrets import Secrets, not_granted, token, tokens_in
+from droidsweep.replay.session import Session
+from droidsweep.replay.steering import BackendReset, Setup, Steering
 
 _ALLOW_BUTTONS = "*:id/permission_allow*"
+_VARIABLE = re.compile(r"\$\{\s*(\w+)\s*\}")
+_RANGE = re.compile(r"\{-?\d+\.\.-?\d+\}")
 
 
-def steer(session: Session, settings: Settings, worker: int) -> None:
-    config, secrets = settings.steering, Secrets(worker)
-    setups, session.hints = _load(settings, secrets, session.recorder)
+class Files:
+    """The flows and hints of a run. The user's own may read the environment, and a store's copies may not."""
+
+    def __init__(self, settings: Settings, worker: int = 1) -> None:
+        config = settings.steering
+        self.secrets = Secrets(worker)
+        self.left_out: list[str] = []  # the widgets of the stored hints whose text the store does not hold
+        self._stored = Copies(Path(settings.copies)) if settings.copies else None
+        self._own_flows: dict[Path, None] = {}
+        self._own_hints: Path | None = None
+        self._needed: list[str] = []  # the secrets that the copies cannot do without
+        for name in settings.secrets:
+            self.secrets.add(name)
+        self.secrets.labels.update(setup.when.lower() for setup in config.setup)
+        self.setups = [self._flow(Path(setup.flow), is_setup=True) for setup in config.setup]
+        hints = list(self._hints(Path(config.hints))) if config.hints else []
+        # Every stage must hide the secrets of every flow, also of those that it does not run.
+        for stage, key in FLOW_KEYS.items():
+            for path in settings.stages.get(stage, {}).get(key, ()):
+                self._flow(Path(path), is_setup=False)
+        for name in self._needed:
+            if name not in self.secrets:
+                raise not_granted(name)
+        self.hints = Hints(hints)
+
+    def copy_into(self, home: Path) -> None:
+        if self._own_flows or self._own_hints:
+            Copies(home).write(self._own_flows, self._own_hints, self.secrets.literals)
+
+    def share_with(self, home: Path) -> None:
+        """Learns from the sweep's earlier units which literals are passwords, and tells the later ones."""
+        copies = Copies(home)
+
+        def typed(name: str, is_secret: bool) -> None:
+            if copies.mark(name, self.secrets.literals[name], is_secret=is_secret):
+                self.copy_into(home)
+
+        self.secrets.on_typed = typed
+        for name in filter(copies.is_secret, self.secrets.literals):
+            self.secrets.add(name)
+
+    def _flow(self, path: Path, *, is_setup: bool) -> Flow:
+        flow = _load(path, self._stored)
+        operations = [command.operation for command in reachable(flow.commands)]
+        selectors = (touch.selector for touch in operations if isinstance(touch, Touch))
+        self.secrets.labels.update(selector.text.lower() for selector in selectors if selector and selector.text)
+        if _is_copy(path, self._stored):
+            self._needed += [name for name in flow.secrets if not (is_setup and was_never_typed(name, self._stored))]
+            return flow
+        self._own_flows |= dict.fromkeys(flow.files)
+        for name in flow.secrets:
+            self.secrets.add(name)
+        for action in (operation.action for operation in operations if isinstance(operation, Do | Touch)):
+            if isinstance(action, SetText | TypeText):
+                self._add_literal(path.stem, action.text)
+        return flow
+
+    def _hints(self, path: Path) -> Iterator[Hint]:
+        self._own_hints = None if _is_copy(path, self._stored) else path
+        for hint in read_hints(path):
+            names, pattern = _VARIABLE.findall(hint.pattern), _VARIABLE.sub(lambda v: token(v[1]), hint.pattern)
+            self.secrets.labels.add(hint.name.lower())
+            if self._own_hints:
+                for name in names:
+                    self.secrets.add(name)
+                if not _RANGE.search(pattern):
+                    self._add_literal(hint.name.rpartition("/")[2], pattern)
+            elif any(was_never_typed(name, self._stored) and name not in self.secrets for name in names):
+                self.left_out.append(hint.name)
+                continue
+            self._needed += names
+            yield Hint(hint.name, pattern)
+
+    def _add_literal(self, source: str, text: str) -> None:
+        """Its name says where it stands and nothing of its letters, and is the same in tomorrow's sweep."""
+        literals, prefix = self.secrets.literals, LITERAL + re.sub(r"\W+", "_", source[:40].upper()) + "_"
+        if text.strip() and not tokens_in(text) and text not in literals.values():
+            literals[f"{prefix}{1 + sum(name.startswith(prefix) for name in literals)}"] = text
+
+
+def steer(session: Session, settings: Settings, worker: int, home: Path | None = None) -> None:
+    """`home` is the folder of the sweep that the session is recorded in."""
+    config, files = settings.steering, Files(settings, worker)
+    if home:
+        files.share_with(home)
+    setups = [
+        Setup(flow, Names([setup.when]), partial(session.recorder.set_up, setup.when))
+        for setup, flow in zip(config.setup, files.setups, strict=True)
+    ]
     avoided = [*config.avoid, *[_ALLOW_BUTTONS] * (settings.permissions == "deny")]
-    session.guard = Guard(secrets, Names(avoided), Names(config.avoid_activities))
+    session.guard, session.hints = Guard(files.secrets, Names(avoided), Names(config.avoid_activities)), files.hints
     backend = BackendReset(config.reset_command, config.reset_folder, worker) if config.reset_command else None
     if setups or backend or config.avoid_activities:
         session.pilot = Steering(setups, backend, snapshot=config.snapshot)
 
 
-def check_steering(settings: Settings) -> None:
+def check_steering(settings: Settings) -> Files:
     """Refuses a wrong file, or a secret that some worker lacks, before any work is done."""
-    for worker in range(1, settings.shards + 1):
-        _load(settings, Secrets(worker), Unrecorded())
+    return [Files(settings, worker) for worker in range(1, settings.shards + 1)][0]  # noqa: RUF015
 
 
-def _load(settings: Settings, secrets: Secrets, recorder: Recorder) -> tuple[list[Setup], Hints]:
-    """Every stage must hide the secrets of every flow, also of those that it does not run."""
-    config = settings.steering
-    for stage, key in ("stress", "scripts"), ("seed-generation", "flows"):
-        for path in settings.stages.get(stage, {}).get(key, ()):
-            load_with_secrets(Path(path), secrets)
-    setups = [
-        Setup(load_with_secrets(Path(setup.flow), secrets), Names([setup.when]), partial(recorder.set_up, setup.when))
-        for setup in config.setup
-    ]
-    return setups, load_hints(Path(config.hints), secrets) if config.hints else Hints()
+def named_flow(name: str, settings: Settings, stage: str) -> Flow:
+    """The file of this run that has that path, or is its copy, or else has its file name."""
+    stored = Copies(Path(settings.copies)) if settings.copies else None
+    paths = list(map(Path, settings.stages.get(stage, {}).get(FLOW_KEYS[stage], ())))
+    same = [path for path in paths if path in (Path(name), stored and stored.of(name))]
+    for path in same or [path for path in paths if path.name == Path(name).name]:
+        return _load(path, stored)
+    raise BadInput(f"the sweep ran the flow {name}; name it under {FLOW_KEYS[stage]} in the --config")
+
+
+def load_copy(path: Path, stored: Copies) -> Flow:
+    """Each variable is a token, and whether it may be typed is left to `Secrets`."""
+    if not path.is_file():
+        raise BadInput(f"{stored.folder.parent} has no copy of the flow {path.name}; give the sweep's --config")
+    texts = (file.read_text("utf-8", "replace") for file in stored.folder.rglob("*") if file.is_file())
+    return load_flow(
+        path, {name: token(name) for text in texts for name in _VARIABLE.findall(text)}, within=stored.folder
+    )
+
+
+def was_never_typed(name: str, stored: Copies | None) -> bool:
+    """It stands for a literal that the sweep had no use for."""
+    return name.startswith(LITERAL) and stored is not None and not stored.is_secret(name)
+
+
+def _is_copy(path: Path, stored: Copies | None) -> bool:
+    return stored is not None and path.is_relative_to(stored.folder)
+
+
+def _load(path: Path, stored: Copies | None) -> Flow:
+    """The flow holds only the tokens of its variables."""
+    if stored and _is_copy(path, stored):
+        return load_copy(path, stored)
+    names = {*os.environ, *(re.sub(r"_\d+$", "", name) for name in os.environ)}
+    return load_flow(path, {name: token(name) for name in names})

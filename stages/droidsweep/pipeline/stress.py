@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
@@ -20,7 +19,6 @@ from droidsweep.pipeline.settings import AnyCase, FilePath, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import every_start_failed, require_a_start
 from droidsweep.replay.flow import Outcome, run_flow
-from droidsweep.replay.steering import load_with_secrets
 from droidsweep.store.schema import FACTS
 
 Method = Literal["tour", "random", "breadth-first", "depth-first", "scripted", "interactive"]
@@ -86,7 +84,7 @@ def _tour(job: Job[Stress], repertoire: Repertoire) -> None:
 
 def _run_script(job: Job[Stress]) -> None:
     """A crash goes to diagnosis. A script that fails in any other way must not pass unnoticed."""
-    result = run_flow(job.session, load_with_secrets(Path(job.task["script"]), job.session.guard.secrets))
+    result = run_flow(job.session, job.flow(job.task["script"]))
     if result.outcome not in (Outcome.PASSED, Outcome.CRASHED):
         job.incomplete = f"the script did not pass: {result}"
 

@@ -1,21 +1,25 @@
 """Stands between a session and its device: secrets stay hidden, and what the user avoids is never touched."""
 
 import io
+from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from droidsweep.base.errors import Incomplete
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, BoundAction
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree, Widget
+from droidsweep.replay.inputs import field_label
 from droidsweep.replay.names import Names
-from droidsweep.replay.secrets import Secrets
+from droidsweep.replay.secrets import Secrets, tokens_in
 
 _PRESSABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE
 _LISTS = ("ListView", "GridView", "Gallery")
 _HOLDER_DEPTH = 4  # how far above a label the button or row that it names may be
 _TEXT_FIELDS = {a.SetText: "text", a.TypeText: "text", a.OpenLink: "url"}
+
+Field = tuple[str | None, str, str, int]  # its activity, id and label, and how many before it have the same
 
 
 class Refused(Incomplete):
@@ -34,6 +38,12 @@ class Guard:
         self._revealing: tuple[Widget, ...] = ()
         self._can_picture = True
         self._is_revealing_below = False
+        self._secret_fields: dict[Field, str] = {}  # with the token of what was typed there
+        self._seen = Observation(None, None)  # as the device showed it
+        self._typing: str | None = None  # the secret of the action that is under way
+
+    def wiped(self) -> None:
+        self._secret_fields.clear()
 
     def allows(self, action: Action) -> bool:
         """Whatever is on screen. A row that is out of sight could be an avoided one."""
@@ -45,10 +55,37 @@ class Guard:
         """The action as the device gets it."""
         if not self.allows(bound.action) or any(_reaches(bound, tree, widget) for widget in self._avoided):
             raise Refused(f"a {bound.action.kind} would reach what [steering] avoids; change the flow or the config")
+        if isinstance(bound.action, a.SetText | a.TypeText) and tree:
+            self._note_typing(bound.action, bound.position, tree)
         if field := _TEXT_FIELDS.get(type(bound.action)):
             revealed = self.secrets.reveal(getattr(bound.action, field))
             return replace(bound, action=replace(bound.action, **{field: revealed}))
         return bound
+
+    def _note_typing(self, action: a.SetText | a.TypeText, position: int | None, tree: Tree) -> None:
+        if position is None:
+            position = next((p for p, w in enumerate(tree) if w.has(Flag.FOCUSED) and w.has(Flag.EDITABLE)), None)
+        self.secrets.typed(action.text, as_password=position is None or tree[position].has(Flag.PASSWORD))
+        hidden = self.secrets.hide(action.text)
+        self._typing = hidden if tokens_in(hidden) else None
+        if self.secrets and position is not None and (field := _fields(self._seen).get(position)):
+            if self._typing:
+                self._secret_fields[field] = self._typing
+            elif isinstance(action, a.SetText) or not tree[position].text:
+                self._secret_fields.pop(field, None)
+
+    def _hidden_fields(self, observation: Observation) -> tuple[tuple[int, str], ...]:
+        """The position and token of each field that holds a secret. One may be spread over several, as a code is."""
+        tree, before = observation.tree, self._seen.tree
+        fields = _fields(observation) if self._secret_fields or self._typing else {}
+        if self._typing and tree and before:
+            was = {field: before[position].text for position, field in _fields(self._seen).items()}
+            for position, field in fields.items():
+                is_relabelled = field not in was and len(fields) == len(was) and tree[position].has(Flag.FOCUSED)
+                if is_relabelled or was.get(field, tree[position].text) != tree[position].text:
+                    self._secret_fields[field] = self._typing
+        self._typing = None
+        return tuple((p, self._secret_fields[field]) for p, field in fields.items() if field in self._secret_fields)
 
     def recorded(self, action: Action) -> Action:
         field = _TEXT_FIELDS.get(type(action))
@@ -56,10 +93,13 @@ class Guard:
 
     def incoming(self, observation: Observation) -> Observation:
         """With tokens for secrets, and with avoided widgets disabled so that no technique chooses one."""
+        fields, self._seen = self._hidden_fields(observation), observation
         if not self.secrets and not self._widgets:
             return observation
         hide, tree = self.secrets.hide, observation.tree
-        tree, self._avoided, self._revealing = self._filtered(tree, len(self.secrets)) if tree else (tree, (), ())
+        tree, self._avoided, self._revealing = (
+            self._filtered(tree, fields, len(self.secrets)) if tree else (tree, (), ())
+        )
         notices = tuple(map(hide, observation.notices))
         # A toast is in no tree, and neither is the window below a dialog.
         is_floating = tree is not None and tree.floating
@@ -82,11 +122,16 @@ class Guard:
         image.save(painted, "PNG")
         return painted.getvalue()
 
-    def _filter(self, tree: Tree, _secrets: int) -> tuple[Tree, tuple[Widget, ...], tuple[Widget, ...]]:
+    def _filter(
+        self, tree: Tree, fields: tuple[tuple[int, str], ...], _secrets: int
+    ) -> tuple[Tree, tuple[Widget, ...], tuple[Widget, ...]]:
         """The count of secrets is part of the cache's key."""
         widgets = [self._hidden(widget) for widget in tree] if self.secrets else list(tree)
+        for position, hidden in fields:
+            if tree[position].text not in ("", tree[position].hint):
+                widgets[position] = widgets[position]._replace(text=hidden)
         revealing = tuple(widget for widget, was in zip(widgets, tree, strict=True) if widget != was)
-        holders = {_holder(tree, p) for p, widget in enumerate(widgets) if self._widgets.has_widget(widget)}
+        holders = {_holder(tree, p) for p, widget in enumerate(tree) if self._widgets.has_widget(widget)}
         avoided = tuple(tree[holder] for holder in holders)
         inside = {position for holder in holders for position in tree.subtree(holder)}
         for position, widget in enumerate(widgets):
@@ -96,11 +141,22 @@ class Guard:
         return Tree(widgets) if revealing or avoided else tree, avoided, revealing
 
     def _hidden(self, widget: Widget) -> Widget:
-        hide = self.secrets.hide
-        text = hide(widget.text)
+        hide = partial(self.secrets.hide_label, is_button=widget.cls.endswith("Button"))
+        text = self.secrets.hide(widget.text) if widget.has(Flag.EDITABLE) else hide(widget.text)
         if widget.has(Flag.PASSWORD) and text == widget.text:  # it may hold a part of one
             text = "•" * len(text)
         return widget._replace(text=text, description=hide(widget.description), hint=hide(widget.hint))
+
+
+def _fields(observation: Observation) -> dict[int, Field]:
+    """By position."""
+    fields, counts, tree = {}, Counter[tuple[str, str]](), observation.tree or Tree(())
+    for position, widget in enumerate(tree):
+        if widget.has(Flag.EDITABLE):
+            name = widget.resource_id, widget.hint or field_label(tree, position)
+            fields[position] = (observation.activity, *name, counts[name])
+            counts[name] += 1
+    return fields
 
 
 def _holder(tree: Tree, position: int) -> int:

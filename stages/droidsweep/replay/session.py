@@ -96,6 +96,7 @@ class Session:
             self.pilot.start(aside := self._aside())
             after = _merged(aside.steps)
         else:
+            self.guard.wiped()
             after = self._seen(lambda: self.device.reset(self.app, self.env))
         return self._record(Step(Reset(), None, None, after), began)
 

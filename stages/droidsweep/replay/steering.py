@@ -7,13 +7,12 @@ import os
 import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.device.port import Snapshots
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
-from droidsweep.replay.flow import Flow, Outcome, load_flow, run_commands
+from droidsweep.replay.flow import Flow, Outcome, run_commands
 from droidsweep.replay.names import Names
 from droidsweep.replay.secrets import Secrets
 from droidsweep.replay.session import Session
@@ -56,14 +55,6 @@ class BackendReset:
         if done.returncode:
             last_line = secrets.hide(done.stdout.decode(errors="replace")).strip().rpartition("\n")[2][:200]
             raise Incomplete(f"steering.reset_command exited with {done.returncode} ({last_line}); check the backend")
-
-
-def load_with_secrets(path: Path, secrets: Secrets) -> Flow:
-    """Each variable that the flow takes from the environment becomes a secret, and the flow holds only its token."""
-    flow = load_flow(path, secrets.tokens())
-    for name in flow.secrets:
-        secrets.add(name)
-    return flow
 
 
 class Steering:
@@ -146,7 +137,7 @@ def _run(session: Session, setup: Setup) -> str | None:
     setup.on_run()
     ending = run_commands(session, setup.flow)
     if ending.outcome not in (Outcome.PASSED, Outcome.CRASHED):
-        return str(ending)
+        return session.guard.secrets.hide(str(ending))
     for pause_ms in _GRACE_MS:
         if session.current.failures or not setup.when.has_screen(session.current):
             return None

@@ -4,10 +4,14 @@ import shlex
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from droidsweep.base.errors import BadInput
+from droidsweep.pipeline.copies import FOLDER, LITERAL
 from droidsweep.pipeline.outcome import Row, findings_of, outcome_of, record_of, views_of
-from droidsweep.pipeline.settings import settings_of
+from droidsweep.pipeline.pack import write_pack
+from droidsweep.pipeline.settings import read_stored
+from droidsweep.replay.secrets import tokens_in
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.page import finding_page
 from droidsweep.store.store import Store
@@ -43,28 +47,38 @@ def _sweep_that_shows(store: Store, finding: Row) -> Sweep:
 
 
 def _fill(folder: Path, sweep: Sweep, name: str) -> str:
-    log, app, settings = views_of(sweep), sweep.app, settings_of(sweep)
+    log, app, settings = views_of(sweep), sweep.build, read_stored(sweep.record.settings, sweep.folder)
     finding = next((row for row in findings_of(log, sweep) if row["finding"] == name and row["flow"]), None)
     if finding is None:
         raise BadInput(f"a rerun has dropped {name} from sweep {sweep.id}; `droidsweep findings` lists what is left")
     (folder / "app").mkdir(parents=True)
     for apk in app.apks:
         shutil.copyfile(apk, folder / "app" / apk.name)
-    shutil.copyfile(finding["flow"], folder / _FLOW)
+    shutil.copyfile(sweep.file(finding["flow"]), folder / _FLOW)
+    secrets = list(
+        dict.fromkeys([*write_pack(folder, sweep), *tokens_in((folder / _FLOW).read_text("utf-8", "replace"))])
+    )
     words = ["droidsweep", "replay", _FLOW, "--apk", "app" if app.apks[1:] else f"app/{app.apks[0].name}"]
     words += ["--api", str(settings.api)] if settings.backend == "embedded" and settings.api else []
-    words += ["--device", settings.backend] if settings.backend != "embedded" else []
+    words += ["--device", "adb"] if settings.backend == "adb" else []
+    words += [word for host in settings.network.allow for word in ("--allow-host", host)]
+    words += [word for name in secrets for word in ("--secret", name)]
     command = shlex.join(words)
     steps = Evidence(sweep, log).steps_of(finding)
-    hosts = ", ".join(settings.network.allow)
-    setups = ", ".join(Path(setup.flow).name for setup in settings.steering.setup)
-    paragraphs = [
+    hosts, variables = ", ".join(settings.network.allow), ", ".join(secrets)
+    has_lost_setups = bool(settings.steering.setup) and not (folder / FOLDER).exists()
+    paragraphs: list[Any] = [
         finding["title"],
         f"A {finding['verdict']} {finding['kind']} of {app.package} {app.version}: {record_of(finding)}.",
         "\n".join(["Open the app with no data" + (", and then:" if steps else "."), *steps]),
         f"To replay it, run this here. It exits 1 while the bug is there; try a fix with another --apk.\n  {command}",
-        setups and f"The sweep ran the setup flows {setups}, which are not packed. Name them in a --config file.",
-        hosts and f"The sweep let the app reach {hosts}. If the bug needs that, allow it in a --config file.",
+        variables and f"First set these environment variables, which the flows type: {variables}.",
+        any(name.startswith(LITERAL) for name in secrets)
+        and f"A name that starts with {LITERAL} stands for a password that was written in a flow or hint.",
+        hosts and f"--allow-host lets the app reach {hosts}, as the sweep did. Leave it out unless you trust that.",
+        has_lost_setups and "The sweep kept no copy of its setup flows. Add its --config to the command.",
+        settings.steering.reset_command
+        and "The sweep reset a backend before each run, which a pack cannot. Add its --config to test a fix.",
         f"{_PAGE} has a picture of each step.",
         finding["evidence"],
         finding["raw"],

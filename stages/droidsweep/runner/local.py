@@ -7,7 +7,7 @@ from typing import Any
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.mapping import load_mapping
-from droidsweep.pipeline import confirmation, importing
+from droidsweep.pipeline import confirmation, grants, importing
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.stages import STAGES, chosen, downstream_of
@@ -29,8 +29,9 @@ def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
     mapping = Path(settings.mapping).expanduser() if settings.mapping else None
     if mapping:
         load_mapping(mapping)  # a wrong file is refused before the store is touched
-    check_steering(settings)
-    return store.add_sweep(app, settings.channel, stages, settings.model_dump(mode="json"), mapping)
+    copy = check_steering(settings).copy_into
+    made = store.add_sweep(app, settings.channel, stages, grants.to_store(settings), mapping, copy)
+    return Sweep(made.folder, settings.model_dump(mode="json"))
 
 
 def unfinished_sweep(store: Store, app: App) -> Sweep:
@@ -42,6 +43,7 @@ def unfinished_sweep(store: Store, app: App) -> Sweep:
 
 def run_sweep(sweep: Sweep, watcher: Watcher, opener: Opener = open_device) -> None:
     """Does all that is undone, so it resumes as well."""
+    sweep = sweep if sweep.granted else grants.to_resume(sweep, Settings())
     with sweep.driven(), Workers(settings_of(sweep).shards, opener, watcher) as workers:
         for name in sweep.record.stages:
             _finish(sweep, steps.open_run(sweep, STAGES[name]), workers, watcher)
@@ -55,13 +57,7 @@ def stages_to_rerun(sweep: Sweep, stage: Stage[Any], *, downstream: bool) -> lis
         raise BadInput(f"sweep {sweep.id} had no --confirm-on; use `droidsweep replay FINDING --device adb`")
     if not sweep.is_finished:
         raise BadInput(f"sweep {sweep.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
-    todo = [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]
-    if any(each.needs_device for each in todo):
-        try:
-            check_steering(settings_of(sweep))
-        except BadInput as error:
-            raise BadInput(f"sweep {sweep.id} needs the files and variables that its config named: {error}") from error
-    return todo
+    return [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]
 
 
 def rerun(
@@ -72,6 +68,7 @@ def rerun(
     opener: Opener = open_device,
 ) -> list[Run]:
     """New generations of `stages`. The assignments change the parameters of the first."""
+    sweep = sweep if sweep.granted else grants.to_run(sweep, Settings(), stages, assignments)
     runs: list[Run] = []
     with sweep.driven(), Workers(settings_of(sweep).shards, opener, watcher) as workers:
         for stage in stages:

@@ -37,7 +37,7 @@ def open_run(sweep: Sweep, stage: Stage[Any]) -> Run:
 def open_rerun(sweep: Sweep, stage: Stage[Any], assignments: Iterable[str] = ()) -> Run:
     """A new generation, with the last one's parameters changed by KEY=VALUE assignments."""
     last = sweep.latest(stage.name)
-    base = last.record.params if last else settings_of(sweep).stages.get(stage.name, {})
+    base = last.record.params if last else sweep.record.settings.get("stages", {}).get(stage.name, {})
     params = stage_params(stage, base, assignments).model_dump(mode="json")
     current = sweep.current()
     inputs = [current[name] for name in stage.reads if name in current]

@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from droidsweep.device.port import DeviceLost
 from droidsweep.pipeline.settings import settings_of
@@ -94,7 +94,9 @@ class _Pool:
         self._executor = ProcessPoolExecutor(count, _SPAWN, _start_worker, arguments)
 
     def work(self, sweep: Sweep, run: Run, wave: int) -> None:
-        shards = [self._executor.submit(_work, sweep.folder, run.folder, wave) for _ in range(self._count)]
+        shards = [
+            self._executor.submit(_work, sweep.folder, sweep.granted, run.folder, wave) for _ in range(self._count)
+        ]
         running = True
         while running:
             running = bool(wait(shards, timeout=0.1).not_done)
@@ -133,5 +135,5 @@ def _end_with(lifeline: Connection, slot: DeviceSlot) -> None:
         os._exit(1)
 
 
-def _work(sweep: Path, run: Path, wave: int) -> None:
-    _shard(Sweep(sweep), Run(run), wave, *_worker)
+def _work(sweep: Path, granted: dict[str, Any] | None, run: Path, wave: int) -> None:
+    _shard(Sweep(sweep, granted), Run(run), wave, *_worker)

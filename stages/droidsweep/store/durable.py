@@ -1,7 +1,9 @@
 """Writes that survive a crash and cannot overwrite each other."""
 
+import contextlib
 import os
 import secrets
+from collections.abc import Container
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,6 +49,28 @@ def publish(path: Path, record: BaseModel) -> bool:
     sync(path.parent)
     sync(path.parent.parent)
     return True
+
+
+def write(path: Path, text: str) -> None:
+    """Replaces the file in one step, so that no reader sees a part of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{token()}")
+    draft.write_text(text, encoding="utf-8", errors="replace")
+    sync(draft)
+    draft.replace(path)
+
+
+def refuse_links(folder: Path, names: Container[str] | None = None, *, deep: bool = True) -> None:
+    """A store comes from elsewhere, and a link or a device file in it would lead a read or a write outside it."""
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(folder) as entries:
+        for entry in entries:
+            if names is not None and entry.name not in names:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if deep:
+                    refuse_links(Path(entry))
+            elif not entry.is_file(follow_symlinks=False) and os.path.lexists(entry):
+                raise Damaged(f"{entry.path} is a link or a special file, which a store may not hold; remove it")
 
 
 def read(path: Path, kind: type[Record]) -> Record | None:

@@ -1,13 +1,24 @@
 """The store's JSON files. As with tables, a later version may only add fields that have a default."""
 
 from datetime import datetime
-from typing import Any, Literal
+from pathlib import PureWindowsPath
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, field_validator
 
 from droidsweep.apk.app import App
 
 FORMAT = 1
+
+
+def _inside(path: str) -> str:
+    parsed = PureWindowsPath(path)  # it knows both kinds of slash
+    if parsed.anchor or ".." in parsed.parts or "\0" in path:
+        raise ValueError("the path leads out of its folder")
+    return path
+
+
+Inside = Annotated[str, AfterValidator(_inside)]  # a path, or a name that becomes part of one
 
 
 class _Record(BaseModel):
@@ -24,6 +35,13 @@ class SweepRecord(_Record):
     channel: str
     stages: tuple[str, ...]
     settings: dict[str, Any]
+
+    @field_validator("app")
+    @classmethod
+    def _has_its_apks_inside(cls, app: App) -> App:
+        for apk in app.apks:
+            _inside(str(apk))
+        return app
 
 
 class Decision(_Record):
@@ -48,7 +66,7 @@ class RunRecord(_Record):
 
 class DataFile(_Record):
     table: str
-    path: str  # relative to the run's folder
+    path: Inside  # relative to the run's folder
     rows: int
     size: int
     sha256: str
@@ -56,17 +74,17 @@ class DataFile(_Record):
 
 class Output(_Record):
     files: tuple[DataFile, ...] = ()
-    attachments: dict[str, str] = {}  # the name that it gets in the run's folder -> where the attempt wrote it
+    attachments: dict[Inside, Inside] = {}  # the name that it gets in the run's folder -> where the attempt wrote it
 
 
 class Unit(_Record):
-    name: str
+    name: Inside
     task: dict[str, Any]
 
 
 class WavePlan(Output):
     units: tuple[Unit, ...]
-    closed: tuple[str, ...]  # the units of earlier waves that count; a commit that came later is invisible
+    closed: tuple[Inside, ...]  # the units of earlier waves that count; a commit that came later is invisible
 
 
 class Attempt(_Record):
@@ -85,5 +103,5 @@ class Commit(Output):
 
 class Seal(Output):
     status: Literal["complete", "partial"]
-    units: tuple[str, ...]
+    units: tuple[Inside, ...]
     problems: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,9 @@ class Store:
         self.root = Path(root or default_root()).expanduser().absolute()
         if self.root.exists() and not self.root.is_dir():
             raise BadInput(f"the store {self.root} is a file; give --store a folder")
+        durable.refuse_links(self.root, ("store.json", "store.lock", "import.lock", "apks", "triage", "trash"))
+        durable.refuse_links(self.root, ("sweeps",), deep=False)
+        durable.refuse_links(self.root / "sweeps", deep=False)  # each sweep checks its own folder
         record = durable.read(self.root / "store.json", StoreRecord)
         if record and record.format > FORMAT:
             raise BadInput(f"the store {self.root} has format {record.format}, from a newer droidsweep; upgrade")
@@ -80,8 +83,15 @@ class Store:
         return matches[0]
 
     def add_sweep(
-        self, app: App, channel: str, stages: Sequence[str], settings: dict[str, Any], mapping: Path | None = None
+        self,
+        app: App,
+        channel: str,
+        stages: Sequence[str],
+        settings: dict[str, Any],
+        mapping: Path | None = None,
+        fill: Callable[[Path], None] = lambda _: None,
     ) -> Sweep:
+        """`fill` puts files into the sweep's folder before the sweep appears."""
         started = datetime.now(UTC)
         folder = self.root / "sweeps" / f"{started:%Y%m%d-%H%M%S}-{durable.token()[:4]}"
         self.make()
@@ -90,6 +100,7 @@ class Store:
                 folder = folder.with_name(f"{folder.name[:-4]}{durable.token()[:4]}")
             if mapping:
                 _copy(mapping, folder / MAPPING)
+            fill(folder)
             kept = self._keep(app)
             record = SweepRecord(started=started, app=kept, channel=channel, stages=tuple(stages), settings=settings)
             durable.publish(folder / "sweep.json", record)

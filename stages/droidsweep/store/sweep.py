@@ -5,6 +5,7 @@ import dataclasses
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 
 from droidsweep.apk.app import App
+from droidsweep.base import cache
 from droidsweep.base.errors import BadInput
 from droidsweep.store import durable
 from droidsweep.store.records import RunRecord, SweepRecord
@@ -23,12 +25,14 @@ MAPPING = "mapping.txt"  # R8's, in the folder of a sweep that was given one
 
 
 class Sweep:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, granted: dict[str, Any] | None = None) -> None:
         self.folder = folder
+        self.granted = granted  # the settings that this process runs it with; they never come from the store alone
         self.id = folder.name
 
     @cached_property
     def record(self) -> SweepRecord:
+        durable.refuse_links(self.folder)
         if (record := durable.read(self.folder / "sweep.json", SweepRecord)) is None:
             raise durable.Damaged(f"{self.folder} has lost its sweep.json; move that folder out of the store")
         return record
@@ -56,6 +60,18 @@ class Sweep:
         """With the store's own copy of the APK."""
         root = self.store_root.resolve()  # a sandbox has neither the links nor the folders that a path passes through
         return dataclasses.replace(self.record.app, apks=tuple(root / apk for apk in self.record.app.apks))
+
+    @cached_property
+    def build(self) -> App:
+        """The app, checked before it runs or is analysed: the cache outside the store is keyed by its digest."""
+        try:
+            digests = list(map(cache.file_sha256, self.app.apks))
+        except OSError as error:
+            raise durable.Damaged(f"sweep {self.id} has lost its APK {error.filename}; restore it") from error
+        digest = digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+        if digest != self.app.sha256 or not re.fullmatch(r"\w+(\.\w+)*", self.app.package):
+            raise durable.Damaged(f"the stored APK is not the build that sweep {self.id} names; restore it")
+        return self.app
 
     @property
     def is_import(self) -> bool:

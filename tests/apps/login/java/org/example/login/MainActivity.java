@@ -56,6 +56,7 @@ public final class MainActivity extends Activity {
         page.removeAllViews();
         TextView key = new TextView(this);
         key.setText("Your key is " + password);
+        key.setContentDescription("Key " + password.substring(0, 10).toUpperCase() + "\u2026");
         page.addView(key);
         button("Copy key", () -> Toast.makeText(this, "Copied " + password, Toast.LENGTH_SHORT).show());
         button("Delete account", () -> request("delete", answer -> {}));
