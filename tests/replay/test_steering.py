@@ -1,3 +1,4 @@
+import contextlib
 import copy
 import io
 import sys
@@ -218,6 +219,16 @@ def test_no_kind_of_action_reaches_an_avoided_widget(config):
     assert "deleted" not in log
 
 
+@pytest.mark.parametrize(("avoided", "is_refused"), [("Sign in", True), ("Delete account", False)])
+def test_enter_does_not_submit_a_form_whose_button_is_avoided(tmp_path, avoided, is_refused):
+    (tmp_path / "config.toml").write_text(f'steering.avoid = "{avoided}"')
+    session, _ = steered(tmp_path / "config.toml")
+    session.begin()
+    act(session, a.SetText, "Password", "x")
+    with pytest.raises(Refused) if is_refused else contextlib.nullcontext():
+        session.perform(BoundAction(a.PressKey("enter")))
+
+
 def test_an_avoided_activity_is_left_at_once(config):
     session, _ = steered(config('avoid_activities = ["SettingsActivity"]'))
     in_settings(session)
@@ -237,7 +248,7 @@ def test_the_backend_is_reset_with_the_app(tmp_path, config):
 
 def test_hints_hold_for_every_technique(tmp_path):
     (tmp_path / "hints.txt").write_bytes(
-        f"# ours\r\n{PACKAGE}:id/body: a: b\r\nTITLE: No. {{01..09}}\r\n".encode("utf-16")
+        f"# ours\r\n{PACKAGE}:id/body: a: b\r\nTITLE: No. {{01..09}}\r\n".encode("utf-8-sig")
     )
     (tmp_path / "config.toml").write_text('[steering]\nhints = "hints.txt"')
     fake_sweep(tmp_path / "s", config=tmp_path / "config.toml")

@@ -1,5 +1,6 @@
 """No record or link leads out of a store."""
 
+import dataclasses
 import json
 import os
 import shutil
@@ -7,7 +8,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from droidsweep.apk.load import load_app
 from droidsweep.base.errors import BadInput
+from droidsweep.cli.demo import sample_file
 from droidsweep.store.durable import Damaged
 from droidsweep.store.records import Decision
 from droidsweep.store.store import Store
@@ -65,6 +68,12 @@ def test_a_swapped_apk_does_not_run_under_the_builds_digest(root):
     Store(root).sweep().build.apks[0].write_text("another app")
     with pytest.raises(Damaged, match="is not the build"):
         Store(root).sweep().build  # noqa: B018
+
+
+def test_a_record_cannot_name_another_app_to_be_wiped(tmp_path):
+    app = dataclasses.replace(load_app(sample_file("sample.apk")), package="com.example.bank")
+    with pytest.raises(Damaged, match="is not the build"):
+        Store(tmp_path).add_sweep(app, "main", [], {}).build  # noqa: B018
 
 
 def test_triage_of_a_store_that_cannot_be_written_gives_the_remedy(root, monkeypatch):

@@ -65,7 +65,7 @@ def replay(
     stderr.print(printable(f"Replaying on {app.package} {app.version}{other}"))
     mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
     replays = replay_flow(flow, app, devices.prepare(settings, app), times, mapping=mapping)
-    print_replays(replays, app, as_json=as_json)
+    print_replays(replays, app, flow, as_json=as_json)
     if not (status := exit_status(replays, app)) and settings.lacking:
         raise Incomplete(f"this is no pass, as it ran without the sweep's {' and '.join(settings.lacking)}; give that")
     return status

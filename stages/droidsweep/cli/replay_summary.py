@@ -6,7 +6,8 @@ from typing import Any
 from droidsweep.apk.app import App
 from droidsweep.cli.output import print_json, say
 from droidsweep.failures.signature import signature_of
-from droidsweep.replay.flow import FlowResult, Outcome
+from droidsweep.replay.flow import Flow, FlowResult, Outcome
+from droidsweep.replay.secrets import Secrets
 from droidsweep.runner.replays import Replays
 
 _STATUS = {Outcome.PASSED: 0, Outcome.CRASHED: 1, Outcome.ASSERTION_FAILED: 1, Outcome.DIVERGED: 3}
@@ -18,8 +19,11 @@ def exit_status(replays: Replays, app: App) -> int:
     return 1 if 1 in statuses else max(statuses)
 
 
-def print_replays(replays: Replays, app: App, *, as_json: bool) -> None:
-    rows = [_row(result, replays, app) for result in replays.results]
+def print_replays(replays: Replays, app: App, flow: Flow, *, as_json: bool) -> None:
+    secrets = Secrets()
+    for name in flow.secrets:  # the user's own flow holds their values, and the app may quote them
+        secrets.add(name)
+    rows = [_row(result, replays, app, secrets) for result in replays.results]
     hits = sum(_STATUS[result.outcome] == 1 for result in replays.results)
     if as_json:
         print_json({"device": replays.device, "hits": hits, "tries": len(rows), "replays": rows})
@@ -36,18 +40,18 @@ def print_replays(replays: Replays, app: App, *, as_json: bool) -> None:
             say(textwrap.indent(raw.rstrip(), "    "))
 
 
-def _row(result: FlowResult, replays: Replays, app: App) -> dict[str, Any]:
+def _row(result: FlowResult, replays: Replays, app: App, secrets: Secrets) -> dict[str, Any]:
     failure = next(iter(result.trace.failures), None)
     signature = signature_of(failure, app.package) if failure else None
     return {
         "outcome": str(result.outcome),
         "line": result.command.line if result.command else None,
-        "reason": result.reason,
+        "reason": secrets.hide(result.reason),
         "repairs": result.repairs,
         "exception": signature.exception if signature else None,
         "top_app_frame": signature.top_app_frame if signature else None,
         "device_limit": _device_limit(result, replays, app),
-        "raw": failure.raw if failure else None,
+        "raw": secrets.hide(failure.raw) if failure else None,
     }
 
 

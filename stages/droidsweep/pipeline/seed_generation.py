@@ -64,7 +64,7 @@ def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | Non
             "a seed runs with the config's `permissions`, whatever its launchApp says"
         )
     elif result.outcome is not Outcome.CRASHED:
-        job.incomplete = f"the seed did not pass: {result}"
+        job.incomplete = job.session.guard.secrets.hide(f"the seed did not pass: {result}")
     return None
 
 

@@ -92,9 +92,12 @@ class Job(Context[P]):
         """A session with that sweep's build, on this job's device and with this job's steering."""
         device = self.open_device()
         self.recorder.ran_on(str(device.profile), device.profile.serial)
-        if self.is_first and sweep.id == self.sweep.id and isinstance(device, MethodCoverage):
+        is_own = sweep.id == self.sweep.id  # its driver has checked that build
+        if self.is_first and is_own and isinstance(device, MethodCoverage):
             self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
-        session = Session(device, sweep.build, environment(self.settings), self.recorder, self.meter)
+        session = Session(
+            device, sweep.app if is_own else sweep.build, environment(self.settings), self.recorder, self.meter
+        )
         session.mapping = mapping_of(sweep)
         steer(session, self.settings, self.worker, self.sweep.folder)
         if lacking := " and ".join(self.settings.lacking):

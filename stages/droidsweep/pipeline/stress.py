@@ -86,7 +86,7 @@ def _run_script(job: Job[Stress]) -> None:
     """A crash goes to diagnosis. A script that fails in any other way must not pass unnoticed."""
     result = run_flow(job.session, job.flow(job.task["script"]))
     if result.outcome not in (Outcome.PASSED, Outcome.CRASHED):
-        job.incomplete = f"the script did not pass: {result}"
+        job.incomplete = job.session.guard.secrets.hide(f"the script did not pass: {result}")
 
 
 def _ask(observation: Observation, moves: Sequence[Move]) -> Move | None:

@@ -63,8 +63,7 @@ class Guard:
         return bound
 
     def _note_typing(self, action: a.SetText | a.TypeText, position: int | None, tree: Tree) -> None:
-        if position is None:
-            position = next((p for p, w in enumerate(tree) if w.has(Flag.FOCUSED) and w.has(Flag.EDITABLE)), None)
+        position = _focused_field(tree) if position is None else position
         self.secrets.typed(action.text, as_password=position is None or tree[position].has(Flag.PASSWORD))
         hidden = self.secrets.hide(action.text)
         self._typing = hidden if tokens_in(hidden) else None
@@ -177,9 +176,22 @@ def _reaches(bound: BoundAction, tree: Tree | None, avoided: Widget) -> bool:
             return _holds(avoided, x, y)
         case a.Swipe(x1, y1, x2, y2):  # a short one is a tap, and a sideways one flips a switch
             return _holds(avoided, x1, y1) and (_holds(avoided, x2, y2) or abs(x2 - x1) > abs(y2 - y1))
+        case a.PressKey("enter") if tree and (button := _submits(tree)) and _holds(avoided, *button.center):
+            return True
         case a.PressKey("enter" | "dpad-center") | a.TypeText() | a.EraseText() if tree:
             return any(widget.has(Flag.FOCUSED) and _holds(avoided, *widget.center) for widget in tree)
     return False
+
+
+def _submits(tree: Tree) -> Widget | None:
+    """The first button after the focused field: Enter in a form usually does what that does."""
+    field = _focused_field(tree)
+    after = [] if field is None else list(tree)[tree.subtree(field)[-1] + 1 :]
+    return next((w for w in after if w.has(Flag.CLICKABLE) and not w.has(Flag.EDITABLE | Flag.CHECKABLE)), None)
+
+
+def _focused_field(tree: Tree) -> int | None:
+    return next((p for p, widget in enumerate(tree) if widget.has(Flag.FOCUSED) and widget.has(Flag.EDITABLE)), None)
 
 
 def _holds(widget: Widget, x: int, y: int) -> bool:

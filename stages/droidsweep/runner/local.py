@@ -36,7 +36,11 @@ def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
 
 def unfinished_sweep(store: Store, app: App) -> Sweep:
     for sweep in reversed(store.sweeps()):
-        if sweep.app.sha256 == app.sha256 and not sweep.is_finished and not sweep.is_import:
+        if (
+            (sweep.app.sha256, sweep.app.package) == (app.sha256, app.package)
+            and not sweep.is_finished
+            and not sweep.is_import
+        ):
             return sweep
     raise BadInput(f"the store {store.root} has no unfinished sweep of this build; leave out --resume to start one")
 

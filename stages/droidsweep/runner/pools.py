@@ -49,6 +49,11 @@ def prepare(settings: Settings, app: App) -> tuple[int, list[str]]:
         require_avd(settings.adb.avd, settings.adb.timeout)
         return settings.workers or 1, notes
     found, pool = survey(settings), pool_of(settings)
+    if len(levels := sorted({facts.api for facts in found.usable.values()})) > 1:
+        raise BadInput(
+            f"the devices run APIs {', '.join(map(str, levels))}, so a replay could land on a level that lacks the "
+            "bug; name those of one level, as adb:SERIAL,..."
+        )
     for serial in list(found.usable):
         try:
             with contextlib.closing(pool.lease(only=serial)) as device:
@@ -58,8 +63,6 @@ def prepare(settings: Settings, app: App) -> tuple[int, list[str]]:
                 del found.usable[serial]
                 found.unusable[serial] = f"{error}; restart the device"
     _require_one(found)
-    if len(levels := sorted({facts.api for facts in found.usable.values()})) > 1:
-        notes.append(f"the devices run APIs {', '.join(map(str, levels))}; a replay may miss a bug of one level")
     return len(found.usable), notes + [f"left out at the start: {reason}" for reason in found.unusable.values()]
 
 

@@ -5,7 +5,7 @@ import dataclasses
 import hashlib
 import json
 import os
-import re
+import zipfile
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -63,13 +63,16 @@ class Sweep:
 
     @cached_property
     def build(self) -> App:
-        """The app, checked before it runs or is analysed: the cache outside the store is keyed by its digest."""
+        """The app, checked against its record: the digest is a key of the cache, and the package is wiped."""
+        from droidsweep.apk.manifest import Manifest
+
         try:
             digests = list(map(cache.file_sha256, self.app.apks))
         except OSError as error:
             raise durable.Damaged(f"sweep {self.id} has lost its APK {error.filename}; restore it") from error
+        packages = {Manifest(apk).package for apk in self.app.apks if zipfile.is_zipfile(apk)}  # no other installs
         digest = digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
-        if digest != self.app.sha256 or not re.fullmatch(r"\w+(\.\w+)*", self.app.package):
+        if digest != self.app.sha256 or packages - {self.app.package}:
             raise durable.Damaged(f"the stored APK is not the build that sweep {self.id} names; restore it")
         return self.app
 
