@@ -60,6 +60,12 @@ def test_a_link_that_leads_out_of_the_store_is_not_followed(filled, tmp_path, li
     assert (names(filled), len(Log([filled]).damage)) == (NAMES[2000:], 1)
 
 
+def test_a_file_in_place_of_a_folder_is_damage(filled):
+    shutil.rmtree(folder := unit_file(filled).parent)
+    folder.touch()
+    assert (names(filled), len(Log([filled]).damage)) == (NAMES[2000:], 1)
+
+
 def test_no_extension_is_loaded_or_fetched_unasked():
     settings = "SELECT current_setting('autoload_known_extensions') OR current_setting('autoinstall_known_extensions')"
     assert Log().column(settings) == [False]

@@ -10,26 +10,26 @@ from droidsweep.store.records import DataFile
 
 
 def is_intact(run_folder: Path, file: DataFile) -> bool:
-    """Whether the file lies inside the store and has the bytes that were written. Parquet hides some damage."""
-    path = os.path.realpath(run_folder / file.path)
-    if not path.startswith(_store_of(run_folder)):
+    """Whether it is a regular file inside the store, with the bytes that were written. Parquet hides some damage."""
+    if not _is_inside_store(run_folder, os.path.split(file.path)[0]):
         return False
+    path = run_folder / file.path
     try:
-        status = os.stat(path)  # noqa: PTH116
-    except FileNotFoundError:
+        status = path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
         return False
     if not stat.S_ISREG(status.st_mode) or status.st_size != file.size:
         return False
     return _sha256(path, status.st_ino, status.st_ctime_ns) == file.sha256
 
 
-@lru_cache(maxsize=64)
-def _store_of(run_folder: Path) -> str:
+@lru_cache(maxsize=16)
+def _is_inside_store(run_folder: Path, folder: str) -> bool:
     """A run's folder is STORE/sweeps/SWEEP/RUN."""
-    return os.path.join(run_folder.parent.parent.parent.resolve(), "")  # noqa: PTH118
+    return Path(os.path.realpath(run_folder / folder)).is_relative_to(run_folder.parents[2].resolve())
 
 
 @lru_cache(maxsize=100_000)
-def _sha256(path: str, *_version: int) -> str:
+def _sha256(path: Path, *_version: int) -> str:
     """A process reads each version of a file once."""
-    return file_sha256(Path(path))
+    return file_sha256(path)
