@@ -12,7 +12,7 @@ from tests.support.fake_device import ListRecorder, fake_session
 
 
 @pytest.mark.parametrize(
-    ("durations", "is_bogged_down"),
+    ("durations", "is_slow"),
     [
         ([20] * 50 + [2000, 5, 2000, 5, 2000, 2000], True),
         ([20] * 50 + [30_000] * 3, False),  # a few heavy screens
@@ -20,17 +20,17 @@ from tests.support.fake_device import ListRecorder, fake_session
         ([900] * 50 + [4000] * 7, False),  # a slow device
     ],
 )
-def test_a_trace_is_bogged_down_when_most_steps_are_far_slower_than_usual(durations, is_bogged_down):
+def test_a_trace_is_slow_when_most_steps_are_far_slower_than_usual(durations, is_slow):
     pace = Pace()
     for duration in durations:
         pace.observe(duration)
-    assert pace.is_bogged_down == is_bogged_down
+    assert pace.is_slow == is_slow
     pace.restart()
-    assert not pace.is_bogged_down
+    assert not pace.is_slow
 
 
 @pytest.mark.parametrize(("unit", "traces"), [("s", 2), ("ev", 1)])
-def test_only_a_budget_in_time_gives_up_a_trace_that_is_bogged_down(monkeypatch, unit, traces):
+def test_only_a_budget_in_time_gives_up_a_trace_that_is_slow(monkeypatch, unit, traces):
     monkeypatch.setattr(Meter, "spent", property(lambda meter: meter.events))
     session = fake_session(recorder=(recorder := ListRecorder()), meter=Meter(Budget(60, unit)), fixed=True)
     perform = session.perform

@@ -1,11 +1,14 @@
-"""Tells when a trace has brought the app into a state where every step is slow, so that a clean start pays."""
+"""Notices when most steps of a trace have become slow, so that a restart is cheaper than going on."""
 
 from collections import deque
 from statistics import median
 
+from droidsweep.base.heuristics import heuristic
+
+END_SLOW_TRACE = heuristic("explore.end-slow-trace", "Under a time budget, end a trace whose steps have become slow.")
 RECENT_STEPS = 7
 SLOW_MS = 600
-SLOW_FACTOR = 10  # against the usual step, which takes seconds on some devices
+SLOW_FACTOR = 10  # times the usual step, which takes seconds on some devices
 _USUAL_STEPS = 500
 
 
@@ -22,8 +25,10 @@ class Pace:
         self._recent.append(duration_ms)
 
     @property
-    def is_bogged_down(self) -> bool:
+    def is_slow(self) -> bool:
         if len(self._recent) < RECENT_STEPS:
             return False
         recent = median(self._recent)
-        return recent > SLOW_MS and recent > SLOW_FACTOR * median(self._usual)
+        return recent > SLOW_MS and recent > SLOW_FACTOR * median(self._usual) and bool(END_SLOW_TRACE)
+
+    is_bogged_down = is_slow
