@@ -63,6 +63,12 @@ def test_identity_survives_line_numbers_messages_and_labels(root, first):
     assert query(root, "SELECT len(repairs) FROM checks") == [(1,)]
 
 
+def test_a_repaired_reproducer_is_saved_and_needs_no_repair_next_time(root, first):
+    _, third = (night(root, version, {"Store": CRASH}) for version in "23")
+    assert query(root, "SELECT len(repairs), hits FROM checks WHERE sweep = ?", third.id) == [(0, 3)]
+    assert "Store" in Path(only(third)["flow"]).read_text()
+
+
 def test_a_reproducer_that_diverges_stays_open_and_shows_its_step(root, first):
     lost = only(night(root, "2", {}))
     assert (lost["novelty"], lost["open"]) == ("not-checked", True)

@@ -15,7 +15,7 @@ from droidsweep.pipeline.outcome import Row, is_quiet
 from droidsweep.pipeline.reproducers import control_of, flow_text, replays_to_rule_out, shows
 from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
-from droidsweep.replay.flow import Flow, FlowResult, Outcome, parse_flow, run_flow
+from droidsweep.replay.flow import Flow, FlowResult, Outcome, parse_flow, repaired_text, run_flow
 from droidsweep.replay.guard import Refused
 from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
@@ -98,7 +98,8 @@ def _skipped(reason: str) -> dict[str, Any]:
 
 
 def _check(job: Job[Recheck], item: Task) -> dict[str, Any]:
-    results, hits = _replay(job, item, parse_flow(item["flow"]))
+    flow = parse_flow(item["flow"])
+    results, hits = _replay(job, item, flow)
     # The last hit of a finding that was fixed is the one with pictures.
     astray = [result for result in results if result.outcome is not Outcome.PASSED]
     shown = hits[0 if item["open"] else -1] if hits else (astray or results)[0]
@@ -112,7 +113,19 @@ def _check(job: Job[Recheck], item: Task) -> dict[str, Any]:
         "trace": shown.trace.id,
         "raw": next((failure.raw for failure in shown.trace.failures), None),
         "repairs": shown.repairs,
+        "flow": _save_repairs(job, item, flow, shown) if result in ("reproduced", "clean") else None,
     }
+
+
+def _save_repairs(job: Job[Recheck], item: Task, flow: Flow, result: FlowResult) -> str | None:
+    """A guess is saved only if the bug showed: once saved, it would look like a run that needed no repair."""
+    if not result.repairs or (result.outcome is Outcome.PASSED and _has_guessed(result)):
+        return None
+    return job.writer.attach(f"flows/{item['finding']}.repaired.yaml", repaired_text(item["flow"], flow, result))
+
+
+def _has_guessed(result: FlowResult) -> bool:
+    return any(repair.endswith(_GUESSES) for repair in result.repairs)
 
 
 def _replay(job: Job[Recheck], item: Task, flow: Flow) -> tuple[list[FlowResult], list[FlowResult]]:
@@ -152,7 +165,7 @@ def _why_not(job: Job[Recheck], item: Task, result: FlowResult) -> tuple[str, st
 
 def _may_have_strayed(job: Job[Recheck], item: Task, result: FlowResult) -> bool:
     """After a guess, the method that used to fail must have run. Where that cannot be told, one position may pass."""
-    if not any(repair.endswith(_GUESSES) for repair in result.repairs):
+    if not _has_guessed(result):
         return False
     device = job.session.device
     names = device.method_names(job.app) if isinstance(device, MethodCoverage) else ()

@@ -23,7 +23,7 @@ def flow_text(sweep: Sweep, path: str | None) -> str | None:
 
 def control_of(flow: str | None) -> str | None:
     """Where a functional bug has the flow that ends in the same assertion, and passes."""
-    return flow and f"{flow.removesuffix('.yaml')}-usual.yaml"
+    return flow and f"{flow.removesuffix('.yaml').removesuffix('.repaired')}-usual.yaml"
 
 
 def replays_to_rule_out(finding: Row, usual: int) -> int:
