@@ -1,10 +1,13 @@
-"""Counts the activities and methods that the sweep reached, and lists those that it did not."""
+"""Counts the activities and methods that the sweep reached, and makes it incomplete if it did not get far enough."""
 
 from collections.abc import Sequence
 
+from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import Params
-from droidsweep.pipeline.shortfalls import stuck_at_login, unreached
+from droidsweep.pipeline.shortfalls import shortfall
 from droidsweep.pipeline.stage import Job, Stage, one_unit
+from droidsweep.pipeline.unmatched import idle_setups, unmatched, unreached
+from droidsweep.pipeline.visited import visited_in
 from droidsweep.store.schema import COVERAGE, REACH
 
 
@@ -20,10 +23,27 @@ def work(job: Job[Params]) -> None:
         _write(job, "method", [(row["name"], row["reached"]) for row in methods])
     else:
         job.note("methods were not counted: only the embedded device can tell which ones ran")
-    if stuck := stuck_at_login(job.log):
-        job.note(stuck)
-    if missing := unreached(job.log, job.settings.steering.require):
-        job.incomplete = f"steering.require was not reached: {', '.join(missing)}; add a setup flow or raise --budget"
+    steering, problems = job.settings.steering, []
+    missing = unreached(job.log, steering.require)
+    for note in *unmatched(job.log, steering, job.app), *missing.values():
+        job.note(note)
+    if missing:
+        problems.append(f"steering.require was not reached: {', '.join(missing)}; add a setup flow or raise --budget")
+    if _has_explored(job):
+        ran = {row["name"]: row["reached"] for row in methods}
+        visited = visited_in(read_traces(job.log))
+        if cause := shortfall(visited, job.app, job.settings, ran, idle_setups(job.log, steering)):
+            problems.append(cause)
+    job.incomplete = ". ".join(problems) or None
+
+
+def _has_explored(job: Job[Params]) -> bool:
+    """False if the sweep only scanned or followed the user's own steps, or if an earlier stage says what stopped it."""
+    runs = {name: run for name, run in job.sweep.current().items() if name in job.stage.reads}
+    if any(run.seal and run.seal.problems for run in runs.values()):
+        return False
+    is_stressed = "stress" in runs and runs["stress"].record.params["method"] not in ("scripted", "interactive")
+    return is_stressed or "exploration" in runs or "weighted-exploration" in runs
 
 
 def _write(job: Job[Params], unit: str, things: Sequence[tuple[str, bool]]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
+from droidsweep.base.budget import Budget, Meter
 from droidsweep.gui.actions import BoundAction, Fidelity, Launch, PressKey
 from droidsweep.gui.trace import EndReason, Observation, Step
 from droidsweep.replay.guard import Refused
@@ -12,6 +13,7 @@ from droidsweep.replay.session import Session
 
 MAX_FAILED_STARTS = 3
 MAX_RETURNS = 3
+_MOST_EXTRA_S = 10
 MAX_IDLE = 30  # after so many fruitless turns the policy is stuck: Back is pressed for it, and then the app is reset
 
 
@@ -32,15 +34,23 @@ def explore(session: Session, policy: Policy) -> bool:
     started = False
     pace = Pace()
     failed_starts = 0
-    while not session.meter.exhausted and failed_starts < MAX_FAILED_STARTS:
+    while not (session.steps and session.meter.exhausted) and failed_starts < MAX_FAILED_STARTS:
         policy.observe(session.begin())
         if session.current.failures or not bring_to_front(session, policy.observe):
             failed_starts += 1
             session.end(EndReason.NEVER_STARTED)
         else:
+            if not started:
+                _make_room_for_input(session.meter)
             started, failed_starts = True, 0
             session.end(_live(session, policy, pace))
     return started
+
+
+def _make_room_for_input(meter: Meter) -> None:
+    """After a slow first start, input gets as long as the start took. Later waves are left that much less."""
+    if meter.is_timed and (least := min(meter.seconds, _MOST_EXTRA_S)) > meter.left:
+        meter.budget = Budget(meter.seconds + least, "s")
 
 
 def _live(session: Session, policy: Policy, pace: Pace) -> EndReason:
