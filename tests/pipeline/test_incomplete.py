@@ -15,7 +15,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.pipeline.outcome import outcome_of
 from droidsweep.replay.explore import explore
 from tests.support import sweeps
-from tests.support.fake_app import NotesApp, ScriptedApp
+from tests.support.fake_app import Crash, NotesApp, ScriptedApp
 from tests.support.fake_device import APP, FakeDevice, fake_session
 from tests.support.sweeps import fake_sweep, opener
 from tests.support.trees import PACKAGE, button, checkbox, column, dialog, field, label, listing, node
@@ -51,6 +51,10 @@ def login(app):
     return column(label("登录"), complaint, *entries, button("确定", on_tap=app.add), *links)
 
 
+def lack_a_library():
+    raise Crash("java.lang.UnsatisfiedLinkError: no auth in java.library.path", "MainActivity.signIn")
+
+
 LOGIN = {
     "login": login,
     "register": lambda app: column(label("注册"), field(flags=Flag.PASSWORD), app.link("返回", "login")),
@@ -62,6 +66,7 @@ PROVIDER = {
     "login": lambda app: column(app.link("Mit Google anmelden", "failed")),
     "failed": lambda app: dialog(label("Fehler 12500"), app.link("OK", "login")),
 }
+NATIVE = {"login": lambda _: column(button("Mit Google anmelden", on_tap=lack_a_library))}
 SERVER = {"form": lambda app: column(app.entry("URL"), label("?" * min(app.count, 2)), button("→", on_tap=app.add))}
 SPLASH = {"splash": lambda _: column(label("Laden…"), node("ProgressBar"))}
 
@@ -82,11 +87,12 @@ def sweep(tmp_path, monkeypatch, pages, manifest=None, config="", **flags):
         (WELCOME, None, {"techniques": "genie"}, "add a flow that logs in"),
         (ERROR, ONLINE, {"techniques": "appdoctor"}, "first screen, MainActivity (“Keine Verbindung”, “Wiederholen”)"),
         (PROVIDER, ONLINE, {}, "never got past its first screen"),
+        (NATIVE, ONLINE, {}, "never got past its first screen"),
         (SERVER, LARGE, {}, "never got past its first screen"),
         (SPLASH, None, {}, "first screen, MainActivity (“Laden…”)"),
         (NotesApp, None, {"budget": "3ev"}, "used up on starting the app, which got no input; raise --budget"),
     ],
-    ids=["login", "welcome", "error", "provider", "server", "splash", "resets"],
+    ids=["login", "welcome", "error", "provider", "native", "server", "splash", "resets"],
 )
 def test_a_sweep_that_was_stopped_says_by_what(tmp_path, monkeypatch, pages, manifest, flags, cause):
     outcome = sweep(tmp_path, monkeypatch, pages, manifest, **flags)

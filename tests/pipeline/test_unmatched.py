@@ -19,7 +19,7 @@ setup = [{flow = "back.yaml", when = "Delete this note?"}, {flow = "back.yaml", 
 
 
 class Shop(NotesApp):
-    """The menu item "Your orders" and the button "Offers" lead nowhere. "Sort" works in place."""
+    """The menu item "Your orders" leads nowhere, the button "Offers" to the editor, and "Sort" works in place."""
 
     def render(self):
         if self.popup == "menu":
@@ -27,7 +27,8 @@ class Shop(NotesApp):
         return super().render()
 
     def main(self):
-        return column(super().main(), button("Offers"), button("Sort", on_tap=self.notes.reverse))
+        offers = button("Offers", on_tap=partial(self.edit, None))
+        return column(super().main(), offers, button("Sort", on_tap=self.notes.reverse))
 
 
 @pytest.fixture(scope="module")

@@ -31,7 +31,7 @@ def work(job: Job[Params]) -> None:
         problems.append(f"steering.require was not reached: {', '.join(missing)}; add a setup flow or raise --budget")
     if _has_explored(job):
         ran = {row["name"]: row["reached"] for row in methods}
-        visited = visited_in(read_traces(job.log))
+        visited = visited_in(read_traces(job.log), job.app.package)
         if cause := shortfall(visited, job.app, job.settings, ran, idle_setups(job.log, steering)):
             problems.append(cause)
     job.incomplete = ". ".join(problems) or None

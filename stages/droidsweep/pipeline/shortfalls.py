@@ -9,7 +9,7 @@ from droidsweep.pipeline import visited as v
 from droidsweep.pipeline.settings import Settings
 from droidsweep.replay.names import Names
 
-_LEAST_INPUTS = 5
+_LEAST_EVENTS = 5
 _LOGIN_SHARE, _WEB_SHARE = 0.2, 0.5  # of the steps outside the settings
 _ERROR_PAGE_CONTROLS = 5
 _MOST_CODE = 2 / 3
@@ -33,13 +33,11 @@ def shortfall(
     visited: v.Visited, app: App, settings: Settings, methods: Mapping[str, bool], idle_setups: Sequence[str]
 ) -> str | None:
     """`methods` says which of the app's methods ran, and `idle_setups` has each `when` whose flow never did."""
-    has_little_input = visited.inputs < _LEAST_INPUTS and bool(v.controls_of(visited.screens))
-    out_of_budget = (
-        f"the budget was used up on starting the app, which got {'almost no' if visited.inputs else 'no'} input; "
-        "raise --budget, or use fewer --workers on a busy machine"
-    )
-    if visited.events < _LEAST_INPUTS or (has_little_input and not visited.inputs):
-        return out_of_budget
+    if visited.events < _LEAST_EVENTS or (not visited.inputs and v.controls_of(visited.screens)):
+        return (
+            f"the budget was used up on starting the app, which got {'almost no' if visited.inputs else 'no'} input; "
+            "raise --budget, or use fewer --workers on a busy machine"
+        )
     never_set_up = bool(idle_setups) and len(idle_setups) == len(settings.steering.setup)
     if wall := _wall(visited, app, settings, methods, never_set_up):
         cause = wall.cause.format(_described(wall.screens[0]))
@@ -48,7 +46,7 @@ def shortfall(
         required = Names(settings.steering.require)
         if not any(required.has_widget(widget) for screen in wall.screens for widget in screen.tree):
             return f"{cause}; {wall.remedy}. {_INTENDED}"
-    return out_of_budget if has_little_input else None
+    return None
 
 
 def _wall(

@@ -23,7 +23,9 @@ _WIDGETS = f"""
 
 
 def idle_setups(log: Log, steering: SteeringTable) -> list[str]:
-    """The `when` of each flow that never ran."""
+    """The `when` of each flow that never ran. A sweep whose steps have no time did not record setups either."""
+    if not log.column("SELECT 1 FROM steps WHERE time NOTNULL LIMIT 1"):
+        return []
     ran = log.column("SELECT screen FROM setups")
     return [setup.when for setup in steering.setup if setup.when not in ran]
 
@@ -53,12 +55,10 @@ def unmatched(log: Log, steering: SteeringTable, app: App) -> Iterator[str]:
 def unreached(log: Log, required: Collection[str]) -> dict[str, str]:
     """A note for each required screen that was not shown."""
     missing = {name: Names([name]) for name in required}
-    labels, seen = set(), set()
+    labels: set[str] = set()
     for step in _steps(log, missing):
-        tree = step.after.tree
-        if tree is None or (key := (tree, step.after.activity, step.before, step.position)) in seen:
+        if (tree := step.after.tree) is None:
             continue
-        seen.add(key)
         for name, names in list(missing.items()):
             found = [position for position, widget in enumerate(tree) if names.has_widget(widget)]
             labels.update([name] if found else [])
@@ -78,12 +78,13 @@ def _is_there(step: Step, tree: Tree, position: int, names: Names) -> bool:
     buttons = [tree[at] for at in (position, *holders) if at in pressable or tree[at].has(Flag.CLICKABLE)]
     if not buttons or buttons[0].has(Flag.EDITABLE) or (buttons[0].has(Flag.SELECTED) and not tree.floating):
         return True
-    # A button that does its work in place, such as a tab: it is still there after its tap, among other words.
+    # What does its work in place is still there after its tap. A row or a tab must also have changed the page.
     before = step.before
-    if not isinstance(step.action, Tap) or before is None or step.position is None or before.floating:
+    if not isinstance(step.action, Tap) or before is None or step.position is None or before.floating or tree.floating:
         return False
     was_tapped = any(names.has_widget(before[inner]) for inner in before.subtree(step.position))
-    return was_tapped and [widget.text for widget in before] != [widget.text for widget in tree]
+    is_quiet_button = buttons[0].cls.endswith("Button") and not step.after.notices
+    return was_tapped and (is_quiet_button or [widget.text for widget in before] != [widget.text for widget in tree])
 
 
 def _fills(widget: Widget, window: Widget) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from droidsweep.contrast.screen import Reader, Screen
+from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import Reset, SendIntent, Swipe, TapPoint, TypeText, WidgetAction
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag
@@ -24,10 +25,10 @@ class Visited:
     opened: set[str] = field(default_factory=set)  # the activities that the icon leads to, with no intent
     events: int = 0  # without the resets
     inputs: int = 0  # the events that were touches or typing
-    answered: bool = False  # a touch in an opened activity had a visible result, or crashed
+    answered: bool = False  # a touch in an opened activity had a visible result, or showed a bug
 
 
-def visited_in(traces: Iterable[Trace]) -> Visited:
+def visited_in(traces: Iterable[Trace], package: str) -> Visited:
     visited, read = Visited(), Reader()
     for trace in traces:
         page, has_intent = None, False  # the last screen that was no dialog or menu
@@ -37,7 +38,8 @@ def visited_in(traces: Iterable[Trace]) -> Visited:
             visited.events += not isinstance(step.action, Reset)
             visited.inputs += is_input
             if is_input and page and page.activity in visited.opened:
-                visited.answered = visited.answered or bool(step.after.failures) or _is_answer(page, after)
+                bugs = (not signature_of(failure, package).device_limit for failure in step.after.failures)
+                visited.answered = visited.answered or any(bugs) or _is_answer(page, after)
                 visited.opened.add(after.activity)
             elif not has_intent:
                 visited.opened.add(after.activity)
