@@ -85,6 +85,12 @@ def test_a_phone_is_used_only_when_named_or_allowed(rig, app):
         assert "set-network" not in dict(device.profile.supported)  # it is reached over that network
 
 
+def test_devices_of_several_api_levels_make_no_pool(rig, tmp_path):
+    phones = [rig.add(FakeDevice(), api=api) for api in (30, 35)]
+    assert "the devices run APIs 30, 35" in refusal(tmp_path, "--device", "adb")
+    assert [phone.installed for phone in phones] == [{}, {}]
+
+
 def test_doctor_lists_each_device(rig, phone):
     locked = rig.add(FakeDevice(), state="unauthorized")
     done = CliRunner().invoke(cli, ["doctor", "--device", "adb"])

@@ -90,6 +90,7 @@ def test_two_airflow_tasks_share_one_device_in_turn(phone, app, tmp_path):
     settings = Settings(device="adb", budget="150ev", techniques="ape", workers=2, adb=Adb(quiet=0))
     sweep = local.create_sweep(Store(tmp_path / "store"), app, settings)
     ticket = {"store": str(sweep.store_root), "sweep": sweep.id, "generations": {"exploration": 1}, "assignments": {}}
+    ticket["granted"] = sweep.granted
     assert work.plan(ticket, "exploration", 0)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as tasks:
         for task in [tasks.submit(work.work, ticket, "exploration", 0, shard) for shard in range(2)]:
