@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from droidsweep.contrast.mask import TIME
+from droidsweep.contrast.roles import Role
 from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Fact, Screen, digest
+from droidsweep.contrast.screen import Fact, Page, Screen, general
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import quoted, sentence, short_name
 from droidsweep.replay.flow.assertions import assert_hidden, assert_shown
+from droidsweep.replay.symptom import Severity
 
 _STATES = {"checked": Flag.CHECKED, "unchecked": Flag.CHECKED, "selected": Flag.SELECTED}
 _WINDOWS = {"popup": "a dialog or menu", "drawer": "the drawer", "foreign": "another app", "gone": "the home screen"}
@@ -70,7 +72,10 @@ class Contrast:
     def title(self) -> str:
         run, usual, deviant = self.deviant, self.usual.last, self.deviant.last
         where = short_name(run.screens[-2].activity or usual.activity)
-        return f"{sentence(run.trace.steps[-1])} in {where}: {_difference(self.claim, usual, deviant)}"
+        step = sentence(run.trace.steps[-1])
+        is_plain = run.position(len(run) - 1) is not None or step.startswith("Press")
+        said = f"{step} in {where}" if is_plain else f"In {where}, {_lower(step)}"
+        return f"{said}: {_difference(self.claim, usual, deviant)}"
 
     @property
     def explanation(self) -> str:
@@ -79,45 +84,76 @@ class Contrast:
         return f"It goes right without {'these steps' if self.matter[1:] else 'this step'}: {'; '.join(told)}{more}."
 
     @property
-    def cause(self) -> tuple[str, ...]:
-        return self.deviant.screens[self.matter[0]].place, *(self.deviant.events[index] for index in self.matter)
-
-
-def finding_id(run: Run, index: int) -> str:
-    """By the move that shows the bug, which is the same for Genie and for Odin, and on the next night."""
-    return digest("functional", run.screens[index].activity, run.screens[index].page.window, run.events[index])
+    def severity(self) -> Severity:
+        """Minor if steps that only look have closed a dialog or menu with no input in it, or scrolled a list back."""
+        usual, deviant, fact = self.usual, self.deviant, self.claim.fact
+        if deviant.changes(self.matter) or self.matter[-1] != len(deviant) - 1:
+            return "major"
+        stay = [index for index in range(len(usual)) if usual.below[index] == usual.below[-1]]
+        roles = {usual.roles[index] for index in stay if usual.screens[index].is_comparable(usual.last)}
+        if usual.last.page.window in ("popup", "drawer") and not deviant.last.page.window:
+            return "major" if Role.ENTER in roles else "minor"
+        is_scrolled_back = Role.SCROLL in roles and any(deviant.last.counts == usual.screens[i].counts for i in stay)
+        return "minor" if fact and is_scrolled_back and not roles & {Role.ENTER, Role.COMMIT} else "major"
 
 
 def counterpart(fact: Fact, has: Screen, lacks: Screen) -> Fact | None:
     """What stands in its place on the screen that lacks it."""
-    others = (other for other in lacks.counts if other.slot == fact.slot and other not in has.counts)
-    return next((other for other in others if other.row == fact.row), None)
+    others = (o for o in lacks.counts if (o.slot, o.row) == (fact.slot, fact.row) and o not in has.counts)
+    # Widgets with no id share a slot, and are told apart by their wording or else by their place.
+    return min(
+        others,
+        key=lambda other: (general(other.words) != general(fact.words), _path(lacks, other) != _path(has, fact)),
+        default=None,
+    )
+
+
+def _path(screen: Screen, fact: Fact) -> tuple[int, ...] | None:
+    position = screen.position_of(fact)
+    return None if position is None else screen.tree.path(position)
 
 
 def _difference(claim: Claim, usual: Screen, deviant: Screen) -> str:
     fact, shown = claim
-    if fact is None and usual.page == deviant.page:
-        return "it ends otherwise than usual"
     if fact is None:
-        return f"it shows {_page(deviant)} instead of {_page(usual)}"
+        return _other_page(usual, deviant)
     has, lacks = (usual, deviant) if shown else (deviant, usual)
+    row = f" in the row {quoted(fact.row)}" if fact.row not in ("", fact.words) else ""
     if (other := counterpart(fact, has, lacks)) is None:
-        return f"{_name(fact)} is {'missing' if shown else 'shown, and should not be'}"
+        return f"{_name(fact, has)}{row} is {'missing' if shown else 'shown, and should not be'}"
     right, wrong = (fact, other) if shown else (other, fact)
     if right.words == wrong.words:
-        return f"{_name(right)} is {wrong.state or 'not selected'} instead of {right.state or 'not selected'}"
-    return f"it shows {_name(wrong)} instead of {_name(right)}"
+        states = wrong.state or "not selected", right.state or "not selected"
+        return f"{_name(right, usual)}{row} is {states[0]} instead of {states[1]}"
+    said = (_name(each, screen) if each.words else "nothing" for each, screen in ((wrong, deviant), (right, usual)))
+    return f"it shows {' instead of '.join(said)}{row}"
 
 
-def _page(screen: Screen) -> str:
-    page = screen.page
-    name = " ".join(filter(None, (short_name(page.activity), *(quoted(w) for w in (screen.title, *page.tabs) if w))))
-    return _WINDOWS.get(page.window, name)
+def _other_page(usual: Screen, deviant: Screen) -> str:
+    """Says only the first thing in which the pages differ."""
+    right, wrong = usual.page, deviant.page
+    if right[:2] != wrong[:2]:
+        return f"it shows {_window(wrong, right)} instead of {_window(right, wrong)}"
+    if right.title != wrong.title:
+        titles = (quoted(screen.title) if screen.title else "empty" for screen in (deviant, usual))
+        return f"the title is {' instead of '.join(titles)}"
+    if right.tabs != wrong.tabs:
+        tabs = (" and ".join(map(quoted, page.tabs)) or "none" for page in (wrong, right))
+        return f"the selected tab is {' instead of '.join(tabs)}"
+    return "the screen differs from the usual one"
 
 
-def _name(fact: Fact) -> str:
-    name = quoted(fact.words) if fact.words else f"the {fact.cls}" + (f" #{fact.id}" if fact.id else "")
-    return f"{name} of {quoted(fact.row)}" if fact.row not in ("", fact.words) else name
+def _window(page: Page, other: Page) -> str:
+    name = _WINDOWS.get(page.window, short_name(page.activity))
+    return f"{name} of {short_name(page.activity)}" if page.window and page.window == other.window else name
+
+
+def _name(fact: Fact, screen: Screen) -> str:
+    """Its words as the screen writes them."""
+    if not fact.words:
+        return f"the {fact.cls}" + (f" #{fact.id}" if fact.id else "")
+    position = screen.position_of(fact)
+    return quoted(fact.words if position is None else screen.tree[position].text or screen.tree[position].description)
 
 
 def _lower(words: str) -> str:

@@ -98,7 +98,7 @@ class Run:
                 return screen.row_of(position)
         return ""
 
-    def changes(self, moves: range) -> list[int]:
+    def changes(self, moves: Iterable[int]) -> list[int]:
         """Those that may have changed data or settings. What was entered and cancelled did not."""
         lasting: list[int] = []
         for index in moves:

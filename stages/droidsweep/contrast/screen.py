@@ -9,6 +9,7 @@ from typing import NamedTuple
 from droidsweep.contrast.mask import TIME, Mask, timeless
 from droidsweep.gui.actions import LongTap, Tap
 from droidsweep.gui.diff import Labelled
+from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.replay.inputs import is_ours
@@ -257,10 +258,10 @@ class Screen:
         else:
             # A menu that a key opened selects its first row.
             state = "selected" if widget.has(Flag.SELECTED) and not self.tree.floating else ""
-        return widget.short_class, widget.short_id, timeless(widget.text), timeless(widget.description), state
+        return widget.short_class, widget.short_id, _as_read(widget.text), _as_read(widget.description), state
 
     def _name(self, position: int) -> str:
-        text = timeless(self.tree[position].text)
+        text = _as_read(self.tree[position].text)
         return "" if self._hidden[position] or TIME in text else text
 
     @cached_property
@@ -332,3 +333,7 @@ def digest(*parts: object) -> str:
 def general(words: str) -> str:
     """Without what is data: numbers, and the text that was typed from here."""
     return "*" if is_ours(words) else re.sub(r"\d+", "#", timeless(words))
+
+
+def _as_read(text: str) -> str:
+    return plain_numbers(timeless(text))

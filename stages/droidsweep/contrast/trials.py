@@ -6,11 +6,9 @@ from droidsweep.contrast.claims import Contrast
 from droidsweep.contrast.moves import Move, follow
 from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Reader
-from droidsweep.gui.actions import Wait
+from droidsweep.gui.actions import Relaunch, StopStart
 from droidsweep.gui.trace import EndReason
 from droidsweep.replay.session import Session
-
-_MOVE_MS = 1000  # what a move is taken to last, where a wait stands in for it
 
 
 class Trials:
@@ -31,10 +29,18 @@ class Trials:
             self._done[key] = Run(trace, self.read) if trace.end_reason is EndReason.DONE else None
         return self._done[key]
 
-    def is_a_matter_of_time(self, contrast: Contrast) -> bool:
-        """Whether waiting as long does what the moves that matter do, as when a message goes by itself."""
-        moves = contrast.deviant.moves
-        wait = Move(Wait(_MOVE_MS * (len(contrast.matter) + 2)), Wait.kind)
-        others = [move for index, move in enumerate(moves) if index not in contrast.matter]
-        idle = self.run([*others[: contrast.matter[0]], wait, *others[contrast.matter[0] :]])
-        return idle is None or contrast.claim.holds(contrast.usual.last, idle.last)
+    def instead(self, found: Contrast, move: Move) -> Contrast | None:
+        """With that move in place of the moves that matter."""
+        first, moves = found.matter[0], found.deviant.moves
+        others = [other for index, other in enumerate(moves) if index not in found.matter]
+        run = self.run([*others[:first], move, *others[first:]])
+        return None if run is None else Contrast(found.usual, run, (first,), found.claim)
+
+    def with_plainest_trigger(self, found: Contrast) -> Contrast:
+        """A bug that any return to the activity causes has many triggers. Switching apps stands for them all."""
+        run = found.deviant
+        start = run.screens[found.matter[0]].activity
+        if not any(run.screens[i + 1].activity != start or run.moves[i].action == Relaunch() for i in found.matter):
+            return found
+        plain = self.instead(found, Move(StopStart(), StopStart.kind))
+        return plain if plain and plain.deviant.last.counts == run.last.counts else found

@@ -10,10 +10,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from droidsweep.contrast.claims import Claim, Contrast, counterpart, finding_id
+from droidsweep.contrast.claims import Claim, Contrast, counterpart
 from droidsweep.contrast.roles import Role, confirms, makes
 from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Fact, Screen, digest, general
+from droidsweep.contrast.screen import Fact, Screen, general
 from droidsweep.genie.effects import Effect, Effects
 from droidsweep.genie.loops import INTERRUPTIONS
 from droidsweep.gui.actions import Relaunch
@@ -92,20 +92,6 @@ class Mutant:
     def contrast(self, violation: Violation) -> Contrast:
         usual, deviant = self.seed.until(violation.screen), self.run.until(violation.screen + self.length)
         return Contrast(usual, deviant, tuple(self.inserted), violation.claim)
-
-    def error(self, violation: Violation) -> tuple[object, ...]:
-        """Equal errors have the same (4.3), whichever item they are about."""
-        fact, shown = violation.claim
-        if fact is None and violation.rule == "undone":
-            return self.seed.screens[violation.screen].activity, self.run.events[self.pivot]
-        what = (*fact.slot, fact.state) if fact else self.seed.events[violation.screen - 1]
-        return self.seed.screens[violation.screen].place, what, shown
-
-    def finding(self, violation: Violation) -> str:
-        fact = violation.claim.fact
-        if violation.rule == "undone":
-            return digest("functional", self.seed.screens[violation.screen].activity, fact and fact.slot)
-        return finding_id(self.seed, violation.screen - 1)
 
 
 def has_returned(pivot: Screen, screen: Screen) -> bool:

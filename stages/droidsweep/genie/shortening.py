@@ -1,6 +1,7 @@
 """Replays a violation, and takes from its seed and its insertion all that it can do without. The paper does neither."""
 
 from droidsweep.contrast.claims import Contrast
+from droidsweep.contrast.identity import symptom
 from droidsweep.contrast.trials import Trials
 from droidsweep.genie.effects import Effects
 from droidsweep.genie.oracle import Mutant, Violation, judge
@@ -10,14 +11,14 @@ from droidsweep.replay.minimise import minimise
 
 def shortened(found: Contrast, trials: Trials) -> Contrast | str:
     """Or why it is no report. The difference that is reported is apted's."""
-    run, effects = found.deviant, Effects()
+    run, effects, wanted = found.deviant, Effects(), symptom(found)
     inserted = range(found.matter[0], found.matter[-1] + 1)
     # Only whole loops can go, and none that holds just a part of the insertion.
     loops = [loop for loop in run.loops if set(loop) < set(inserted) or not set(loop) & set(inserted)]
     shown: dict[tuple[range, ...], Mutant] = {}
 
     def violation(mutant: Mutant, effects: Effects) -> Violation | None:
-        return next((v for v in judge(mutant, effects) if _slot(v.claim.fact) == _slot(found.claim.fact)), None)
+        return next((v for v in judge(mutant, effects) if symptom(mutant.contrast(v)) == wanted), None)
 
     def shows(kept: list[range]) -> bool:
         indices = run.without(loop for loop in loops if loop not in kept)
@@ -36,7 +37,3 @@ def shortened(found: Contrast, trials: Trials) -> Contrast | str:
     reported = violation(best, Effects(reference_edits)) or violation(best, effects)
     assert reported is not None
     return best.contrast(reported)
-
-
-def _slot(fact: tuple[str, ...] | None) -> tuple[str, ...]:
-    return fact[:2] if fact else ()

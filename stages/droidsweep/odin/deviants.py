@@ -148,5 +148,7 @@ def grouped(deviants: Sequence[Deviant]) -> list[list[Deviant]]:
 
 def _features(deviant: Deviant) -> Counter[str]:
     token, group, after = deviant.mark.token, deviant.group, deviant.behaviour.outcome.after
-    what = f"{token[1:3]} {deviant.mark.is_usual}" if token[0] != "page" else f"{token[1:3]} {after.page[:2]}"
+    # A widget with no id is named by its words.
+    widget = token[1:3] if token[2] else token[1:5]
+    what = f"{widget} {deviant.mark.is_usual}" if token[0] != "page" else f"{token[1:3]} {after.page[:2]}"
     return Counter({f"what {what}": 3, f"then {after.activity}": 1, f"event {group.event}": 1, f"at {group.place}": 1})

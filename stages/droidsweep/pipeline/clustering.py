@@ -5,9 +5,9 @@ from collections import Counter
 
 from pydantic import Field
 
-from droidsweep.contrast.claims import Claim, Contrast, finding_id
+from droidsweep.contrast.claims import Claim, Contrast
 from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Reader
+from droidsweep.contrast.screen import Reader, digest
 from droidsweep.odin import clustering
 from droidsweep.odin.deviants import Deviant, deviants_of, grouped
 from droidsweep.odin.model import LONGEST_INPUT
@@ -58,7 +58,9 @@ def _write(job: Job[Clustering], groups: list[list[Deviant]], read: Reader) -> N
     kept = [sorted(group, key=lambda deviant: deviant.urgency)[:_SIGHTINGS] for group in kept]
     runs = models.runs_of(job.log, read, (b.trace for group in kept for d in group for b in (d.behaviour, d.usual)))
     for rank, group in enumerate(kept, 1):
-        finding = finding_id(runs[group[0].behaviour.trace], group[0].behaviour.move)
+        finding = digest(
+            group[0].group, group[0].mark.to_json()
+        )  # only a replay finds the trigger, and so the bug's id
         for deviant in group:
             run, usual = (runs[b.trace].until(b.move + 1) for b in (deviant.behaviour, deviant.usual))
             job.writer.add(

@@ -2,23 +2,20 @@
 
 from droidsweep.appdoctor.data_loss import DISTURBANCES, losses
 from droidsweep.appdoctor.loss_groups import Inherited, Sighting, grouped
+from droidsweep.pipeline.earlier import earlier_findings
 from droidsweep.pipeline.reading import read_traces
-from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
+from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
 from droidsweep.pipeline.symptoms import DATA_LOSS, INPUT_LOSS
 from droidsweep.store.schema import CANDIDATES
-
-_INHERITED = """
-    SELECT finding, title, coalesce(evidence, '') AS evidence, if(c.hits > 0, c.trace, NULL) AS replay
-    FROM backlog LEFT JOIN checks AS c USING (finding)
-    WHERE kind = 'data-loss' AND list_contains(?, verdict) ORDER BY first_seen, finding"""
 
 
 def work(job: Job[Params]) -> None:
     disturbed = "trace IN (SELECT trace FROM steps WHERE list_contains(?, action))"
     traces = read_traces(job.log, disturbed, [action.kind for action in DISTURBANCES])
     sightings = [Sighting(trace.id, loss) for trace in traces for loss in losses(trace)]
-    for group in grouped(sightings, [Inherited(**row) for row in job.log.rows(_INHERITED, LISTED_VERDICTS)]):
+    earlier = earlier_findings(job, "data-loss", "diagnosis")
+    for group in grouped(sightings, [Inherited(*(row[name] for name in Inherited._fields)) for row in earlier]):
         for trace_id, loss in group.sightings:
             job.writer.add(
                 CANDIDATES,

@@ -8,6 +8,8 @@ from typing import Any
 from pydantic import Field
 
 from droidsweep.contrast.claims import Claim, Contrast
+from droidsweep.contrast.explanations import explanation
+from droidsweep.contrast.identity import is_same_bug
 from droidsweep.contrast.moves import follow
 from droidsweep.contrast.proof import prove
 from droidsweep.contrast.run import Run
@@ -17,6 +19,8 @@ from droidsweep.genie import shortening as genie
 from droidsweep.odin import shortening as odin
 from droidsweep.odin.deviants import Mark
 from droidsweep.pipeline import budgeting, models
+from droidsweep.pipeline.known_bugs import KnownBugs
+from droidsweep.pipeline.oracle import Oracle
 from droidsweep.pipeline.outcome import Row
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
@@ -55,35 +59,41 @@ class _Diagnosis:
     def __init__(self, job: Job[FunctionalDiagnosis]) -> None:
         self._job = job
         self._readers: dict[str, Reader] = {}
-        self._reported: dict[object, str] = {}  # findings, by their ids and by their causes
+        self._grace = budgeting.grace(job.settings) / 2
+        self._known = KnownBugs(job)
+        self._reported: dict[str, Contrast] = {}
         self._counts: defaultdict[str, int] = defaultdict(int)
 
     def run(self) -> None:
         """Every report has its first sighting tried before any has its second."""
         job, reports = self._job, self._job.task["reports"]
-        grace = budgeting.grace(job.settings) / 2
-        left_out = 0
+        left_out = over = 0
         for turn in range(max(map(len, reports))):
             for rows in reports:
                 row = rows[turn] if turn < len(rows) else None
-                is_full = self._counts[rows[0]["technique"]] >= max(1, job.params.most // job.task["units"])
                 if row is None or row["finding"] in self._reported:
                     continue
-                if is_full:
+                if self._counts[row["technique"]] >= max(1, job.params.most // job.task["units"]):
                     self._record(row, "the list was full; raise `most`")
-                elif job.meter.left + (grace if turn == 0 and row["rank"] <= 3 else 0) <= 0:
+                    over += turn == 0
+                elif job.meter.left + (self._grace if turn == 0 and row["rank"] <= 3 else 0) <= 0:
                     left_out += turn == 0
                 elif (result := self._diagnose(row)) != REPORTED:
                     self._record(row, result)
         if left_out:
             job.note(f"{left_out} suspected functional bugs were not replayed for lack of time; raise --budget")
+        if over:
+            job.note(f"{over} suspected functional bugs were not replayed, as the list was full; raise `most`")
 
     def _diagnose(self, row: Row) -> str:
         job, argument = self._job, json.loads(row["argument"])
         read = self._reader(argument["mask"])
         runs = models.runs_of(job.log, read, (row["trace"], row["usual_trace"]))
         run, usual = runs[row["trace"]].until(row["seq"]), runs[row["usual_trace"]].until(row["usual_seq"])
-        trials: Trials = Trials(job.session, read, lambda: job.meter.exhausted or trials.count >= _MOST_TRIALS)
+        # Shortening finds the trigger, on which the id depends, so it may go past the budget.
+        trials: Trials = Trials(
+            job.session, read, lambda: job.meter.left <= -self._grace or trials.count >= _MOST_TRIALS
+        )
         found: Contrast | str
         if row["technique"] == "genie":
             (fact, shown), pivot = argument["claim"], argument["pivot"]
@@ -93,16 +103,21 @@ class _Diagnosis:
             found = odin.shortened(run, Mark.from_json(argument["mark"]), trials, is_grave=row["rule"] == "wrong-place")
         if isinstance(found, str):
             return found
-        if same := self._reported.get(found.cause):
-            self._reported[row["finding"]] = same
-            return f"it has the cause of finding {same}"
-        if trials.is_a_matter_of_time(found):
-            return "waiting as long has the same result"
-        return self._report(row, found, read)
+        if reason := explanation(found, trials):
+            return reason
+        found = trials.with_plainest_trigger(found)
+        same = next((finding for finding, other in self._reported.items() if is_same_bug(found, other)), None)
+        finding = same or self._known.id_of(found, read)
+        if finding in self._reported or self._known.is_reproduced(finding):
+            self._reported.setdefault(finding, found)
+            return f"it is the bug of finding {finding}"
+        return self._report(row | {"finding": finding}, found, read)
 
     def _reader(self, params: Row) -> Reader:
+        """`params` are those of the oracle that judged it. Odin's has no `learnt`."""
         if (key := json.dumps(params)) not in self._readers:
-            self._readers[key] = models.reader(self._job.log, params["mask"], learnt=params.get("learnt", True))
+            oracle = Oracle(**params)
+            self._readers[key] = models.reader(self._job.log, oracle.mask, learnt=oracle.learnt)
         return self._readers[key]
 
     def _report(self, row: Row, found: Contrast, read: Reader) -> str:
@@ -110,7 +125,7 @@ class _Diagnosis:
         if isinstance(proof := prove(session, found, job.params.replays), str):
             return proof
         found = self._pictured(found, read)
-        self._reported |= {finding: finding, found.cause: finding}
+        self._reported[finding] = found
         self._counts[row["technique"]] += 1
         usual_position, position = found.positions
         self._record(
@@ -139,6 +154,8 @@ class _Diagnosis:
             seen=row["seen"],
             evidence=found.explanation,
             rank=row["rank"],
+            severity=found.severity,
+            minimal=True,
         )
         return REPORTED
 

@@ -1,9 +1,10 @@
 """Genie's oracle over the stored seeds and mutants, with no device. Equal errors merge, and the rarest come first."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from droidsweep.contrast.identity import finding_id, symptom
 from droidsweep.contrast.run import Run
 from droidsweep.contrast.screen import Reader
 from droidsweep.genie.effects import Effects
@@ -16,6 +17,7 @@ from droidsweep.store.log import Log
 from droidsweep.store.schema import VIOLATIONS
 
 _SIGHTINGS = 3  # of one error, that diagnosis may try
+_MOST_VIOLATIONS = 6  # of one mutant
 # An interruption is judged even if it did not come back.
 _JUDGED = "FROM mutant_runs JOIN mutants USING (mutant) WHERE inserted > 0 OR events IN (['relaunch'], ['stop-start'])"
 
@@ -36,16 +38,27 @@ def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
 def work(job: Job[Oracle]) -> None:
     effects = Effects()
     errors: defaultdict[str, list[tuple[Mutant, Violation]]] = defaultdict(list)
-    names: dict[object, str] = {}
+    firsts: set[str] = set()  # the errors that were the clearest of some mutant
     for mutant in mutants_of(job.log, models.reader(job.log, job.params.mask, learnt=job.params.learnt)):
-        for violation in judge(mutant, effects)[:1]:
-            errors[names.setdefault(mutant.error(violation), mutant.finding(violation))].append((mutant, violation))
+        found: dict[str, Violation] = {}
+        for violation in judge(mutant, effects)[:_MOST_VIOLATIONS]:
+            found.setdefault(finding_id(mutant.contrast(violation)), violation)
+        firsts.update(list(found)[:1])
+        for finding, violation in found.items():
+            errors[finding].append((mutant, violation))
 
     def urgency(finding: str) -> tuple[object, ...]:
         surest = min(mutant.kind is not Insertion.LOOK for mutant, _ in errors[finding])
-        return surest, len({mutant.seed.trace.id for mutant, _ in errors[finding]}), finding
+        return finding not in firsts, surest, len({mutant.seed.trace.id for mutant, _ in errors[finding]}), finding
 
-    for rank, finding in enumerate(sorted(errors, key=urgency), 1):
+    # Each symptom has one of its triggers tried before any has a second.
+    turns, counts = {}, Counter[object]()
+    for finding in sorted(errors, key=urgency):
+        mutant, violation = errors[finding][0]
+        counts[key := symptom(mutant.contrast(violation))] += 1
+        turns[finding] = counts[key] + (finding not in firsts)
+
+    for rank, finding in enumerate(sorted(turns, key=turns.__getitem__), 1):
         sightings = sorted(errors[finding], key=lambda s: (s[0].kind is not Insertion.LOOK, s[1].screen + s[0].length))
         for mutant, violation in sightings[:_SIGHTINGS]:
             argument = {"pivot": mutant.pivot, "claim": violation.claim, "mask": job.params.model_dump()}
