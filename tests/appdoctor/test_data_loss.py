@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import pytest
@@ -123,6 +124,25 @@ def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, d
     flow = load_flow(tmp_path / "flow.yaml")
     assert run_flow(fake_session(), flow).outcome is Outcome.ASSERTION_FAILED
     assert run_flow(fake_session(fixed=True), flow).outcome is Outcome.PASSED
+
+
+@pytest.mark.parametrize(("losing", "verdict"), [(1, "likely-false"), (2, "likely-bug")])
+def test_a_loss_that_its_flow_shows_only_now_and_then_is_listed(monkeypatch, losing, verdict):
+    session = fake_session()
+    session.begin()
+    act(session, a.Tap, "add")
+    act(session, a.SetText, "body", "Quokka")
+    session.perform(BoundAction(a.Rotate("landscape")))
+    session.perform(BoundAction(a.Rotate("portrait")))
+    (loss,) = losses(trace := session.end(EndReason.DONE))
+    runs = itertools.count(1)
+
+    def mending_run(session, flow):
+        return run_flow(fake_session(fixed=next(runs) >= losing), flow)
+
+    monkeypatch.setattr("droidsweep.appdoctor.reproducer.run_flow", mending_run)
+    (diagnosis,) = diagnose(session, [Report(loss.title, LossSymptom(loss.key, loss.cause), [trace])])
+    assert (diagnosis.verdict, diagnosis.hits) == (verdict, losing - 1)
 
 
 def groups_of(*cases, inherited=(), **how):

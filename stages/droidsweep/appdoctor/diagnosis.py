@@ -9,7 +9,7 @@ from typing import Literal
 from droidsweep.appdoctor import slicing
 from droidsweep.appdoctor.moves import Move, in_form, moves_of, ran_to_end
 from droidsweep.appdoctor.replayer import Replayer
-from droidsweep.appdoctor.reproducer import confirm, write_flow
+from droidsweep.appdoctor.reproducer import Confirmation, confirm, write_flow
 from droidsweep.appdoctor.shortening import SHORT, Shortener
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.trace import Trace
@@ -215,24 +215,21 @@ class _Case:
         flow = write_flow(self._session, best, self._report.symptom, self._report.title)
         # With no room for all its runs, a flow is run only until it has shown the bug.
         is_hurried = self.length > SHORT and self._room() < self._replays * self._replayer.cost(self.length)
-        hits, tries, pictured, miss, passed = confirm(
-            self._session, flow, best, self._report.symptom, self._replays, hurried=is_hurried
-        )
-        steps = len(best.steps) - 1
+        run = confirm(self._session, flow, best, self._report.symptom, self._replays, hurried=is_hurried)
+        hits, tries, steps = run.hits, run.tries, len(best.steps) - 1
         verdict: Verdict
         if hits == tries or (hits and not self._report.symptom.assertion(best)):
             verdict, evidence = "verified", f"With real input, the flow showed it in {hits} of {tries} runs."
         else:
-            # A crash did happen, whatever the flow does. A screen that was wrong may only have been slow.
-            verdict = "likely-false" if passed and self._report.symptom.assertion(best) else "likely-bug"
+            verdict = self._doubtful(best, run)
             evidence = (
-                f"A replay with real input showed it, but the exported flow in only {hits} of {tries} runs ({miss}). "
-                "It may depend on timing."
+                f"A replay with real input showed it, but the exported flow in only {hits} of {tries} runs "
+                f"({run.miss}). It may depend on timing."
             )
         if (found_with := len(self._traces[0].steps) - 1) > steps:
             evidence += f" Shortened from {found_with} steps to {steps}."
         evidence += " Every step is needed." if self._shortener.is_minimal else " The budget cut shortening off."
-        return Diagnosis(verdict, evidence, flow, steps, pictured or best, hits, tries, self._shortener.is_minimal)
+        return Diagnosis(verdict, evidence, flow, steps, run.pictured or best, hits, tries, self._shortener.is_minimal)
 
     def _find_culprit(self, best: Trace) -> Diagnosis:
         """Step 3. The last steps are the likeliest, and an action that has only one form cannot be the culprit."""
@@ -268,11 +265,16 @@ class _Case:
         return self._unconfirmed("pruned", evidence, trace, self._misses)
 
     def _as_it_is(self, trace: Trace, evidence: str) -> Diagnosis:
-        """Lists a report that nothing has refuted. Its flow runs once: only one that has shown a bug can clear it."""
+        """For a report that no replay has settled. Its flow runs once: only one that has shown a bug can clear it."""
         flow = write_flow(self._session, trace, self._report.symptom, self._report.title)
         run = confirm(self._session, flow, trace, self._report.symptom, 1, hurried=True)
         evidence += " One run of its flow showed it." if run.hits else f" Its flow did not show it ({run.miss})."
-        return Diagnosis("likely-bug", evidence, flow, len(trace.steps) - 1, run.pictured or trace, run.hits, run.tries)
+        verdict, steps = self._doubtful(trace, run), len(trace.steps) - 1
+        return Diagnosis(verdict, evidence, flow, steps, run.pictured or trace, run.hits, run.tries)
+
+    def _doubtful(self, trace: Trace, run: Confirmation) -> Verdict:
+        """A crash did happen, whatever the flow does. A screen that came right in every run was only slow."""
+        return "likely-false" if run.passed and not run.hits and self._report.symptom.assertion(trace) else "likely-bug"
 
     def _unconfirmed(self, verdict: Verdict, evidence: str, trace: Trace, tries: int) -> Diagnosis:
         flow = write_flow(self._session, trace, self._report.symptom, self._report.title)

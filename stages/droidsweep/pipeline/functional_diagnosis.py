@@ -36,7 +36,7 @@ _TO_REPLAY = """
 
 class FunctionalDiagnosis(Params):
     replays: int = Field(3, ge=1, le=100)  # runs of the exported flow
-    most: int = Field(15, ge=1, le=1000)  # findings of each technique
+    most: int = Field(1000, ge=1, le=1000)  # findings of each technique
 
 
 def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:

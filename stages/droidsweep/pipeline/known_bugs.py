@@ -14,6 +14,7 @@ from droidsweep.gui.trace import Trace
 from droidsweep.gui.wording import sentence
 from droidsweep.pipeline.earlier import earlier_findings
 from droidsweep.pipeline.reading import read_trace
+from droidsweep.pipeline.reproducers import flow_text
 from droidsweep.pipeline.stage import Job
 from droidsweep.replay.flow import Flow, Outcome, parse_flow, run_flow
 from droidsweep.replay.flow.assertions import impatient
@@ -41,11 +42,11 @@ class KnownBugs:
         """Where its reproducer cannot be followed, its assertion and the steps that its evidence names must do."""
         row = self._rows[finding]
         try:
-            flow = parse_flow(self._job.sweep.file(row["flow"]).read_text(encoding="utf-8")) if row["flow"] else None
-            if flow is None or not isinstance(assertion := flow.commands[-1].operation, Expect):
+            flow = parse_flow(flow_text(self._job.sweep, row["flow"]) or "")
+            if not flow.commands or not isinstance(assertion := flow.commands[-1].operation, Expect):
                 return False
             outcome, trace = self._replay(finding, flow)
-        except (BadInput, Refused, FileNotFoundError):
+        except (BadInput, Refused):  # it has no flow, or one that cannot run here
             return False
         if outcome in (Outcome.DIVERGED, Outcome.CRASHED):
             step = sentence(found.deviant.trace.steps[identity.trigger_index(found) + 1])
