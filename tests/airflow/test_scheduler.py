@@ -40,7 +40,7 @@ def airflow(tmp_path_factory):
     with started(command, log, env=ENVIRONMENT) as process:
         wait_for(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None, "Airflow")
         assert process.poll() is None, log.read_text()
-        api = Api(port, store / "airflow")
+        api = Api(port, folder / "store-airflow")
         night = api.trigger("droidsweep_nightly")
         yield SimpleNamespace(api=api, store=store, folder=folder, process=process, night=night, end=api.ending(night))
         services = family(process)

@@ -174,10 +174,10 @@ def test_another_apk_of_the_same_commit_is_the_same_build(root):
 def test_a_new_bug_that_cannot_be_checked_fails_until_it_is_marked_fixed(root):
     night(root, "1", {"Save": None})
     night(root, "2", {"Save": CRASH}, channel="pr")
-    gone = night(root, "3", {"Help": None, "About": None}, channel="pr")
-    assert (only(gone)["novelty"], outcome_of(gone).exit_status) == ("new", 1)
+    gone = night(root, "3", {}, channel="pr")
+    assert (only(gone)["novelty"], outcome_of(gone).fails(only(gone))) == ("new", True)
     decide(gone, "fixed")
-    assert (only(gone)["novelty"], outcome_of(gone).exit_status) == ("fixed", 0)
+    assert (only(gone)["novelty"], outcome_of(gone).fails(only(gone))) == ("fixed", False)
     back = night(root, "4", {"Save": CRASH}, channel="pr")
     assert (only(back)["novelty"], only(back)["triage"], outcome_of(back).exit_status) == ("new", None, 1)
 
@@ -208,7 +208,8 @@ def test_an_assertion_that_fails_on_the_baseline_for_another_reason_makes_nothin
 
         def render(self):
             if self.is_open:
-                return dialog(label(self.word), button("OK", on_tap=partial(setattr, self, "is_open", False)))
+                close = partial(setattr, self, "is_open", False)
+                return dialog(label(self.word), button("Cancel", on_tap=close), button("OK", on_tap=close))
             return column(button("About", on_tap=partial(setattr, self, "is_open", True)))
 
         def recreate(self):

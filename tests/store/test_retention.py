@@ -108,7 +108,7 @@ def test_nothing_that_a_running_sweep_reads_or_writes_is_touched(root):
 
 
 def test_a_sweep_that_airflow_drives_counts_as_running_until_it_has_long_been_idle(root):
-    old, *_ = (night(root, version, {}, budget="9ev") for version in "012")
+    old, *_ = (night(root, version, {"Save": None}, budget="9ev") for version in "012")
     queued = new_sweep(root, version="3")
     assert collect(Store(root), NEWEST, dry_run=True).sweeps == []
     os.utime(queued.folder / "sweep.json", (0, 0))

@@ -29,11 +29,11 @@ def junit_xml(outcome: Outcome, evidence: Evidence, effort: Mapping[str, str]) -
     if outcome.problems:
         details = "\n".join([*outcome.problems, outcome.start_failure or ""])
         _add(whole, "error", details, type="incomplete", message=outcome.problems[0])
-    done = [f"{technique}: {line}" for technique, line in effort.items()]
-    if lines := [*done, *outcome.notes, *silenced(outcome)]:
-        _print(whole, lines)
     for finding in *outcome.shown, *outcome.device_limits:
         _add_finding(suite, finding, outcome, evidence)
+    lines = [*(f"{technique}: {line}" for technique, line in effort.items()), *outcome.notes, *silenced(outcome)]
+    # CI servers attach any file that the output names in double brackets, so app text must not have those.
+    _add(suite, "system-out", re.sub(r"\[(?=\[)", "[ ", "\n".join(lines)))
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
     for element in root, suite:
         element.attrib |= {name: str(len(suite.findall(path))) for name, path in counted.items()}
@@ -55,13 +55,6 @@ def _add_finding(suite: Element, finding: Row, outcome: Outcome, evidence: Evide
     elif finding["novelty"] != "fixed":
         details = _details(finding, outcome, evidence) if finding["verdict"] == "device-limit" else ""
         _add(case, "skipped", details, message="; ".join([state, *remarks_on(finding)]))
-    elif remarks := remarks_on(finding):
-        _print(case, remarks)
-
-
-def _print(case: Element, lines: list[str]) -> None:
-    """CI servers attach any file that a test's output names in double brackets, so app text must not have those."""
-    _add(case, "system-out", re.sub(r"\[(?=\[)", "[ ", "\n".join(lines)))
 
 
 def _details(finding: Row, outcome: Outcome, evidence: Evidence) -> str:

@@ -67,8 +67,8 @@ def triage_of(finding: Row) -> str:
 
 
 def silenced(outcome: Outcome) -> list[str]:
-    """The open findings that triage keeps out of the lists, each with its reason."""
-    return [f"{row['title']} ({triage_of(row)})" for row in outcome.findings if is_quiet(row) and row["open"]]
+    """The findings that triage keeps out of the lists, each with its reason."""
+    return [f"{row['title']} ({triage_of(row)})" for row in outcome.findings if is_quiet(row) and not is_past(row)]
 
 
 def standing(finding: Row) -> str:

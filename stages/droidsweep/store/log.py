@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -36,10 +36,13 @@ class Log:
         if run.seal is None:
             files = run.unsealed_files(run.commits().values() if commits is None else commits)
         else:
-            files = [part for file in run.seal.files for part in _or_its_sources(run, file)]
+            files = list(run.seal.files)
         for file in files:
             if is_intact(run.folder, file):
                 self._paths[file.table].append(run.folder / file.path)
+            elif run.seal and (sources := _intact_sources(run, file)):
+                self._paths[file.table] += [run.folder / source.path for source in sources]
+                _say_once(f"droidsweep: {run.folder / file.path} is damaged or missing; its rows come from the units")
             else:
                 self.damage.append(f"{run.folder / file.path} is damaged or missing, and its {file.rows} rows are lost")
 
@@ -125,15 +128,11 @@ def _without_wildcards(path: str) -> str:
     return "".join(f"[{character}]" if character in "*?[" else character for character in path)
 
 
-def _or_its_sources(run: Run, file: DataFile) -> Sequence[DataFile]:
+def _intact_sources(run: Run, file: DataFile) -> list[DataFile]:
     """A damaged compacted file costs nothing while the units' own files are still there."""
-    if is_intact(run.folder, file):
-        return [file]
     sources = [source for source in run.unsealed_files(run.commits().values()) if source.table == file.table]
-    if sum(source.rows for source in sources) < file.rows or not all(is_intact(run.folder, s) for s in sources):
-        return [file]
-    _say_once(f"droidsweep: {run.folder / file.path} is damaged or missing; its rows are read from the units' files")
-    return sources
+    are_all = sum(source.rows for source in sources) >= file.rows
+    return sources if are_all and all(is_intact(run.folder, source) for source in sources) else []
 
 
 @cache

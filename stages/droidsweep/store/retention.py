@@ -5,7 +5,6 @@ seal, plan or commit needs are removed.
 """
 
 import contextlib
-import hashlib
 import shutil
 import time
 from collections import defaultdict
@@ -18,7 +17,8 @@ from filelock import FileLock, Timeout
 
 from droidsweep.store import durable
 from droidsweep.store.history import history_of
-from droidsweep.store.records import DataFile, Output
+from droidsweep.store.integrity import is_intact
+from droidsweep.store.records import Output
 from droidsweep.store.run import Run
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
@@ -111,8 +111,8 @@ def _needed(store: Store, line: Sequence[Sweep]) -> dict[str, str]:
         needed.setdefault(sweep.id, "it is the last that was complete")
     for sweep in [sweep for sweep in line if sweep.is_finished and not sweep.is_import][-1:]:
         needed.setdefault(sweep.id, "it is the baseline of the next build")
-    if previous := history_of(line[-1]).previous:
-        needed.setdefault(previous.id, "it is the baseline if the newest build is swept again")
+        if previous := history_of(sweep).previous:
+            needed.setdefault(previous.id, "it is the baseline if the newest build is swept again")
     return needed
 
 
@@ -163,21 +163,13 @@ def _leftovers(run: Run) -> list[Path]:
     if seal := run.seal:
         # The units' own files stand in for a compacted one that is damaged, so they go only if it is sound.
         spare = present - _named(run, [seal])
-        return sorted(spare) if spare and all(_is_sound(run, file) for file in seal.files) else []
+        return sorted(spare) if spare and all(is_intact(run.folder, file) for file in seal.files) else []
     return sorted(present - _named(run, [*run.waves(), *run.commits().values()]))
 
 
 def _named(run: Run, outputs: Sequence[Output]) -> set[Path]:
     names = [name for output in outputs for name in (*(f.path for f in output.files), *output.attachments.values())]
     return {run.folder / name for name in names}
-
-
-def _is_sound(run: Run, file: DataFile) -> bool:
-    try:
-        with (run.folder / file.path).open("rb") as opened:
-            return hashlib.file_digest(opened, "sha256").hexdigest() == file.sha256
-    except FileNotFoundError:
-        return False
 
 
 def _files(folder: Path) -> list[Path]:
