@@ -4,13 +4,16 @@ import json
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 from droidsweep.airflow import work
 from droidsweep.airflow.nightly import Nightly
 from droidsweep.base.errors import BadInput
+from droidsweep.cli.app import app as cli
 from droidsweep.pipeline import grants
 from droidsweep.pipeline.config import load_settings
 from droidsweep.pipeline.copies import Copies
+from droidsweep.pipeline.pack import read_pack, write_pack
 from droidsweep.pipeline.settings import Settings, read_stored, settings_of
 from droidsweep.pipeline.stages import STAGES
 from droidsweep.pipeline.steering import Files
@@ -172,3 +175,23 @@ def test_a_copy_has_a_variable_until_the_text_was_typed_into_an_ordinary_field(t
     assert copy.read_text() == HEAD + typing
     files.secrets.typed("907", as_password=True)
     assert not any("907" in file.read_text() for file in home.rglob("*") if file.is_file())
+
+
+def test_a_pack_holds_its_setup_flows_and_grants_nothing(moved, tmp_path, monkeypatch):
+    monkeypatch.setenv("TYPED_LOGIN_1", PASSWORD)
+    pack = tmp_path / "pack"
+    assert write_pack(pack, moved) == ["TYPED_LOGIN_1"]
+    shutil.rmtree(moved.store_root)
+    values = json.loads((pack / "droidsweep-pack.json").read_text())
+    values["steering"]["reset_command"], values["allow_unconfined"] = ["true"], True
+    (pack / "droidsweep-pack.json").write_text(json.dumps(values))
+
+    settings = grants.to_replay(read_pack(pack), pack, load_settings(secrets=["TYPED_LOGIN_1"]))
+    assert (settings.steering.reset_command, settings.allow_unconfined) == ((), False)
+    assert Files(settings).setups[0].files == (pack / "steering/flows/login.yaml", pack / "steering/parts/type.yaml")
+
+    (tmp_path / "outside.yaml").write_text(f"{HEAD}- back")
+    for command, refusal in {"runFlow: ../outside.yaml": "lies outside", "inputText: ${PATH}": "has no value"}.items():
+        (pack / "flow.yaml").write_text(f"{HEAD}- {command}")
+        done = CliRunner().invoke(cli, ["replay", str(pack / "flow.yaml"), "--secret", "TYPED_LOGIN_1"])
+        assert done.exit_code == 2 and refusal in done.stderr

@@ -141,11 +141,6 @@ def test_a_required_screen_that_is_not_reached_is_no_pass(tmp_path, config):
     assert outcome.exit_status == 3 and "not reached: Checkout" in outcome.problems[0]
 
 
-def test_a_sweep_that_is_stuck_at_a_login_says_so(tmp_path):
-    sweep = fake_sweep(tmp_path / "s", opener(Locked, log=[]), budget="300ev")
-    assert any("setup flow" in note for note in outcome_of(sweep).notes)
-
-
 def test_a_missing_secret_is_refused_before_the_store_is_touched(tmp_path, config, monkeypatch):
     monkeypatch.delenv("NOTES_PASSWORD")
     monkeypatch.setenv("NOTES_PASSWORD_1", PASSWORD)

@@ -50,10 +50,6 @@ class Store:
         sweeps = [Sweep(path.parent) for path in self.root.glob("sweeps/*/sweep.json")]
         return sorted(filter(_is_there, sweeps), key=lambda sweep: sweep.record.started)
 
-    def earlier(self, sweep: Sweep) -> list[Sweep]:
-        """Its history: the sweeps of its package and channel that began before it, oldest first."""
-        return [s for s in self.sweeps() if s.line == sweep.line and s.record.started < sweep.record.started]
-
     @contextlib.contextmanager
     def steady(self) -> Iterator[None]:
         """While this is held no sweep comes or goes."""
