@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from droidsweep.pipeline.outcome import outcome_of, views_of
+from droidsweep.report import write_reports
 from tests.support.fake_app import NotesApp
 from tests.support.sweeps import fake_sweep, opener
 from tests.support.trees import PACKAGE, button, column, dialog, label
@@ -59,3 +60,11 @@ def test_a_menu_item_does_not_meet_a_required_screen(sweep):
     outcome = outcome_of(sweep)
     assert outcome.exit_status == 3
     assert ["not reached: Your orders, Offers, Checkout;" in problem for problem in outcome.problems] == [True]
+
+
+def test_every_report_names_what_matched_nothing(sweep):
+    write_reports(sweep)
+    for suffix in "html", "md", "xml":
+        (report,) = (sweep.folder / "report").glob(f"*.{suffix}")
+        text = report.read_text(encoding="utf-8")
+        assert all(name in text for name in ("Sing in", "Delete acount", "BilingActivity", "Postcode", "Your orders"))

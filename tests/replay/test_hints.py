@@ -1,8 +1,7 @@
 import pytest
 
 from droidsweep.gui.actions import BoundAction, SetText, Target
-from droidsweep.replay.hints import load_hints
-from droidsweep.replay.secrets import Secrets
+from droidsweep.replay.hints import Hints, read_hints
 from tests.support.trees import PACKAGE, field, label, tree
 
 
@@ -29,4 +28,4 @@ def test_a_hint_matches_a_label_with_or_without_its_colon(tmp_path, shown, line,
     (tmp_path / "hints.txt").write_text(line, encoding="utf-8")
     form = tree(label(shown), field(id="entry"))
     entry = BoundAction(SetText(Target.of(form, 2), "unhinted"), 2)
-    assert load_hints(tmp_path / "hints.txt", Secrets()).applied(entry, form).action.text == typed
+    assert Hints(list(read_hints(tmp_path / "hints.txt"))).applied(entry, form).action.text == typed

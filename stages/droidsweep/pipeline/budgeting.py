@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from droidsweep.base.budget import Budget
+from droidsweep.base.heuristics import heuristic
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
 from droidsweep.store.log import Log
@@ -32,6 +33,7 @@ _YIELD = """
     SELECT avg((place > 2 / 3)::INT) FROM firsts"""
 _USUAL_YIELD = 0.02  # at which a stage's weight stays as it is
 _LEAST_FACTOR, _MOST_FACTOR = 0.5, 3
+FOLLOW_YIELD = heuristic("budget.follow-yield", "Give exploration more of the budget while it reaches new methods.")
 
 
 def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Sequence[Run]) -> Budget:
@@ -62,7 +64,9 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
 def _yield_factor(log: Log) -> float:
     """It is 1 before the first wave, and on a device that cannot tell which methods ran."""
     (late,) = log.column(_YIELD)
-    return 1 if late is None else min(_MOST_FACTOR, _LEAST_FACTOR + (1 - _LEAST_FACTOR) * late / _USUAL_YIELD)
+    if late is None or not FOLLOW_YIELD:
+        return 1
+    return min(_MOST_FACTOR, _LEAST_FACTOR + (1 - _LEAST_FACTOR) * late / _USUAL_YIELD)
 
 
 def _cost_of_a_report(log: Log, total: Budget) -> float:

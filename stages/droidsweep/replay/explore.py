@@ -43,7 +43,7 @@ def explore(session: Session, policy: Policy) -> bool:
             if not started:
                 _make_room_for_input(session.meter)
             started, failed_starts = True, 0
-            session.end(_live(session, policy, pace))
+            session.end(_run_trace(session, policy, pace))
     return started
 
 
@@ -53,14 +53,14 @@ def _make_room_for_input(meter: Meter) -> None:
         meter.budget = Budget(meter.seconds + least, "s")
 
 
-def _live(session: Session, policy: Policy, pace: Pace) -> EndReason:
+def _run_trace(session: Session, policy: Policy, pace: Pace) -> EndReason:
     pace.restart()
     idle = 0  # turns in a row that changed nothing, or were spent in another app's window
     while not session.meter.exhausted:
         before = session.current.tree
         assert before is not None
         # A budget in events must make the same steps on any machine.
-        if idle > MAX_IDLE + MAX_RETURNS or (session.meter.is_timed and pace.is_bogged_down):
+        if idle > MAX_IDLE + MAX_RETURNS or (session.meter.is_timed and pace.is_slow):
             return EndReason.RESTART
         bound = BoundAction(PressKey("back")) if idle >= MAX_IDLE else policy.choose(session.current)
         if bound is None:

@@ -13,14 +13,12 @@ from droidsweep.gui.actions import BoundAction
 from droidsweep.gui.tree import Tree
 from droidsweep.replay.inputs import Style, field_label, style_of
 from droidsweep.replay.names import Names
-from droidsweep.replay.secrets import Secrets, token
 
 MAX_BYTES = 1 << 18
 
 # The name ends at the first colon that has a space after it, else at the first colon that is no part of a full id.
 _SPACED, _TIGHT = re.compile(r"([^:：].*?)[:：](\s.*|)"), re.compile(r"((?:[\w.]+:id/)?[^:：]+)[:：](.*)")
 _RANGE = re.compile(r"\{(-?\d{1,18})\.\.(-?\d{1,18})\}")
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _AMOUNTS: dict[type[a.Action], str] = {a.SetNumber: "steps", a.SelectItem: "index", a.MoveSeekBar: "percent"}
 
 
@@ -60,14 +58,6 @@ class Hints:
     def _drawn(self, found: re.Match[str]) -> str:
         low, high = sorted((int(found[1]), int(found[2])))
         return str(self._rng.randint(low, high)).zfill(len(found[1]) if found[1].startswith("0") else 0)
-
-
-def load_hints(path: Path, secrets: Secrets) -> Hints:
-    def hidden(found: re.Match[str]) -> str:
-        secrets.add(found[1])
-        return token(found[1])
-
-    return Hints([Hint(hint.name, _VARIABLE.sub(hidden, hint.pattern)) for hint in read_hints(path)])
 
 
 def read_hints(path: Path) -> Iterator[Hint]:
