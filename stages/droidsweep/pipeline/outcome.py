@@ -17,12 +17,6 @@ NOVELTIES = ("new", "regressed", "known", "not-checked", "fixed")  # most urgent
 QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
 DECISIONS = (*QUIET_DECISIONS, "bug", "fixed")
 
-_MET_LATE = """
-    SELECT 'diagnosis met another failure, which it did not replay: ' || any_value(exception) || ' in '
-        || coalesce(any_value(top_app_frame), 'no code of the app') || '; it is in the `failures` view'
-    FROM failures JOIN traces USING (trace) WHERE signature NOT IN (SELECT finding FROM findings)
-    GROUP BY signature HAVING bool_and(stage = 'diagnosis') AND any_value(exception) NOTNULL ORDER BY 1"""
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -142,7 +136,6 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
         notes=[
             *settings_of(sweep).limits,
             *log.column("SELECT message FROM notes GROUP BY message ORDER BY bool_or(stage = 'coverage') DESC, 1"),
-            *log.column(_MET_LATE),
         ],
         problems=problems_of(sweep, log),
         start_failure=next(iter(start_failures), None),

@@ -20,9 +20,16 @@ def junit_xml(outcome: Outcome, evidence: Evidence, effort: Mapping[str, str]) -
     root = Element("testsuites", name="droidsweep")
     suite = _add(root, "testsuite", name=app.package, timestamp=f"{sweep.record.started:%Y-%m-%dT%H:%M:%S}")
     properties = _add(suite, "properties")
-    facts = {"sweep": sweep.id, "version": app.version, "version_code": app.version_code}
-    facts |= {"channel": sweep.record.channel, "baseline": outcome.baseline and outcome.baseline["sweep"]}
-    for name, value in (facts | {"commit": settings.commit, "ci_url": settings.ci_url}).items():
+    facts = {
+        "sweep": sweep.id,
+        "version": app.version,
+        "version_code": app.version_code,
+        "channel": sweep.record.channel,
+        "baseline": outcome.baseline and outcome.baseline["sweep"],
+        "commit": settings.commit,
+        "ci_url": settings.ci_url,
+    }
+    for name, value in facts.items():
         if value is not None:
             _add(properties, "property", name=name, value=str(value))
     whole = _add(suite, "testcase", classname=app.package, name="the sweep runs to its end")
