@@ -4,8 +4,8 @@
 
 The APKs are in DROIDSWEEP_APKS, and DROIDSWEEP_CATALOGUE gives each crash's exception and method. A crash is found if a
 listed finding has both in its stack trace. APP is part of an APK's file name; with none, the apps of the scored crashes
-are swept. `random` and `ape-fixed` spend the whole budget on exploration. `no-furnishing` and `no-yield` are the
-default without that part. Each run is kept in FOLDER with its store, and is not made again.
+are swept. `random` and `ape-fixed` spend the whole budget on exploration. `no-NAME`, such as `no-ape.populate`, is
+the default without that heuristic. Each run is kept in FOLDER with its store, and is not made again.
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """One sweep with one worker, watched for documented crashes. `bugs.py` runs each in a process of its own."""
 
 import contextlib
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ import psutil
 from benchmarks.known_crashes import Crash
 from droidsweep.apk.load import load_app
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.base.heuristics import HEURISTICS, WITHOUT
 from droidsweep.gui.actions import Reset
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline import budgeting
@@ -25,12 +27,7 @@ from droidsweep.runner import devices, local, progress
 from droidsweep.store.store import Store
 
 BASELINES = ("random", "ape-fixed")  # they explore and do nothing else
-# The default sweep with one part switched off: what is replaced, and by what.
-WITHOUT: dict[str, tuple[str, Any]] = {
-    "no-furnishing": ("droidsweep.ape.furnishing.DRY_BELOW", 0),
-    "no-yield": ("droidsweep.pipeline.budgeting._yield_factor", lambda _: 1),
-}
-POLICIES = ("default", *BASELINES, *WITHOUT)
+POLICIES = ("default", *BASELINES, *(f"no-{name}" for name in HEURISTICS))
 _DIAGNOSIS_SHARE = 0.1  # of the budget, in a run that ends early
 
 
@@ -103,6 +100,8 @@ def _ending_early(watch: Watch) -> Iterator[None]:
 def watched_sweep(
     apk: Path, watch: Watch, policy: str, budget: str, seed: int, store: Path, stop_early: bool = False
 ) -> dict[str, Any]:
+    if policy.startswith("no-"):
+        os.environ[WITHOUT] = policy.removeprefix("no-")
     app = load_app(apk)
     settings = load_settings(budget=budget, workers=1, seed=seed, techniques="ape" if policy in BASELINES else None)
     if policy in BASELINES:
@@ -120,7 +119,6 @@ def watched_sweep(
     with (
         reported(sweep),
         mock.patch.object(progress.Counter, "__call__", counted),
-        mock.patch(*WITHOUT[policy]) if policy in WITHOUT else contextlib.nullcontext(),
         _ending_early(watch) if stop_early else contextlib.nullcontext(),
     ):
         local.run_sweep(sweep, watch)

@@ -8,8 +8,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from droidsweep.ape.experience import is_sound
-from droidsweep.ape.model import MOVES_PER_EDGE, Model
+from droidsweep.ape.model import SAMPLES_PER_EDGE, Model
 from droidsweep.ape.naming import DecisionTree
 from droidsweep.ape.screen import screen_of
 from droidsweep.gui.actions import Launch, Reset, SelectItem, Target
@@ -142,7 +141,7 @@ def test_a_screen_that_never_repeats_does_not_grow_the_model():
         bound = bind(all_options(clock(second))[0], clock(second), Inputs(Random(0)))
         model.observe(Step(bound.action, bound.position, clock(second), Observation(clock(second + 1), "Clock")))
     (state,) = model.states()
-    assert len(state.trees) == MOVES_PER_EDGE + 1
+    assert len(state.trees) == SAMPLES_PER_EDGE + 1
     assert [transition.count for transition in model.transitions()] == [500]
     assert sum(len(text) for _, text in model.snapshot()) < 1500
 
@@ -156,9 +155,9 @@ def test_tabs_are_different_pages_but_selected_rows_are_not():
     assert page(listing, "A") == page(listing, "B")
 
 
-def test_an_empty_search_box_leaves_a_form_sound():
-    assert is_sound(screen_of("Main", tree(field(hint="Search notes"))))
-    assert not is_sound(screen_of("Main", tree(field(hint="Title"))))
+def test_an_empty_search_box_leaves_a_form_valid():
+    assert screen_of("Main", tree(field(hint="Search notes"))).has_valid_fields
+    assert not screen_of("Main", tree(field(hint="Title"))).has_valid_fields
 
 
 def test_steps_that_ape_would_never_take_are_modelled_too():

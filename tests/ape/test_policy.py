@@ -4,14 +4,15 @@ from random import Random
 
 import pytest
 
-from droidsweep.ape.experience import LEAST_OMENS
-from droidsweep.ape.forms import Filling
+from droidsweep.ape.forms import guess_submit
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
+from droidsweep.ape.navigator import MAX_TRIPS, Navigator
 from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
-from droidsweep.ape.routes import MAX_TRIPS, Routes
 from droidsweep.ape.screen import screen_of
+from droidsweep.ape.stats import LEAST_LATE_CRASHES
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.base.heuristics import HEURISTICS, WITHOUT
 from droidsweep.gui.actions import DoubleTap, Fidelity, Launch, PressKey, Reset, Rotate, SetText, Stop, Tap, Target
 from droidsweep.gui.trace import Failure, Observation, Step
 from droidsweep.gui.tree import Flag
@@ -131,40 +132,40 @@ def test_a_state_is_detached_when_a_path_to_it_fails_and_attached_when_met_again
         return model.state_of(screen_of(target, screens[target]))
 
     b, a = go("A", "B"), go("B", "A")
-    routes = Routes(model)
-    assert routes.head_for(a, {b.id}, back=False)
-    assert routes.next(a.latest, a).option.position == 1
-    routes.arrive(go("A", "C"))
-    routes.restart()
-    assert not routes.head_for(a, {b.id}, back=False)
-    routes.arrive(b)
-    assert routes.head_for(a, {b.id}, back=False)
+    navigator = Navigator(model)
+    assert navigator.plan_path(a, {b.id}, back=False)
+    assert navigator.next(a.latest, a).option.position == 1
+    navigator.arrive(go("A", "C"))
+    navigator.restart()
+    assert not navigator.plan_path(a, {b.id}, back=False)
+    navigator.arrive(b)
+    assert navigator.plan_path(a, {b.id}, back=False)
 
 
 def two_screens():
     first, second = tree(button("On", id="on")), tree(button("Off", id="off"))
     on = Step(Tap(Target.of(first, 1)), 1, first, Observation(second, "B"))
     model = mine([Step(Reset(), None, None, Observation(first, "A")), on])
-    return Routes(model), model.state_of(screen_of("A", first)), model.state_of(screen_of("B", second))
+    return Navigator(model), model.state_of(screen_of("A", first)), model.state_of(screen_of("B", second))
 
 
-def test_a_goal_whose_trips_never_pay_is_given_up():
-    routes, a, b = two_screens()
-    assert [routes.head_for(a, {b.id}, back=False) for _ in range(MAX_TRIPS + 1)] == [True] * MAX_TRIPS + [False]
-    routes.has_paid(b)
-    assert routes.head_for(a, {b.id}, back=False)
+def test_a_goal_is_given_up_after_trips_that_visit_nothing():
+    navigator, a, b = two_screens()
+    assert [navigator.plan_path(a, {b.id}, back=False) for _ in range(MAX_TRIPS + 1)] == [True] * MAX_TRIPS + [False]
+    navigator.reset_trips(b)
+    assert navigator.plan_path(a, {b.id}, back=False)
 
 
 def test_a_path_whose_widget_is_missing_is_not_planned_again_in_that_trace():
-    routes, a, b = two_screens()
-    assert routes.head_for(a, {b.id}, back=False)
-    assert routes.next(b.latest, a) is None
-    assert not routes.head_for(a, {b.id}, back=False)
-    routes.restart()
-    assert routes.head_for(a, {b.id}, back=False)
+    navigator, a, b = two_screens()
+    assert navigator.plan_path(a, {b.id}, back=False)
+    assert navigator.next(b.latest, a) is None
+    assert not navigator.plan_path(a, {b.id}, back=False)
+    navigator.restart()
+    assert navigator.plan_path(a, {b.id}, back=False)
 
 
-class Hasty(ScriptedApp):
+class LookAlikes(ScriptedApp):
     """Five look-alike buttons lead to one screen."""
 
     def render(self):
@@ -174,7 +175,7 @@ class Hasty(ScriptedApp):
 
 
 def test_taps_that_open_a_screen_are_doubled_once_for_all_their_look_alikes():
-    doubles = [step for step in run_ape(Hasty, 200).steps if isinstance(step.action, DoubleTap)]
+    doubles = [step for step in run_ape(LookAlikes, 200).steps if isinstance(step.action, DoubleTap)]
     assert [step.action.target.resource_id.rpartition("/")[2] for step in doubles] == ["row"]
 
 
@@ -202,7 +203,7 @@ def test_a_form_that_closes_is_opened_again_until_it_has_had_every_probe():
 def test_a_link_that_shares_the_forms_prefix_is_seldom_taken_for_its_submit_button():
     links = [button("Forgot it?", id="login_forgot"), button("I need to log in", id="change_to_login")]
     screen = screen_of("Main", tree(field("Okapi", hint="Name"), button("Go on", id="login_button"), *links))
-    guesses = [Filling(screen, {}).next(screen, lambda _: True, Random(seed))[0] for seed in range(100)]
+    guesses = [guess_submit(screen, lambda *_: True, Random(seed)) for seed in range(100)]
     assert sum(screen.subject(guess).member == "Go on" for guess in guesses) > 75
 
 
@@ -210,11 +211,26 @@ def test_a_tap_is_blamed_for_the_crashes_that_keep_following_it():
     main, model = Observation(tree(button("Light", id="light"), button("Other", id="other")), "Main"), Model()
     screen = screen_of("Main", main.tree)
     light, other = [option for option in screen.content.subjects if option.kind == Tap.kind]
-    for turn in range(LEAST_OMENS):
-        assert not model.experience.is_fatal(screen, light), turn
+    for turn in range(LEAST_LATE_CRASHES):
+        assert not model.stats.is_known_to_crash(screen, light), turn
         model.observe(Step(Reset(), None, None, main))
         for option in (other, light):
             model.observe(Step(Tap(Target.of(main.tree, option.position)), option.position, main.tree, main))
         model.observe(Step(PressKey("home"), None, main.tree, Observation(None, None)))
         model.observe(Step(Launch(), None, None, Observation(None, None, failures=(Failure("crash", "Late"),))))
-    assert model.experience.is_fatal(screen, light) and not model.experience.is_fatal(screen, other)
+    assert model.stats.is_known_to_crash(screen, light) and not model.stats.is_known_to_crash(screen, other)
+
+
+@pytest.mark.parametrize(
+    ("name", "app", "kind"),
+    [("ape.double-tap", LookAlikes, DoubleTap), ("ape.fuzz", NotesApp, Rotate), ("ape.stop-when-stuck", Trap, Stop)],
+)
+def test_a_heuristic_counts_its_uses_and_can_be_switched_off(monkeypatch, name, app, kind):
+    def count():
+        return sum(isinstance(step.action, kind) for step in run_ape(app, 200).steps)
+
+    uses = HEURISTICS[name].uses
+    assert count() > 0
+    assert HEURISTICS[name].uses > uses
+    monkeypatch.setenv(WITHOUT, name)
+    assert count() == 0

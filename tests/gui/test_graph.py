@@ -1,4 +1,4 @@
-from droidsweep.gui.graph import Graph, Sample
+from droidsweep.gui.graph import Graph, Sample, shortest_paths
 
 
 def graph_of(*edges):
@@ -27,7 +27,22 @@ def test_paths_are_shortest_and_take_only_usable_edges():
     graph = graph_of("AxB", "BxC", "AyC", "CxA", ("A", "z", None))
 
     def labels(usable):
-        return [(node, "".join(edge.label for edge in path)) for node, path in graph.paths("A", usable)]
+        paths = shortest_paths("A", graph.neighbours, usable=usable)
+        return [(node, "".join(edge.label for edge in path)) for node, path in paths]
 
-    assert labels(lambda edge: True) == [("B", "x"), ("C", "y")]
-    assert labels(lambda edge: edge.label == "x") == [("B", "x"), ("C", "xx")]
+    assert labels(lambda edge: True) == [("A", ""), ("B", "x"), ("C", "y")]
+    assert labels(lambda edge: edge.label == "x") == [("A", ""), ("B", "x"), ("C", "xx")]
+
+
+def test_the_cheapest_path_from_any_start_wins_and_of_equal_ones_the_first_found():
+    edges = {"A": [(5, "C"), (1, "B")], "Z": [(3, "D")], "B": [(1, "C"), (2, "D")], "C": [], "D": []}
+    found = list(shortest_paths("AZ", edges.get, cost=lambda edge: edge))
+    assert found == [("A", ()), ("Z", ()), ("B", (1,)), ("C", (1, 1)), ("D", (3,))]
+
+
+def test_an_endless_graph_is_searched_lazily_or_up_to_a_limit():
+    def children(number):
+        return [("l", 2 * number), ("r", 2 * number + 1)]
+
+    assert next(path for node, path in shortest_paths([1], children) if node == 6) == ("r", "l")
+    assert [node for node, _ in shortest_paths([1], children, limit=4)] == [1, 2, 3, 4, 5]

@@ -48,7 +48,7 @@ class Abstraction:
         return naming
 
     def allows(self, lineage: tuple[str, ...], rule: Rule) -> bool:
-        """No rule as fine as one that was undone. A reducer is replaced only once, or two could take turns for ever."""
+        """Forbids a rule as fine as one that was undone, and a second replacement of a reducer, which could loop."""
         if sum(self.rules[above].selectors == rule.selectors for above in lineage[:-1]) > 1:
             return False
         coarser = (Rule(rule.selectors, reducer) for reducer in REDUCERS if reducer in rule.reducer)

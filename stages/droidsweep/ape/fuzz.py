@@ -9,10 +9,10 @@ from droidsweep.replay.options import supports
 FUZZ_RATE = 0.02
 
 # Each leaves the device as it found it: after Home, `explore` launches the app again.
-_BURSTS: tuple[tuple[Action, ...], ...] = ((Rotate("landscape"), Rotate("portrait")), (PressKey("home"),))
+_SEQUENCES: tuple[tuple[Action, ...], ...] = ((Rotate("landscape"), Rotate("portrait")), (PressKey("home"),))
 
 
-def burst(rng: Random, profile: Profile) -> list[Action]:
+def fuzz_actions(rng: Random, profile: Profile) -> list[Action]:
     """Actions to perform in order; none if the device has none of them."""
-    possible = [actions for actions in _BURSTS if supports(profile, actions[0].kind)]
+    possible = [actions for actions in _SEQUENCES if supports(profile, actions[0].kind)]
     return list(rng.choice(possible)) if possible else []

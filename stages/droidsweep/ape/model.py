@@ -1,4 +1,4 @@
-"""The model, and its upkeep as steps come in (section III-A and algorithm 2).
+"""The model, and how each step updates it (section III-A and algorithm 2).
 
 The same steps give the same model in any process, with or without a snapshot on the way. To keep it so, whatever
 decides between screens or edges goes by their stamps, never by the order of a set or of a dictionary.
@@ -12,17 +12,17 @@ from random import Random
 from typing import Any, Literal, NamedTuple, Self
 
 from droidsweep.ape.abstraction import Abstraction, Placement, beta
-from droidsweep.ape.experience import Experience
 from droidsweep.ape.naming import DecisionTree, Reducer, Rule
-from droidsweep.ape.refinement import Move, Proposal, Search, crowded
+from droidsweep.ape.refinement import GuiTransition, Proposal, Search, crowded
 from droidsweep.ape.screen import Screen, screen_of
+from droidsweep.ape.stats import ActionStats
 from droidsweep.gui.actions import LongTap, Reset, Tap
 from droidsweep.gui.graph import Edge, Graph, Sample
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.replay.options import MENU, Option, option_of
 
-MOVES_PER_EDGE = 3
+SAMPLES_PER_EDGE = 3
 SCREENS_PER_SEARCH = 12
 MAX_STATES_PER_PAGE = 10  # Departure: APE's source counts per activity, but many apps now have only one
 MAX_CARRIED_STATES = 400
@@ -55,7 +55,7 @@ class Refinement(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class State:
-    lineage: tuple[str, ...]
+    lineage: tuple[str, ...]  # the ids of its page, of the states refined in turn, and of itself
     naming: DecisionTree
     latest: Screen
     stamp: int  # when `latest` was seen
@@ -64,13 +64,17 @@ class State:
     def id(self) -> str:
         return self.lineage[-1]
 
+    @property
+    def page(self) -> str:
+        return self.lineage[0]
+
 
 class Model:
     def __init__(self, adaptive: bool = True) -> None:
         """If not `adaptive`, the initial decision tree stays for good."""
         self.adaptive = adaptive
-        self.graph: Graph[Move] = Graph(MOVES_PER_EDGE)
-        self.experience = Experience()
+        self.graph: Graph[GuiTransition] = Graph(SAMPLES_PER_EDGE)
+        self.stats = ActionStats()
         self.refinements: list[Refinement] = []
         self.by_id: dict[str, State] = {}
         self._by_page: dict[str, dict[str, State]] = {}
@@ -84,21 +88,22 @@ class Model:
         self._clock += 1
         after = step.after
         target = screen_of(after.activity, after.tree) if after.tree is not None and not after.failures else None
-        move = None
+        transition = None
         if step.before is not None and not isinstance(step.action, Reset):
-            move = Move(screen_of(self._activity, step.before), option_of(step.action, step.position), target)
+            source = screen_of(self._activity, step.before)
+            transition = GuiTransition(source, option_of(step.action, step.position), target)
         self._activity = after.activity
-        self.experience.observe(step, move, target)
+        self.stats.observe(step, transition, target)
         is_new = False
-        if move:
-            is_new = self._link(Sample(move, self._clock)).count == 1
+        if transition:
+            is_new = self._add_transition(Sample(transition, self._clock)).count == 1
         elif target:
-            self._admit(target, 2 * self._clock + 1)
+            self._add_screen(target, 2 * self._clock + 1)
         if self.adaptive and target:
             while self._split_crowded(target) or self._coarsen(target):
                 pass
-        if self.adaptive and move and is_new:
-            self._resolve(move)
+        if self.adaptive and transition and is_new:
+            self._resolve(transition)
 
     def state_of(self, screen: Screen) -> State:
         """The state of a screen that was just observed."""
@@ -116,13 +121,13 @@ class Model:
         return [TransitionRow(edge.source, edge.label, edge.target, edge.count) for edge in self._edges()]
 
     def carry_over(self, rng: Random, *, new_build: bool) -> None:
-        """Readies an earlier sweep's model for another. The pages seen longest ago go, or it would grow for ever."""
+        """Prepares an earlier sweep's model for a new sweep. It drops the oldest pages, to bound its size."""
         pages = sorted(self._by_page, key=lambda page: max(state.stamp for state in self._by_page[page].values()))
         while len(self.by_id) > MAX_CARRIED_STATES:
             self._drop_page(pages.pop(0))
         self.refinements.clear()
         if new_build:
-            self.experience.doubt(rng)
+            self.stats.forget_for_new_build(rng)
 
     def _drop_page(self, page: str) -> None:
         dropped: set[str] = set()
@@ -133,10 +138,10 @@ class Model:
             self._abstraction.forget(state_id)
         self._inseparable = {pair for pair in self._inseparable if pair[0] not in dropped}
 
-    def _edges(self) -> list[Edge[Move]]:
+    def _edges(self) -> list[Edge[GuiTransition]]:
         return sorted(self.graph, key=lambda edge: (edge.source, edge.label, edge.target or ""))
 
-    def _admit(self, screen: Screen, stamp: int) -> State:
+    def _add_screen(self, screen: Screen, stamp: int) -> State:
         lineage, naming = self._abstraction.place(screen)
         if (state := self.by_id.get(lineage[-1])) is None:
             return self._register(Placement(lineage, naming), screen, stamp)
@@ -146,17 +151,17 @@ class Model:
 
     def _register(self, placement: Placement, screen: Screen, stamp: int) -> State:
         state = State(*placement, screen, stamp)
-        self.by_id[state.id] = self._by_page.setdefault(state.lineage[0], {})[state.id] = state
+        self.by_id[state.id] = self._by_page.setdefault(state.page, {})[state.id] = state
         return state
 
-    def _link(self, sample: Sample[Move]) -> Edge[Move]:
-        move = sample.step
-        source = self._admit(move.source, 2 * sample.stamp)
-        target = self._admit(move.target, 2 * sample.stamp + 1).id if move.target else None
-        return self.graph.add(source.id, move.source.action(move.option, source.naming), target, sample)
+    def _add_transition(self, sample: Sample[GuiTransition]) -> Edge[GuiTransition]:
+        before, option, after = sample.step
+        source = self._add_screen(before, 2 * sample.stamp)
+        target = self._add_screen(after, 2 * sample.stamp + 1).id if after else None
+        return self.graph.add(source.id, before.action(option, source.naming), target, sample)
 
     def _screens(self, state: State) -> list[Screen]:
-        """Those that the model still holds, latest first."""
+        """The state's screens that the model still holds, latest first."""
         seen = [(state.stamp, state.latest)]
         seen += [(2 * s.stamp, s.step.source) for edge in self.graph.leaving(state.id) for s in edge.samples]
         seen += [(2 * s.stamp + 1, s.step.target or state.latest)
@@ -178,24 +183,24 @@ class Model:
             self._inseparable.add((state.id, name))
         return False
 
-    def _resolve(self, move: Move) -> None:
+    def _resolve(self, transition: GuiTransition) -> None:
         """Departure: outcomes on one page count as the same, or each split would spread to all states before it."""
-        if move.option.kind not in (Tap.kind, LongTap.kind) and move.option != MENU:
+        if transition.option.kind not in (Tap.kind, LongTap.kind) and transition.option != MENU:
             return  # the others depend on history or on a value, which no name shows
-        state = self.state_of(move.source)
-        if len(state.lineage) > MAX_DEPTH or len(self._by_page[state.lineage[0]]) > MAX_STATES_PER_PAGE:
+        state = self.state_of(transition.source)
+        if len(state.lineage) > MAX_DEPTH or len(self._by_page[state.page]) > MAX_STATES_PER_PAGE:
             return
-        action = move.source.action(move.option, state.naming)
+        action = transition.source.action(transition.option, state.naming)
         samples = [sample for edge in self.graph.outcomes(state.id, action) for sample in edge.samples]
-        outcomes: dict[str | None, list[Move]] = {}
+        outcomes: dict[str | None, list[GuiTransition]] = {}
         for sample in sorted(samples, key=lambda sample: -sample.stamp):
             target = sample.step.target
             outcomes.setdefault(target.page if target else None, []).insert(0, sample.step)
-        ours, *others = (moves[-MOVES_PER_EDGE:] for moves in outcomes.values())
+        ours, *others = (group[-SAMPLES_PER_EDGE:] for group in outcomes.values())
         for theirs in others[:2]:
             if proposal := self._search(state).resolve(ours, theirs):
                 self._refine(state, proposal, f"{action} has {len(outcomes)} outcomes")
-                self._coarsen(move.source)
+                self._coarsen(transition.source)
                 return
 
     def _refine(self, state: State, proposal: Proposal, cause: str) -> None:
@@ -233,14 +238,14 @@ class Model:
         self._rebuild(below)
 
     def _rebuild(self, states: list[State]) -> None:
-        """RebuildModel of algorithm 2: takes the states out, and adds their screens and moves anew."""
+        """RebuildModel of algorithm 2: takes the states out, and adds their screens and transitions anew."""
         samples = [sample for state in states for edge in self.graph.remove(state.id) for sample in edge.samples]
         for state in states:
-            del self.by_id[state.id], self._by_page[state.lineage[0]][state.id]
+            del self.by_id[state.id], self._by_page[state.page][state.id]
         for state in states:
-            self._admit(state.latest, state.stamp)
+            self._add_screen(state.latest, state.stamp)
         for sample in sorted(samples, key=lambda sample: sample.stamp):
-            self._link(sample)
+            self._add_transition(sample)
 
     def snapshot(self) -> list[tuple[str, str]]:
         """Rows of a kind and JSON. Trees appear by digest."""
@@ -250,10 +255,10 @@ class Model:
         rows += [("inseparable", pair) for pair in sorted(self._inseparable)]
         rows += [("state", [s.lineage, _reference(s.latest), s.stamp]) for _, s in sorted(self.by_id.items())]
         for edge in self._edges():
-            moves = [[_reference(m.source), m.option, _reference(m.target), *rest] for m, *rest in edge.samples]
-            rows.append(("edge", [edge.source, edge.label, edge.target, moves]))
+            samples = [[_reference(t.source), t.option, _reference(t.target), *rest] for t, *rest in edge.samples]
+            rows.append(("edge", [edge.source, edge.label, edge.target, samples]))
         rows += [("refinement", refinement) for refinement in self.refinements]
-        rows.append(("experience", self.experience.dump()))
+        rows.append(("experience", self.stats.dump()))
         return [(kind, json.dumps(value, separators=(",", ":"))) for kind, value in rows]
 
     @classmethod
@@ -278,14 +283,14 @@ class Model:
             case "state", [lineage, latest, stamp]:
                 naming = self._abstraction.naming_below(lineage[:-1])
                 self._register(Placement(tuple(lineage), naming), screen(*latest), stamp)
-            case "edge", [source, label, target, moves]:
-                for before, option, after, stamp, weight in moves:
-                    move = Move(screen(*before), Option(*option), after and screen(*after))
-                    self.graph.add(source, label, target, Sample(move, stamp, weight))
+            case "edge", [source, label, target, samples]:
+                for before, option, after, stamp, weight in samples:
+                    transition = GuiTransition(screen(*before), Option(*option), after and screen(*after))
+                    self.graph.add(source, label, target, Sample(transition, stamp, weight))
             case "refinement", _:
                 self.refinements.append(Refinement(*value))
             case "experience", _:
-                self.experience = Experience.load(value)
+                self.stats = ActionStats.load(value)
             case _:
                 raise ValueError(f"not a row of a model's snapshot: {kind}")
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from droidsweep.ape.fuzz import FUZZ_RATE, burst
+from droidsweep.ape.fuzz import FUZZ_RATE, fuzz_actions
 from droidsweep.ape.policy import TRACE_LENGTHS
 from droidsweep.device.port import Profile
 from droidsweep.gui.actions import Action, BoundAction, Fidelity, Reset
@@ -19,20 +19,20 @@ class MonkeyPolicy:
         self._profile = profile
         self._inputs = Inputs(rng)
         self._steps_left = 0
-        self._burst: list[Action] = []
+        self._queued: list[Action] = []
 
     def observe(self, step: Step) -> None:
         self._steps_left -= 1
         if isinstance(step.action, Reset):
-            self._steps_left, self._burst = self._rng.randint(*TRACE_LENGTHS), []
+            self._steps_left, self._queued = self._rng.randint(*TRACE_LENGTHS), []
 
     def choose(self, observation: Observation) -> BoundAction | None:
         assert observation.tree is not None
         if self._steps_left <= 0:
             return None
-        if not self._burst and self._rng.random() < FUZZ_RATE:
-            self._burst = burst(self._rng, self._profile)
-        if self._burst:
-            return BoundAction(self._burst.pop(0))
+        if not self._queued and self._rng.random() < FUZZ_RATE:
+            self._queued = fuzz_actions(self._rng, self._profile)
+        if self._queued:
+            return BoundAction(self._queued.pop(0))
         choices = options(observation.tree, self._profile)
         return bind(self._rng.choice(choices), observation.tree, self._inputs) if choices else None

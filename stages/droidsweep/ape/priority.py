@@ -1,10 +1,10 @@
-"""How much an option is worth."""
+"""The weight of an option in a random choice, and whether it still needs a visit."""
 
 import re
 
-from droidsweep.ape import forms
-from droidsweep.ape.experience import Experience
+from droidsweep.ape import forms, heuristics
 from droidsweep.ape.screen import OURS, Screen
+from droidsweep.ape.stats import ActionStats
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
 from droidsweep.replay.options import BACK, ENTER, MENU, Option
 
@@ -14,39 +14,41 @@ _OTHER = 12
 _LANGUAGE = re.compile(r"\b(language|locale)s?\b", re.IGNORECASE)
 
 
-def priority(experience: Experience, screen: Screen, option: Option) -> float:
-    """Departure: the source's priority, less for what mostly does nothing, leaves the app or undoes work."""
+def priority(stats: ActionStats, screen: Screen, option: Option) -> float:
+    """The priority of APE's source, scaled by our heuristics."""
     subject = screen.subject(option)
     value = float(_BASE.get(option.kind, _OTHER))
-    if option.kind == Tap.kind:
-        value *= 0.25 if forms.retreats(subject) else 1.5 if forms.confirms(subject) else 1
-    if subject.member == OURS:
-        value *= 3  # act on what was added
-    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, option):
+    if option.kind == Tap.kind and (forms.retreats(subject) or forms.confirms(subject)) and heuristics.WEIGH_BY_ROLE:
+        value *= 0.25 if forms.retreats(subject) else 1.5
+    if subject.member == OURS and heuristics.PREFER_TYPED:
+        value *= 3
+    if _is_skipped(stats, screen, option):
         value *= 0.1
-    tally = experience.tally(subject)
-    return value * (1 - 0.95 * (tally.idle + tally.exits) / (tally.tries + 0.2))
+    counts = stats.counts(subject)
+    if (wasted := counts.no_effect + counts.exits) and heuristics.AVOID_NO_EFFECT:
+        value *= 1 - 0.95 * wasted / (counts.tries + 0.2)
+    return value
 
 
-def is_unvisited(experience: Experience, screen: Screen, option: Option) -> bool:
-    """Whether it is worth a greedy visit. Back and a dialog's Cancel are not: they come when nothing lies ahead.
-
-    Not for a scroll, which is worth what it brings into view: see `Agenda`.
-    """
+def is_unvisited(stats: ActionStats, screen: Screen, option: Option) -> bool:
+    """Back and a dialog's Cancel never count as unvisited. `Unvisited` decides on scrolls."""
     subject = screen.subject(option)
-    if experience.covers.hides(screen, subject) or _is_another_language(experience, screen, option):
+    if _is_skipped(stats, screen, option):
         return False
     if option.kind == SetText.kind:
-        return forms.untried_style(experience, subject) is not None
-    if option in (BACK, ENTER) or experience.is_dull(subject) or experience.is_fatal(screen, option):
+        return forms.untried_style(stats, subject) is not None
+    if option in (BACK, ENTER) or stats.is_exhausted(subject) or stats.is_known_to_crash(screen, option):
         return False
-    if (option == MENU and experience.is_inert(subject)) or (screen.content.title and forms.dismisses(subject)):
+    if (option == MENU and stats.never_has_effect(subject)) or (screen.is_popup and forms.dismisses(subject)):
         return False
-    return not experience.tally(subject).tries
+    return not stats.counts(subject).tries
 
 
-def _is_another_language(experience: Experience, screen: Screen, option: Option) -> bool:
-    """One is enough: each makes every label of the app look new."""
-    if option.kind != Tap.kind or not _LANGUAGE.search(screen.content.title):
+def _is_skipped(stats: ActionStats, screen: Screen, option: Option) -> bool:
+    """Whether its widget is covered, or is a second entry of a language dialog."""
+    subject = screen.subject(option)
+    if stats.overlays.covers(screen, subject):
+        return True
+    if option.kind != Tap.kind or not _LANGUAGE.search(screen.content.title) or forms.confirms(subject):
         return False
-    return not forms.confirms(subject := screen.subject(option)) and bool(experience.family_tally(subject).tries)
+    return bool(stats.family_counts(subject).tries and heuristics.ONE_LANGUAGE)

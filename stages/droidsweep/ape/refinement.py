@@ -6,20 +6,24 @@ from typing import Literal, NamedTuple
 
 from droidsweep.ape.abstraction import beta
 from droidsweep.ape.naming import DecisionTree, Node, Reducer, Rule
-from droidsweep.ape.screen import Screen
+from droidsweep.ape.screen import Screen, Subject
 from droidsweep.replay.options import Option
 
 ALPHA = 3
 MAX_NAMES = 20  # a state with this many gets no action refinement, as in APE's source
-MAX_SUSPECTS = 3  # names tried in one state refinement, which bounds its cost
+MAX_CANDIDATES = 3  # names tried in one state refinement, which bounds its cost
 
 
-class Move(NamedTuple):
-    """A GUI transition (section III-A)."""
+class GuiTransition(NamedTuple):
+    """One step between two concrete screens (section III-A)."""
 
     source: Screen
     option: Option
     target: Screen | None
+
+    @property
+    def subject(self) -> Subject:
+        return self.source.subject(self.option)
 
 
 class Proposal(NamedTuple):
@@ -42,33 +46,33 @@ class Search(NamedTuple):
 
         return self._best(self._proposals("action", nodes[0], splits))
 
-    def resolve(self, ours: Sequence[Move], theirs: Sequence[Move]) -> Proposal | None:
-        """StateRefinement of algorithm 2, for two groups of moves that share a model action but not its outcome."""
+    def resolve(self, ours: Sequence[GuiTransition], theirs: Sequence[GuiTransition]) -> Proposal | None:
+        """StateRefinement of algorithm 2, for two groups of steps that share a model action but not its outcome."""
 
-        def apart(key: Callable[[Move], object]) -> bool:
+        def apart(key: Callable[[GuiTransition], object]) -> bool:
             return set(map(key, ours)).isdisjoint(map(key, theirs))
 
         def actions_differ(naming: DecisionTree) -> bool:
-            return apart(lambda move: move.source.action(move.option, naming))
+            return apart(lambda step: step.source.action(step.option, naming))
 
         def states_differ(naming: DecisionTree) -> bool:
-            return apart(lambda move: frozenset(move.source.names(naming).values()))
+            return apart(lambda step: frozenset(step.source.names(naming).values()))
 
         proposals = []
         if (node := _acted_on(ours[-1])) and apart(_acted_on):
             proposals += self._proposals("action", node, actions_differ)
-        if apart(lambda move: frozenset(move.source.content.nodes.values())):
-            for suspect in self._suspects(ours[-1].source, theirs[-1].source):
-                proposals += self._proposals("state", suspect, states_differ)
+        if apart(lambda step: frozenset(step.source.content.nodes.values())):
+            for candidate in self._candidates(ours[-1].source, theirs[-1].source):
+                proposals += self._proposals("state", candidate, states_differ)
         return self._best(proposals)
 
-    def _suspects(self, one: Screen, other: Screen) -> list[Node]:
+    def _candidates(self, one: Screen, other: Screen) -> list[Node]:
         """A widget for each name whose widgets look different on the two screens."""
         nodes = [*one.content.nodes.values(), *other.content.nodes.values()]
         looks = Counter((node.type, node.place, node.text) for node in one.content.nodes.values())
         looks.subtract((node.type, node.place, node.text) for node in other.content.nodes.values())
         by_name = {self.naming.name(node): node for node in nodes if looks[node.type, node.place, node.text]}
-        return list(by_name.values())[:MAX_SUSPECTS]
+        return list(by_name.values())[:MAX_CANDIDATES]
 
     def _proposals(
         self, kind: Literal["action", "state"], node: Node, helps: Callable[[DecisionTree], bool]
@@ -83,7 +87,7 @@ class Search(NamedTuple):
         return found
 
     def _best(self, proposals: Iterable[Proposal]) -> Proposal | None:
-        """The fewest states, then the fewest actions, then the coarsest. One that would be undone at once is no use."""
+        """The proposal with the fewest states, then the fewest actions, then the coarsest reducer, within beta."""
         ranked = []
         for proposal in proposals:
             naming = self.naming.with_rule(proposal.rule)
@@ -99,5 +103,5 @@ def crowded(screen: Screen, naming: DecisionTree) -> list[tuple[str, int]]:
     return [] if len(counts) >= MAX_NAMES else [(name, count) for name, count in counts.items() if count > ALPHA]
 
 
-def _acted_on(move: Move) -> Node | None:
-    return None if move.option.position is None else move.source.content.nodes.get(move.option.position)
+def _acted_on(step: GuiTransition) -> Node | None:
+    return None if step.option.position is None else step.source.content.nodes.get(step.option.position)

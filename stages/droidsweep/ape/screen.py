@@ -1,4 +1,4 @@
-"""A tree as APE sees it: the full attribute paths of the widgets that can be acted on. The rest is let go."""
+"""A tree as APE sees it: the full attribute paths of the widgets that can be acted on."""
 
 import hashlib
 import re
@@ -19,18 +19,17 @@ _DIGITS = re.compile(r"\d+")
 
 
 class Subject(NamedTuple):
-    """What an option is about, whatever the abstraction: a family of look-alikes, and the words of this one."""
+    """Identifies an option across screens, independently of the abstraction."""
 
-    family: str  # see `_subject`
-    member: str
+    family: str  # shared by look-alike widgets, such as the rows of a list; see `_subject`
+    member: str  # the widget's label, or the page for a key or gesture
 
     @property
     def widget_id(self) -> str:
         """Empty if it has none, or is a key or gesture."""
         return self.family.split("|")[3].partition("#")[2].partition("(")[0]
 
-    def anywhere(self) -> "Subject":
-        """Without its activity."""
+    def without_activity(self) -> "Subject":
         return Subject(self.family[self.family.index("|") :], self.member)
 
 
@@ -38,7 +37,7 @@ class Content(NamedTuple):
     nodes: dict[int, Node]  # by position, for the widgets that have options
     subjects: dict[Option, Subject]  # in the order of the options
     fields: dict[Option, Style]  # with the style of what each holds
-    title: str  # of a dialog or menu
+    title: str  # of a popup; empty on any other screen
     tab: str  # the label of the selected one. Departure: APE takes tabs with the same kinds of widget for one state
 
 
@@ -71,6 +70,19 @@ class Screen:
     def window(self) -> tuple[str, str]:
         return self.activity, self.content.title
 
+    @property
+    def is_popup(self) -> bool:
+        """Whether it is a dialog, a menu or another app's window."""
+        return bool(self.content.title)
+
+    @property
+    def taps(self) -> dict[Option, Subject]:
+        return {option: subject for option, subject in self.content.subjects.items() if option.kind == Tap.kind}
+
+    @property
+    def has_valid_fields(self) -> bool:
+        return all(style is Style.VALID for style in self.content.fields.values())
+
     @cached_property
     def subjects(self) -> frozenset[Subject]:
         return frozenset(self.content.subjects.values())
@@ -87,10 +99,16 @@ class Screen:
     def subject(self, option: Option) -> Subject:
         """Keys and gestures belong to the page as a whole."""
         if option.position is None:
-            window = "popup" if self.content.title else "window"
+            window = "popup" if self.is_popup else "window"
             return Subject(f"{self.activity}|{window}|{option.kind}|{option.argument}", self.page)
         # A stored step can have acted on a widget that does not offer it.
         return self.content.subjects.get(option) or _subject(self.activity, "", option.kind, "", "", None, "")
+
+    def option_for(self, subject: Subject | None) -> Option | None:
+        return next((option for option in self.content.subjects if self.subject(option) == subject), None)
+
+
+OptionFilter = Callable[[Screen, Option], bool]
 
 
 @lru_cache(maxsize=512)
@@ -121,13 +139,13 @@ def _read(activity: str, tree: Tree) -> Content:
             continue
         if option.kind == SetText.kind:
             words = tree[at].hint or field_label(tree, at) or _letter(len(fields))
-            # An empty search box wants no filling, which would hide the rows that it filters.
-            is_idle = not tree[at].text and content_of(tree, at) == "search"
-            fields[option] = Style.VALID if is_idle else style_of(tree[at].text)
+            # An empty search box counts as valid: text in it would hide rows.
+            is_empty_search = not tree[at].text and content_of(tree, at) == "search"
+            fields[option] = Style.VALID if is_empty_search else style_of(tree[at].text)
         elif tree[at].cls.endswith("Spinner"):  # its label is only its present value
             words = _letter(sum(widget.cls.endswith("Spinner") for widget in tree.widgets[:at]))
         else:
-            words = "" if option.argument else labels[at] or _unnamed(tree, at)
+            words = "" if option.argument else labels[at] or _icon_label(tree, at)
         inside = (
             frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
         )
@@ -160,8 +178,8 @@ def _letter(index: int) -> str:
     return chr(ord("a") + index % 26)
 
 
-def _unnamed(tree: Tree, position: int) -> str:
-    """An icon in a list's first row is told from those in later rows, where a mistaken index shows."""
+def _icon_label(tree: Tree, position: int) -> str:
+    """A label for an icon. It differs between a list's first row and later rows, where index bugs show."""
     rows = (up for up in tree.ancestors(position) if up and tree[tree[up].parent].cls.endswith(_LISTS))
     letter = _letter(tree.indices[position])
     return letter.upper() if any(tree.indices[row] for row in rows) else letter

@@ -1,11 +1,43 @@
-"""A multigraph whose edges keep their concrete steps. What a node or a label means is the caller's business."""
+"""Shortest paths in any graph, and a multigraph whose edges keep their concrete steps."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+import heapq
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
+N = TypeVar("N", bound=Hashable)
+E = TypeVar("E")
+
+
+def shortest_paths(
+    starts: Iterable[N],
+    neighbours: Callable[[N], Iterable[tuple[E, N]]],
+    *,
+    cost: Callable[[E], float] = lambda _: 1,
+    usable: Callable[[E], bool] = lambda _: True,
+    limit: float = math.inf,
+) -> Iterator[tuple[N, tuple[E, ...]]]:
+    """Lazily yields the starts and then each reachable node, nearest first, with the edges of a cheapest path to it.
+
+    `neighbours` gives a node's edges, each with its target. Of equal paths, the one found first wins. `usable` is asked
+    only about an edge that would shorten a path. Once `limit` nodes are found, no more nodes' edges are looked at.
+    """
+    distances: dict[N, float] = dict.fromkeys(starts, 0)
+    order = count()
+    queue: list[tuple[float, int, N, tuple[E, ...]]] = [(0, next(order), node, ()) for node in distances]
+    while queue:
+        distance, _, node, path = heapq.heappop(queue)
+        if distance > distances[node]:
+            continue
+        yield node, path
+        for edge, target in neighbours(node) if len(distances) < limit else ():
+            total = distance + cost(edge)
+            if total < distances.get(target, math.inf) and usable(edge):
+                distances[target] = total
+                heapq.heappush(queue, (total, next(order), target, (*path, edge)))
 
 
 class Sample(NamedTuple, Generic[T]):
@@ -25,7 +57,7 @@ class Edge(Generic[T]):
 
 class Graph(Generic[T]):
     def __init__(self, keep: int) -> None:
-        """An edge keeps its `keep` latest distinct steps. An older one leaves its weight to the next."""
+        """An edge keeps its `keep` latest distinct steps. The weight of a dropped one is added to the next."""
         self._keep = keep
         self._leaving: dict[str, dict[str, dict[str | None, Edge[T]]]] = {}
         self._entering: dict[str | None, dict[tuple[str, str], Edge[T]]] = {}
@@ -42,19 +74,22 @@ class Graph(Generic[T]):
                 break
         edge.samples.append(sample)
         if len(edge.samples) > self._keep:
-            oldest, heir = edge.samples[:2]
-            edge.samples[:2] = [heir._replace(weight=heir.weight + oldest.weight)]
+            oldest, following = edge.samples[:2]
+            edge.samples[:2] = [following._replace(weight=following.weight + oldest.weight)]
         return edge
 
     def __iter__(self) -> Iterator[Edge[T]]:
         return (edge for node in self._leaving for edge in self.leaving(node))
 
     def outcomes(self, node: str, label: str) -> list[Edge[T]]:
-        """More than one is non-determinism."""
+        """The edges of one action. More than one means non-determinism."""
         return list(self._leaving.get(node, {}).get(label, {}).values())
 
     def leaving(self, node: str) -> list[Edge[T]]:
         return [edge for outcomes in self._leaving.get(node, {}).values() for edge in outcomes.values()]
+
+    def neighbours(self, node: str) -> list[tuple[Edge[T], str]]:
+        return [(edge, edge.target) for edge in self.leaving(node) if edge.target is not None]
 
     def entering(self, node: str) -> list[Edge[T]]:
         return list(self._entering.get(node, {}).values())
@@ -68,15 +103,3 @@ class Graph(Generic[T]):
         self._leaving.pop(node, None)
         self._entering.pop(node, None)
         return edges
-
-    def paths(self, start: str, usable: Callable[[Edge[T]], bool]) -> Iterator[tuple[str, tuple[Edge[T], ...]]]:
-        """Each other node that usable edges reach, with a shortest path to it, nearest first."""
-        reached = {start, None}
-        queue: deque[tuple[str, tuple[Edge[T], ...]]] = deque([(start, ())])
-        while queue:
-            node, path = queue.popleft()
-            for edge in self.leaving(node):
-                if edge.target is not None and edge.target not in reached and usable(edge):
-                    reached.add(edge.target)
-                    queue.append((edge.target, (*path, edge)))
-                    yield queue[-1]

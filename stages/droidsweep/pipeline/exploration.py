@@ -1,9 +1,9 @@
-"""Explores the app with APE, in waves: each starts from the model that all earlier traces add up to."""
+"""Explores the app with APE, in waves. Each wave starts from the model of all earlier traces."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from droidsweep.ape import entrances
+from droidsweep.ape.entry_points import BUILT_IN, CONNECT
 from droidsweep.ape.model import Model
 from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.ape.policy import ApePolicy
@@ -16,6 +16,7 @@ from droidsweep.pipeline.settings import AnyCase, Params
 from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import NEVER_STARTED
 from droidsweep.replay.explore import explore
+from droidsweep.replay.session import Session
 from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
 
 _NETWORK_PERMISSIONS = {f"android.permission.ACCESS_{name}_STATE" for name in ("NETWORK", "WIFI")}
@@ -45,7 +46,7 @@ def work(job: Job[Exploration]) -> None:
     else:
         snapshot = job.task["snapshot"]
         model = restore(job.log, snapshot) if snapshot else Model(adaptive=job.params.policy == "ape")
-        policy = ApePolicy(model, job.rng, session.device.profile, _ways_in(job))
+        policy = ApePolicy(model, job.rng, session.device.profile, entry_points(session))
         for trace in read_some(job.log, _MOST_RECALLED_STEPS, latest=True) if job.wave else ():
             for step in trace.steps:
                 policy.recall(step)
@@ -55,11 +56,11 @@ def work(job: Job[Exploration]) -> None:
         job.incomplete = NEVER_STARTED
 
 
-def _ways_in(job: Job[Exploration]) -> list[Action]:
-    ways: list[Action] = [*intents(job.app)[0]]
-    if not job.session.device.profile.online and _NETWORK_PERMISSIONS.intersection(job.app.permissions):
-        ways.append(entrances.CONNECT)
-    return [*entrances.BUILT_IN, *filter(job.session.guard.allows, ways)]
+def entry_points(session: Session) -> list[Action]:
+    actions: list[Action] = [*intents(session.app)[0]]
+    if not session.device.profile.online and _NETWORK_PERMISSIONS.intersection(session.app.permissions):
+        actions.append(CONNECT)
+    return [*BUILT_IN, *filter(session.guard.allows, actions)]
 
 
 def _has_started(context: Context[Exploration]) -> bool:
@@ -76,7 +77,7 @@ def _fold_last_wave(planning: Planning[Exploration]) -> str:
 
 
 def first_sight(job: Job[Any]) -> Callable[[Observation], bool]:
-    """One picture of each activity."""
+    """Asks for a screenshot the first time that each activity is seen."""
     pictured = set(job.log.column("SELECT DISTINCT activity FROM steps WHERE screenshot IS NOT NULL"))
 
     def is_new(observation: Observation) -> bool:

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from droidsweep.ape import choosers
+from droidsweep.base.heuristics import WITHOUT
 from droidsweep.gui.actions import Tap
 from droidsweep.replay.inputs import is_ours
 from tests.support.exploring import run_ape
@@ -50,10 +50,10 @@ def chooses_what_it_made(seed):
 @pytest.fixture(autouse=True)
 def short_traces(monkeypatch):
     monkeypatch.setattr("droidsweep.ape.policy.TRACE_LENGTHS", (100, 100))
-    monkeypatch.setattr("droidsweep.ape.furnishing.DRY_BELOW", 0)
+    monkeypatch.setenv(WITHOUT, "ape.populate")
 
 
 def test_what_a_trace_has_made_is_chosen_in_a_picker_that_was_visited_before(monkeypatch):
     with_rounds = sum(map(chooses_what_it_made, range(8)))
-    monkeypatch.setattr(choosers, "MAX_LOOKS", 0)
+    monkeypatch.setenv(WITHOUT, "ape.populate,ape.reopen-pickers")
     assert with_rounds == 8 > sum(map(chooses_what_it_made, range(8)))

@@ -1,10 +1,10 @@
 from functools import partial
 from itertools import cycle
 
-from droidsweep.ape.experience import Experience
 from droidsweep.ape.model import Model
 from droidsweep.ape.priority import is_unvisited
 from droidsweep.ape.screen import screen_of
+from droidsweep.ape.stats import ActionStats
 from droidsweep.gui.actions import Reset, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.replay.options import all_options
@@ -45,24 +45,22 @@ def test_a_tap_that_only_closes_a_drawer_is_no_visit_of_its_widget():
     for words, (before, after) in zip(("Drawer", "Add", "Drawer", "Sort"), cycle([(closed, opened), (opened, closed)])):
         position = next(p for p, widget in enumerate(before) if widget.text == words)
         steps.append(Step(Tap(Target.of(before, position)), position, before, Observation(after, "Main")))
-    experience = mine(steps).experience
+    stats = mine(steps).stats
 
     def unvisited(shown):
         taps = (option for option in all_options(shown) if option.kind == Tap.kind)
-        return {shown[tap.position].text for tap in taps if is_unvisited(experience, screen_of("Main", shown), tap)}
+        return {shown[tap.position].text for tap in taps if is_unvisited(stats, screen_of("Main", shown), tap)}
 
     assert unvisited(closed) == {"Add", "Sort", "Share"}
     assert unvisited(opened) == {"About"}
 
 
-def test_what_is_covered_is_known_to_a_later_wave_and_older_snapshots_lack_it():
+def test_what_is_covered_is_known_to_a_later_wave():
     run_ape(OwnDrawer, 200, model=(model := Model()))
-    stored = model.experience.dump()
-    assert Experience.load(stored).covers.covered == model.experience.covers.covered != {}
-    del stored["covers"]
-    assert Experience.load(stored).covers.covered == {}
+    stored = model.stats.dump()
+    assert ActionStats.load(stored).overlays.covered == model.stats.overlays.covered != {}
 
 
 def test_tabs_cover_nothing():
     run_ape(Tabs, 300, model=(model := Model()))
-    assert model.experience.covers.closers and not model.experience.covers.covered
+    assert model.stats.overlays.closers and not model.stats.overlays.covered

@@ -118,7 +118,7 @@ def test_only_one_of_an_apps_languages_is_visited(title, left):
     seen = Observation(shown, "Settings")
     model = mine([Step(Reset(), None, None, seen), Step(Tap(Target.of(shown, 2)), 2, shown, seen)])
     screen = screen_of("Settings", shown)
-    assert sum(is_unvisited(model.experience, screen, option) for option in screen.content.subjects) == left
+    assert sum(is_unvisited(model.stats, screen, option) for option in screen.content.subjects) == left
 
 
 def test_an_icon_is_visited_in_the_first_row_of_a_list_and_in_one_later_row():

@@ -1,10 +1,10 @@
-"""The ways into an app besides its icon, swipes on rows, and markup."""
+"""Entry points, swipes on rows, and markup."""
 
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
-from droidsweep.ape import entrances
+from droidsweep.ape import entry_points
 from droidsweep.ape.model import Model
 from droidsweep.ape.policy import ApePolicy
 from droidsweep.gui.actions import (
@@ -34,9 +34,9 @@ def foreign(activity, *labels):
     return Observation(lay_out(node("FrameLayout", *buttons, flags=Flag.FOREIGN))[0], activity)
 
 
-def walk(answer, steps, first=MAIN, ways_in=entrances.BUILT_IN, profile=None):
+def walk(answer, steps, first=MAIN, entries=entry_points.BUILT_IN, profile=None):
     """The actions of the policy, on an app whose every screen is `answer(action)`."""
-    policy = ApePolicy(Model(), Random(0), profile or FakeDevice().profile, entrances=ways_in)
+    policy = ApePolicy(Model(), Random(0), profile or FakeDevice().profile, entry_points=entries)
     actions, seen = [], None
     while len(actions) < steps:
         if bound := seen and policy.choose(seen):
@@ -53,22 +53,22 @@ def tapped(actions):
     return {action.target.label for action in actions if isinstance(action, Tap)}
 
 
-def test_every_way_in_is_tried_but_not_before_the_app_has_data():
-    actions = walk(lambda _: MAIN, 300, ways_in=[*entrances.BUILT_IN, SHARE])
+def test_every_entry_point_is_tried_but_not_before_the_app_has_data():
+    actions = walk(lambda _: MAIN, 300, entries=[*entry_points.BUILT_IN, SHARE])
     firsts = [actions.index(way) for way in (SHARE, OpenHomeScreen(), AwaitAlarm())]
-    assert min(firsts) >= entrances.FIRST_STEP
+    assert min(firsts) >= entry_points.FIRST_STEP
     assert OpenNotifications() not in actions, "the app has posted none"
 
 
 def test_every_second_trace_goes_online_once_after_the_steps_that_odin_reads():
-    actions = walk(lambda _: MAIN, 1200, ways_in=[entrances.CONNECT])
+    actions = walk(lambda _: MAIN, 1200, entries=[entry_points.CONNECT])
     starts = [index for index, action in enumerate(actions) if isinstance(action, Reset)]
     traces = [actions[start:end] for start, end in pairwise(starts)][:4]
-    assert [trace.count(entrances.CONNECT) for trace in traces] == [1, 0, 1, 0]
-    assert traces[0].index(entrances.CONNECT) > LONGEST_INPUT
+    assert [trace.count(entry_points.CONNECT) for trace in traces] == [1, 0, 1, 0]
+    assert traces[0].index(entry_points.CONNECT) > LONGEST_INPUT
 
 
-def test_a_way_in_that_the_device_lacks_is_never_chosen():
+def test_a_entry_point_that_the_device_lacks_is_never_chosen():
     profile = FakeDevice().profile
     profile = replace(profile, supported=profile.supported - {(AwaitAlarm.kind, Fidelity.FAITHFUL)})
     actions = walk(lambda _: MAIN, 300, profile=profile)
@@ -84,7 +84,7 @@ def test_the_shade_is_opened_until_each_of_a_notifications_buttons_was_tapped():
 
     actions = walk(answer, 300)
     assert tapped(actions) >= {"Pause", "Snooze", "Reply"}
-    assert actions.count(OpenNotifications()) <= entrances.MAX_RETURNS
+    assert actions.count(OpenNotifications()) <= entry_points.MAX_RETURNS
 
 
 def test_the_home_screen_is_opened_again_for_each_of_its_offers():

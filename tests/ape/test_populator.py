@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from droidsweep.ape import furnishing
 from droidsweep.ape.policy import ApePolicy
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.base.heuristics import WITHOUT
 from droidsweep.gui.actions import SetText, Stop
 from droidsweep.replay.explore import explore
 from droidsweep.replay.inputs import Style, style_of
@@ -62,9 +62,9 @@ def reaches_inbox(seed):
 
 
 def test_what_needs_several_valid_forms_and_no_delete_is_reached(monkeypatch):
-    furnished = sum(map(reaches_inbox, range(5)))
-    monkeypatch.setattr(furnishing, "DRY_BELOW", 0)
-    assert furnished == 5 > sum(map(reaches_inbox, range(5))) + 1
+    populated = sum(map(reaches_inbox, range(5)))
+    monkeypatch.setenv(WITHOUT, "ape.populate")
+    assert populated == 5 > sum(map(reaches_inbox, range(5))) + 1
 
 
 @pytest.mark.parametrize("seed", range(3))
