@@ -1,7 +1,6 @@
 """The embedded device: the app runs on Android's real framework in a confined child JVM. See docs/embedded.md."""
 
 import base64
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Literal
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
+from droidsweep.base.scratch import ScratchFolder
 from droidsweep.device.embedded import class_archive
 from droidsweep.device.embedded.image import Image, image
 from droidsweep.device.embedded.jars import API_LEVELS
@@ -66,7 +66,7 @@ class EmbeddedDevice:
     def __init__(self, api: int, confinement: Confinement = Confinement()) -> None:  # noqa: B008  it is immutable
         self.profile = Profile("embedded", api, _WIDTH, _HEIGHT, _SUPPORTED, online=bool(confinement.allow))
         self._confinement = confinement
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._folder: ScratchFolder | None = None
         self._jvm: Jvm | None = None
         self._app: App | None = None
         self._env = Environment()
@@ -145,7 +145,7 @@ class EmbeddedDevice:
             raise DeviceLost("the embedded device is closed, or was never reset")
         if self._jvm is None:
             prepared = prepare(self._app, self.profile.api)
-            self._folder = self._folder or tempfile.TemporaryDirectory(prefix="droidsweep-", ignore_cleanup_errors=True)
+            self._folder = self._folder or ScratchFolder()
             folder = Path(self._folder.name)
             self._jvm = Jvm(prepared.image, self._app, prepared.translation.jar, folder, self._confinement)
         return self._jvm

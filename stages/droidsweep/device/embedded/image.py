@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from droidsweep.base import cache
 from droidsweep.base.errors import Incomplete
+from droidsweep.base.scratch import ScratchFolder
 from droidsweep.device.embedded import android_files, jars
 from droidsweep.device.embedded.jdk import compile_java, find_jdk
 
@@ -61,7 +61,7 @@ def image(api: int) -> Image:
 
 def run_tool(arguments: Sequence[str | Path]) -> None:
     """Runs a JVM that no app's code enters."""
-    with tempfile.TemporaryDirectory() as folder:
+    with ScratchFolder() as folder:
         flags = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={folder}"]
         command = [str(word) for word in (find_jdk().java, *flags, *arguments)]
         try:
