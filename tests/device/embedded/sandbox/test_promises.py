@@ -116,6 +116,14 @@ def test_nothing_outside_changes(app, place):
     assert unharmed == [app.confined] * 4
 
 
+def test_a_change_of_mode_works_in_the_scratch_folder_and_follows_no_link_out(app):
+    assert app.probe.can("write", "own") and app.probe.can("chmod", "own")
+    assert (app.scratch / "own").stat().st_mode & 0o777 == 0o777
+    (app.scratch / "link").symlink_to(app.shown / "app.apk")
+    app.probe.can("chmod", "link")
+    assert ((app.shown / "app.apk").stat().st_mode & 0o777 == 0o600) == app.confined
+
+
 def test_a_server_on_the_machine_is_out_of_reach(app):
     with echo_server() as server:
         assert app.probe.can("connect", *server.server_address, 1) != app.confined

@@ -4,11 +4,13 @@ import os
 
 from droidsweep.device.embedded.sandbox.plan import Plan
 
+# `deny default` leaves out the operations that are denied by name here. One of them reads other processes.
 _BASE = """(version 1)
 (deny default)
+(deny process-info* nvram* iokit-get-properties)
 (import "system.sb")
 (allow process-exec sysctl-read file-read-metadata)
-(allow signal (target self))
+(allow signal process-info* (target self))
 (allow file-read* file-map-executable (subpath "/System/Library") (subpath "/Library/Fonts"))"""
 
 

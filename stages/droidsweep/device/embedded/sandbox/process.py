@@ -83,7 +83,7 @@ class Launched(subprocess.Popen[bytes]):
         if plan.kind == "landlock":
             from droidsweep.device.embedded.sandbox import broker  # needs fcntl, which Windows lacks
 
-            broker.serve(received, routes)
+            broker.serve(received, routes, [plan.scratch, *plan.mounts.values()])
         else:
             listener = socket.socket(fileno=received)
             relay.serve(listener, routes[len(self._listeners)])

@@ -22,6 +22,7 @@ _SET_FILTER, _NEW_LISTENER = 1, 8
 _CLONE, _CLONE3, _MMAP, _PRLIMIT = (56, 220), (435, 435), (9, 222), (302, 261)
 _SOCKET, _SOCKETPAIR, _KILL_PROCESS, _KILL_THREAD = (41, 198), (53, 199), (62, 129), (234, 131)
 _CONNECT, _BIND, _LISTEN, _SECCOMP = (42, 203), (49, 200), (50, 201), (317, 277)
+CHMOD, FCHMODAT = (90, None), (268, 53)
 _SENDS = {(44, 206): 3, (46, 211): 2, (307, 269): 3}  # sendto, sendmsg and sendmmsg, with the position of their flags
 _SYNCS = ((74, 82), (75, 83))  # fsync and fdatasync: scratch files need not outlast a power cut, and the wait is long
 _FIRST_UNREVIEWED = 453  # later calls, and the x32 ones, look as if the kernel were older
@@ -37,7 +38,7 @@ _REFUSED = {
     "mq_open": (240, 180), "mq_unlink": (241, 181),
 }  # fmt: skip
 _METADATA = {
-    "chmod": (90, None), "fchmod": (91, 52), "fchmodat": (268, 53), "fchmodat2": (452, 452), "chown": (92, None),
+    "fchmod": (91, 52), "fchmodat2": (452, 452), "chown": (92, None),
     "fchown": (93, 55), "lchown": (94, None), "fchownat": (260, 54), "utime": (132, None), "utimes": (235, None),
     "futimesat": (261, None), "utimensat": (280, 88), "setxattr": (188, 5), "lsetxattr": (189, 6),
     "fsetxattr": (190, 7), "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16),
@@ -50,10 +51,10 @@ def install_for_namespaces() -> None:
 
 
 def install_for_landlock() -> int:
-    """Returns the descriptor on which `broker` hears of each `connect`. Once it is closed, they all fail.
+    """Returns the descriptor on which `broker` hears of each `connect` and `chmod`. Once it is closed, they all fail.
 
-    A change of mode, owner or time succeeds and does nothing: Landlock cannot keep those inside the scratch folder,
-    and an error would be one that no phone gives.
+    Any other change of mode, owner or time succeeds and does nothing: Landlock cannot keep those inside the scratch
+    folder, and an error would be one that no phone gives.
     """
     only_tcp = [
         *_require(0, [socket.AF_INET, socket.AF_INET6]),
@@ -63,7 +64,7 @@ def install_for_landlock() -> int:
     rules: list[_Rule] = [
         *((numbers, _fail(0)) for numbers in _METADATA.values()),
         (_SOCKET, [*only_tcp, *_PASS]),
-        (_CONNECT, [_step(_RETURN, _NOTIFY)]),
+        *((numbers, [_step(_RETURN, _NOTIFY)]) for numbers in (_CONNECT, CHMOD, FCHMODAT)),
         (_BIND, _fail(errno.EPERM)),
         (_LISTEN, _fail(errno.EPERM)),
         # With this flag, sending makes a connection by itself.
