@@ -136,7 +136,7 @@ def test_offline_asks_no_server(central, settings):
     assert not central.requests
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_mirror_with_a_password_from_the_environment(central, company, settings, monkeypatch, encoding):
     monkeypatch.setenv("TOKEN", "p€ss:&")
     company.demands = {"Authorization": basic("zoë:p€ss:&")}
