@@ -8,6 +8,7 @@ NPE = "java.lang.NullPointerException"
 LOOP = "android.os.Looper.loop"
 ON_ART = NPE + ": Attempt to invoke virtual method 'void android.x.Y.{}()' on a null object reference"
 ON_JVM = NPE + ': Cannot invoke "android.x.Y.{}()" because "<local1>" is null'
+ACCESS = "java.lang.IllegalAccessError: class a.A tried to access {} method 'void a.B.f()' ({})"
 
 
 def trace(header, *frames, line=1):
@@ -131,7 +132,25 @@ def test_the_root_cause_is_named_and_an_outer_throwable_may_give_the_frame():
         (trace(NPE, "java.util.Map.of", "org.robolectric.Shadow.f", f"{APP}.A.f"), "org.robolectric.Shadow.f"),
         (trace(f'{NPE}: Cannot invoke "android.print.IPrintManager.f()"', "android.print.PrintManager.f"), "IPrint"),
         (trace(f'{NPE}: Cannot invoke "com.google.android.gms.maps.GoogleMap.f()"', f"{APP}.A.f"), "Play services"),
-        (trace(NPE, "android.view.SurfaceSession.<init>", "android.widget.Magnifier.show"), "compositor"),
+        (trace(f"{NPE}: CameraUpdateFactory is not initialized", "a.b.c", f"{APP}.A.f"), "Play services"),
+        (trace(f'{NPE}: Cannot invoke "com.google.android.gms.maps.model.LatLng.f()"', f"{APP}.A.f"), None),
+        (trace("java.lang.IllegalStateException", "android.view.SurfaceControl.check", f"{APP}.A.f"), None),
+        (trace("java.lang.Exception: failed: droidsweep device limit: no camera", f"{APP}.A.f"), "no camera"),
+        (trace("java.net.SocketException: Operation not permitted", "sun.nio.ch.Net.bind0", f"{APP}.A.f"), "sandbox"),
+        (trace("java.net.BindException: Address already in use", "sun.nio.ch.Net.bind0", f"{APP}.A.f"), None),
+        (trace('java.lang.UnsatisfiedLinkError: dlopen failed: library "libx.so" not found', f"{APP}.A.f"), None),
+        (trace("java.lang.NoClassDefFoundError: java/awt/Color", f"{APP}.A.f"), None),
+        (trace("java.lang.NoClassDefFoundError: sun/misc/Cleaner", "android.os.SharedMemory.f"), "class library"),
+        (trace("java.lang.NoClassDefFoundError: Could not initialize class android.x.Y", f"{APP}.A.f"), "initialise"),
+        (trace("java.lang.NoClassDefFoundError: Could not initialize class a.B", f"{APP}.A.f"), None),
+        (trace("java.lang.IllegalAccessError: Utility class", f"{APP}.A.f"), None),
+        (trace(ACCESS.format("private", "a.A and a.B are in unnamed module of loader 'apk' @1"), f"{APP}.A.f"), None),
+        (trace(ACCESS.format("protected", "a.A and a.B are in unnamed module of loader 'apk' @1")), "translated"),
+        (trace(ACCESS.format("private", "a.A is in unnamed module of loader 'apk' @1; a.B is in")), "translated"),
+        (trace("java.lang.IncompatibleClassChangeError", f"{APP}.A.f"), None),
+        (trace("java.lang.IncompatibleClassChangeError: Class a.A does not implement the requested"), None),
+        (trace("java.lang.IncompatibleClassChangeError: Method 'a.A.f()' must be Methodref constant"), "translated"),
+        (trace("java.lang.LinkageError: a library's own complaint", f"{APP}.A.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.os.IBinder.f()"', "android.app.ActivityManager.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.content.Intent.f()"', "android.app.ActivityManager.f"), None),
         (trace(f'{NPE}: Cannot invoke "android.print.IPrintManager.f()"', f"{APP}.JobManager.f"), None),
@@ -145,6 +164,17 @@ def test_the_root_cause_is_named_and_an_outer_throwable_may_give_the_frame():
 def test_device_limits(raw, reason):
     limit = sign(raw).device_limit
     assert limit is None if reason is None else reason in limit
+
+
+@pytest.mark.parametrize(
+    ("thrown", "is_limit"), [("java.lang.UnsatisfiedLinkError: 'void a.B.f()'", True), (f"{NPE}: why", False)]
+)
+def test_a_later_use_of_a_class_whose_initialiser_failed_is_the_same_failure(thrown, is_limit):
+    frames = (f"{APP}.B.<clinit>", f"{APP}.A.f")
+    quoted = trace(f'java.lang.ExceptionInInitializerError: Exception {thrown} [in thread "main"]', *frames)
+    later = sign(caused(trace(f"java.lang.NoClassDefFoundError: Could not initialize class {APP}.B"), quoted))
+    assert later == sign(trace(thrown, *frames))
+    assert bool(later.device_limit) == is_limit
 
 
 def test_an_anr_is_known_by_its_frame_else_by_its_activity():

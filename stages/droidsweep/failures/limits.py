@@ -1,4 +1,4 @@
-"""When the embedded device, and not the app, is at fault.
+"""When the embedded device, and not the app, is at fault. The only evidence is a failure's own stack and causes.
 
 The rules hold for failures seen on the embedded device only: on a phone, an UnsatisfiedLinkError is the app's bug.
 """
@@ -12,24 +12,42 @@ from droidsweep.failures.stack import Throwable
 MARK = "droidsweep device limit:"
 
 _TRANSLATION = "the JVM rejected code that was translated from dex"
-_BY_CLASS = {
-    "java.lang.UnsatisfiedLinkError": "it needs native code, which the embedded device cannot run",
-    "java.lang.VerifyError": _TRANSLATION,
-    "java.lang.ClassFormatError": _TRANSLATION,
-    "java.lang.ClassCircularityError": _TRANSLATION,
-    "java.lang.UnsupportedClassVersionError": _TRANSLATION,
-    "java.lang.IncompatibleClassChangeError": _TRANSLATION,
-    "java.lang.IllegalAccessError": _TRANSLATION,
-    "java.lang.BootstrapMethodError": _TRANSLATION,
-    "java.lang.LinkageError": _TRANSLATION,
-    "java.lang.reflect.InaccessibleObjectException": "the JVM forbids reflection that Android allows",
+_NO_MAP = "it needs a map from Google Play services, which the embedded device lacks"
+_CLASS_LIBRARY = r"(?:javax?|sun|libcore|dalvik)[./]"
+# By exception class: a pattern for the start of its message, and the reason. The patterns leave out what an app throws
+# itself, and what ART refuses too.
+_RULES = {
+    "UnsatisfiedLinkError": ("(?!dlopen failed)", "it needs native code, which the embedded device cannot run"),
+    "VerifyError": ("", _TRANSLATION),
+    "ClassFormatError": ("", _TRANSLATION),
+    "ClassCircularityError": ("", _TRANSLATION),
+    "UnsupportedClassVersionError": ("", _TRANSLATION),
+    "BootstrapMethodError": ("", _TRANSLATION),
+    "LinkageError": ("loader ", _TRANSLATION),
+    "IncompatibleClassChangeError": (rf"(?!Class (?!{_CLASS_LIBRARY})\S+ does not implement).", _TRANSLATION),
+    "IllegalAccessError": (
+        r"Update to|.* access (abstract )?protected |(?!.* are in unnamed module of loader 'apk').*\bmodule\b",
+        _TRANSLATION,
+    ),
+    "InaccessibleObjectException": ("", "the JVM forbids reflection that Android allows"),
+    "SocketException": ("Operation not permitted", "the sandbox refuses this kind of socket; see docs/confinement.md"),
+    "NoSuchMethodError": (rf"'\S+ {_CLASS_LIBRARY}", "the JVM's class library lacks a method"),
+    # A phone gives each process the platform's classes afresh. Here a failed initialiser lasts as long as the JVM.
+    "NoClassDefFoundError": (
+        rf"Could not initialize class ({_CLASS_LIBRARY}|android\.(?!support|arch|databinding)|com\.android\.org\.)",
+        "one of the platform's classes failed to initialise",
+    ),
+    # Only Play services hands out a map, and only a map the things on it.
+    "NullPointerException": (
+        r'Cannot invoke "com\.google\.android\.gms\.maps\.(GoogleMap|Projection|UiSettings'
+        r"|model\.(Marker|Circle|Polyline|Polygon|GroundOverlay|TileOverlay))\."
+        r"|(CameraUpdateFactory|IBitmapDescriptorFactory) is not initialized",
+        _NO_MAP,
+    ),
+    "GooglePlayServicesNotAvailableException": ("", "it needs Google Play services, which the embedded device lacks"),
 }
-_MISSING = ("java.lang.NoClassDefFoundError", "java.lang.NoSuchMethodError", "java.lang.NoSuchFieldError")
-_RUNTIME_NAME = re.compile(r"(?:'\S+ |Could not initialize class )?(?:javax?|sun|libcore|dalvik)[./]")
 # The JVM names the type on which null was called, and a binder interface's name starts with I.
 _NO_SERVICE = re.compile(r'Cannot invoke "(?:com\.)?android\.(?!os\.I(?:Binder|Interface)\.)[a-z.]+\.(I[A-Z]\w+)\.')
-_NO_MAP = 'Cannot invoke "com.google.android.gms.maps.GoogleMap.'  # only Play services hands one out
-_COMPOSITOR = ("android.view.SurfaceSession", "android.view.SurfaceControl")  # the text magnifier asks for one
 
 # The host throws these on purpose, where a phone would. So it does with every exception of package `android`.
 _AS_ON_A_PHONE = (
@@ -46,27 +64,36 @@ _AS_ON_A_PHONE = (
 def device_limit(chain: Sequence[Throwable]) -> str | None:
     """The reason, for a throwable and its causes; None if the app is at fault."""
     for throwable in reversed(chain):
-        first_line = throwable.message.partition("\n")[0]
-        if first_line.startswith(MARK):
-            return first_line.removeprefix(MARK).strip() or "the embedded device lacks something that the app needs"
-        if first_line.startswith(_NO_MAP):
-            return "it needs a map from Google Play services, which the embedded device lacks"
-        if throwable.frames and throwable.frames[0].cls in _COMPOSITOR:
-            return "it needs a surface from the system's compositor, which the embedded device lacks"
-        if throwable.cls in _BY_CLASS:
-            return _BY_CLASS[throwable.cls]
-        if throwable.cls in _MISSING and _RUNTIME_NAME.match(first_line):
-            return f"the JVM's class library differs from Android's: {first_line}"
-    return (_missing_service(chain[-1]) or _thrown_by_host(chain)) if chain else None
+        first_line = throwable.message[:2000].partition("\n")[0]
+        if MARK in first_line:  # a wrapper may keep only the text of its cause
+            return first_line.partition(MARK)[2].strip() or "the embedded device lacks something that the app needs"
+        rule = _RULES.get(throwable.cls.rpartition(".")[2])
+        if rule and re.match(rule[0], first_line):
+            return rule[1]
+    return (_missing_service(chain[-1]) or _missing_for_framework(chain) or _thrown_by_host(chain)) if chain else None
 
 
 def _missing_service(root: Throwable) -> str | None:
     """Android's managers use their system service unchecked, since every phone has it."""
     found = _NO_SERVICE.match(root.message)
-    if found and root.frames and root.frames[0].cls.endswith(("Manager", "Adapter")):
-        is_androids = owner_of(root.frames[0].cls, "") is Owner.FRAMEWORK
-        return f"the embedded device lacks the system service {found[1]}" if is_androids else None
+    if found and _thrown_by_framework(root) and root.frames[0].cls.endswith(("Manager", "Adapter")):
+        return f"the embedded device lacks the system service {found[1]}"
     return None
+
+
+def _missing_for_framework(chain: Sequence[Throwable]) -> str | None:
+    """A phone has all that its framework links to. For a class that the app lacks, the host adds MARK if it is due."""
+    for link in filter(_thrown_by_framework, chain):
+        lacks_class = link.cls == "java.lang.NoClassDefFoundError" and re.match(_CLASS_LIBRARY, link.message)
+        if lacks_class or link.cls == "java.lang.NoSuchFieldError":
+            return f"the JVM's class library differs from Android's: {link.message}"
+    return None
+
+
+def _thrown_by_framework(throwable: Throwable) -> bool:
+    return bool(throwable.frames) and (
+        owner_of(throwable.frames[0].cls, "") is Owner.FRAMEWORK or throwable.frames[0].cls.startswith("libcore.")
+    )
 
 
 def _thrown_by_host(chain: Sequence[Throwable]) -> str | None:

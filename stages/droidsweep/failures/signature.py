@@ -9,7 +9,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from droidsweep.failures.limits import device_limit
 from droidsweep.failures.mapping import Mapping
@@ -33,6 +33,7 @@ _NUMBERING = (
     (re.compile(r"[$-]{1,2}\d+"), ""),
 )
 _CALL_ON_NULL = re.compile(r"""(?:Cannot invoke "|Attempt to invoke \w+ method '\S+ )[^\s(]*\.([^\s.(]+)\(""")
+_QUOTED = re.compile(r'Exception ([\w.$]+)(?:: (.*?))?(?: \[in thread "[^\n]*"\])?', re.DOTALL)
 _NATIVE_FRAME = re.compile(r"#\d+ pc [0-9a-f]+ +(\S+)(?: \(offset \w+\))?(?: \((?!BuildId)(.+?)(?:\+\d+)?\)(?= \(|$))?")
 _ABORTING = re.compile(r"/lib(c|art|base|log|c\+\+\w*|sigchain)\.so$")
 
@@ -52,8 +53,14 @@ def signature_of(failure: Failure, package: str, mapping: Mapping | None = None)
         return _of_anr(failure.raw, package, mapping)
     if failure.kind == "native":
         return _of_native(failure.raw)
-    chain = parse_stack(failure.raw) or [Throwable("unknown", failure.raw.strip())]
+    chain = [*map(_first_failure, parse_stack(failure.raw))] or [Throwable("unknown", failure.raw.strip())]
     return _of_crash([mapping.throwable(link) for link in chain] if mapping else chain, package)
+
+
+def _first_failure(link: Throwable) -> Throwable:
+    """For a class whose initialiser failed earlier, ART gives that exception as the cause. A JVM only quotes it."""
+    quoted = link.cls == "java.lang.ExceptionInInitializerError" and _QUOTED.fullmatch(link.message)
+    return replace(link, cls=quoted[1], message=quoted[2] or "") if quoted else link
 
 
 def _of_crash(chain: list[Throwable], package: str) -> Signature:

@@ -38,6 +38,7 @@ ON_ANDROID = {
     "su": "IOException",
     "program": "IOException (limit)",
     "library": "UnsatisfiedLinkError (limit)",
+    "library that the app lacks": "UnsatisfiedLinkError",
     "card": "/storage/emulated/0/a.txt",
     "file date": "0",
     "members": "[zip, amble, walk]",
@@ -78,7 +79,9 @@ def lives(tmp_path_factory):
         classes = {name: jar.read(name) for name in jar.namelist()}
     newer = classes["programs/Newer.class"]
     classes["programs/Newer.class"] = newer.replace(b"\x0fjava/util/Deque", b"\x0ejava/util/List")
-    app = app_of(dex([zip_of(folder / "probes.jar", classes)], "--min-api", "35"))
+    with zipfile.ZipFile(dex([zip_of(folder / "probes.jar", classes)], "--min-api", "35")) as code:
+        members = {"classes.dex": code.read("classes.dex"), "lib/arm64-v8a/libsqlcipher.so": b""}
+    app = app_of(zip_of(folder / "app.apk", members))
     flags = [*JVM_FLAGS, "--add-opens=java.base/jdk.internal.access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1"]
     flags += ["-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]
     flags += [f"-Djava.io.tmpdir={folder}"]

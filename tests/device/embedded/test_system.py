@@ -1,15 +1,12 @@
 """The system's part of the embedded device, as an app sees it."""
 
-import os
 from contextlib import closing
 
 import psutil
 import pytest
 
-from droidsweep.device.embedded import sandbox
 from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice
 from droidsweep.device.port import Environment
-from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from tests.support.probe import echo_server
 from tests.support.system_phone import Phone
@@ -66,19 +63,6 @@ def test_scenario(phone, scenario, said):
 
 def test_every_common_service_exists(phone):
     assert phone.run("Phone.services", names=" ".join(SERVICES.split())) == ["[]"]
-
-
-def test_a_null_pointer_is_the_devices_fault_only_on_a_screen_that_waits_for_a_map(phone):
-    def crash():
-        phone.run("Phone.forget", may_crash=True)
-        return signature_of(phone.seen.failures[0], phone.app.package)
-
-    assert phone.run("Phone.map") == ["false"]
-    with_map = crash()
-    phone.reset()
-    without = crash()
-    assert ("map" in with_map.device_limit, without.device_limit) == (True, None)
-    assert with_map.key == without.key
 
 
 def test_a_sticky_service_comes_back_without_its_intent(phone):
@@ -150,9 +134,8 @@ def test_the_card_obeys_the_permission_and_its_mount(booted):
     phone.reset().perform(a.SetStorage(False))
     unmounted = phone.run("Files.card")
     assert (refused[0], unmounted[0]) == ("mounted", "unmounted")
-    if sandbox.status().mounts or os.geteuid() != 0:  # file modes do not bind root
-        assert refused[1:] == ["IOException", "FileNotFoundException", "true"]
-        assert unmounted[1:] == ["IOException", "FileNotFoundException", "NullPointerException"]
+    assert refused[1:] == ["IOException", "FileNotFoundException", "true"]
+    assert unmounted[1:] == ["IOException", "FileNotFoundException", "NullPointerException"]
     assert phone.reset().run("Files.card") == ["mounted", "true", "255", "true"]
 
 

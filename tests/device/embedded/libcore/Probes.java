@@ -100,6 +100,10 @@ public final class Probes {
       System.loadLibrary("sqlcipher");
       return "loaded";
     });
+    show("library that the app lacks", () -> {
+      System.loadLibrary("forgotten");
+      return "loaded";
+    });
     show("card", () -> new File("/sdcard", "a.txt").getPath());
     show("file date", () -> Files.createTempFile("a", "b").toFile().lastModified() - System.currentTimeMillis());
     show("members", () -> Arrays.toString(Arrays.stream(Members.class.getDeclaredMethods()).map(m -> m.getName())

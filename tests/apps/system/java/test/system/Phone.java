@@ -232,14 +232,6 @@ public class Phone {
     main.say(parcel.readSerializable() + " " + parcel.readValue(null));
   }
 
-  static void map(Main main) {
-    main.say(com.google.android.gms.maps.MapView.isReady(main));
-  }
-
-  static void forget(Main main) {
-    main.onResult.accept(null);
-  }
-
   static void clip(Main main) {
     ClipboardManager clipboard = main.getSystemService(ClipboardManager.class);
     main.say(clipboard.getText());

@@ -9,7 +9,7 @@ public final class Art {
       AndroidxNatives.class, AppDex.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class,
       Identities.class, Iteration.class, NewerMethods.class, OlderBehaviour.class, Processes.class, Randomness.class,
       Randomness.Local.class, Randomness.Secure.class, Reflection.class, Regex.class, Replacements.class,
-      SystemValues.class, Time.class, XmlParsers.class);
+      SystemCalls.class, SystemValues.class, Time.class, XmlParsers.class);
 
   static volatile int deviceSdk;
   private static volatile int targetSdk;

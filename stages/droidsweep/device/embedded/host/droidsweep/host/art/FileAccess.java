@@ -34,7 +34,8 @@ public final class FileAccess {
     "java.io.PrintWriter.<init>", "java.io.RandomAccessFile.<init>", "java.nio.file.Paths.get",
     "java.util.zip.ZipFile.<init>", "android.database.sqlite.SQLiteDatabase.openDatabase",
     "android.database.sqlite.SQLiteDatabase.openOrCreateDatabase", "android.graphics.BitmapFactory.decodeFile",
-    "android.graphics.drawable.Drawable.createFromPath",
+    "android.graphics.drawable.Drawable.createFromPath", "android.graphics.Typeface.createFromFile",
+    "android.graphics.Movie.decodeFile", "android.system.Os.open",
   })
   public static String locate(String path) {
     return path == null ? null : Disk.locate(path);

@@ -78,7 +78,10 @@ public final class AppLoader extends ClassLoader {
   }
 
   private static ClassNotFoundException notFound(String name) {
-    boolean onPhones = Platform.visibility(name) == Platform.Visibility.LACKING;
+    Platform.Visibility visibility = Platform.visibility(name);
+    // Only the class library can fall short of a phone's: the framework is a phone's own.
+    boolean onPhones = visibility == Platform.Visibility.LACKING
+        || visibility == Platform.Visibility.FIRST && name.matches("(javax?|sun)\\..*");
     return new ClassNotFoundException(onPhones ? DeviceLimit.PREFIX + "it needs the class " + name : name);
   }
 

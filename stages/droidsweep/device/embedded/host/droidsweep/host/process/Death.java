@@ -1,7 +1,6 @@
 package droidsweep.host.process;
 
 import droidsweep.host.threads.Scheduler;
-import java.util.function.UnaryOperator;
 
 /** Records why the app's process must end. The first cause counts; the main loop stops as soon as there is one. */
 public final class Death {
@@ -15,9 +14,6 @@ public final class Death {
     }
   }
 
-  /** Wraps what was thrown, where the device knows that it is to blame. */
-  public static UnaryOperator<Throwable> explanation = UnaryOperator.identity();
-
   private static volatile Cause cause;
   /** Dropped at a crash, so that there is room to report one that filled the heap. */
   private static byte[] reserve;
@@ -26,7 +22,7 @@ public final class Death {
 
   public static void crash(Thread thread, Throwable thrown) {
     reserve = null;
-    if (!(thrown instanceof Gone)) record(new Cause("crash", thread.getName(), explanation.apply(thrown), null));
+    if (!(thrown instanceof Gone)) record(new Cause("crash", thread.getName(), thrown, null));
   }
 
   /** The app ends its own process. Never returns. */

@@ -22,6 +22,15 @@ public final class Disk {
   private static final File SAVED = new File("saved");
   private static final String[] VOLUMES = {"/data", "/storage"};
   private static final String[] CARD_ALIASES = {"/sdcard", "/mnt/sdcard", "/storage/self/primary", "/storage/sdcard0"};
+  /** What no app can change lies apart from the volumes, so that a reset has nothing to do for it. */
+  private static final String READ_ONLY = new File("read-only").getAbsolutePath();
+  private static final String[] PARTITIONS = {"/system", "/vendor", "/mnt"};
+  private static final String FONTS = "/system/fonts";
+  private static final String[] SYSTEM_FOLDERS = {
+    "/system/app", "/system/bin", "/system/etc/security/cacerts", FONTS, "/system/framework", "/system/lib",
+    "/system/lib64", "/system/media/audio/alarms", "/system/media/audio/notifications",
+    "/system/media/audio/ringtones", "/system/priv-app", "/system/xbin", "/vendor", "/mnt/sdcard",
+  };
   /** Apps spell out /data/data, so that is the real folder, and /data/user/0 is its alias. */
   private static final String APPS = "/data/data";
   private static final String APPS_ALIAS = "/data/user/0";
@@ -35,6 +44,10 @@ public final class Disk {
       if (isUnder(path, alias)) path = CARD + path.substring(alias.length());
     }
     if (isUnder(path, APPS_ALIAS)) path = APPS + path.substring(APPS_ALIAS.length());
+    if (isUnder(path, FONTS)) return System.getProperty("droidsweep.native") + path.substring("/system".length());
+    for (String partition : PARTITIONS) {
+      if (isUnder(path, partition)) return READ_ONLY + path;
+    }
     return isUnder(path, "/data") || isUnder(path, "/storage") ? ROOT + path : path;
   }
 
@@ -71,6 +84,8 @@ public final class Disk {
       if (contents == Contents.SAVED) copy(new File(SAVED, volume).toPath(), folder(volume).toPath());
     }
     folder(CARD);
+    if (new File(READ_ONLY).exists()) return;
+    for (String folder : SYSTEM_FOLDERS) new File(READ_ONLY, folder).mkdirs();
   }
 
   private static void copy(Path from, Path to) {

@@ -21,6 +21,7 @@ final class OtherApp {
   final String label;
   /** Gives the screen its pages. With none, the app merely covers the one under test. */
   BiConsumer<ForeignScreen, Intent> pages = (screen, intent) -> {};
+  private boolean hasIcon = true;
   private final List<Predicate<Intent>> filters = new ArrayList<>();
 
   OtherApp(String packageName, String label) {
@@ -51,6 +52,12 @@ final class OtherApp {
     return this;
   }
 
+  /** For a part of the system, which the launcher does not list. */
+  OtherApp withoutIcon() {
+    hasIcon = false;
+    return this;
+  }
+
   boolean matches(Intent intent) {
     if (intent.getComponent() != null) return intent.getComponent().getPackageName().equals(packageName);
     if (intent.getPackage() != null && !intent.getPackage().equals(packageName)) return false;
@@ -58,7 +65,7 @@ final class OtherApp {
     if (!categories.stream().allMatch(CATEGORIES.asMatchPredicate())) return false;
     if (Intent.ACTION_MAIN.equals(intent.getAction())) {
       boolean isHome = packageName.equals(OtherApps.LAUNCHER);
-      return intent.hasCategory(Intent.CATEGORY_HOME) ? isHome : !isHome && !packageName.equals("android");
+      return intent.hasCategory(Intent.CATEGORY_HOME) ? isHome : hasIcon;
     }
     return filters.stream().anyMatch(filter -> filter.test(intent));
   }

@@ -6,9 +6,11 @@ import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.loading.AppLoader;
 import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.Patches;
 import droidsweep.host.system.common.Callbacks;
 import droidsweep.host.system.permissions.PermissionPrompt;
 import droidsweep.host.system.permissions.Permissions;
+import droidsweep.host.system.providers.MediaRequests;
 import java.util.List;
 import java.util.Objects;
 
@@ -16,6 +18,7 @@ import java.util.Objects;
 public final class OtherApps {
   static final String LAUNCHER = "com.android.launcher3";
 
+  private static final String VPN_DIALOGS = "com.android.vpndialogs";
   private static final String FILE = "|content|file";
   private static final String CONTACT =
       "vnd.android.cursor.(dir|item)/(contact|person|raw_contact|phone|email|postal).*";
@@ -24,7 +27,7 @@ public final class OtherApps {
   /** The first that takes an intent gets it. */
   static final List<OtherApp> ALL = List.of(
       new OtherApp("com.android.camera2", "Camera").shows(CameraApp::show)
-          .takes("android.media.action.(IMAGE|VIDEO)_CAPTURE android.media.action.(STILL_IMAGE|VIDEO)_CAMERA"),
+          .takes("android.media.action.((IMAGE|VIDEO)_CAPTURE|(STILL_IMAGE|VIDEO)_CAMERA)(_SECURE)?"),
       new OtherApp("com.android.contacts", "Contacts").shows(Pickers::contacts)
           .takes("PICK GET_CONTENT VIEW EDIT INSERT INSERT_OR_EDIT", FILE, CONTACT)
           .takes("com.android.contacts.action..* android.provider.action.QUICK_CONTACT"),
@@ -46,7 +49,8 @@ public final class OtherApps {
       new OtherApp("com.android.dialer", "Phone").takes("DIAL CALL_BUTTON").takes("VIEW CALL", "tel|voicemail", ""),
       new OtherApp("com.android.calendar", "Calendar")
           .takes("VIEW EDIT INSERT", FILE, "time/epoch|vnd.android.cursor.*/event"),
-      new OtherApp("com.android.deskclock", "Clock").takes("SET_ALARM SET_TIMER SHOW_ALARMS SHOW_TIMERS"),
+      new OtherApp("com.android.deskclock", "Clock")
+          .takes("SET_ALARM SET_TIMER SHOW_ALARMS SHOW_TIMERS DISMISS_ALARM DISMISS_TIMER SNOOZE_ALARM"),
       new OtherApp("com.google.android.apps.maps", "Maps").takes("VIEW", "geo|google.navigation", ""),
       new OtherApp("com.android.vending", "Store").takes("VIEW", "market|https?", ""),
       new OtherApp("com.android.packageinstaller", "Installer").takes("INSTALL_PACKAGE UNINSTALL_PACKAGE DELETE")
@@ -55,11 +59,28 @@ public final class OtherApps {
           .takes("android.settings..* android.app.action..* POWER_USAGE_SUMMARY "
           + "android.bluetooth.adapter.action..* android.appwidget.action.APPWIDGET_(PICK|BIND) PICK_ACTIVITY "
           + "android.service.wallpaper..* android.speech.tts.engine..* com.android.settings..* android.credentials..* "
-          + "android.search.action..* android.net.wifi..* android.app.role.action..* android.provider.Telephony..*"),
+          + "android.search.action..* android.net.wifi..* android.provider.Telephony..* MANAGE_NETWORK_USAGE "
+          + "MANAGE_PACKAGE_STORAGE CREATE_SHORTCUT android.bluetooth.devicepicker.action.LAUNCH "
+          + "android.nfc.cardemulation.action..*"),
       new OtherApp("com.android.quicksearchbox", "Assistant")
           .takes("android.speech.action..* android.provider.MediaStore.RECORD_SOUND ASSIST VOICE_COMMAND"),
-      new OtherApp(LAUNCHER, "Home"),
-      new OtherApp("android", "Chooser").takes("CHOOSER"));
+      new OtherApp("com.android.music", "Music").takes("MUSIC_PLAYER android.media.action.MEDIA_PLAY_FROM_SEARCH"),
+      new OtherApp("com.android.systemui", "System UI").withoutIcon(),
+      new OtherApp(VPN_DIALOGS, "VPN").withoutIcon(),
+      new OtherApp("com.android.permissioncontroller", "Permissions").withoutIcon()
+          .takes("android.app.role.action..* AUTO_REVOKE_PERMISSIONS"),
+      new OtherApp("com.android.keychain", "Key Chain").withoutIcon().takes("com.android.keychain.CHOOSER"),
+      new OtherApp("com.android.certinstaller", "Certificates").withoutIcon()
+          .takes("VIEW", FILE, "application/x-(x509-.*|pkcs12|pem-file)"),
+      new OtherApp("com.android.phone", "Calls").withoutIcon()
+          .takes("android.telecom.action..* android.telephony.action..*"),
+      new OtherApp("com.android.bluetooth", "Bluetooth").withoutIcon(),
+      new OtherApp("com.android.musicfx", "Equalizer").withoutIcon()
+          .takes("android.media.action.DISPLAY_AUDIO_EFFECT_CONTROL_PANEL"),
+      new OtherApp("com.android.providers.downloads", "Downloads").withoutIcon(),
+      new OtherApp(MediaRequests.PACKAGE, "Media Storage").withoutIcon().shows(MediaRequests::show),
+      new OtherApp(LAUNCHER, "Home").withoutIcon(),
+      new OtherApp("android", "Chooser").withoutIcon().takes("CHOOSER"));
 
   private OtherApps() {}
 
@@ -67,7 +88,8 @@ public final class OtherApps {
     Activities.outside = OtherApps::open;
     OtherPackages.install();
     CameraApp.install();
-    MissingMaps.install();
+    Patches.replace("android.net.VpnService#prepare", call ->
+        new Intent().setClassName(VPN_DIALOGS, VPN_DIALOGS + ".ConfirmDialog"));
   }
 
   static List<OtherApp> matching(Intent given, String type) {

@@ -1,11 +1,14 @@
 package droidsweep.host.system.media;
 
+import android.media.AudioManager;
 import android.media.MediaDataSource;
 import android.media.MediaMetadataRetriever;
 import android.media.MediaPlayer;
 import android.media.PlaybackParams;
 import android.media.SoundPool;
+import android.media.UnsupportedSchemeException;
 import android.speech.tts.TextToSpeech;
+import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
@@ -23,6 +26,10 @@ public final class Sounds {
   private static final String SPEECH = "android.speech.tts.TextToSpeech#";
   private static final String AUDIO = "android.media.AudioManager#";
   private static final int MAX_VOLUME = 15;
+  private static final int SAMPLE_RATE = 48_000;
+  private static final Map<String, String> OUTPUT = Map.of(
+      AudioManager.PROPERTY_OUTPUT_SAMPLE_RATE, String.valueOf(SAMPLE_RATE),
+      AudioManager.PROPERTY_OUTPUT_FRAMES_PER_BUFFER, "256");
 
   private static final Map<Integer, Integer> volumes = new ConcurrentHashMap<>();
   private static final Map<MediaPlayer, Player> players = new ConcurrentHashMap<>();
@@ -55,6 +62,12 @@ public final class Sounds {
     Patches.replace(AUDIO + "getStreamVolume", call -> volumes.getOrDefault(call.<Integer>arg(0), MAX_VOLUME / 2));
     Patches.run(AUDIO + "setStreamVolume", call ->
         volumes.put(call.arg(0), Math.max(0, Math.min(call.flags(1), MAX_VOLUME))));
+    Patches.replace(AUDIO + "getProperty", call -> OUTPUT.get(call.<String>arg(0)));
+    Patches.replace("android.media.AudioTrack#getNativeOutputSampleRate", call -> SAMPLE_RATE);
+    Patches.run("android.media.MediaDrm#native_setup", call -> {
+      throw new UnsupportedSchemeException("Failed to instantiate drm object.")
+          .initCause(new DeviceLimit("it needs a DRM scheme"));
+    });
     Events.WIPE.add(volumes::clear);
     Effects.install();
     Sessions.install();

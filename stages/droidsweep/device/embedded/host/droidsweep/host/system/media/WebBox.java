@@ -1,5 +1,11 @@
 package droidsweep.host.system.media;
 
+import android.os.Bundle;
+import android.os.CancellationSignal;
+import android.os.ParcelFileDescriptor;
+import android.print.PageRange;
+import android.print.PrintAttributes;
+import android.print.PrintDocumentAdapter;
 import android.view.View;
 import android.webkit.GeolocationPermissions;
 import android.webkit.ValueCallback;
@@ -99,10 +105,25 @@ public final class WebBox implements InvocationHandler {
       case "onTouchEvent" -> true;
       case "getHitTestResult" -> new WebView.HitTestResult();
       case "copyBackForwardList" -> new NoHistory();
-      case "createPrintDocumentAdapter", "createWebMessageChannel" ->
-          throw new DeviceLimit("it needs a WebView's content");
+      case "createPrintDocumentAdapter" -> new EmptyDocument();
+      case "createWebMessageChannel" -> throw new DeviceLimit("it needs a WebView's content");
       default -> Reflect.defaultOf(method.getReturnType());
     };
+  }
+
+  /** The page has no content, so printing it fails as a page that cannot be laid out does. */
+  private static final class EmptyDocument extends PrintDocumentAdapter {
+    @Override
+    public void onLayout(PrintAttributes old, PrintAttributes wanted, CancellationSignal signal,
+        LayoutResultCallback callback, Bundle extras) {
+      callback.onLayoutFailed(null);
+    }
+
+    @Override
+    public void onWrite(PageRange[] pages, ParcelFileDescriptor to, CancellationSignal signal,
+        WriteResultCallback callback) {
+      callback.onWriteFailed(null);
+    }
   }
 
   private void load(String address) {

@@ -21,7 +21,6 @@ final class Guards {
     guard("android.os.PowerManager$WakeLock", "acquire", "WAKE_LOCK");
     guard("android.net.wifi.WifiManager", "getConnectionInfo getWifiState isWifiEnabled getScanResults",
         "ACCESS_WIFI_STATE");
-    guard("android.hardware.camera2.CameraManager", "openCamera", "CAMERA");
     Patches.replace("android.hardware.Camera#open", call -> {
       if (!Permissions.has("CAMERA")) throw Faithful.thrown(new RuntimeException("Fail to connect to camera service"));
       return call.proceed();

@@ -5,11 +5,11 @@ import android.net.Uri;
 
 /** A provider of one table that starts empty, such as the call log. */
 final class ListProvider extends SqlProvider {
-  private final Class<?> contract;
+  private final Class<?>[] contract;
 
-  ListProvider(Class<?> contract) {
+  ListProvider(Class<?>... contract) {
     this.contract = contract;
-    route("(?:/[a-z]+)*", "entries", "1", "entry");
+    route("(?:/[a-z_-]+)*", "entries", "1", "entry");
   }
 
   @Override

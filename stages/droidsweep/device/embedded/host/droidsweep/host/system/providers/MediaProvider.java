@@ -1,10 +1,12 @@
 package droidsweep.host.system.providers;
 
 import android.content.ContentValues;
+import android.content.Intent;
 import android.database.Cursor;
 import android.database.DatabaseUtils;
 import android.database.sqlite.SQLiteDatabase;
 import android.net.Uri;
+import android.os.Bundle;
 import android.os.ParcelFileDescriptor;
 import android.provider.MediaStore;
 import android.provider.MediaStore.Files.FileColumns;
@@ -138,6 +140,12 @@ public final class MediaProvider extends SqlProvider {
       }
     }
     return super.delete(uri, selection, arguments);
+  }
+
+  @Override
+  public Bundle call(String method, String argument, Bundle extras) {
+    if (method.equals("get_version")) return Bundle.forPair(Intent.EXTRA_TEXT, "1");
+    return method.matches("create_\\w+_request") ? MediaRequests.create(method, extras) : null;
   }
 
   @Override

@@ -4,9 +4,12 @@ import android.app.ContentProviderHolder;
 import android.content.ContentProvider;
 import android.content.pm.ProviderInfo;
 import android.net.Uri;
+import android.provider.BlockedNumberContract;
 import android.provider.CallLog;
+import android.provider.Contacts;
 import android.provider.Telephony;
 import android.provider.UserDictionary;
+import android.provider.VoicemailContract;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
@@ -30,7 +33,7 @@ public final class Providers {
   private Providers() {}
 
   public static void install() {
-    add("media", "com.android.providers.media", MediaProvider::new);
+    add("media", MediaRequests.PACKAGE, MediaProvider::new);
     add("settings", "com.android.providers.settings", SettingsProvider::new);
     add(Documents.AUTHORITY, "com.android.externalstorage", Documents::new);
     add(ContactsProvider.AUTHORITY, "com.android.providers.contacts", ContactsProvider::new);
@@ -40,6 +43,18 @@ public final class Providers {
         "READ_CALL_LOG", "WRITE_CALL_LOG");
     add("sms", "com.android.providers.telephony", () -> new ListProvider(Telephony.Sms.class), "READ_SMS");
     add("mms", "com.android.providers.telephony", () -> new ListProvider(Telephony.Mms.class), "READ_SMS");
+    add("mms-sms", "com.android.providers.telephony",
+        () -> new ListProvider(Telephony.Threads.class, Telephony.Sms.class, Telephony.Mms.class), "READ_SMS");
+    add("telephony", "com.android.providers.telephony", () -> new ListProvider(Telephony.Carriers.class),
+        "WRITE_APN_SETTINGS");
+    add("icc", "com.android.phone", () -> new ListProvider(Contacts.Phones.class), "READ_CONTACTS");
+    add(Contacts.AUTHORITY, "com.android.providers.contacts",
+        () -> new ListProvider(Contacts.People.class, Contacts.ContactMethods.class, Contacts.Phones.class),
+        "READ_CONTACTS", "WRITE_CONTACTS");
+    add(VoicemailContract.AUTHORITY, "com.android.providers.contacts",
+        () -> new ListProvider(VoicemailContract.Voicemails.class));
+    add(BlockedNumberContract.AUTHORITY, "com.android.providers.blockednumber",
+        () -> new ListProvider(BlockedNumberContract.BlockedNumbers.class), "READ_BLOCKED_NUMBERS");
     add("user_dictionary", "com.android.providers.userdictionary", () -> new ListProvider(UserDictionary.Words.class));
     add("downloads", "com.android.providers.downloads", DownloadsProvider::new);
     add(Fonts.AUTHORITY, Fonts.PACKAGE, Fonts.Source::new);

@@ -8,9 +8,16 @@ import android.database.DatabaseUtils;
 import android.database.sqlite.SQLiteDatabase;
 import android.database.sqlite.SQLiteException;
 import android.net.Uri;
+import android.provider.CalendarContract;
+import android.provider.CallLog;
+import android.provider.Contacts;
+import android.provider.ContactsContract;
+import android.provider.MediaStore;
+import android.provider.Telephony;
 import android.text.TextUtils;
 import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.process.Disk;
+import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Reflect;
 import java.io.File;
 import java.lang.reflect.Field;
@@ -23,6 +30,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A provider over a real SQLite database, so that the app's selections, projections and orders are really applied. */
 abstract class SqlProvider extends ContentProvider {
@@ -38,6 +46,11 @@ abstract class SqlProvider extends ContentProvider {
   private static final Pattern NUMERIC = Pattern.compile(
       "(?!source|document|original|calendar_sync|_sync).*_id|_id|(is_|has_|date|dt|number_of|num).*(?<!number)"
       + "|_size|duration|width|height|year|track|play_order|type|media_type|begin|end|starred|visible|deleted|allDay");
+  private static final Pattern NO_COLUMN = Pattern.compile("(?:no such column:|no column named) (?:\\w+\\.)?(\\S+)");
+  /** What an app gets by appending an id that it never found. */
+  private static final Pattern NO_ROW = Pattern.compile(".*/(null|-\\d+)");
+  private static final List<Class<?>> CONTRACTS = List.of(
+      CalendarContract.class, CallLog.class, Contacts.class, ContactsContract.class, MediaStore.class, Telephony.class);
 
   private final List<Route> routes = new ArrayList<>();
   private SQLiteDatabase database;
@@ -65,7 +78,7 @@ abstract class SqlProvider extends ContentProvider {
     for (String column : extra.isEmpty() ? new String[0] : extra.split(", ")) columns.put(column.split(" ")[0], column);
     for (Class<?> type : contract) {
       for (Field field : type.getFields()) {
-        if (field.getType() != String.class || !Modifier.isStatic(field.getModifiers())) continue;
+        if (!isText(field)) continue;
         String column = constant(field);
         if (column == null || !COLUMN.matcher(column).matches() || column.equals("_count")) continue;
         columns.putIfAbsent(column, "`" + column + "` " + (NUMERIC.matcher(column).matches() ? "INTEGER" : "TEXT"));
@@ -138,8 +151,11 @@ abstract class SqlProvider extends ContentProvider {
 
   final Rows rows(Uri uri) {
     Rows rows = find(uri);
-    if (rows == null) throw new IllegalArgumentException(DeviceLimit.PREFIX + "its providers do not serve " + uri);
-    return rows;
+    if (rows != null) return rows;
+    if (NO_ROW.matcher(uri.toString()).matches()) {
+      throw Faithful.thrown(new IllegalArgumentException("Unknown URI: " + uri));
+    }
+    throw new IllegalArgumentException(DeviceLimit.PREFIX + "its providers do not serve " + uri);
   }
 
   /** Null for a path that has no route. */
@@ -167,17 +183,27 @@ abstract class SqlProvider extends ContentProvider {
     return TextUtils.isEmpty(selection) ? rows.where() : "(" + rows.where() + ") AND (" + selection + ")";
   }
 
-  /** A phone's tables have hidden columns too, so a missing one may be this device's fault. */
+  /** A name that one of Android's contracts has, hidden ones included, may be missing through this device's fault. */
   private static <T> T guarded(Supplier<T> statement) {
     try {
       return statement.get();
     } catch (SQLiteException failed) {
       String message = String.valueOf(failed.getMessage());
-      if (!message.matches("(?s).*(no such (column|table|function)|has no column|because it is a view).*")) {
-        throw failed;
-      }
-      throw new SQLiteException(DeviceLimit.PREFIX + "its providers lack something: " + message);
+      Matcher column = NO_COLUMN.matcher(message);
+      boolean isOnPhones = column.find()
+          ? CONTRACTS.stream().anyMatch(contract -> names(contract, column.group(1)))
+          : message.matches("(?s).*(no such (table|function)|because it is a view).*");
+      throw isOnPhones ? new SQLiteException(DeviceLimit.PREFIX + "its providers lack something: " + message) : failed;
     }
+  }
+
+  private static boolean names(Class<?> contract, String column) {
+    return Stream.of(contract.getDeclaredClasses()).anyMatch(inner -> names(inner, column))
+        || Stream.of(contract.getFields()).anyMatch(field -> isText(field) && column.equalsIgnoreCase(constant(field)));
+  }
+
+  private static boolean isText(Field field) {
+    return field.getType() == String.class && Modifier.isStatic(field.getModifiers());
   }
 
   private static String constant(Field field) {

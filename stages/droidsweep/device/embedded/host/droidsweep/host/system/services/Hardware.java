@@ -4,16 +4,25 @@ import android.content.Intent;
 import android.graphics.Bitmap;
 import android.hardware.Camera;
 import android.hardware.Sensor;
+import android.hardware.camera2.CameraAccessException;
 import android.location.Location;
 import android.location.LocationManager;
+import android.media.CamcorderProfile;
+import android.media.MediaRecorder.AudioEncoder;
+import android.media.MediaRecorder.OutputFormat;
+import android.media.MediaRecorder.VideoEncoder;
 import android.os.BatteryManager;
+import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.runtime.Binders;
+import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
+import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.common.Callbacks;
 import droidsweep.host.system.components.Broadcasts;
 import droidsweep.host.system.network.Connectivity;
+import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.system.storage.Samples;
 import droidsweep.host.time.Clock;
 import java.util.List;
@@ -22,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.robolectric.shadow.api.Shadow;
+import org.robolectric.shadows.ShadowCamcorderProfile;
 import org.robolectric.shadows.ShadowLocationManager;
 import org.robolectric.shadows.ShadowSensor;
 
@@ -35,6 +45,7 @@ public final class Hardware {
       "camera", "camera.any", "camera.autofocus", "microphone", "telephony", "sensor.accelerometer", "sensor.compass",
       "sensor.gyroscope", "sensor.light", "sensor.proximity", "wifi.direct");
   private static final int FIX_MS = 500;
+  private static final String CAMERA2 = "android.hardware.camera2.CameraManager#";
 
   private static final Map<Integer, Sensor> sensors = new ConcurrentHashMap<>();
   private static boolean located;
@@ -98,6 +109,31 @@ public final class Hardware {
       byte[] picture = Samples.encode(Samples.picture(0), Bitmap.CompressFormat.JPEG);
       if (jpeg != null) Callbacks.onMainThread(1, () -> jpeg.onPictureTaken(picture, call.self()));
     });
+    Patches.replace("android.media.CamcorderProfile#hasProfile", call -> records(call));
+    Patches.replace("android.media.CamcorderProfile#get", call -> {
+      if (!records(call)) throw Faithful.thrown(new RuntimeException("Error retrieving camcorder profile params"));
+      return ShadowCamcorderProfile.createProfile(
+          30, quality(call), OutputFormat.MPEG_4, VideoEncoder.H264, 2_000_000, 30, Samples.WIDTH, Samples.HEIGHT,
+          AudioEncoder.AAC, 96_000, 48_000, 1);
+    });
+    Patches.replace(CAMERA2 + "getCameraIdList", call -> new String[] {"0"});
+    Patches.skip(CAMERA2 + "setTorchMode");
+    for (String method : List.of("getCameraCharacteristics", "openCamera")) {
+      Patches.run(CAMERA2 + method, call -> {
+        if (method.equals("openCamera")) Permissions.enforce(method, "CAMERA");
+        throw new CameraAccessException(CameraAccessException.CAMERA_ERROR, new DeviceLimit("it needs camera2"));
+      });
+    }
+  }
+
+  /** The qualities up to 1080p, also as time lapses, which are numbered from 1000. */
+  private static boolean records(Call call) {
+    return quality(call) <= CamcorderProfile.QUALITY_TIME_LAPSE_1080P
+        && quality(call) % CamcorderProfile.QUALITY_TIME_LAPSE_LOW <= CamcorderProfile.QUALITY_1080P;
+  }
+
+  private static int quality(Call call) {
+    return call.flags(call.args().length - 1);
   }
 
   private static Stream<Sensor> sensors(int type) {

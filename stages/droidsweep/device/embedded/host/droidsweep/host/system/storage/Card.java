@@ -28,8 +28,8 @@ import java.util.concurrent.Callable;
  * every way of opening a file fails as on a phone.
  */
 public final class Card {
-  private static final long CAPACITY = 32L << 30;
-  private static final int BLOCK = 4096;
+  public static final long CAPACITY = 32L << 30;
+  public static final int BLOCK = 4096;
   private static final Map<String, Long> SIZES = Map.of(
       "getTotalBytes", CAPACITY, "getFreeBytes", CAPACITY / 2, "getAvailableBytes", CAPACITY / 2,
       "getBlockCountLong", CAPACITY / BLOCK, "getFreeBlocksLong", CAPACITY / BLOCK / 2,
@@ -43,6 +43,7 @@ public final class Card {
   public static void install() {
     Patches.useRealCode("android.os.storage.StorageManager");
     Patches.replace("android.os.Environment#getExternalStorageState", call -> state());
+    Patches.replace("android.os.Environment#getRootDirectory", call -> new File(Disk.locate("/system")));
     Patches.replace("android.os.Environment#isExternalStorageLegacy", call -> !isScoped());
     Patches.replace("android.os.storage.StorageManager#getVolumeList", call -> new StorageVolume[] {volume()});
     Patches.replace("android.os.storage.StorageManager#getUuidForPath", call -> StorageManager.UUID_DEFAULT);
@@ -68,6 +69,7 @@ public final class Card {
       restricted = !root().canWrite();
       open();
       Samples.putOnCard();
+      new File(InstalledApp.applicationInfo().nativeLibraryDir).mkdirs();
     });
   }
 

@@ -5,6 +5,7 @@ import android.graphics.Bitmap;
 import android.graphics.Canvas;
 import android.graphics.Color;
 import android.graphics.Paint;
+import droidsweep.host.runtime.Framework;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.nio.charset.StandardCharsets;
@@ -27,7 +28,8 @@ public final class Samples {
   private static final String TEXT = "Documents/notes.txt";
   private static final int MP3_FRAME = 104;
   private static final List<String> FOLDERS =
-      List.of("Alarms", "Android/data", "Download", "Movies", "Notifications", "Pictures", "Podcasts");
+      List.of("Alarms", "Android/data", "Android/media", "Android/obb", "Download", "Movies", "Notifications",
+          "Pictures", "Podcasts");
   private static final Map<String, byte[]> made = new HashMap<>();
 
   private Samples() {}
@@ -35,6 +37,7 @@ public final class Samples {
   static void putOnCard() {
     if (new File(Card.root(), FOLDERS.get(0)).exists()) return;
     for (String folder : FOLDERS) new File(Card.root(), folder).mkdirs();
+    if (Framework.API >= 31) List.of("Audiobooks", "Recordings").forEach(name -> new File(Card.root(), name).mkdir());
     write(PICTURE, made.computeIfAbsent(PICTURE, name -> encode(picture(0), Bitmap.CompressFormat.JPEG)));
     write(SONG, made.computeIfAbsent(SONG, name -> silence(65_000)));
     write(TONE, made.computeIfAbsent(TONE, name -> silence(2_000)));
