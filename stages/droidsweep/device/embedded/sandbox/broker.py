@@ -99,7 +99,7 @@ def _route(thread: int, pointer: int, routes: Sequence[Route]) -> Route:
         packed = ipaddress.ip_address(route.address).packed
         if port == route.port and address in (packed, bytes(10) + b"\xff\xff" + packed):  # Java maps IPv4 into IPv6
             return route
-    raise OSError(errno.ENETUNREACH, "not allowed")
+    raise OSError(errno.ECONNREFUSED, "not allowed")  # the app gets a ConnectException, as on a phone
 
 
 def _blocks(thread: int, descriptor: int) -> bool:
