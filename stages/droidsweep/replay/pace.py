@@ -30,5 +30,3 @@ class Pace:
             return False
         recent = median(self._recent)
         return recent > SLOW_MS and recent > SLOW_FACTOR * median(self._usual) and bool(END_SLOW_TRACE)
-
-    is_bogged_down = is_slow
