@@ -5,7 +5,7 @@ from droidsweep.gui.actions import Rotate
 from droidsweep.pipeline.stages import STAGES
 from droidsweep.store.log import Log
 
-_LIFECYCLE_EVENTS = ", ".join(f"'{action.kind}'" for action in (Rotate, *LIFECYCLE))
+_LIFECYCLE_EVENTS = [Rotate.kind, *(action.kind for action in LIFECYCLE)]
 
 # For each technique, its line and the query that gives the line's figures.
 _FIGURES = {
@@ -25,7 +25,7 @@ _FIGURES = {
     ),
     "appdoctor": (
         "{} lifecycle events tried, among {} events",
-        f"""SELECT count(*) FILTER (action IN ({_LIFECYCLE_EVENTS})), count(*)
+        f"""SELECT count(*) FILTER (action IN {_LIFECYCLE_EVENTS}), count(*)
         FROM steps JOIN traces USING (trace) WHERE stage = 'stress'""",
     ),
     "genie": (
