@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from droidsweep.base import cache
 from droidsweep.base.errors import BadInput, Incomplete
+from droidsweep.base.scratch import ScratchFolder
 
 OLDEST = 17
 _INSTALL = f"install a JDK {OLDEST} or newer (such as `apt install default-jdk` or `brew install --cask temurin`)"
@@ -57,7 +57,7 @@ def javac(jdk: Jdk, sources: Sequence[Path], classpath: Sequence[Path], output: 
     level = ["-source", str(OLDEST), "-target", str(OLDEST)] if opens_jdk else ["--release", str(OLDEST)]
     search = os.pathsep.join(map(str, [*classpath, output]))
     arguments = [*level, "-encoding", "UTF-8", "-proc:none", "-nowarn", *options, "-d", output, "-cp", search, *sources]
-    with tempfile.TemporaryDirectory() as folder:
+    with ScratchFolder() as folder:
         listing = Path(folder, "arguments")  # a command line has a length limit
         quoted = (re.sub(r'[\\"]', r"\\\g<0>", str(argument)) for argument in arguments)
         listing.write_bytes(os.fsencode("\n".join(f'"{argument}"' for argument in quoted)))

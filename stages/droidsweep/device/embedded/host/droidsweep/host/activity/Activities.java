@@ -6,6 +6,8 @@ import android.content.pm.ResolveInfo;
 import android.os.IBinder;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Parcels;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -49,11 +51,13 @@ public final class Activities {
   public static void launch(String launcher) {
     Intent intent = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER)
         .setPackage(InstalledApp.name());
-    // The app may have disabled the usual icon in favour of another alias.
+    // The app may have disabled the usual icon in favour of another alias, whose name is more alike than a library's.
     List<String> icons = InstalledApp.resolve(InstalledApp.manifest().activities, intent, null, 0).stream()
         .map((ResolveInfo icon) -> icon.activityInfo.name).toList();
     intent.setPackage(null)
-        .setClassName(InstalledApp.name(), icons.isEmpty() || icons.contains(launcher) ? launcher : icons.get(0))
+        .setClassName(InstalledApp.name(), icons.contains(launcher) ? launcher : icons.stream()
+            .max(Comparator.comparingInt(icon -> Arrays.mismatch(icon.toCharArray(), launcher.toCharArray())))
+            .orElse(launcher))
         .addFlags(Intent.FLAG_ACTIVITY_NEW_TASK | Intent.FLAG_ACTIVITY_RESET_TASK_IF_NEEDED);
     change(() -> {
       for (ActivityRecord record : Stacks.records) {

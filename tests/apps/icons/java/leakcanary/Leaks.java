@@ -1,0 +1,4 @@
+package leakcanary;
+
+/** Stands for the screen that a library adds to a debug build. */
+public class Leaks extends android.app.Activity {}
