@@ -18,19 +18,19 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from droidsweep.ape.model import Model
-from droidsweep.ape.policy import ApePolicy
 from droidsweep.apk.app import App
 from droidsweep.apk.load import load_app
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.base.heuristics import HEURISTICS, WITHOUT
 from droidsweep.device.embedded.device import EmbeddedDevice, default_api
 from droidsweep.device.port import Device, Environment
+from droidsweep.execute.explore import explore
+from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure, Step
-from droidsweep.pipeline.exploration import entry_points
-from droidsweep.replay.explore import explore
-from droidsweep.replay.session import Session, Unrecorded
+from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.ape.policy import ApePolicy
+from droidsweep.techniques.ape.stages.exploration import entry_points
 
 ALL_ON = ""
 

@@ -20,20 +20,20 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.apk.app import App
 from droidsweep.apk.load import load_app
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.base.errors import BadInput
 from droidsweep.device.embedded.device import EmbeddedDevice, default_api
 from droidsweep.device.port import DeviceLost, Environment
+from droidsweep.execute.explore import explore
+from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure, Step
-from droidsweep.pipeline.outcome import views_of
-from droidsweep.replay.explore import explore
-from droidsweep.replay.session import Session, Unrecorded
+from droidsweep.history.outcome import views_of
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
 
 
 @dataclass

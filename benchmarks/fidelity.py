@@ -13,17 +13,17 @@ from pathlib import Path
 from random import Random
 
 from droidsweep.apk.load import load_app
-from droidsweep.appdoctor.methods import at_random
-from droidsweep.appdoctor.moves import in_form, moves_of
-from droidsweep.appdoctor.repertoire import TWO_FORMS, Repertoire
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.play import play
+from droidsweep.execute.scenario import in_form, moves_of
+from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.trace import Trace
-from droidsweep.pipeline.config import load_settings
 from droidsweep.pipeline.stage import environment
-from droidsweep.replay.play import play
-from droidsweep.replay.session import Session, Unrecorded
 from droidsweep.runner import devices
+from droidsweep.runner.config import load_settings
+from droidsweep.techniques.appdoctor.methods import at_random
+from droidsweep.techniques.appdoctor.repertoire import TWO_FORMS, Repertoire
 
 
 @dataclass

@@ -11,13 +11,13 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from droidsweep.genie.effects import Differ, Effects
-from droidsweep.genie.oracle import Mutant, judge
 from droidsweep.gui.diff import Labelled, edits, reference_edits
-from droidsweep.pipeline import models
-from droidsweep.pipeline.oracle import mutants_of
-from droidsweep.pipeline.outcome import views_of
+from droidsweep.history.outcome import views_of
 from droidsweep.store.store import Store
+from droidsweep.techniques.contrast.stages import models
+from droidsweep.techniques.genie.effects import Differ, Effects
+from droidsweep.techniques.genie.oracle import Mutant, judge
+from droidsweep.techniques.genie.stages.oracle import mutants_of
 
 
 def timed(mutants: list[Mutant], differ: Differ) -> tuple[float, list[bool]]:

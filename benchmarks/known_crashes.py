@@ -21,9 +21,9 @@ from pathlib import Path
 from droidsweep.apk.load import load_app
 from droidsweep.base.errors import DroidsweepError
 from droidsweep.failures.stack import parse_stack
-from droidsweep.pipeline.config import load_settings
-from droidsweep.replay.flow import Outcome, load_flow
+from droidsweep.flows import Outcome, load_flow
 from droidsweep.runner import devices
+from droidsweep.runner.config import load_settings
 from droidsweep.runner.replays import replay_flow
 
 FLOWS = Path(__file__).parent / "flows"

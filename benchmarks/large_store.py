@@ -20,7 +20,7 @@ from datetime import UTC, datetime
 
 from droidsweep.apk.app import App
 from droidsweep.pipeline.settings import Settings
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.records import Attempt, Commit, Output
 from droidsweep.store.schema import BACKLOG, CHECKS, FINDINGS, STEPS, TRACES
 from droidsweep.store.store import Store

@@ -14,19 +14,19 @@ import tempfile
 import time
 from pathlib import Path
 
-from droidsweep.contrast.chart import Chart
-from droidsweep.contrast.screen import Reader
-from droidsweep.contrast.walker import Walker
+from droidsweep.execute.session import Unrecorded
 from droidsweep.gui.trace import EndReason, Trace
-from droidsweep.pipeline.outcome import views_of
+from droidsweep.history.outcome import views_of
 from droidsweep.pipeline.recording import LogRecorder
-from droidsweep.pipeline.stages import STAGES
-from droidsweep.replay.session import Unrecorded
 from droidsweep.runner import steps
 from droidsweep.runner.devices import DeviceSlot
+from droidsweep.runner.registry import STAGES
+from droidsweep.screens.reader import Reader
 from droidsweep.store.records import Attempt, Commit, Output
 from droidsweep.store.schema import FACTS
 from droidsweep.store.store import Store
+from droidsweep.techniques.contrast.chart import Chart
+from droidsweep.techniques.contrast.walker import Walker
 from tests.support.fake_device import fake_session
 from tests.support.shelf_app import BUGS, ShelfApp
 from tests.support.sweeps import new_sweep

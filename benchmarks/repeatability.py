@@ -11,14 +11,14 @@ from collections.abc import Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.gui.actions import BoundAction
 from droidsweep.gui.trace import Observation, Step, Trace
 from droidsweep.gui.tree import Widget
-from droidsweep.pipeline.outcome import views_of
+from droidsweep.history.outcome import views_of
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stage import environment
-from droidsweep.replay.session import Session, Unrecorded
 from droidsweep.runner.devices import DeviceSlot, prepare
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep

@@ -18,12 +18,12 @@ from droidsweep.base.budget import Budget, Meter
 from droidsweep.base.heuristics import HEURISTICS, WITHOUT
 from droidsweep.gui.actions import Reset
 from droidsweep.gui.trace import Step
+from droidsweep.history.outcome import outcome_of
 from droidsweep.pipeline import budgeting
-from droidsweep.pipeline.config import load_settings
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.pipeline.stages import STAGES
 from droidsweep.report.files import reported
 from droidsweep.runner import devices, local, progress
+from droidsweep.runner.config import load_settings
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.store import Store
 
 BASELINES = ("random", "ape-fixed")  # they explore and do nothing else

@@ -17,8 +17,8 @@ from droidsweep.apk.load import load_app
 from droidsweep.device.embedded.device import EmbeddedDevice, default_api
 from droidsweep.device.port import Environment
 from droidsweep.gui.actions import BoundAction, Fidelity, Launch
-from droidsweep.replay.inputs import Inputs
-from droidsweep.replay.options import bind, options
+from droidsweep.screens.inputs import Inputs
+from droidsweep.screens.options import bind, options
 
 STEPS = 3
 

@@ -6,7 +6,7 @@ import pytest
 
 from droidsweep.airflow.nightly import load_nightly, newest_apk
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.stages import PIPELINE
+from droidsweep.runner.registry import PIPELINE
 from tests.support.command import ROOT
 
 NIGHTLY = """

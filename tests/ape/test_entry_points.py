@@ -4,9 +4,6 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
-from droidsweep.ape import entry_points
-from droidsweep.ape.model import Model
-from droidsweep.ape.policy import ApePolicy
 from droidsweep.gui.actions import (
     AwaitAlarm,
     Fidelity,
@@ -20,7 +17,10 @@ from droidsweep.gui.actions import (
 )
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag
-from droidsweep.odin.model import LONGEST_INPUT
+from droidsweep.techniques.ape import entry_points
+from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.ape.policy import ApePolicy
+from droidsweep.techniques.odin.model import LONGEST_INPUT
 from tests.support.fake_device import FakeDevice
 from tests.support.trees import button, column, field, label, lay_out, node, tree
 

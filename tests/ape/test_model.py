@@ -8,14 +8,14 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from droidsweep.ape.model import SAMPLES_PER_EDGE, Model
-from droidsweep.ape.naming import DecisionTree
-from droidsweep.ape.screen import screen_of
 from droidsweep.gui.actions import Launch, Reset, SelectItem, Target
 from droidsweep.gui.trace import Failure, Observation, Step
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.inputs import Inputs
-from droidsweep.replay.options import all_options, bind
+from droidsweep.screens.inputs import Inputs
+from droidsweep.screens.options import all_options, bind
+from droidsweep.techniques.ape.model import SAMPLES_PER_EDGE, Model
+from droidsweep.techniques.ape.naming import DecisionTree
+from droidsweep.techniques.ape.screen import screen_of
 from tests.support.deep_app import DeepApp
 from tests.support.exploring import crash_sites, mine, run_ape
 from tests.support.trees import button, field, label, listing, row, tree
@@ -171,7 +171,7 @@ def test_a_carried_model_keeps_its_latest_pages(monkeypatch):
     steps = chaos(5)
     model = mine(steps[:150])
     limit = len(model.states()) - 1
-    monkeypatch.setattr("droidsweep.ape.model.MAX_CARRIED_STATES", limit)
+    monkeypatch.setattr("droidsweep.techniques.ape.model.MAX_CARRIED_STATES", limit)
     model.carry_over(Random(0), new_build=False)
     assert 0 < len(model.states()) <= limit
     restored = Model.restore(model.snapshot(), trees_of(steps).__getitem__)

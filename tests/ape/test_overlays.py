@@ -1,13 +1,13 @@
 from functools import partial
 from itertools import cycle
 
-from droidsweep.ape.model import Model
-from droidsweep.ape.priority import is_unvisited
-from droidsweep.ape.screen import screen_of
-from droidsweep.ape.stats import ActionStats
 from droidsweep.gui.actions import Reset, Tap, Target
 from droidsweep.gui.trace import Observation, Step
-from droidsweep.replay.options import all_options
+from droidsweep.screens.options import all_options
+from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.ape.priority import is_unvisited
+from droidsweep.techniques.ape.screen import screen_of
+from droidsweep.techniques.ape.stats import ActionStats
 from tests.support.exploring import mine, run_ape
 from tests.support.fake_app import ScriptedApp
 from tests.support.trees import button, column, tree

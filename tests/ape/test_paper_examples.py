@@ -4,13 +4,13 @@ from itertools import permutations
 
 import pytest
 
-from droidsweep.ape.abstraction import beta
-from droidsweep.ape.model import Model
-from droidsweep.ape.naming import REDUCERS, DecisionTree, Node, Reducer, Rule
-from droidsweep.ape.screen import screen_of
 from droidsweep.gui.actions import Reset, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag
+from droidsweep.techniques.ape.abstraction import beta
+from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.ape.naming import REDUCERS, DecisionTree, Node, Reducer, Rule
+from droidsweep.techniques.ape.screen import screen_of
 from tests.support.trees import button, find, label, listing, tree
 
 INDEX, TEXT, PARENT, TYPE = Reducer.INDEX, Reducer.TEXT, Reducer.PARENT, Reducer.TYPE

@@ -4,7 +4,7 @@ import pytest
 
 from droidsweep.base.heuristics import WITHOUT
 from droidsweep.gui.actions import Tap
-from droidsweep.replay.inputs import is_ours
+from droidsweep.screens.inputs import is_ours
 from tests.support.exploring import run_ape
 from tests.support.fake_app import ScriptedApp
 from tests.support.trees import button, column, dialog, field, label
@@ -49,7 +49,7 @@ def chooses_what_it_made(seed):
 
 @pytest.fixture(autouse=True)
 def short_traces(monkeypatch):
-    monkeypatch.setattr("droidsweep.ape.policy.TRACE_LENGTHS", (100, 100))
+    monkeypatch.setattr("droidsweep.techniques.ape.policy.TRACE_LENGTHS", (100, 100))
     monkeypatch.setenv(WITHOUT, "ape.populate")
 
 

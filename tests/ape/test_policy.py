@@ -4,20 +4,20 @@ from random import Random
 
 import pytest
 
-from droidsweep.ape.forms import guess_submit
-from droidsweep.ape.model import Model
-from droidsweep.ape.monkey import MonkeyPolicy
-from droidsweep.ape.navigator import MAX_TRIPS, Navigator
-from droidsweep.ape.policy import TRACE_LENGTHS, ApePolicy
-from droidsweep.ape.screen import screen_of
-from droidsweep.ape.stats import LEAST_LATE_CRASHES
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.base.heuristics import HEURISTICS, WITHOUT
+from droidsweep.execute.explore import explore
 from droidsweep.gui.actions import DoubleTap, Fidelity, Launch, PressKey, Reset, Rotate, SetText, Stop, Tap, Target
 from droidsweep.gui.trace import Failure, Observation, Step
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.explore import explore
-from droidsweep.replay.inputs import Style, style_of
+from droidsweep.screens.inputs import Style, style_of
+from droidsweep.techniques.ape.forms import guess_submit
+from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
+from droidsweep.techniques.ape.navigator import MAX_TRIPS, Navigator
+from droidsweep.techniques.ape.policy import TRACE_LENGTHS, ApePolicy
+from droidsweep.techniques.ape.screen import screen_of
+from droidsweep.techniques.ape.stats import LEAST_LATE_CRASHES
 from tests.support.deep_app import DeepApp, crash
 from tests.support.exploring import crash_sites, mine, run_ape, run_monkey
 from tests.support.fake_app import NotesApp, ScriptedApp

@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from droidsweep.ape.policy import ApePolicy
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.base.heuristics import WITHOUT
+from droidsweep.execute.explore import explore
 from droidsweep.gui.actions import SetText, Stop
-from droidsweep.replay.explore import explore
-from droidsweep.replay.inputs import Style, style_of
+from droidsweep.screens.inputs import Style, style_of
+from droidsweep.techniques.ape.policy import ApePolicy
 from tests.support.exploring import mine, run_ape
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import ListRecorder, fake_session

@@ -3,11 +3,11 @@ from itertools import takewhile
 
 import pytest
 
-from droidsweep.ape.priority import is_unvisited
-from droidsweep.ape.screen import screen_of
 from droidsweep.gui.actions import DoubleTap, Reset, Stop, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag
+from droidsweep.techniques.ape.priority import is_unvisited
+from droidsweep.techniques.ape.screen import screen_of
 from tests.support.exploring import mine, run_ape
 from tests.support.fake_app import ScriptedApp
 from tests.support.trees import button, checkbox, column, dialog, label, lay_out, listing, node, row, tree

@@ -2,16 +2,16 @@ from contextlib import closing
 
 import pytest
 
-from droidsweep.apechecker.forcing import force
-from droidsweep.apechecker.scan import scan
 from droidsweep.apk.load import load_app
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.adb.pool import Pool
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.port import Environment
+from droidsweep.execute.play import play
+from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.gui.actions import Fidelity, Tap, Target
-from droidsweep.replay.play import play
-from droidsweep.replay.session import Session, Unrecorded
+from droidsweep.techniques.apechecker.forcing import force
+from droidsweep.techniques.apechecker.scan import scan
 from tests.rig.fixtures import TIMING, running_rig
 from tests.support.apk_builder import app_or_skip
 

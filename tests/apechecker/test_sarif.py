@@ -1,7 +1,7 @@
-from droidsweep.apechecker.sarif import to_sarif
-from droidsweep.apechecker.scan import scan
 from droidsweep.apk.load import load_app
 from droidsweep.cli.demo import sample_file
+from droidsweep.techniques.apechecker.sarif import to_sarif
+from droidsweep.techniques.apechecker.scan import scan
 
 
 def test_it_has_what_github_requires_even_for_a_build_without_lines():

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from droidsweep.apechecker import program
-from droidsweep.apechecker.scan import analyse, scan
 from droidsweep.apk.load import load_app
 from droidsweep.base.errors import BadInput
 from droidsweep.cli.demo import sample_file
+from droidsweep.techniques.apechecker import program
+from droidsweep.techniques.apechecker.scan import analyse, scan
 from tests.support.apk_builder import app_or_skip, build_apk
 from tests.support.command import as_json, droidsweep
 

@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from droidsweep.appdoctor import slicing
-from droidsweep.appdoctor.data_loss import LossSymptom, losses
-from droidsweep.appdoctor.diagnosis import Report, diagnose
-from droidsweep.appdoctor.loss_groups import Inherited, Sighting, grouped
+from droidsweep.diagnose import slicing
+from droidsweep.diagnose.cases import Report, diagnose
+from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Target
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.flow import Outcome, load_flow, run_flow
+from droidsweep.techniques.appdoctor.data_loss import LossSymptom, losses
+from droidsweep.techniques.appdoctor.loss_groups import Inherited, Sighting, grouped
 from tests.support.fake_device import act, fake_session
 from tests.support.trees import button, checkbox, column, dialog, field, label, lay_out, listing, node, row, tree
 
@@ -140,7 +140,7 @@ def test_a_loss_that_its_flow_shows_only_now_and_then_is_listed(monkeypatch, los
     def mending_run(session, flow):
         return run_flow(fake_session(fixed=next(runs) >= losing), flow)
 
-    monkeypatch.setattr("droidsweep.appdoctor.reproducer.run_flow", mending_run)
+    monkeypatch.setattr("droidsweep.diagnose.reproducer.run_flow", mending_run)
     (diagnosis,) = diagnose(session, [Report(loss.title, LossSymptom(loss.key, loss.cause), [trace])])
     assert (diagnosis.verdict, diagnosis.hits) == (verdict, losing - 1)
 

@@ -4,19 +4,19 @@ from random import Random
 
 import pytest
 
-from droidsweep.ape.monkey import MonkeyPolicy
-from droidsweep.appdoctor import slicing
-from droidsweep.appdoctor.diagnosis import Report, diagnose
-from droidsweep.appdoctor.moves import moves_of
-from droidsweep.appdoctor.replayer import Replayer
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.diagnose import slicing
+from droidsweep.diagnose.cases import Report, diagnose
+from droidsweep.execute.executor import Replayer
+from droidsweep.execute.explore import explore
+from droidsweep.execute.oracle import Crash as CrashSymptom
+from droidsweep.execute.play import play
+from droidsweep.execute.scenario import moves_of
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
 from droidsweep.gui.trace import EndReason
-from droidsweep.replay.explore import explore
-from droidsweep.replay.play import play
-from droidsweep.replay.symptom import Crash as CrashSymptom
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
 from tests.support.trees import PACKAGE, button, column, dialog, field, find, label, listing

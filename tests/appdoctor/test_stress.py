@@ -6,14 +6,14 @@ from random import Random
 import pytest
 
 from droidsweep.apk.app import Component, IntentFilter
-from droidsweep.appdoctor import methods
-from droidsweep.appdoctor.intents import intents
-from droidsweep.appdoctor.repertoire import ALL, Repertoire
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.intents import intents
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Fidelity
-from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.history.outcome import outcome_of
 from droidsweep.runner import local
+from droidsweep.techniques.appdoctor import methods
+from droidsweep.techniques.appdoctor.repertoire import ALL, Repertoire
 from tests.support.deep_app import crash
 from tests.support.fake_app import NotesApp, ScriptedApp
 from tests.support.fake_device import APP, FakeDevice, ListRecorder, fake_session

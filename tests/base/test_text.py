@@ -2,10 +2,10 @@ import pytest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.base.text import read_text
+from droidsweep.execute.hints import read_hints
 from droidsweep.failures.mapping import load_mapping
-from droidsweep.pipeline.config import read_toml
-from droidsweep.replay.flow.load import load_flow
-from droidsweep.replay.hints import read_hints
+from droidsweep.flows.load import load_flow
+from droidsweep.runner.config import read_toml
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from droidsweep.cli.app import app
-from droidsweep.contrast import identity
 from droidsweep.runner import devices
+from droidsweep.techniques.contrast import identity
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, FakeDevice
 from tests.support.trees import button, column, label

@@ -13,9 +13,9 @@ from droidsweep.airflow import work
 from droidsweep.airflow.nightly import Nightly, NightlyApp
 from droidsweep.cli.app import app
 from droidsweep.cli.demo import sample_file
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.history.outcome import outcome_of
 from droidsweep.runner import devices
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.store import Store
 from tests.support.command import as_json
 from tests.support.fake_device import APP

@@ -4,16 +4,16 @@ from functools import partial
 
 import pytest
 
-from droidsweep.contrast.claims import Claim, Contrast
-from droidsweep.contrast.explanations import explanation
-from droidsweep.contrast.identity import finding_id
-from droidsweep.contrast.moves import Move, follow
-from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Reader
-from droidsweep.contrast.trials import Trials
-from droidsweep.genie.effects import Effects
-from droidsweep.genie.oracle import Mutant, judge
 from droidsweep.gui.actions import Relaunch
+from droidsweep.screens.reader import Reader
+from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.explanations import explanation
+from droidsweep.techniques.contrast.identity import finding_id
+from droidsweep.techniques.contrast.moves import Move, follow
+from droidsweep.techniques.contrast.run import Run
+from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.effects import Effects
+from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.genie.test_oracle import mutant_of
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import fake_session

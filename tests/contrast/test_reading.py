@@ -1,11 +1,11 @@
 import pytest
 
-from droidsweep.contrast.mask import TIME, Mask, timeless
-from droidsweep.contrast.moves import follow, from_json, to_json
-from droidsweep.contrast.roles import Role
-from droidsweep.contrast.screen import Reader, Screen
-from droidsweep.contrast.survey import survey
 from droidsweep.gui.trace import EndReason
+from droidsweep.screens.mask import TIME, Mask, timeless
+from droidsweep.screens.reader import Reader, Screen
+from droidsweep.techniques.contrast.moves import follow, from_json, to_json
+from droidsweep.techniques.contrast.roles import Role
+from droidsweep.techniques.contrast.survey import survey
 from tests.support.shelf_app import run_of, shelf, told
 from tests.support.trees import label, listing, node, row, tree
 

@@ -7,15 +7,15 @@ import zipfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from droidsweep.apechecker.scan import analyse
 from droidsweep.apk.load import load_app
 from droidsweep.base.errors import BadInput
 from droidsweep.cli.demo import sample_file
 from droidsweep.failures.mapping import Mapping
+from droidsweep.flows import parse_flow
 from droidsweep.gui.hierarchy import Unreadable, front_window, parse_dump
 from droidsweep.gui.trace import Failure
-from droidsweep.replay.flow import parse_flow
-from droidsweep.replay.options import all_options
+from droidsweep.screens.options import all_options
+from droidsweep.techniques.apechecker.scan import analyse
 
 DUMP = """<?xml version='1.0' encoding='UTF-8' ?><hierarchy rotation="0">
 <node class="android.widget.ListView" package="a.b" scrollable="true" enabled="true" bounds="[0,0][720,1440]">

@@ -16,9 +16,9 @@ import pytest
 from droidsweep.apk.load import load_app
 from droidsweep.base.errors import BadInput
 from droidsweep.cli.demo import sample_file
-from droidsweep.pipeline.config import load_settings
-from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.history.outcome import outcome_of
 from droidsweep.runner import devices, local
+from droidsweep.runner.config import load_settings
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 from tests.support.command import ENVIRONMENT, ROOT

@@ -1,13 +1,13 @@
 from random import Random
 
-from droidsweep.contrast.screen import Reader
-from droidsweep.contrast.survey import survey
-from droidsweep.genie.effects import Effects
-from droidsweep.genie.execution import Executor, Result
-from droidsweep.genie.independence import active_views
-from droidsweep.genie.loops import MOST_SIBLINGS, Search
-from droidsweep.genie.ordering import ordered
-from droidsweep.genie.seeds import volatile_places
+from droidsweep.screens.reader import Reader
+from droidsweep.techniques.contrast.survey import survey
+from droidsweep.techniques.genie.effects import Effects
+from droidsweep.techniques.genie.execution import Executor, Result
+from droidsweep.techniques.genie.independence import active_views
+from droidsweep.techniques.genie.loops import MOST_SIBLINGS, Search
+from droidsweep.techniques.genie.ordering import ordered
+from droidsweep.techniques.genie.seeds import volatile_places
 from tests.support.shelf_app import run_of, shelf, told
 
 TOUR = ["Add", "type Quokka", "Save", "Add", "Cancel", "long Apples", "Cancel", "Beans", "Settings", "back"]

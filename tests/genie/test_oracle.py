@@ -1,15 +1,15 @@
 import pytest
 
-from droidsweep.contrast.moves import Move, follow
-from droidsweep.contrast.proof import prove
-from droidsweep.contrast.run import Run
-from droidsweep.contrast.screen import Reader
-from droidsweep.contrast.trials import Trials
-from droidsweep.genie.effects import Effects
-from droidsweep.genie.oracle import Insertion, Mutant, judge
-from droidsweep.genie.shortening import shortened
 from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.diff import reference_edits
+from droidsweep.screens.reader import Reader
+from droidsweep.techniques.contrast.moves import Move, follow
+from droidsweep.techniques.contrast.proof import prove
+from droidsweep.techniques.contrast.run import Run
+from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.effects import Effects
+from droidsweep.techniques.genie.oracle import Insertion, Mutant, judge
+from droidsweep.techniques.genie.shortening import shortened
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
 
 CANCELLED = ["long Apples", "Cancel"]

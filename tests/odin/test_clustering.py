@@ -2,15 +2,15 @@ from random import Random
 
 import pytest
 
-from droidsweep.contrast.claims import Claim, Contrast
-from droidsweep.contrast.screen import Reader
-from droidsweep.contrast.trials import Trials
-from droidsweep.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
-from droidsweep.odin.clustering import THRESHOLD, cluster, majority_of, scores
-from droidsweep.odin.deviants import Standing, deviants_of, grouped
-from droidsweep.odin.model import Model
-from droidsweep.odin.samples import Group, Samples
-from droidsweep.odin.shortening import shortened
+from droidsweep.screens.reader import Reader
+from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
+from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
+from droidsweep.techniques.odin.deviants import Standing, deviants_of, grouped
+from droidsweep.techniques.odin.model import Model
+from droidsweep.techniques.odin.samples import Group, Samples
+from droidsweep.techniques.odin.shortening import shortened
 from tests.support.shelf_app import run_of, shelf, told
 
 GROUP = Group("Main", "main", None, "tap Add")

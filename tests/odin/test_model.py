@@ -4,8 +4,8 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from droidsweep.odin.calibration import random_walk
-from droidsweep.odin.model import Word, layout_in, mine
+from droidsweep.techniques.odin.calibration import random_walk
+from droidsweep.techniques.odin.model import Word, layout_in, mine
 
 STEPS = st.lists(st.tuples(st.sampled_from(["tap a", "tap b", "tap c"]), st.sampled_from("XYZ")), max_size=12)
 WORDS = st.lists(STEPS, min_size=1, max_size=12).map(

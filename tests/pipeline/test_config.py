@@ -1,8 +1,8 @@
 import pytest
 
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.config import load_settings, stage_params
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.runner.config import load_settings, stage_params
+from droidsweep.runner.registry import STAGES
 
 CONFIG = 'budget = "2m"\nfail_on = ["verified"]\nchannel = "größe"\n[exploration]\npolicy = "random"\n'
 

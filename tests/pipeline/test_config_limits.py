@@ -1,8 +1,8 @@
 import pytest
 
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.config import read_toml, stage_params
-from droidsweep.pipeline.stages import PIPELINE
+from droidsweep.runner.config import read_toml, stage_params
+from droidsweep.runner.registry import PIPELINE
 
 DEEP = ".".join(["a"] * 20_000)
 QUOTED = " . ".join(['"a.\\"b"', "'c'"] * 10_000)

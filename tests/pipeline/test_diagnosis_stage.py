@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.history.outcome import outcome_of
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.sweeps import fake_sweep, opener, query
 from tests.support.trees import button, column

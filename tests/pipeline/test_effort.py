@@ -1,7 +1,7 @@
 import re
 
-from droidsweep.pipeline.effort import effort_of
-from droidsweep.pipeline.outcome import views_of
+from droidsweep.history.outcome import views_of
+from droidsweep.report.effort import effort_of
 from tests.support.sweeps import fake_sweep
 
 

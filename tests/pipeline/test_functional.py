@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.history.outcome import outcome_of
 from droidsweep.report.files import page_of, reported
 from droidsweep.runner import local
+from droidsweep.runner.registry import STAGES
 from tests.support.shelf_app import BUGS, ShelfApp
 from tests.support.sweeps import Unwatched, fake_sweep, opener, query
 

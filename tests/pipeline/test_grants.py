@@ -10,14 +10,13 @@ from droidsweep.airflow import work
 from droidsweep.airflow.nightly import Nightly
 from droidsweep.base.errors import BadInput
 from droidsweep.cli.app import app as cli
-from droidsweep.pipeline import grants
-from droidsweep.pipeline.config import load_settings
 from droidsweep.pipeline.copies import Copies
 from droidsweep.pipeline.pack import read_pack, write_pack
 from droidsweep.pipeline.settings import Settings, read_stored, settings_of
-from droidsweep.pipeline.stages import STAGES
 from droidsweep.pipeline.steering import Files
-from droidsweep.runner import local
+from droidsweep.runner import grants, local
+from droidsweep.runner.config import load_settings
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.store import Store
 from tests.replay.test_steering import PASSWORD, Locked, Saving
 from tests.support.leaks import files_holding

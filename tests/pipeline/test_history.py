@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.history.outcome import outcome_of
 from droidsweep.report import write_reports
 from droidsweep.runner import local
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.records import Decision
 from droidsweep.store.store import Store
 from tests.support.fake_app import ScriptedApp

@@ -7,13 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.apk.app import Component
 from droidsweep.base import budget
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.explore import explore
 from droidsweep.gui.tree import Flag
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.replay.explore import explore
+from droidsweep.history.outcome import outcome_of
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from tests.support import sweeps
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
 from tests.support.fake_device import APP, FakeDevice, fake_session

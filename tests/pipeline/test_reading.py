@@ -1,13 +1,13 @@
 import random
 
-from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.explore import explore
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.recording import LogRecorder
-from droidsweep.replay.explore import explore
 from droidsweep.store.log import Log
 from droidsweep.store.records import Output
 from droidsweep.store.schema import FACTS
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from tests.support.fake_device import ListRecorder, fake_session
 from tests.support.sweeps import new_sweep
 

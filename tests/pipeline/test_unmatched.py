@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from droidsweep.pipeline.outcome import outcome_of, views_of
+from droidsweep.history.outcome import outcome_of, views_of
 from droidsweep.report import write_reports
 from tests.support.fake_app import NotesApp
 from tests.support.sweeps import fake_sweep, opener

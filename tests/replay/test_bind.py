@@ -1,7 +1,7 @@
 import pytest
 
 from droidsweep.gui.actions import PressKey, Scroll, SetText, Tap, Target
-from droidsweep.replay.bind import bind, find_renamed
+from droidsweep.screens.bind import bind, find_renamed
 from tests.support.trees import button, dialog, field, find, label, lay_out, listing, node, tree
 
 

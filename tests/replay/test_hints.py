@@ -1,7 +1,7 @@
 import pytest
 
+from droidsweep.execute.hints import Hints, read_hints
 from droidsweep.gui.actions import BoundAction, SetText, Target
-from droidsweep.replay.hints import Hints, read_hints
 from tests.support.trees import PACKAGE, field, label, tree
 
 

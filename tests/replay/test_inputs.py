@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.inputs import Inputs, Style, is_ours, style_of
+from droidsweep.screens.inputs import Inputs, Style, is_ours, style_of
 from tests.support.trees import field, label, tree
 
 MAIL, URL = r"\w+@example\.invalid", r"https?://example\.invalid/\S+"

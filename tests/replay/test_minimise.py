@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from droidsweep.replay.minimise import minimise
+from droidsweep.diagnose.minimise import minimise
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

@@ -3,8 +3,8 @@ from random import Random
 
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.replay.inputs import Inputs
-from droidsweep.replay.options import BACK, ENTER, MENU, OPEN_DRAWER, all_options, bind, option_of, options
+from droidsweep.screens.inputs import Inputs
+from droidsweep.screens.options import BACK, ENTER, MENU, OPEN_DRAWER, all_options, bind, option_of, options
 from tests.support.fake_device import FakeDevice
 from tests.support.trees import button, column, dialog, field, label, lay_out, listing, node, row, tree
 

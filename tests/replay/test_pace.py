@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.explore import explore
+from droidsweep.execute.pace import Pace
 from droidsweep.gui.actions import Reset
-from droidsweep.replay.explore import explore
-from droidsweep.replay.pace import Pace
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from tests.support.fake_device import ListRecorder, fake_session
 
 
@@ -39,6 +39,6 @@ def test_only_a_budget_in_time_gives_up_a_trace_that_is_slow(monkeypatch, unit, 
         return replace(perform(*arguments), duration_ms=2000 if session.meter.events > 40 else 10)
 
     monkeypatch.setattr(session, "perform", slow_from_step_40)
-    monkeypatch.setattr("droidsweep.replay.pace.RECENT_STEPS", 21)
+    monkeypatch.setattr("droidsweep.execute.pace.RECENT_STEPS", 21)
     explore(session, MonkeyPolicy(Random(0), session.device.profile))
     assert sum(isinstance(step.action, Reset) for step in recorder.steps) == traces

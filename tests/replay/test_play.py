@@ -1,7 +1,7 @@
+from droidsweep.diagnose.minimise import minimise
+from droidsweep.execute.play import play
 from droidsweep.gui.actions import Tap
 from droidsweep.gui.trace import EndReason
-from droidsweep.replay.minimise import minimise
-from droidsweep.replay.play import play
 from tests.support.fake_device import act, fake_session
 
 

@@ -5,11 +5,11 @@ import pytest
 from PIL import Image
 
 from droidsweep.base.errors import BadInput
+from droidsweep.execute.secrets import Secrets
 from droidsweep.gui import actions as a
 from droidsweep.gui.tree import Flag
-from droidsweep.pipeline.config import load_settings
 from droidsweep.pipeline.steering import steer
-from droidsweep.replay.secrets import Secrets
+from droidsweep.runner.config import load_settings
 from tests.replay.test_steering import Saving
 from tests.support.fake_app import NotesApp
 from tests.support.fake_device import ListRecorder, act, fake_session

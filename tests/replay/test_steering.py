@@ -10,20 +10,20 @@ from PIL import Image
 
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.base.errors import BadInput, Incomplete
+from droidsweep.execute.explore import MAX_IDLE, explore
+from droidsweep.execute.guard import Refused
+from droidsweep.execute.hints import read_hints
+from droidsweep.flows import load_flow, parse_flow, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
-from droidsweep.pipeline.config import load_settings
-from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.history.outcome import outcome_of
 from droidsweep.pipeline.steering import steer
-from droidsweep.replay.explore import MAX_IDLE, explore
-from droidsweep.replay.flow import load_flow, parse_flow, run_flow
-from droidsweep.replay.guard import Refused
-from droidsweep.replay.hints import read_hints
-from droidsweep.replay.names import Names
 from droidsweep.report import write_reports
+from droidsweep.runner.config import load_settings
 from droidsweep.runner.replays import replay_flow
+from droidsweep.screens.names import Names
 from tests.support.fake_app import Crash, NotesApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
 from tests.support.leaks import files_holding

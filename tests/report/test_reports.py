@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 
 from droidsweep.base.errors import Incomplete
 from droidsweep.cli.app import app
+from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.gui.actions import KINDS, Reset, SetText, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.gui.wording import sentence
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.replay.flow import Outcome, load_flow, run_flow
+from droidsweep.history.outcome import outcome_of
 from droidsweep.report import write_reports
 from droidsweep.report.files import reported
 from droidsweep.report.stack import blocks_of

@@ -4,9 +4,9 @@ from functools import partial
 import pytest
 
 from droidsweep.device.port import DeviceLost
-from droidsweep.pipeline.outcome import outcome_of
-from droidsweep.pipeline.stages import STAGES
+from droidsweep.history.outcome import outcome_of
 from droidsweep.runner import local, steps, workers
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.store import Store
 from droidsweep.store.views import open_views
 from tests.support.fake_app import Crash, NotesApp

@@ -4,7 +4,7 @@ import os
 import pytest
 from filelock import FileLock
 
-from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.history.outcome import outcome_of
 from droidsweep.runner import local
 from droidsweep.store.retention import Rule, collect
 from droidsweep.store.store import Store

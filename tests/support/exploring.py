@@ -2,11 +2,11 @@
 
 from random import Random
 
-from droidsweep.ape.model import Model
-from droidsweep.ape.monkey import MonkeyPolicy
-from droidsweep.ape.policy import ApePolicy
 from droidsweep.base.budget import Budget, Meter
-from droidsweep.replay.explore import explore
+from droidsweep.execute.explore import explore
+from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
+from droidsweep.techniques.ape.policy import ApePolicy
 from tests.support.fake_device import ListRecorder, fake_session
 
 

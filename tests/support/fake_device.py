@@ -10,11 +10,11 @@ from PIL import Image
 
 from droidsweep.apk.app import App, Component
 from droidsweep.device.port import Environment, Profile
+from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import KINDS, BoundAction, Fidelity, Target
 from droidsweep.gui.trace import Failure, Observation
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.replay.session import Session
 from tests.support.fake_app import Crash, NotesApp
 from tests.support.trees import HEIGHT, PACKAGE, WIDTH, find, lay_out
 

@@ -3,7 +3,7 @@
 import json
 from functools import partial
 
-from droidsweep.pipeline.outcome import outcome_of
+from droidsweep.history.outcome import outcome_of
 from droidsweep.runner import local
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import FakeDevice

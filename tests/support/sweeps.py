@@ -4,8 +4,8 @@ import dataclasses
 import hashlib
 from functools import partial
 
-from droidsweep.pipeline.config import load_settings
 from droidsweep.runner import local
+from droidsweep.runner.config import load_settings
 from droidsweep.store.store import Store
 from droidsweep.store.views import open_views
 from tests.support.fake_app import NotesApp

@@ -13,9 +13,9 @@ from droidsweep.airflow import work
 from droidsweep.airflow.nightly import Host, Kind, Nightly, NightlyApp, kind_of, pool_name
 from droidsweep.airflow.work import Ticket
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.config import load_settings
 from droidsweep.pipeline.stage import Stage
-from droidsweep.pipeline.stages import PIPELINE, STAGES, chosen
+from droidsweep.runner.config import load_settings
+from droidsweep.runner.registry import PIPELINE, STAGES, chosen
 
 _OPTIONAL_TEXT = ["null", "string"]
 _OFFLINE_HOST = Host(slots=1)

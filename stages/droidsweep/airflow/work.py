@@ -5,13 +5,12 @@ from typing import Any, TypedDict
 
 from droidsweep.airflow.nightly import Kind, Nightly, NightlyApp, kind_of, newest_apk
 from droidsweep.base.errors import BadInput, Incomplete
-from droidsweep.pipeline import grants
-from droidsweep.pipeline.config import stage_params
-from droidsweep.pipeline.outcome import outcome_of, replayed
+from droidsweep.history.outcome import outcome_of, replayed
 from droidsweep.pipeline.settings import Settings, settings_of
-from droidsweep.pipeline.stages import STAGES
 from droidsweep.report import write_reports
-from droidsweep.runner import devices, local, steps
+from droidsweep.runner import devices, grants, local, steps
+from droidsweep.runner.config import stage_params
+from droidsweep.runner.registry import STAGES
 from droidsweep.store.run import Run
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep

@@ -27,7 +27,7 @@ def demo(
     from droidsweep.base.console import stderr
     from droidsweep.cli.summary import print_outcome
     from droidsweep.cli.sweep import sweep_app
-    from droidsweep.pipeline.config import load_settings
+    from droidsweep.runner.config import load_settings
 
     # The sample is droidsweep's own code, so it may run where there is no sandbox.
     settings = load_settings(sample_file("demo.toml"), budget=budget, workers=workers, seed=seed, allow_unconfined=True)

@@ -10,7 +10,7 @@ from droidsweep.cli import options as o
 from droidsweep.cli.output import print_json, say
 
 if TYPE_CHECKING:
-    from droidsweep.pipeline.outcome import Row
+    from droidsweep.history.outcome import Row
     from droidsweep.store.store import Store
     from droidsweep.store.sweep import Sweep
 
@@ -28,7 +28,7 @@ def findings(
 ) -> int:
     """List a sweep's findings, or show one in full."""
     from droidsweep.cli.summary import print_findings
-    from droidsweep.pipeline.outcome import findings_of, is_listed, problems_of, views_of
+    from droidsweep.history.outcome import findings_of, is_listed, problems_of, views_of
     from droidsweep.store.store import Store
 
     opened = Store(store)

@@ -40,13 +40,12 @@ def replay(
     from droidsweep.apk.load import load_app
     from droidsweep.base.console import stderr
     from droidsweep.cli.replay_summary import exit_status, print_replays
-    from droidsweep.pipeline import grants
-    from droidsweep.pipeline.config import load_settings
+    from droidsweep.execute.secrets import token
+    from droidsweep.flows import load_flow
     from droidsweep.pipeline.pack import read_pack
     from droidsweep.pipeline.settings import mapping_of, read_stored
-    from droidsweep.replay.flow import load_flow
-    from droidsweep.replay.secrets import token
-    from droidsweep.runner import devices
+    from droidsweep.runner import devices, grants
+    from droidsweep.runner.config import load_settings
     from droidsweep.runner.replays import replay_flow
     from droidsweep.store.store import Store
 

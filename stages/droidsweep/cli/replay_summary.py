@@ -5,9 +5,9 @@ from typing import Any
 
 from droidsweep.apk.app import App
 from droidsweep.cli.output import print_json, say
+from droidsweep.execute.secrets import Secrets
 from droidsweep.failures.signature import signature_of
-from droidsweep.replay.flow import Flow, FlowResult, Outcome
-from droidsweep.replay.secrets import Secrets
+from droidsweep.flows import Flow, FlowResult, Outcome
 from droidsweep.runner.replays import Replays
 
 _STATUS = {Outcome.PASSED: 0, Outcome.CRASHED: 1, Outcome.ASSERTION_FAILED: 1, Outcome.DIVERGED: 3}

@@ -26,7 +26,7 @@ def report(
     """
     from droidsweep.base.console import stderr
     from droidsweep.cli.findings import choose_sweep, name_of
-    from droidsweep.pipeline.outcome import views_of
+    from droidsweep.history.outcome import views_of
     from droidsweep.report import write_reports
     from droidsweep.report.files import JUNIT, SUMMARY
     from droidsweep.store.store import Store

@@ -33,11 +33,11 @@ def rerun(
     --device again.
     """
     from droidsweep.cli.live import LiveWatcher
-    from droidsweep.pipeline import grants, stages
-    from droidsweep.pipeline.config import load_settings, nearest, stage_params
     from droidsweep.pipeline.settings import settings_of
     from droidsweep.report.files import page_of, reported
-    from droidsweep.runner import devices, local
+    from droidsweep.runner import devices, grants, local
+    from droidsweep.runner import registry as stages
+    from droidsweep.runner.config import load_settings, nearest, stage_params
     from droidsweep.store.store import Store
 
     if (first := stages.STAGES.get(stage.lower().replace("_", "-"))) is None:

@@ -11,7 +11,7 @@ from droidsweep.cli import options as o
 from droidsweep.cli.output import count, print_json, say
 
 if TYPE_CHECKING:
-    from droidsweep.apechecker.suspect import Scan
+    from droidsweep.techniques.apechecker.suspect import Scan
 
 
 def scan(
@@ -29,10 +29,10 @@ def scan(
 
     A suspect is no finding, so it exits 0. `droidsweep sweep` tries to make each one happen.
     """
-    from droidsweep.apechecker.sarif import to_sarif
     from droidsweep.apk.load import load_app
-    from droidsweep.pipeline import async_scan
-    from droidsweep.pipeline.config import load_settings, stage_params
+    from droidsweep.runner.config import load_settings, stage_params
+    from droidsweep.techniques.apechecker.sarif import to_sarif
+    from droidsweep.techniques.apechecker.stages import async_scan
 
     if sources and not sources.is_dir():
         raise BadInput(f"--sources {sources} is no folder; name the root of the app's checkout")
@@ -56,7 +56,7 @@ def scan(
 
 
 def _print(found: "Scan") -> None:
-    from droidsweep.apechecker.rules import RULES
+    from droidsweep.techniques.apechecker.rules import RULES
 
     work = f"{count(found.starts, 'start')} of async work in {count(found.methods, 'reachable method')}"
     say(f"{count(len(found.suspects), 'suspect')}, from {work}.")

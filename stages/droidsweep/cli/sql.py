@@ -78,7 +78,7 @@ def sql(
 
 
 def _describe(store: "Store", name: str | None, print_rows: Callable[[Sequence[str], Rows], None]) -> None:
-    from droidsweep.pipeline.config import nearest
+    from droidsweep.runner.config import nearest
     from droidsweep.store.catalogue import catalogue
 
     views = {view.name: view for view in catalogue(store)}

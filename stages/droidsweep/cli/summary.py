@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from droidsweep.cli.output import command, count, print_json, say, shown
-from droidsweep.pipeline.effort import effort_of
-from droidsweep.pipeline.outcome import Outcome, Row, is_listed, is_past, is_quiet, record_of, views_of
+from droidsweep.history.outcome import Outcome, Row, is_listed, is_past, is_quiet, record_of, views_of
+from droidsweep.report.effort import effort_of
 from droidsweep.report.files import page_of
 from droidsweep.report.words import origin_of, reach_of, remarks_on, standing
 

@@ -9,7 +9,7 @@ from droidsweep.cli import options as o
 from droidsweep.cli import powers
 
 if TYPE_CHECKING:
-    from droidsweep.pipeline.outcome import Outcome
+    from droidsweep.history.outcome import Outcome
     from droidsweep.pipeline.settings import Settings
 
 
@@ -57,7 +57,7 @@ def sweep(
     The budget is 10m unless you give another.
     """
     from droidsweep.cli.summary import print_outcome
-    from droidsweep.pipeline.config import load_settings
+    from droidsweep.runner.config import load_settings
 
     settings = load_settings(
         config,
@@ -87,11 +87,10 @@ def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: boo
     from droidsweep.base.console import stderr
     from droidsweep.cli.live import LiveWatcher
     from droidsweep.cli.output import printable
-    from droidsweep.pipeline import grants
-    from droidsweep.pipeline.outcome import outcome_of
+    from droidsweep.history.outcome import outcome_of
     from droidsweep.pipeline.settings import settings_of
     from droidsweep.report.files import reported
-    from droidsweep.runner import devices, local
+    from droidsweep.runner import devices, grants, local
     from droidsweep.store.store import Store
 
     store, app = Store(root), load_app(apk)

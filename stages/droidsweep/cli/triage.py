@@ -12,7 +12,7 @@ from droidsweep.cli import options as o
 from droidsweep.cli.output import print_json, printable, say
 
 if TYPE_CHECKING:
-    from droidsweep.pipeline.outcome import Row
+    from droidsweep.history.outcome import Row
 
 _MAX_NOTE = 10_000
 _EFFECTS = {"bug": "It counts as its verdict says.", "fixed": "If a later sweep shows it, it is open again."}
@@ -75,9 +75,9 @@ def triage(
 
 def _reproducer(path: Path, finding: "Row", package: str) -> str:
     """The text of an edited flow, if it can stand in for the finding's own."""
-    from droidsweep.replay.flow import parse_flow
-    from droidsweep.replay.flow.commands import Expect
-    from droidsweep.replay.flow.document import read_flow_file
+    from droidsweep.flows import parse_flow
+    from droidsweep.flows.commands import Expect
+    from droidsweep.flows.document import read_flow_file
 
     text = read_flow_file(path)
     try:
@@ -92,8 +92,8 @@ def _reproducer(path: Path, finding: "Row", package: str) -> str:
 
 
 def _checked(decision: str | None, note: str | None, flow: Path | None) -> str | None:
-    from droidsweep.pipeline.config import nearest
-    from droidsweep.pipeline.outcome import DECISIONS
+    from droidsweep.history.outcome import DECISIONS
+    from droidsweep.runner.config import nearest
 
     if note and len(note) > _MAX_NOTE:
         raise BadInput(f"the note is over the limit of {_MAX_NOTE:,} characters; shorten it")

@@ -1,1 +1,1 @@
-"""The stages, one module each, and what turns their values into rows and back."""
+"""What a stage is, its settings, and what turns its values into rows and back."""

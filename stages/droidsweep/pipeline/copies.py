@@ -12,8 +12,8 @@ from pathlib import Path
 import yaml
 from filelock import FileLock
 
-from droidsweep.replay import hints
-from droidsweep.replay.flow.document import read_flow_file
+from droidsweep.execute import hints
+from droidsweep.flows.document import read_flow_file
 from droidsweep.store import durable
 
 FOLDER = "steering"  # in a sweep's folder, or in a pack

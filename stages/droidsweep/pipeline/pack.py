@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from droidsweep.base.text import read_text
-from droidsweep.pipeline.config import MAX_CONFIG_BYTES
 from droidsweep.pipeline.copies import FOLDER, Copies
 from droidsweep.pipeline.settings import Settings, read_stored
 from droidsweep.pipeline.steering import load_copy, was_never_typed
+from droidsweep.runner.config import MAX_CONFIG_BYTES
 from droidsweep.store import durable
 from droidsweep.store.sweep import Sweep
 

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from droidsweep.failures.signature import signature_of
+from droidsweep.flows import Flow, FlowResult, Outcome
 from droidsweep.gui.trace import Failure
-from droidsweep.replay.flow import Flow, FlowResult, Outcome
 from droidsweep.store.sweep import Sweep
 
 Row = dict[str, Any]

@@ -10,12 +10,12 @@ from typing import Any, Generic, TypeVar
 from droidsweep.apk.app import App
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.port import Device, Environment, MethodCoverage
+from droidsweep.execute.session import Session
+from droidsweep.flows import Flow
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.settings import Params, Settings, mapping_of
 from droidsweep.pipeline.steering import named_flow, steer
-from droidsweep.replay.flow import Flow
-from droidsweep.replay.session import Session
 from droidsweep.store.log import Log
 from droidsweep.store.schema import METHODS, NOTES, Table
 from droidsweep.store.sweep import Sweep

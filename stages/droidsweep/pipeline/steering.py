@@ -7,17 +7,17 @@ from functools import partial
 from pathlib import Path
 
 from droidsweep.base.errors import BadInput
+from droidsweep.execute.guard import Guard
+from droidsweep.execute.hints import Hint, Hints, read_hints
+from droidsweep.execute.secrets import Secrets, not_granted, token, tokens_in
+from droidsweep.execute.session import Session
+from droidsweep.flows import Flow, load_flow
+from droidsweep.flows.commands import Do, Touch, reachable
+from droidsweep.flows.setup import BackendReset, Setup, Steering
 from droidsweep.gui.actions import SetText, TypeText
 from droidsweep.pipeline.copies import LITERAL, Copies
 from droidsweep.pipeline.settings import FLOW_KEYS, Settings
-from droidsweep.replay.flow import Flow, load_flow
-from droidsweep.replay.flow.commands import Do, Touch, reachable
-from droidsweep.replay.guard import Guard
-from droidsweep.replay.hints import Hint, Hints, read_hints
-from droidsweep.replay.names import Names
-from droidsweep.replay.secrets import Secrets, not_granted, token, tokens_in
-from droidsweep.replay.session import Session
-from droidsweep.replay.steering import BackendReset, Setup, Steering
+from droidsweep.screens.names import Names
 
 _ALLOW_BUTTONS = "*:id/permission_allow*"
 _VARIABLE = re.compile(r"\$\{\s*(\w+)\s*\}")

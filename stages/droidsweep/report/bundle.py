@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from droidsweep.base.errors import BadInput
+from droidsweep.execute.secrets import tokens_in
+from droidsweep.history.outcome import Row, findings_of, outcome_of, record_of, views_of
 from droidsweep.pipeline.copies import FOLDER, LITERAL
-from droidsweep.pipeline.outcome import Row, findings_of, outcome_of, record_of, views_of
 from droidsweep.pipeline.pack import write_pack
 from droidsweep.pipeline.settings import read_stored
-from droidsweep.replay.secrets import tokens_in
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.page import finding_page
 from droidsweep.store.store import Store

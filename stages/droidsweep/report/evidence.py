@@ -4,7 +4,7 @@ from pathlib import Path
 
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.wording import sentence
-from droidsweep.pipeline.outcome import Row
+from droidsweep.history.outcome import Row
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.report.words import told
 from droidsweep.store.log import Log

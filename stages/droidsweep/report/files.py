@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from droidsweep.base.errors import DroidsweepError
-from droidsweep.pipeline.effort import effort_of
-from droidsweep.pipeline.outcome import outcome_of, views_of
+from droidsweep.history.outcome import outcome_of, views_of
+from droidsweep.report.effort import effort_of
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.junit import junit_xml
 from droidsweep.report.markdown import markdown_summary

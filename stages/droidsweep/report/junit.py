@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from droidsweep.pipeline.outcome import Outcome, Row, record_of
+from droidsweep.history.outcome import Outcome, Row, record_of
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.words import label_of, remarks_on, replay_command, silenced

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from droidsweep.pipeline.outcome import Outcome, Row, is_past, record_of
+from droidsweep.history.outcome import Outcome, Row, is_past, record_of
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.words import headline, label_of, origin_of, reach_of, remarks_on, silenced

@@ -8,19 +8,19 @@ from typing import Any
 import jinja2
 
 from droidsweep.gui.wording import short_name
-from droidsweep.pipeline import outcome as o
-from droidsweep.pipeline.effort import effort_of
-from droidsweep.pipeline.outcome import Outcome, Row
+from droidsweep.history import outcome as o
+from droidsweep.history.outcome import Outcome, Row
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.reproducers import flow_text
 from droidsweep.pipeline.settings import settings_of
-from droidsweep.pipeline.stages import TECHNIQUES
 from droidsweep.report import reach, words
+from droidsweep.report.effort import effort_of
 from droidsweep.report.evidence import Evidence
 from droidsweep.report.screens import screen_graph
 from droidsweep.report.sides import Sides, sides_of
 from droidsweep.report.stack import Block, blocks_of
 from droidsweep.report.strip import Strip, strip_of
+from droidsweep.runner.registry import TECHNIQUES
 from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
 from droidsweep.store.store import Store

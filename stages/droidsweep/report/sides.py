@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from droidsweep.gui.trace import Trace
-from droidsweep.pipeline.outcome import Row
+from droidsweep.history.outcome import Row
 from droidsweep.pipeline.reading import read_trace
 from droidsweep.report.strip import Box, Strip, box_on, strip_of
 from droidsweep.store.log import Log

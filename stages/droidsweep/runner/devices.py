@@ -8,9 +8,9 @@ import psutil
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.device.port import Device
-from droidsweep.pipeline import confirmation
+from droidsweep.history import confirmation
 from droidsweep.pipeline.settings import Settings
-from droidsweep.pipeline.stages import device_settings
+from droidsweep.runner.registry import device_settings
 
 if TYPE_CHECKING:
     from droidsweep.runner.pools import Queue

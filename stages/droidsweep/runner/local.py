@@ -7,14 +7,15 @@ from typing import Any
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.mapping import load_mapping
-from droidsweep.pipeline import confirmation, grants, importing
+from droidsweep.history import confirmation
+from droidsweep.pipeline import importing
 from droidsweep.pipeline.settings import Settings, settings_of
 from droidsweep.pipeline.stage import Stage
-from droidsweep.pipeline.stages import STAGES, chosen, downstream_of
 from droidsweep.pipeline.steering import check_steering
-from droidsweep.runner import steps
+from droidsweep.runner import grants, steps
 from droidsweep.runner.devices import Opener, open_device
 from droidsweep.runner.progress import Watcher
+from droidsweep.runner.registry import STAGES, chosen, downstream_of
 from droidsweep.runner.workers import Workers
 from droidsweep.store.run import Run
 from droidsweep.store.store import Store

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from droidsweep.apk.app import App
+from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.failures.mapping import Mapping
+from droidsweep.flows import Flow, FlowResult, run_flow
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import environment
 from droidsweep.pipeline.steering import steer
-from droidsweep.replay.flow import Flow, FlowResult, run_flow
-from droidsweep.replay.session import Session, Unrecorded
 from droidsweep.runner.devices import DeviceSlot, Opener, open_device
 
 

@@ -15,11 +15,11 @@ from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.port import DeviceLost
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline import budgeting
-from droidsweep.pipeline.config import stage_params
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stage import Job, Planning, Stage
-from droidsweep.pipeline.stages import STAGES, device_settings
+from droidsweep.runner.config import stage_params
 from droidsweep.runner.devices import DeviceSlot
+from droidsweep.runner.registry import STAGES, device_settings
 from droidsweep.store.log import Log
 from droidsweep.store.records import Attempt, Commit, Seal, Unit
 from droidsweep.store.run import Run

@@ -4,7 +4,7 @@ import pytest
 
 from droidsweep.device.adb.pool import Pool
 from droidsweep.device.port import Environment
-from droidsweep.replay.session import Session
+from droidsweep.execute.session import Session
 from tests.rig.fixtures import TIMING, notes_app, rig  # noqa: F401  pytest finds the fixture here
 from tests.support.fake_device import FakeDevice, ListRecorder
 

@@ -6,14 +6,14 @@ import threading
 
 import pytest
 
-from droidsweep.ape.monkey import MonkeyPolicy
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.explore import explore
+from droidsweep.execute.play import play
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.explore import explore
-from droidsweep.replay.play import play
+from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from tests.rig.fixtures import TIMING
 from tests.rig.phone import SETTINGS
 from tests.support.fake_app import ScriptedApp

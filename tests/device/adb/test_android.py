@@ -13,9 +13,9 @@ from droidsweep.device.adb.automation import PORT
 from droidsweep.device.adb.link import Link, Server
 from droidsweep.device.adb.pool import Pool
 from droidsweep.device.port import Environment
+from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
-from droidsweep.replay.session import Session
 from tests.rig.fixtures import TIMING
 from tests.rig.phone import OLD_TARGET, SETTINGS
 from tests.support.fake_device import FakeDevice, ListRecorder, act

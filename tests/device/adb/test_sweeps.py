@@ -16,7 +16,7 @@ from droidsweep.airflow import work
 from droidsweep.cli.demo import sample_file
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.embedded.sandbox import Confinement
-from droidsweep.pipeline.outcome import outcome_of, replayed
+from droidsweep.history.outcome import outcome_of, replayed
 from droidsweep.pipeline.settings import Adb, Settings
 from droidsweep.runner import devices, local
 from droidsweep.store.store import Store

@@ -1,6 +1,6 @@
 import pytest
 
-from droidsweep.replay.flow import load_flow, run_flow
+from droidsweep.flows import load_flow, run_flow
 from tests.support.fake_device import APP, fake_session
 
 

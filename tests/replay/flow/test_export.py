@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from droidsweep.base.text import decode
 from droidsweep.device.port import Environment
+from droidsweep.flows import export_flow, parse_flow, repaired_text, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
-from droidsweep.replay.flow import export_flow, parse_flow, repaired_text, run_flow
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, SUPPORTED, act, fake_session
 from tests.support.trees import button, column, dialog, field, label, listing, node

@@ -5,9 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from droidsweep.base.errors import BadInput
-from droidsweep.replay.flow import load_flow
-from droidsweep.replay.flow.commands import reachable
-from droidsweep.replay.flow.readers import READERS
+from droidsweep.flows import load_flow
+from droidsweep.flows.commands import reachable
+from droidsweep.flows.readers import READERS
 from tests.support.corpus import corpus_or_skip
 
 

@@ -8,10 +8,10 @@ import yaml
 
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import Environment
+from droidsweep.flows import export_flow, parse_flow, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
 from droidsweep.gui.trace import EndReason
-from droidsweep.replay.flow import export_flow, parse_flow, run_flow
 from tests.support.fake_app import NotesApp, ScriptedApp
 from tests.support.fake_device import APP, act, fake_session
 from tests.support.trees import column, field, label

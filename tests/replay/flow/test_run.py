@@ -1,9 +1,9 @@
 import pytest
 
 from droidsweep.base.errors import BadInput
+from droidsweep.flows import run_commands, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
-from droidsweep.replay.flow import run_commands, run_flow
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
 from tests.support.fake_device import fake_session
 

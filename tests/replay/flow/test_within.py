@@ -3,7 +3,7 @@
 import pytest
 
 from droidsweep.base.errors import BadInput
-from droidsweep.replay.flow import load_flow, parse_flow
+from droidsweep.flows import load_flow, parse_flow
 
 HEAD = "appId: org.example\n---\n"
 

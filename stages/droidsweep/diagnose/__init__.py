@@ -1,0 +1,1 @@
+"""Replays, shortens and judges what any oracle found. It knows no technique."""

@@ -1,0 +1,1 @@
+"""The two stages that turn candidates into findings."""

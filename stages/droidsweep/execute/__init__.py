@@ -1,0 +1,1 @@
+"""Runs scenarios on a device, and declares what an oracle is."""

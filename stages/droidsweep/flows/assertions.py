@@ -1,0 +1,84 @@
+"""Writes the assertion that ends the reproducer of a bug that is no crash."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from droidsweep.flows.commands import Expect, Flow
+from droidsweep.flows.naming import pattern
+from droidsweep.flows.selector import Selector
+from droidsweep.flows.variables import literal
+from droidsweep.flows.writing import command
+from droidsweep.gui.tree import Flag, Tree
+
+_STATE_KEYS = {Flag.CHECKED: "checked", Flag.SELECTED: "selected"}
+
+
+def assert_shown(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> str | None:
+    """An `assertVisible` of the widget that holds on `tree` and fails on `unlike`; None if there is no such one.
+
+    `state` is `Flag.CHECKED` or `Flag.SELECTED`, if it matters whether the widget has it.
+    """
+    return _assertion("assertVisible", tree, position, state, unlike)
+
+
+def assert_hidden(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> str | None:
+    """As `assert_shown`, but an `assertNotVisible` that fails on `tree` and holds on `unlike`."""
+    return _assertion("assertNotVisible", tree, position, state, unlike)
+
+
+def impatient(flow: Flow) -> Flow:
+    """The same, but the assertion at its end does not wait."""
+    *steps, last = flow.commands
+    operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
+    return replace(flow, commands=(*steps, replace(last, operation=operation)))
+
+
+def _assertion(name: str, tree: Tree, position: int, state: int, unlike: Tree) -> str | None:
+    for selector in _selectors(tree, position, ((state, tree[position].has(state)),) if state else ()):
+        if selector.find(tree) is not None and selector.find(unlike) is None:
+            return command(name, _keys(selector))
+    return None
+
+
+def _selectors(tree: Tree, position: int, states: tuple[tuple[int, bool], ...]) -> Iterator[Selector]:
+    widget = tree[position]
+    name = pattern(widget.resource_id.rpartition("/")[2]) or None
+    text = pattern(widget.text or widget.description) or None
+    if name or text:
+        yield Selector(text, name, states=states)
+    # A bare box or row is told from its like by the words in it, or by those in the row that holds it.
+    for holder in [position, *tree.ancestors(position)][:3]:
+        if words := tree.label(holder):
+            around = Selector(pattern(words))
+            if holder == position:
+                yield Selector(None, name, states=states, relations=(("containsDescendants", around),))
+            else:
+                row = Selector(relations=(("containsChild", around),))
+                yield Selector(None, name, states=states, child_of=row)
+    for holder in list(tree.ancestors(position))[:5]:
+        row_id = pattern(tree[holder].resource_id.rpartition("/")[2])
+        for inner in tree.subtree(holder):
+            if tree[inner].text and inner != position:
+                around = Selector(pattern(tree[inner].text))
+                if tree[inner].parent == holder:
+                    row = Selector(relations=(("containsChild", around),))
+                elif row_id:
+                    row = Selector(None, row_id, relations=(("containsDescendants", around),))
+                else:
+                    break
+                if name or text:
+                    yield Selector(text, name, states=states, child_of=row)
+                break
+    if states:
+        yield Selector(None, name, states=states)
+
+
+def _keys(selector: Selector) -> dict[str, object]:
+    words = {"id": selector.id, "text": selector.text}
+    keys: dict[str, object] = {key: literal(value, {}) for key, value in words.items() if value}
+    keys |= {_STATE_KEYS[flag]: wanted for flag, wanted in selector.states}
+    for relation, other in selector.relations:
+        keys[relation] = (literal(other.text or "", {}),) if relation == "containsDescendants" else _keys(other)
+    if selector.child_of:
+        keys["childOf"] = _keys(selector.child_of)
+    return keys

@@ -1,0 +1,153 @@
+"""A loaded flow. Variables are already replaced, and included files are already read."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from droidsweep.flows.geometry import Point
+from droidsweep.flows.permissions import Policy
+from droidsweep.flows.selector import Selector
+from droidsweep.gui.actions import Action, Direction, Fidelity, Key, Orientation, Target, WidgetAction
+
+MAX_REPEATS = 1_000
+MAX_STEPS = 100_000  # commands, with repeats written out
+
+KEYS: dict[str, Key] = {
+    "Enter": "enter",
+    "Backspace": "backspace",
+    "Back": "back",
+    "Home": "home",
+    "Tab": "tab",
+    "Volume Up": "volume-up",
+    "Volume Down": "volume-down",
+    "Remote Menu": "menu",
+    "Remote Dpad Up": "dpad-up",
+    "Remote Dpad Down": "dpad-down",
+    "Remote Dpad Left": "dpad-left",
+    "Remote Dpad Right": "dpad-right",
+    "Remote Dpad Center": "dpad-center",
+}
+ORIENTATIONS: dict[str, Orientation] = {
+    "PORTRAIT": "portrait",
+    "LANDSCAPE_LEFT": "landscape",
+    "UPSIDE_DOWN": "reverse-portrait",
+    "LANDSCAPE_RIGHT": "reverse-landscape",
+}
+NO_TARGET = Target("", "", "", ())
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    visible: Selector | None = None
+    not_visible: Selector | None = None
+    possible: bool = True  # what `platform` and `true` came to
+
+
+@dataclass(frozen=True, slots=True)
+class Do:
+    """An action with no target."""
+
+    action: Action
+    fidelity: Fidelity = Fidelity.FAITHFUL
+    is_exact: bool = False  # a `droidsweep` command or a reproducer's: it has none of Maestro's side effects
+
+
+@dataclass(frozen=True, slots=True)
+class Touch:
+    """An action on a widget, or at a point of the screen or of that widget."""
+
+    action: WidgetAction  # its target is `NO_TARGET`, unless an exported flow recorded one
+    selector: Selector | None
+    point: Point | None = None
+    fidelity: Fidelity = Fidelity.FAITHFUL
+    times: int = 1
+    delay_ms: int = 0
+    retry: bool = False  # once more if the screen stays as it was
+    settle: bool = True  # if not, the next command comes while the app is still reacting
+
+
+@dataclass(frozen=True, slots=True)
+class LaunchApp:
+    clear_state: bool
+    stop: bool
+    permissions: Mapping[str, Policy] | None
+    is_exact: bool = False  # a reproducer's
+
+
+@dataclass(frozen=True, slots=True)
+class Drag:
+    start: Point  # within the widget, if there is a selector
+    end: Point | Direction
+    duration_ms: int
+    selector: Selector | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ScrollUntil:
+    selector: Selector
+    direction: Direction
+    timeout_ms: int
+    swipe_ms: int
+    center: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Expect:
+    condition: Condition
+    timeout_ms: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitStill:
+    timeout_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """`repeat`, or `runFlow`, which is one round."""
+
+    commands: tuple["Command", ...]
+    condition: Condition
+    times: int | None  # None: for as long as the condition holds
+
+
+@dataclass(frozen=True, slots=True)
+class Impossible:
+    """Valid in a flow, but no device of ours can do it."""
+
+    reason: str
+
+
+Operation = Do | Touch | LaunchApp | Drag | ScrollUntil | Expect | AwaitStill | Block | Impossible
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    operation: Operation = field(repr=False)  # it may hold a secret
+    text: str  # its label, or the command as written
+    path: Path
+    line: int
+    optional: bool = False
+    app_id: str | None = None  # of a command that starts, stops or wipes an app
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.text}"
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    path: Path
+    app_id: str
+    name: str
+    commands: tuple[Command, ...]
+    secrets: Mapping[str, str] = field(repr=False)  # by name: each value that came from outside the flow's files
+    seed: int | None = None  # of the app's randomness, in an exported flow
+    files: tuple[Path, ...] = ()  # absolute: its own, then each that it includes
+
+
+def reachable(commands: tuple[Command, ...]) -> Iterator[Command]:
+    """Every command that might run, nested ones too."""
+    for command in commands:
+        yield command
+        if isinstance(command.operation, Block) and command.operation.condition.possible:
+            yield from reachable(command.operation.commands)

@@ -1,0 +1,88 @@
+"""A flow's hold on a session: acting, waiting as Maestro waits, and saying what was on screen."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import TypeVar
+
+from droidsweep.execute.session import Session
+from droidsweep.flows.commands import Command
+from droidsweep.flows.document import shown
+from droidsweep.flows.geometry import Box, screen_of
+from droidsweep.flows.variables import mask
+from droidsweep.gui.actions import Action, BoundAction, Fidelity, Wait
+from droidsweep.gui.tree import Flag, Tree
+
+T = TypeVar("T")
+
+LOOKUP_MS = 17_000
+OPTIONAL_LOOKUP_MS = 7_000
+_FIRST_PAUSE_MS, _LONGEST_PAUSE_MS = 250, 2_000
+_MAX_WORDS = 12
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    CRASHED = "crashed"  # or hung
+    ASSERTION_FAILED = "assertion-failed"
+    DIVERGED = "diverged"  # a widget to act on was not there
+
+
+class Halt(Exception):
+    """Ends a flow early."""
+
+    def __init__(self, outcome: Outcome, reason: str = "") -> None:
+        self.outcome = outcome
+        self.reason = reason
+        self.command: Command | None = None
+
+
+class Driver:
+    def __init__(self, session: Session, secrets: Mapping[str, str]) -> None:
+        self.session = session
+        self.secrets = secrets
+        self.idle_ms = 0  # Maestro's timeouts count from the last interaction, not from the command's start
+
+    @property
+    def tree(self) -> Tree | None:
+        return self.session.current.tree
+
+    @property
+    def screen(self) -> Box:
+        return screen_of(self.session.device.profile, self.session.steps)
+
+    def perform(
+        self, action: Action, position: int | None = None, fidelity: Fidelity = Fidelity.FAITHFUL, settle: bool = True
+    ) -> None:
+        self.session.perform(BoundAction(action, position), fidelity, settle=settle)
+        self.idle_ms = 0
+        if self.session.current.failures:
+            raise Halt(Outcome.CRASHED)
+
+    def pause(self, duration_ms: int) -> None:
+        """Time passes through the device, because the embedded device's time is virtual."""
+        idle_ms = self.idle_ms + duration_ms
+        self.perform(Wait(duration_ms))
+        self.idle_ms = idle_ms
+
+    def wait_for(self, probe: Callable[[], T | None], timeout_ms: int) -> T | None:
+        while (found := probe()) is None and self.idle_ms < timeout_ms:
+            self.pause(min(max(_FIRST_PAUSE_MS, self.idle_ms), _LONGEST_PAUSE_MS, timeout_ms - self.idle_ms))
+        return found
+
+    def halt(self, outcome: Outcome, problem: str) -> Halt:
+        return Halt(outcome, f"{problem}; {self._on_screen()}")
+
+    def _on_screen(self) -> str:
+        if not self.tree:
+            return "the app is not in front"
+        words: dict[str, None] = {}
+        for widget in self.tree:
+            text = ("" if widget.has(Flag.PASSWORD) else widget.text) or widget.hint or widget.description
+            if text.strip():
+                words[f'"{shown(mask(text, self.secrets), 40)}"'] = None
+            elif widget.resource_id and widget.has(Flag.CLICKABLE):
+                words[f"#{shown(widget.short_id)}"] = None
+        more = f" and {len(words) - _MAX_WORDS} more" if len(words) > _MAX_WORDS else ""
+        window = (self.session.current.activity or "the screen").rpartition(".")[2]
+        window = f"a dialog or menu over {window}" if self.tree.floating else window
+        return f"{window} shows {', '.join(list(words)[:_MAX_WORDS]) or 'no text'}{more}"

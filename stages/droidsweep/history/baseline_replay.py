@@ -1,0 +1,97 @@
+"""Replays each finding that seems new on the baseline build. One that shows there too was there all along."""
+
+from typing import Any
+
+from pydantic import Field
+
+from droidsweep.base.errors import DroidsweepError
+from droidsweep.device.port import DeviceLost
+from droidsweep.execute.session import Session, Unrecorded
+from droidsweep.flows import Flow, FlowResult, Outcome, parse_flow, run_flow
+from droidsweep.flows.commands import Expect
+from droidsweep.pipeline.reproducers import control_of, flow_text, replays_to_rule_out, shows
+from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.store.log import Log
+from droidsweep.store.schema import BASELINE_REPLAYS
+from droidsweep.store.store import Store
+
+_SEEM_NEW = """
+    SELECT DISTINCT ON (finding) finding, kind, raw, flow, hits, tries FROM (
+        SELECT finding, verdict, kind, raw, flow, hits, tries, 1 AS age FROM findings
+        UNION ALL
+        SELECT finding, verdict, kind, b.raw, b.flow, b.hits, b.tries, 2
+        FROM backlog AS b LEFT JOIN checks AS c USING (finding) WHERE c.hits > 0 OR (open AND result != 'clean')
+    )
+    WHERE list_contains($1, verdict) AND flow IS NOT NULL
+      AND finding NOT IN (SELECT finding FROM backlog WHERE in_baseline = 'open' AND list_contains($1, verdict))
+    ORDER BY finding, age"""
+
+
+class BaselineReplay(Params):
+    replays: int = Field(3, ge=1, le=100)
+
+
+def plan(planning: Planning[BaselineReplay]) -> list[Task]:
+    """It takes no share of the budget: a finding that was left out would fail a build that is not to blame."""
+    sweep = planning.sweep
+    if not (baseline := next(iter(planning.log.column("SELECT baseline FROM baselines")), None)):
+        return []
+    if all(other.id != baseline for other in Store(sweep.store_root).sweeps()):
+        planning.note(f"the baseline, sweep {baseline}, is no longer stored, so nothing more was replayed on it")
+        earlier = Log(filter(None, [sweep.current().get(planning.stage.name)]))
+        for row in earlier.rows("SELECT * EXCLUDE (sweep, run) FROM baseline_replays"):
+            planning.writer.add(BASELINE_REPLAYS, **row)
+        return []
+    verdicts = [*LISTED_VERDICTS, *planning.settings.fail_on, *["device-limit"] * bool(planning.settings.confirm_on)]
+    findings = planning.log.rows(_SEEM_NEW, verdicts)
+    units = min(len(findings), planning.settings.shards)
+    return [{"baseline": baseline, "findings": findings[unit::units]} for unit in range(units)]
+
+
+def work(job: Job[BaselineReplay]) -> None:
+    session = job.session_on(Store(job.sweep.store_root).sweep(job.task["baseline"]))
+    session.recorder = Unrecorded()  # this sweep's tables speak of its own build alone
+    for finding in job.task["findings"]:
+        try:
+            row = _replay(job, session, finding)
+        except DeviceLost:
+            raise
+        except DroidsweepError as error:  # the old build does not install, or the setup flow does not suit it
+            row = {"hits": 0, "tries": 0, "reason": str(error)}
+        job.writer.add(BASELINE_REPLAYS, finding=finding["finding"], **row)
+
+
+def _replay(job: Job[BaselineReplay], session: Session, finding: Task) -> dict[str, Any]:
+    """One hit settles it."""
+    flow = parse_flow(flow_text(job.sweep, finding["flow"]) or "")
+    most = replays_to_rule_out(finding, job.params.replays)
+    for tries in range(1, most + 1):
+        result = run_flow(session, flow)
+        if shows(result, flow, finding, session.app.package):
+            if result.outcome is Outcome.CRASHED or _can_hold(job, session, finding, flow, result):
+                return {"hits": 1, "tries": tries}
+            return {"hits": 0, "tries": tries, "reason": "its assertion fails there even without the bug's cause"}
+        if result.outcome is not Outcome.PASSED:
+            return {"hits": 0, "tries": tries, "reason": f"its reproducer ends otherwise there: {result}"}
+    return {"hits": 0, "tries": most}
+
+
+def _can_hold(job: Job[BaselineReplay], session: Session, finding: Task, flow: Flow, result: FlowResult) -> bool:
+    """On another build an assertion may fail only because a text has changed, which must not hide a new bug."""
+    if control := flow_text(job.sweep, control_of(finding["flow"])):
+        return run_flow(session, parse_flow(control)).outcome is Outcome.PASSED
+    assertion = flow.commands[-1].operation
+    wanted = assertion.condition.visible if isinstance(assertion, Expect) else None
+    return wanted is None or any(wanted.find(step.after.tree) is not None for step in result.trace.steps)
+
+
+STAGE = Stage(
+    "baseline-replay",
+    reads=("recheck", "functional-diagnosis", "diagnosis"),
+    writes=(BASELINE_REPLAYS,),
+    params=BaselineReplay,
+    plan=plan,
+    work=work,
+    needs_device=True,
+)

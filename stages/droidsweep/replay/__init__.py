@@ -1,1 +1,0 @@
-"""Drives a device: sessions, flows, finding widgets again, and shortening."""

@@ -1,0 +1,54 @@
+"""The weight of an option in a random choice, and whether it still needs a visit."""
+
+import re
+
+from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
+from droidsweep.screens.options import BACK, ENTER, MENU, Option
+from droidsweep.techniques.ape import forms, heuristics
+from droidsweep.techniques.ape.screen import OURS, Screen
+from droidsweep.techniques.ape.stats import ActionStats
+
+UNVISITED_BONUS = 20
+_BASE = {Tap.kind: 32, LongTap.kind: 16, Scroll.kind: 16, SetText.kind: 16}  # APE's source, but for text
+_OTHER = 12
+_LANGUAGE = re.compile(r"\b(language|locale)s?\b", re.IGNORECASE)
+
+
+def priority(stats: ActionStats, screen: Screen, option: Option) -> float:
+    """The priority of APE's source, scaled by our heuristics."""
+    subject = screen.subject(option)
+    value = float(_BASE.get(option.kind, _OTHER))
+    if option.kind == Tap.kind and (forms.retreats(subject) or forms.confirms(subject)) and heuristics.WEIGH_BY_ROLE:
+        value *= 0.25 if forms.retreats(subject) else 1.5
+    if subject.member == OURS and heuristics.PREFER_TYPED:
+        value *= 3
+    if _is_skipped(stats, screen, option):
+        value *= 0.1
+    counts = stats.counts(subject)
+    if (wasted := counts.no_effect + counts.exits) and heuristics.AVOID_NO_EFFECT:
+        value *= 1 - 0.95 * wasted / (counts.tries + 0.2)
+    return value
+
+
+def is_unvisited(stats: ActionStats, screen: Screen, option: Option) -> bool:
+    """Back and a dialog's Cancel never count as unvisited. `Unvisited` decides on scrolls."""
+    subject = screen.subject(option)
+    if _is_skipped(stats, screen, option):
+        return False
+    if option.kind == SetText.kind:
+        return forms.untried_style(stats, subject) is not None
+    if option in (BACK, ENTER) or stats.is_exhausted(subject) or stats.is_known_to_crash(screen, option):
+        return False
+    if (option == MENU and stats.never_has_effect(subject)) or (screen.is_popup and forms.dismisses(subject)):
+        return False
+    return not stats.counts(subject).tries
+
+
+def _is_skipped(stats: ActionStats, screen: Screen, option: Option) -> bool:
+    """Whether its widget is covered, or is a second entry of a language dialog."""
+    subject = screen.subject(option)
+    if stats.overlays.covers(screen, subject):
+        return True
+    if option.kind != Tap.kind or not _LANGUAGE.search(screen.content.title) or forms.confirms(subject):
+        return False
+    return bool(stats.family_counts(subject).tries and heuristics.ONE_LANGUAGE)

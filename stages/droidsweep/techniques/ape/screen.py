@@ -1,0 +1,235 @@
+"""A tree as APE sees it: the full attribute paths of the widgets that can be acted on."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from droidsweep.gui.actions import SetText, Tap
+from droidsweep.gui.tree import Flag, Tree
+from droidsweep.screens.inputs import Style, content_of, field_label, is_ours, style_of
+from droidsweep.screens.options import Option, all_options
+from droidsweep.techniques.ape.naming import DecisionTree, Node
+
+TEXT_LIMIT = 8  # as in APE's source
+OURS = "*"  # stands for any label that shows what we typed
+_LISTS = ("RecyclerView", "ListView", "GridView")
+_DIGITS = re.compile(r"\d+")
+
+
+class Subject(NamedTuple):
+    """Identifies an option across screens, independently of the abstraction."""
+
+    family: str  # shared by look-alike widgets, such as the rows of a list; see `_subject`
+    member: str  # the widget's label, or the page for a key or gesture
+
+    @property
+    def widget_id(self) -> str:
+        """Empty if it has none, or is a key or gesture."""
+        return self.family.split("|")[3].partition("#")[2].partition("(")[0]
+
+    def without_activity(self) -> "Subject":
+        return Subject(self.family[self.family.index("|") :], self.member)
+
+
+class Content(NamedTuple):
+    nodes: dict[int, Node]  # by position, for the widgets that have options
+    subjects: dict[Option, Subject]  # in the order of the options
+    fields: dict[Option, Style]  # with the style of what each holds
+    title: str  # of a popup; empty on any other screen
+    tab: str  # the label of the selected one. Departure: APE takes tabs with the same kinds of widget for one state
+
+
+class Screen:
+    """Equal for the same tree in the same activity. The tree is loaded when first needed, and not kept."""
+
+    def __init__(self, activity: str, digest: str, tree_of: Callable[[str], Tree]) -> None:
+        self.activity = activity
+        self.digest = digest
+        self._tree_of: Callable[[str], Tree] | None = tree_of
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Screen) and (other.digest, other.activity) == (self.digest, self.activity)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    @cached_property
+    def content(self) -> Content:
+        assert self._tree_of
+        content, self._tree_of = _read(self.activity, self._tree_of(self.digest)), None
+        return content
+
+    @cached_property
+    def page(self) -> str:
+        """The id of its state under the initial decision tree."""
+        return state_id(f"{self.activity} {self.content.tab}", (node.type for node in self.content.nodes.values()))
+
+    @property
+    def window(self) -> tuple[str, str]:
+        return self.activity, self.content.title
+
+    @property
+    def is_popup(self) -> bool:
+        """Whether it is a dialog, a menu or another app's window."""
+        return bool(self.content.title)
+
+    @property
+    def taps(self) -> dict[Option, Subject]:
+        return {option: subject for option, subject in self.content.subjects.items() if option.kind == Tap.kind}
+
+    @property
+    def has_valid_fields(self) -> bool:
+        return all(style is Style.VALID for style in self.content.fields.values())
+
+    @cached_property
+    def subjects(self) -> frozenset[Subject]:
+        return frozenset(self.content.subjects.values())
+
+    def names(self, naming: DecisionTree) -> dict[int, str]:
+        return {position: naming.name(node) for position, node in self.content.nodes.items()}
+
+    def action(self, option: Option, naming: DecisionTree) -> str:
+        """The model action, which reads like "scroll down ListView#list"."""
+        words = f"{option.kind} {option.argument}" if option.argument else option.kind
+        node = None if option.position is None else self.content.nodes.get(option.position)
+        return f"{words} {naming.name(node)}" if node else words
+
+    def subject(self, option: Option) -> Subject:
+        """Keys and gestures belong to the page as a whole."""
+        if option.position is None:
+            window = "popup" if self.is_popup else "window"
+            return Subject(f"{self.activity}|{window}|{option.kind}|{option.argument}", self.page)
+        # A stored step can have acted on a widget that does not offer it.
+        return self.content.subjects.get(option) or _subject(self.activity, "", option.kind, "", "", None, "")
+
+    def option_for(self, subject: Subject | None) -> Option | None:
+        return next((option for option in self.content.subjects if self.subject(option) == subject), None)
+
+
+OptionFilter = Callable[[Screen, Option], bool]
+
+
+@lru_cache(maxsize=512)
+def screen_of(activity: str | None, tree: Tree) -> Screen:
+    return Screen(activity or "", tree.digest, lambda _: tree)
+
+
+def state_id(scope: str, names: Iterable[str]) -> str:
+    """A state is a set of names (definition 4), within an activity or within the state that it refines."""
+    text = "\n".join([scope, *sorted(set(names))])
+    return hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=6).hexdigest()
+
+
+def _read(activity: str, tree: Tree) -> Content:
+    options = all_options(tree)
+    offered: dict[int, str] = {}
+    for kind, position, argument in options:
+        if position is not None and argument not in ("up", "left"):
+            offered[position] = f"{offered[position]},{kind}" if position in offered else kind
+    labels = _labels(tree)
+    title = _title(tree) if tree.floating or tree.foreign else ""
+    nodes = _nodes(tree, offered, labels)
+    subjects: dict[Option, Subject] = {}
+    fields: dict[Option, Style] = {}
+    for option in options:
+        if (at := option.position) is None:
+            subjects[option] = Subject("", "")  # see `Screen.subject`
+            continue
+        if option.kind == SetText.kind:
+            words = tree[at].hint or field_label(tree, at) or _letter(len(fields))
+            # An empty search box counts as valid: text in it would hide rows.
+            is_empty_search = not tree[at].text and content_of(tree, at) == "search"
+            fields[option] = Style.VALID if is_empty_search else style_of(tree[at].text)
+        elif tree[at].cls.endswith("Spinner"):  # its label is only its present value
+            words = _letter(sum(widget.cls.endswith("Spinner") for widget in tree.widgets[:at]))
+        else:
+            words = "" if option.argument else labels[at] or _icon_label(tree, at)
+        inside = (
+            frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
+        )
+        subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, inside, words)
+    tab = next((generic(labels[at]) for at in offered if _is_selected_tab(tree, at)), "")
+    return Content({position: nodes[position] for position in offered}, subjects, fields, title, tab)
+
+
+def _is_selected_tab(tree: Tree, position: int) -> bool:
+    """Tabs stand side by side, unlike the rows of a list."""
+    widget = tree.widgets[position]
+    if not widget.flags & Flag.SELECTED or widget.parent < 0:
+        return False
+    siblings = tree.children[widget.parent]
+    return len(siblings) > 1 and all(tree[sibling].top == widget.top for sibling in siblings)
+
+
+def _title(tree: Tree) -> str:
+    """A popup's first words, unless scrolling would change them."""
+    for widget in tree.widgets:
+        if widget.flags & Flag.SCROLLABLE:
+            break
+        if widget.text and not widget.flags & Flag.EDITABLE:
+            return generic(widget.text)
+    return "-"
+
+
+def _letter(index: int) -> str:
+    """Stands in for a missing label."""
+    return chr(ord("a") + index % 26)
+
+
+def _icon_label(tree: Tree, position: int) -> str:
+    """A label for an icon. It differs between a list's first row and later rows, where index bugs show."""
+    rows = (up for up in tree.ancestors(position) if up and tree[tree[up].parent].cls.endswith(_LISTS))
+    letter = _letter(tree.indices[position])
+    return letter.upper() if any(tree.indices[row] for row in rows) else letter
+
+
+def _labels(tree: Tree) -> list[str]:
+    """`Tree.label` of every widget, in one pass, but a list is not named after whatever row is first."""
+    labels = [(w.hint if w.flags & Flag.EDITABLE else w.text) or w.description for w in tree.widgets]
+    named = [bool(label or w.flags & Flag.SCROLLABLE) for label, w in zip(labels, tree.widgets, strict=True)]
+    for position in range(len(labels) - 1, 0, -1):
+        if labels[position] and not named[parent := tree.widgets[position].parent]:
+            labels[parent] = labels[position]
+    return labels
+
+
+def _nodes(tree: Tree, offered: dict[int, str], labels: list[str]) -> dict[int, Node]:
+    needed: set[int] = set()
+    for position in offered:
+        while position >= 0 and position not in needed:
+            needed.add(position)
+            position = tree.widgets[position].parent
+    nodes: dict[int, Node] = {}
+    depths = {-1: -1}
+    for position in sorted(needed):
+        widget = tree.widgets[position]
+        depths[position] = depths[widget.parent] + 1
+        text = labels[position][:TEXT_LIMIT]
+        if widget.flags & Flag.EDITABLE:
+            text += "=…" if widget.text else "="  # Departure: what was typed would make every state a new one
+        kind = _type(widget.cls, widget.resource_id, depths[position], offered.get(position, ""))
+        nodes[position] = Node(nodes.get(widget.parent), kind, tree.indices[position], text)
+    return nodes
+
+
+@lru_cache(maxsize=4096)
+def _type(cls: str, resource_id: str, depth: int, offered: str) -> str:
+    """Departure: depth stands in for a missing id, or all the screens of a Compose app would be one page."""
+    short_id = resource_id.rpartition(":id/")[2]
+    return cls.rpartition(".")[2] + (f"#{short_id}" if short_id else f"@{depth}") + (f"({offered})" if offered else "")
+
+
+@lru_cache(maxsize=4096)
+def _subject(
+    activity: str, title: str, kind: str, argument: str, widget: str, inside: frozenset[str] | None, words: str
+) -> Subject:
+    """Look-alikes have the same classes `inside`: a row with a switch is not like a row without."""
+    classes = ",".join(sorted(cls.rpartition(".")[2] for cls in inside or ()))
+    return Subject(f"{activity}|{kind}|{argument}|{widget}|{classes}|{title}", generic(words))
+
+
+def generic(label: str) -> str:
+    """A label without what changes from one visit to the next: numbers, and text that we typed."""
+    return OURS if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])

@@ -1,0 +1,1 @@
+"""APE's stages, which connect its algorithms to the store."""

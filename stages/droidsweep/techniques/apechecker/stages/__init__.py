@@ -1,0 +1,1 @@
+"""APEChecker's stages, which connect its algorithms to the store."""

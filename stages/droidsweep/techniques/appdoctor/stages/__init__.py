@@ -1,0 +1,1 @@
+"""AppDoctor's stages, which connect its algorithms to the store."""

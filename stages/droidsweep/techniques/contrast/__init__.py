@@ -1,0 +1,1 @@
+"""What Genie and Odin share: a model of the app's pages, and the comparison of two runs."""

@@ -1,0 +1,67 @@
+"""Reasons why a difference between two runs is no bug."""
+
+from droidsweep.gui import actions as a
+from droidsweep.gui.numbers import plain_numbers
+from droidsweep.gui.tree import Flag
+from droidsweep.techniques.contrast.claims import Contrast
+from droidsweep.techniques.contrast.moves import Move
+from droidsweep.techniques.contrast.roles import Role
+from droidsweep.techniques.contrast.trials import Trials
+
+_MOVE_MS = 1000  # what a move is taken to last, where a wait stands in for it
+
+
+def explanation(found: Contrast, trials: Trials) -> str | None:
+    if _shows_what_was_entered(found) or _follows_a_setting(found):
+        return "the run itself changed that value"
+    if _is_first_run(found, trials):
+        return "the app shows that only on its first launch"
+    idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.matter) + 2)), a.Wait.kind))
+    if idle is None or found.claim.holds(found.usual.last, idle.deviant.last):
+        return "waiting as long has the same result"
+    return None
+
+
+def _shows_what_was_entered(found: Contrast) -> bool:
+    """A label has caught up with text that the run typed, and has not cancelled, changed or left for another item."""
+    run, (usual, deviant) = found.deviant, found.positions
+    if deviant is not None and usual is not None and not run.last.tree[deviant].has(Flag.EDITABLE):
+        right, wrong = found.usual.last.tree[usual].text, run.last.tree[deviant].text
+    elif found.claim.fact is None and found.usual.last.page[:2] == run.last.page[:2]:
+        right, wrong = found.usual.last.title, run.last.title
+    else:
+        return False
+    commits = 0
+    for index in reversed(run.changes(range(len(run)))):
+        commits += run.roles[index] is Role.COMMIT
+        action = run.moves[index].action
+        if isinstance(action, a.SetText | a.TypeText) and commits <= 1 and action.text.strip():
+            if _says(right, action.text):
+                return False
+            if _says(wrong, action.text):
+                return {run.subject(later) for later in range(index, len(run))} <= {"", run.subject(index)}
+    return False
+
+
+def _says(label: str, typed: str) -> bool:
+    return f" {plain_numbers(typed).strip()} " in f" {plain_numbers(label)} "
+
+
+def _follows_a_setting(found: Contrast) -> bool:
+    """Steps that only look have brought a changed setting into effect. Lost state would show an earlier value."""
+    run, position = found.deviant, found.positions[1]
+    if position is None or run.changes(found.matter) or not run.sets_something(run.changes(range(len(run)))):
+        return False
+    return not any(run.last.facts[position] in screen.counts for screen in run.screens[: found.matter[0] + 1])
+
+
+def _is_first_run(found: Contrast, trials: Trials) -> bool:
+    """The usual run shows a welcome that a second launch lacks too."""
+    again = trials.run([Move(a.Stop()), Move(a.Launch())])
+    if again is None:
+        return False
+    first, second = again.screens[0], again.last
+    if found.claim.fact is not None:
+        return found.claim.shown and found.claim.holds(first, second)
+    is_on_welcome = all(screen.page != second.page for screen in found.usual.screens)
+    return is_on_welcome and found.deviant.last.page == second.page

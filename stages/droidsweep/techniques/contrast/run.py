@@ -1,0 +1,137 @@
+"""A trace as a person would retell it: where it went, where it came back to, and what it changed on the way."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from droidsweep.gui.trace import Trace
+from droidsweep.screens.options import option_of
+from droidsweep.screens.reader import Reader, Screen
+from droidsweep.techniques.contrast.moves import Move
+from droidsweep.techniques.contrast.roles import Role, confirms, role_of
+
+
+class Run:
+    """`screens[i]` came after step i, and move i was done on it."""
+
+    def __init__(self, trace: Trace, read: Reader) -> None:
+        self.trace = trace
+        self._read = read
+        self.screens = [read(step.after) for step in trace.steps]
+
+    def __len__(self) -> int:
+        return len(self.screens) - 1
+
+    def until(self, index: int) -> "Run":
+        """Up to that screen."""
+        return Run(replace(self.trace, steps=self.trace.steps[: index + 1]), self._read)
+
+    def position(self, index: int) -> int | None:
+        return self.trace.steps[index + 1].position
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        return [self.move(index) for index in range(len(self))]
+
+    def move(self, index: int) -> Move:
+        return Move.on(self.screens[index], self.trace.steps[index + 1].action, self.position(index))
+
+    @cached_property
+    def events(self) -> list[str]:
+        steps = zip(self.screens, self.trace.steps[1:], strict=False)
+        return [screen.event(option_of(step.action, step.position)) for screen, step in steps]
+
+    @cached_property
+    def below(self) -> list[tuple[int, ...]]:
+        """For each screen, those that it was opened from, from the first up. It is the back stack, as it looks."""
+        return self._navigation[0]
+
+    @cached_property
+    def came_from(self) -> list[int | None]:
+        """For each screen that the run stayed on or came back to, where it last stood there."""
+        return self._navigation[1]
+
+    @cached_property
+    def _navigation(self) -> tuple[list[tuple[int, ...]], list[int | None]]:
+        below: list[tuple[int, ...]] = []
+        came_from: list[int | None] = []
+        stack: tuple[int, ...] = ()
+        for index, screen in enumerate(self.screens):
+            depth = next((d for d in reversed(range(len(stack))) if self.screens[stack[d]].is_comparable(screen)), None)
+            came_from.append(None if depth is None else stack[depth])
+            while depth is None and stack and screen.page.window == "" and self._is_overlay(stack[-1]):
+                stack = stack[:-1]
+            below.append(stack[:depth])
+            stack = (*below[-1], index)
+        return below, came_from
+
+    def _is_overlay(self, index: int) -> bool:
+        """A menu or dialog closes when it opens a page."""
+        return self.screens[index].page.window in ("popup", "drawer")
+
+    @cached_property
+    def loops(self) -> list[range]:
+        """The runs of moves that end where they began. Two are apart, or one lies within the other."""
+        return [range(start, stop) for stop, start in enumerate(self.came_from) if start is not None]
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        roles = []
+        for index, step in enumerate(self.trace.steps[1:]):
+            role = role_of(
+                step.action, step.position, self.screens[index], self.screens[index + 1], bool(step.after.notices)
+            )
+            is_choice = role is Role.OPEN and self.came_from[index + 1] is not None and step.position is not None
+            is_choice &= self.screens[index].page[:3] != self.screens[index + 1].page[:3]  # not just another tab
+            roles.append(Role.COMMIT if is_choice else role)
+        return roles
+
+    def sights(self, index: int) -> list[int]:
+        """Where the page of that screen was seen before."""
+        return [earlier for earlier in range(index) if self.screens[earlier].is_comparable(self.screens[index])]
+
+    def subject(self, index: int) -> str:
+        """The item that the move is about: the row that it is aimed at, or the one that led to its screen."""
+        for opener in (index, *reversed(self.below[index])):
+            screen, position = self.screens[opener], self.position(opener)
+            if position is not None and screen.is_data(position):
+                return screen.row_of(position)
+        return ""
+
+    def changes(self, moves: Iterable[int]) -> list[int]:
+        """Those that may have changed data or settings. What was entered and cancelled did not."""
+        lasting: list[int] = []
+        for index in moves:
+            if self.roles[index] in (Role.ENTER, Role.COMMIT):
+                lasting.append(index)
+            elif self.roles[index] is Role.CANCEL:
+                while lasting and self._is_pending(lasting[-1], index):
+                    lasting.pop()
+        return lasting
+
+    def _is_pending(self, index: int, until: int) -> bool:
+        """It was entered during this stay on the form, or it is a try to submit the form that was turned down."""
+        form = self.screens[until]
+        if self.below[index] != self.below[until] or not self.screens[index].is_comparable(form):
+            return False
+        return self.roles[index] is Role.ENTER or (self.submits(index) and self.came_from[index + 1] == index)
+
+    def submits(self, index: int) -> bool:
+        return self.events[index] == "press-key enter" or confirms(self.screens[index], self.position(index))
+
+    def sets_something(self, moves: Iterable[int]) -> bool:
+        """Whether one of them was done in the settings, or in a dialog or page that those opened."""
+        return any(self.screens[at].is_settings for index in moves for at in (*self.below[index], index))
+
+    def without(self, loops: Iterable[range]) -> list[int]:
+        """The other moves."""
+        gone = {index for loop in loops for index in loop}
+        return [index for index in range(len(self)) if index not in gone]
+
+    def only_looks(self, loop: range) -> bool:
+        """A scroll does more: later moves may need what it brought into view."""
+        return not self.changes(loop) and (len(loop) > 1 or self.roles[loop.start] is not Role.SCROLL)
+
+    @property
+    def last(self) -> Screen:
+        return self.screens[-1]

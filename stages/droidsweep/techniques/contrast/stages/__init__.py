@@ -1,0 +1,1 @@
+"""What Genie's and Odin's stages store and load."""

@@ -1,0 +1,1 @@
+"""Genie's stages, which connect its algorithms to the store."""

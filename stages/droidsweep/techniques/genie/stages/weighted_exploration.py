@@ -1,0 +1,34 @@
+"""Genie's exploration, which also gives Odin its first inputs."""
+
+from droidsweep.pipeline.settings import Params
+from droidsweep.pipeline.stage import Job, Planning, Stage, Task
+from droidsweep.pipeline.starting import every_start_failed, require_a_start
+from droidsweep.screens.reader import Reader
+from droidsweep.store.schema import FACTS
+from droidsweep.techniques.ape.stages.exploration import first_sight
+from droidsweep.techniques.contrast.chart import Chart
+from droidsweep.techniques.contrast.walker import Walker
+from droidsweep.techniques.genie.weights import explore
+
+
+def plan(planning: Planning[Params]) -> list[Task]:
+    return [] if every_start_failed(planning.log) else planning.fill()
+
+
+def work(job: Job[Params]) -> None:
+    job.session.wants_screenshot = first_sight(job)
+    explore(Walker(job.session, Chart({}, ()), Reader(), job.rng))
+    require_a_start(job)
+
+
+STAGE = Stage(
+    "weighted-exploration",
+    reads=("exploration",),
+    writes=FACTS,
+    params=Params,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=0.35,
+    techniques=("genie", "odin"),
+)

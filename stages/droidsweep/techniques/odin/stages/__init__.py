@@ -1,0 +1,1 @@
+"""Odin's stages, which connect its algorithms to the store."""
