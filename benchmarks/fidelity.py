@@ -14,8 +14,8 @@ from random import Random
 
 from droidsweep.apk.load import load_app
 from droidsweep.base.budget import Budget, Meter
-from droidsweep.execute.play import play
-from droidsweep.execute.scenario import in_form, moves_of
+from droidsweep.execute.executor import play
+from droidsweep.execute.scenario import Scenario, in_form, moves_of
 from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.trace import Trace
@@ -44,7 +44,7 @@ def measure(apk: Path, events: int, totals: Counter[tuple[str, str]]) -> None:
         at_random(session, Repertoire(session, rng), rng)
         for index, trace in enumerate(list(kept.traces)):
             forms = sorted(Fidelity, reverse=index % 2 == 0)
-            replays = [play(session, in_form(moves_of(trace), device.profile, form)) for form in forms]
+            replays = [play(session, Scenario(in_form(moves_of(trace), device.profile, form))) for form in forms]
             for pair in zip(*(replay.steps[1:] for replay in replays), strict=False):
                 kinds = ("whole traces", *([pair[0].action.kind] if isinstance(pair[0].action, TWO_FORMS) else []))
                 for kind in kinds:

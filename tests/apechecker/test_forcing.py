@@ -7,7 +7,8 @@ from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.adb.pool import Pool
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.port import Environment
-from droidsweep.execute.play import play
+from droidsweep.execute.executor import play
+from droidsweep.execute.scenario import Move, Scenario, moves_of
 from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.gui.actions import Fidelity, Tap, Target
 from droidsweep.techniques.apechecker.forcing import force
@@ -72,8 +73,8 @@ def test_work_that_does_no_harm_at_first_is_tried_with_other_inputs(session, sus
 
 def test_without_the_hold_the_same_events_do_no_harm(session, suspects):
     steps = check(session, suspects["badAfterRotation"]).trace.steps
-    moves = [(step.action, step.fidelity) for step in steps if step.action.kind not in ("hold", "release")]
-    assert play(session, moves).failures == ()
+    moves = [Move.of(step) for step in steps[1:] if step.action.kind not in ("hold", "release")]
+    assert play(session, Scenario(moves)).failures == ()
 
 
 def test_an_unconfirmed_suspect_has_its_reason(session, suspects):
@@ -102,9 +103,14 @@ def test_over_adb_a_signed_copy_holds_the_work_and_is_removed_again(embedded, ap
             found = check(session, suspects["badAfterRotation"])
             assert found.result == "confirmed", found.reason
             assert phone.installed[app.package][0].sha256 != app.sha256
-            moves = [(step.action, step.fidelity) for step in found.trace.steps]
-            assert play(session, [move for move in moves if move[0].kind not in ("hold", "release")]).failures == ()
+            moves = moves_of(found.trace)
+            assert (
+                play(
+                    session, Scenario([move for move in moves if move.action.kind not in ("hold", "release")])
+                ).failures
+                == ()
+            )
             assert phone.installed[app.package][0].sha256 == app.sha256
-            assert play(session, moves).failures
+            assert play(session, Scenario(moves)).failures
         assert app.package not in phone.installed
         assert not [path for path in phone.files if "droidsweep-hold" in path]

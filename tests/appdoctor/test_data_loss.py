@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from droidsweep.diagnose import slicing
-from droidsweep.diagnose.cases import Report, diagnose
+from droidsweep.diagnose.cases import Candidate, diagnose
+from droidsweep.execute import slicing
 from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Target
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.gui.tree import Flag
-from droidsweep.techniques.appdoctor.data_loss import LossSymptom, losses
+from droidsweep.techniques.appdoctor.data_loss import LossOracle, losses
 from droidsweep.techniques.appdoctor.loss_groups import Inherited, Sighting, grouped
 from tests.support.fake_device import act, fake_session
 from tests.support.trees import button, checkbox, column, dialog, field, label, lay_out, listing, node, row, tree
@@ -111,14 +111,18 @@ def test_the_reproducer_ends_in_an_assertion_that_only_the_bug_fails(tmp_path, d
         session.perform(BoundAction(action))
     trace = session.end(EndReason.DONE)
     (loss,) = losses(trace)
-    report = Report(loss.title, LossSymptom(loss.key, loss.cause), [replace(trace, steps=trace.steps[: loss.seq + 1])])
+    report = Candidate(
+        loss.title, LossOracle(loss.key, loss.cause), [replace(trace, steps=trace.steps[: loss.seq + 1])]
+    )
 
-    assert len(slicing.guesses(report.traces, report.symptom)[0]) == 2 + len(disturbance)  # at no cost
+    assert len(slicing.guesses(report.traces, report.oracle)[0]) == 2 + len(disturbance)  # at no cost
     (diagnosis,) = diagnose(session, [report])
 
     assert (diagnosis.verdict, diagnosis.steps, diagnosis.hits) == ("verified", 2 + len(disturbance), 3)
-    assert len(diagnosis.trace.steps) == diagnosis.steps + 1 + (loss.cause.name == "PROCESS_DEATH")  # with no waits
-    assert all(step.screenshot for step in diagnosis.trace.steps if step.after.tree)
+    assert len(diagnosis.evidence.trace.steps) == diagnosis.steps + 1 + (
+        loss.cause.name == "PROCESS_DEATH"
+    )  # with no waits
+    assert all(step.screenshot for step in diagnosis.evidence.trace.steps if step.after.tree)
     assert diagnosis.flow.endswith("- assertVisible:\n    id: body\n    text: Quokka\n")
     (tmp_path / "flow.yaml").write_text(diagnosis.flow)
     flow = load_flow(tmp_path / "flow.yaml")
@@ -141,7 +145,7 @@ def test_a_loss_that_its_flow_shows_only_now_and_then_is_listed(monkeypatch, los
         return run_flow(fake_session(fixed=next(runs) >= losing), flow)
 
     monkeypatch.setattr("droidsweep.diagnose.reproducer.run_flow", mending_run)
-    (diagnosis,) = diagnose(session, [Report(loss.title, LossSymptom(loss.key, loss.cause), [trace])])
+    (diagnosis,) = diagnose(session, [Candidate(loss.title, LossOracle(loss.key, loss.cause), [trace])])
     assert (diagnosis.verdict, diagnosis.hits) == (verdict, losing - 1)
 
 

@@ -5,18 +5,17 @@ from random import Random
 import pytest
 
 from droidsweep.base.budget import Budget, Meter
-from droidsweep.diagnose import slicing
-from droidsweep.diagnose.cases import Report, diagnose
-from droidsweep.execute.executor import Replayer
+from droidsweep.diagnose.cases import Candidate, diagnose
+from droidsweep.execute import slicing
+from droidsweep.execute.executor import Executor, play
 from droidsweep.execute.explore import explore
-from droidsweep.execute.oracle import Crash as CrashSymptom
-from droidsweep.execute.play import play
-from droidsweep.execute.scenario import moves_of
+from droidsweep.execute.scenario import Scenario, moves_of
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Target
 from droidsweep.gui.trace import EndReason
 from droidsweep.techniques.ape.monkey import MonkeyPolicy
+from droidsweep.techniques.crash import CrashOracle
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
 from tests.support.trees import PACKAGE, button, column, dialog, field, find, label, listing
@@ -28,7 +27,7 @@ def reports_of(traces):
         for failure in trace.failures:
             by_key.setdefault(signature_of(failure, PACKAGE), []).append(trace)
     return [
-        Report(signature.title, CrashSymptom(signature.key, PACKAGE), sorted(found, key=lambda t: len(t.steps))[:5])
+        Candidate(signature.title, CrashOracle(signature.key, PACKAGE), sorted(found, key=lambda t: len(t.steps))[:5])
         for signature, found in sorted(by_key.items(), key=lambda item: item[0].exception)
     ]
 
@@ -49,18 +48,18 @@ def test_long_random_traces_become_minimal_reproducers_for_few_events(seed):
     for report, diagnosis in zip(reports, diagnoses, strict=True):
         assert (diagnosis.verdict, diagnosis.hits, diagnosis.tries) == ("verified", 3, 3)
         assert diagnosis.steps <= 4
-        assert all(step.screenshot for step in diagnosis.trace.steps if step.after.tree)
-        moves = moves_of(diagnosis.trace)
+        assert all(step.screenshot for step in diagnosis.evidence.trace.steps if step.after.tree)
+        moves = moves_of(diagnosis.evidence.trace)
         for index in range(len(moves)):
-            without = play(session, moves[:index] + moves[index + 1 :], skip_unbound=True)
-            assert report.symptom.shown_at(without) is None
+            without = play(session, Scenario(moves[:index] + moves[index + 1 :], "skip"))
+            assert report.oracle.check(without) is None
 
 
 def test_with_no_budget_left_every_report_is_still_confirmed():
     reports = monkey_reports(0)
     diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), reports)
     assert [(d.verdict, d.hits) for d in diagnoses] == [("verified", 3)] * len(reports)
-    assert all(d.steps <= 12 and "The budget cut shortening off" in d.evidence for d in diagnoses)
+    assert all(d.steps <= 12 and "The budget cut shortening off" in d.reason for d in diagnoses)
 
 
 def wandering_export(session, *first):
@@ -100,11 +99,12 @@ def test_every_guess_keeps_a_change_of_the_network_unless_some_trace_did_without
 def test_a_sequence_that_is_known_costs_no_event():
     session = fake_session()
     moves = moves_of(wandering_export(fake_session()))
-    replayer = Replayer(session)
-    replayer.run(moves)
+    executor = Executor(session)
+    executor.run(Scenario(moves))
     spent = session.meter.events
-    assert len(replayer.run([moves[0], moves[-1]]).steps) == 2  # the editor has no Export button
-    assert replayer.run(moves).failures
+    assert len(executor.run(Scenario([moves[0], moves[-1]], "skip")).steps) == 2  # the editor has no Export button
+    assert executor.run(Scenario(moves)).failures
+    assert executor.run(Scenario([moves[0], moves[-1], moves[1]])).end_reason is EndReason.DIVERGED
     assert session.meter.events == spent
 
 
@@ -162,7 +162,7 @@ def test_a_text_that_must_be_huge_stays_so():
 
 def test_the_one_action_that_a_user_cannot_do_is_named():
     diagnosis = diagnosed(lambda first, second: first and "x" in second, ["1", "2x"], Fidelity.APPROXIMATE, DigitsOnly)
-    assert diagnosis.verdict == "pruned" and "step 2, set-text on EditText #second" in diagnosis.evidence
+    assert diagnosis.verdict == "pruned" and "step 2, set-text on EditText #second" in diagnosis.reason
 
 
 def test_with_no_single_culprit_it_is_likely_false():
@@ -186,7 +186,7 @@ def test_a_flaky_crash_is_retried_and_counted():
 def test_a_crash_that_the_flow_does_not_show_is_a_likely_bug():
     calls = iter(range(1000))
     diagnosis = diagnosed(lambda *_: True, [], later=lambda *_: next(calls) == 0)
-    assert (diagnosis.verdict, diagnosis.hits) == ("likely-bug", 0) and "ran to its end" in diagnosis.evidence
+    assert (diagnosis.verdict, diagnosis.hits) == ("likely-bug", 0) and "ran to its end" in diagnosis.reason
 
 
 def test_a_rotation_that_only_closes_a_dialog_becomes_back():
@@ -228,19 +228,19 @@ def test_past_the_grace_one_crash_is_confirmed_and_the_others_are_still_listed(g
 def test_retries_of_what_never_shows_do_not_starve_the_next_crash():
     (crash,) = reports_of([wandering_export(fake_session())])
     brief = replace(crash.traces[0], steps=crash.traces[0].steps[:2])
-    phantom = replace(crash, symptom=CrashSymptom("another", PACKAGE), traces=[brief])
+    phantom = replace(crash, oracle=CrashOracle("another", PACKAGE), traces=[brief])
     session = fake_session(meter=Meter(Budget(150, "ev")))
     diagnoses = diagnose(session, [crash, phantom, crash], retries=100, grace=0)
     assert [diagnosis.verdict for diagnosis in diagnoses] == ["verified", "likely-bug", "verified"]
-    assert "the budget left no time" in diagnoses[1].evidence
+    assert "the budget left no time" in diagnoses[1].reason
 
 
 def test_past_the_grace_only_a_report_that_can_wait_is_left_out():
-    class Other(CrashSymptom):
+    class Other(CrashOracle):
         pass
 
     (crash,) = reports_of([wandering_export(fake_session())])
-    other = replace(crash, symptom=Other(crash.symptom.key, PACKAGE))
+    other = replace(crash, oracle=Other(crash.oracle.key, PACKAGE))
     reports = [replace(other, can_wait=True), other, other, crash]
     diagnoses = diagnose(fake_session(meter=Meter(Budget(0, "ev"))), reports, grace=0)
     assert [d and d.verdict for d in diagnoses] == [None, "verified", "likely-bug", "verified"]
@@ -290,4 +290,4 @@ def test_real_input_scrolls_to_its_widget_and_proves_nothing_if_it_finds_none(it
 def test_a_crash_is_not_pruned_by_replays_that_never_reach_its_last_step():
     reports = reports_of([wandering_export(fake_session())])
     (diagnosis,) = diagnose(fake_session(Form, crashes=lambda *_: False), reports)
-    assert diagnosis.verdict == "likely-bug" and "none of 6 replays reached its last step" in diagnosis.evidence
+    assert diagnosis.verdict == "likely-bug" and "none of 6 replays reached its last step" in diagnosis.reason

@@ -4,12 +4,14 @@ from functools import partial
 
 import pytest
 
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import Relaunch
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
 from droidsweep.techniques.contrast.identity import finding_id
-from droidsweep.techniques.contrast.moves import Move, follow
+from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.effects import Effects
@@ -28,12 +30,12 @@ def contrast_of(mutant):
 def rebuilt(session, *steps):
     seed = run_of(session, *steps)
     return Mutant(
-        seed, Run(follow(session, [*seed.moves, Move(Relaunch(), "relaunch")], Reader()), Reader()), len(seed), 1
+        seed, Run(follow(session, [*seed.moves, Move(Relaunch(), event="relaunch")], Reader()), Reader()), len(seed), 1
     )
 
 
 def trials_on(session):
-    return Trials(session, Reader(), lambda: False)
+    return Trials(Executor(session), Reader())
 
 
 def test_a_bug_has_one_id_whichever_item_and_way_back_show_it():

@@ -1,15 +1,18 @@
 import pytest
 
+from droidsweep.diagnose.comparisons import shortened, verified
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import SetAside
+from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.diff import reference_edits
 from droidsweep.screens.reader import Reader
-from droidsweep.techniques.contrast.moves import Move, follow
-from droidsweep.techniques.contrast.proof import prove
+from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.comparison import GenieComparison
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Insertion, Mutant, judge
-from droidsweep.techniques.genie.shortening import shortened
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
 
 CANCELLED = ["long Apples", "Cancel"]
@@ -79,7 +82,10 @@ def test_it_cannot_see_a_bug_that_only_adds_something():
 def test_a_report_is_shortened_on_both_sides_and_its_flows_tell_them_apart():
     session = shelf("choice")
     mutant = mutant_of(session, ["Cocoa", *ADDITION], ["Add", "back", *CANCELLED], ["Add", "Cancel", *DELETION])
-    found = shortened(mutant.contrast(judge(mutant, Effects())[0]), Trials(session, Reader(), lambda: False))
-    assert (told(found.deviant.moves), found.matter) == (["Apples", "Cancel", "Beans", "OK"], (0, 1))
-    assert "assertNotVisible" in prove(session, found, 2).flow
-    assert "does not always fail" in prove(shelf(), found, 2)
+    found = shortened(
+        GenieComparison(mutant.contrast(judge(mutant, Effects())[0]), Trials(Executor(session), Reader()))
+    )
+    assert (told(found.scenario.moves), found.causes) == (["Apples", "Cancel", "Beans", "OK"], (1, 2))
+    assert "assertNotVisible" in verified(Executor(session), found, 2).flow
+    with pytest.raises(SetAside, match="does not always fail"):
+        verified(Executor(shelf()), found, 2)

@@ -2,15 +2,18 @@ from random import Random
 
 import pytest
 
+from droidsweep.diagnose.comparisons import shortened
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import SetAside
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
+from droidsweep.techniques.odin.comparison import OdinComparison
 from droidsweep.techniques.odin.deviants import Standing, deviants_of, grouped
 from droidsweep.techniques.odin.model import Model
 from droidsweep.techniques.odin.samples import Group, Samples
-from droidsweep.techniques.odin.shortening import shortened
 from tests.support.shelf_app import run_of, shelf, told
 
 GROUP = Group("Main", "main", None, "tap Add")
@@ -79,7 +82,7 @@ def test_a_deviant_input_is_shortened_to_the_steps_that_matter():
     session = shelf("complaint")
     odd = run_of(session, "Beans", "long Cocoa", "OK", *REFUSED, "Settings", "back", "Add")
     mark = deviant_of(run_of(session, "Add"), odd).mark
-    found = shortened(odd, mark, Trials(session, Reader(), lambda: False), is_grave=False)
+    found = shortened(OdinComparison(odd, mark, Trials(Executor(session), Reader()), is_wrong_place=False)).contrast
     assert (told(found.deviant.moves), found.matter, len(found.usual)) == ([*REFUSED, "Add"], (0, 1, 2), 1)
     assert found.title == "Tap “Add” in MainActivity: “Enter a name” is shown, and should not be"
 
@@ -94,4 +97,5 @@ def test_an_outcome_that_an_earlier_change_explains_is_no_report():
     session = shelf()
     odd = run_of(session, "Settings", "Plain list", "back", "Settings")
     mark = deviant_of(run_of(session, "Settings"), odd).mark
-    assert "explain" in shortened(odd, mark, Trials(session, Reader(), lambda: False), is_grave=False)
+    with pytest.raises(SetAside, match="explain"):
+        shortened(OdinComparison(odd, mark, Trials(Executor(session), Reader()), is_wrong_place=False))

@@ -1,26 +1,21 @@
-import re
-
-from droidsweep.history.outcome import views_of
-from droidsweep.report.effort import effort_of
-from tests.support.sweeps import fake_sweep
+from droidsweep.history.outcome import outcome_of
+from tests.support.sweeps import fake_sweep, query
 
 
-def figures(line):
-    return [int(figure.replace(",", "")) for figure in re.findall(r"\d[\d,]*", line)]
+def test_the_summary_says_what_each_technique_that_ran_got_done(tmp_path):
+    root = tmp_path / "store"
+    effort = outcome_of(fake_sweep(root, techniques="ape,appdoctor,genie,odin", budget="1500ev")).effort
 
+    def number(sql):
+        ((found,),) = query(root, f"SELECT count(*) FROM {sql}")
+        assert found
+        return f"{found:,}"
 
-def test_each_technique_that_ran_says_how_much_it_got_done(tmp_path):
-    log = views_of(fake_sweep(tmp_path / "store", techniques="ape,appdoctor,genie,odin", budget="900ev"))
-    effort = {technique: figures(line) for technique, line in effort_of(log).items()}
     assert list(effort) == ["ape", "appdoctor", "genie", "odin"]
-    (explored,) = log.column("SELECT sum(steps) FROM traces WHERE stage = 'exploration'")
-    assert effort["ape"] == [explored, 5]  # the list, the editor, the settings, the menu and the dialog
-    assert 0 < effort["appdoctor"][0] < effort["appdoctor"][1]
-    assert 0 < effort["genie"][0] <= effort["genie"][1] == log.column("SELECT count(*) FROM mutants")[0]
-    judged, events = effort["odin"]
-    (note,) = log.column("SELECT message FROM notes WHERE stage = 'clustering'")
-    assert f"{events - judged} of {events} events" in note
-
-
-def test_a_stage_that_two_techniques_share_counts_for_neither(tmp_path):
-    assert list(effort_of(views_of(fake_sweep(tmp_path / "store", techniques="genie", budget="100ev")))) == ["genie"]
+    explored = number("steps JOIN traces USING (trace) WHERE stage = 'exploration'")
+    assert effort["ape"] == f"{explored} events sent"
+    planned, run = number("mutants"), number("mutant_runs WHERE trace NOTNULL")
+    assert "lifecycle events" in effort["appdoctor"] and " 0 lifecycle" not in effort["appdoctor"]
+    assert f"{planned} mutants planned, {run} mutants run" in effort["genie"]
+    unjudged = number("beliefs WHERE state ISNULL AND result = 'not-judged'")
+    assert f"{unjudged} events with too few histories" in effort["odin"]

@@ -9,12 +9,12 @@ It always has a counter that runs by itself, and a setting that hides the ticks.
 
 from functools import partial
 
+from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader
-from droidsweep.techniques.contrast.moves import Move
 from droidsweep.techniques.contrast.run import Run
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import act, fake_session

@@ -10,7 +10,7 @@ from droidsweep.cli import options as o
 from droidsweep.cli.output import print_json, say
 
 if TYPE_CHECKING:
-    from droidsweep.history.outcome import Row
+    from droidsweep.pipeline.reading import Row
     from droidsweep.store.store import Store
     from droidsweep.store.sweep import Sweep
 
@@ -87,12 +87,12 @@ def look_up(
 def _print_in_full(row: "Row", store: "Store") -> None:
     from droidsweep.cli.summary import print_finding
     from droidsweep.pipeline.reproducers import flow_text
-    from droidsweep.report.evidence import Evidence
+    from droidsweep.report.replays import Replays
 
     sweep = store.sweep(row["sweep"])
     say(name_of(sweep))
     print_finding(row)
-    steps, flow = "\n".join(Evidence(sweep).steps_of(row)), flow_text(sweep, row["flow"])
+    steps, flow = "\n".join(Replays(sweep).steps_of(row)), flow_text(sweep, row["flow"])
     parts = {"Evidence": row["evidence"], "Steps": steps, "Reproducer": flow, "What happened": row["raw"]}
     for heading, text in parts.items():
         if text:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from droidsweep.cli.output import command, count, print_json, say, shown
-from droidsweep.history.outcome import Outcome, Row, is_listed, is_past, is_quiet, record_of, views_of
-from droidsweep.report.effort import effort_of
+from droidsweep.history.outcome import Outcome, is_listed, is_past, is_quiet, record_of
+from droidsweep.pipeline.reading import Row
 from droidsweep.report.files import page_of
 from droidsweep.report.words import origin_of, reach_of, remarks_on, standing
 
@@ -21,7 +21,7 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
     say(f"{app.label} {app.version} ({app.package}), sweep {sweep.id}")
     say(origin_of(outcome))
     say(reach_of(outcome))
-    for technique, line in effort_of(views_of(sweep)).items():
+    for technique, line in outcome.effort.items():
         say(f"  {technique}: {line}")
     say()
     print_findings(outcome.findings, everything=False, is_complete=not outcome.problems)
@@ -100,7 +100,7 @@ def _as_object(outcome: Outcome) -> dict[str, Any]:
         "coverage": outcome.coverage,
         "findings": outcome.listed,
         "device_limits": outcome.device_limits,
-        "effort": effort_of(views_of(sweep)),
+        "effort": outcome.effort,
         "unlisted": Counter(standing(finding) for finding in outcome.findings if not is_listed(finding)),
         "notes": outcome.notes,
         "problems": outcome.problems,

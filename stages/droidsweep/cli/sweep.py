@@ -21,7 +21,8 @@ def sweep(
     workers: o.WorkerCount = None,
     api: o.ApiLevel = None,
     techniques: Annotated[
-        str | None, Option(metavar="NAME,...", help="Of ape, apechecker, appdoctor, genie and odin. Default: all.")
+        str | None,
+        Option(metavar="NAME,...", help="Such as ape,genie. Default: ape, apechecker, appdoctor, genie and odin."),
     ] = None,
     seed: o.Seed = None,
     config: o.ConfigFile = None,

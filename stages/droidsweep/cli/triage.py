@@ -12,7 +12,7 @@ from droidsweep.cli import options as o
 from droidsweep.cli.output import print_json, printable, say
 
 if TYPE_CHECKING:
-    from droidsweep.history.outcome import Row
+    from droidsweep.pipeline.reading import Row
 
 _MAX_NOTE = 10_000
 _EFFECTS = {"bug": "It counts as its verdict says.", "fixed": "If a later sweep shows it, it is open again."}

@@ -1,62 +1,52 @@
-"""Section 5.3, figure 4: decides whether a report is a bug, and hands back its shortest reproducer."""
+"""Decides whether a candidate that one run shows is a bug, and shortens it (AppDoctor, section 5.3 and figure 4)."""
 
 import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from droidsweep.diagnose import slicing
-from droidsweep.diagnose.reproducer import Confirmation, confirm, write_flow
+from droidsweep.diagnose.reproducer import Runs, flow_of, replay_flow
 from droidsweep.diagnose.shortening import SHORT, Shortener
-from droidsweep.execute.executor import Replayer
-from droidsweep.execute.oracle import Crash, Symptom
-from droidsweep.execute.scenario import Move, in_form, moves_of, ran_to_end
+from droidsweep.diagnose.verdict import Diagnosis, Verdict
+from droidsweep.execute import slicing
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import Evidence, Oracle
+from droidsweep.execute.scenario import Move, Scenario, in_form, moves_of, ran_to_end, turning
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.trace import Trace
-
-Verdict = Literal["verified", "likely-bug", "likely-false", "pruned", "device-limit"]
 
 _MAX_GUESSES = 8
 _LONG = 8  # steps
 
 
 @dataclass(frozen=True)
-class Report:
+class Candidate:
     title: str
-    symptom: Symptom
+    oracle: Oracle
     traces: Sequence[Trace]  # each ends where the bug showed (7.8: a few are kept of each bug)
     can_wait: bool = False  # it cannot fail the sweep, so it goes last, and is left out if time runs out
 
-
-@dataclass(frozen=True)
-class Diagnosis:
-    verdict: Verdict
-    evidence: str
-    flow: str
-    steps: int  # of the flow
-    trace: Trace  # the last that showed the bug
-    hits: int
-    tries: int
-    is_minimal: bool = False  # shortening ran to its end
+    def evidence_in(self, trace: Trace) -> Evidence:
+        """Of a trace that is known to have shown it."""
+        return self.oracle.check(trace) or Evidence(trace, self.title)
 
 
 def diagnose(
-    session: Session, reports: Sequence[Report], *, replays: int = 3, retries: int = 6, grace: float = math.inf
+    session: Session, candidates: Sequence[Candidate], *, replays: int = 3, retries: int = 6, grace: float = math.inf
 ) -> list[Diagnosis | None]:
     """Polishing gives way to the session's budget, and all else once the `grace` after it is used up too.
 
-    The flow of a report that there is then no time for is run once as it is, so a lack of time never hides a bug. Only
-    one that can wait is None. One bug of each kind of symptom is reproduced and shortened whatever that takes.
+    The flow of a candidate that there is then no time for is run once as it is, so a lack of time never hides a bug.
+    Only one that can wait is None. One bug of each type of oracle is always reproduced and shortened.
     """
-    replayer, meter = Replayer(session), session.meter
+    executor, meter = Executor(session), session.meter
     cases: list[_Case] = []
 
     def spare() -> float:
         return meter.left - sum(case.final_cost for case in cases)
 
-    cases += [_Case(replayer, report, replays, retries, lambda: spare() + grace) for report in reports]
+    cases += [_Case(executor, candidate, replays, retries, lambda: spare() + grace) for candidate in candidates]
 
     def shorten(goal: int, extra: float, others: int = 0) -> None:
         # The shortest go first, as they finish early and leave their share to the others.
@@ -67,7 +57,7 @@ def diagnose(
     for case in _by_turns(cases):
         case.is_sure = not case.can_wait and not any(other.kind is case.kind and other.is_reproduced for other in cases)
         case.reproduce()
-    # Retries seldom succeed, so they wait until the other reports have had their share.
+    # Retries seldom succeed, so they wait until the other candidates have had their share.
     missed = [case for case in _by_turns(cases) if case.was_missed]
     shorten(_LONG, grace, len(missed))
     for case in missed:
@@ -81,23 +71,24 @@ def diagnose(
 def _by_turns(cases: Sequence["_Case"]) -> list["_Case"]:
     """Crashes come first. The other kinds take turns, each in the order given. Those that can wait come last."""
     places = {case: sum(other.kind is case.kind for other in cases[:index]) for index, case in enumerate(cases)}
-    return sorted(cases, key=lambda case: (case.can_wait, -1 if case.kind is Crash else places[case]))
+    return sorted(cases, key=lambda case: (case.can_wait, -1 if case.is_failure else places[case]))
 
 
 class _Case:
     def __init__(
-        self, replayer: Replayer, report: Report, replays: int, retries: int, room: Callable[[], float]
+        self, executor: Executor, candidate: Candidate, replays: int, retries: int, room: Callable[[], float]
     ) -> None:
         """`room` is what is left to the end of the grace, once the last replays of all cases are paid for."""
-        self.kind = type(report.symptom)
-        self.can_wait = report.can_wait
+        self.kind = type(candidate.oracle)
+        self.is_failure = candidate.evidence_in(candidate.traces[0]).failure is not None
+        self.can_wait = candidate.can_wait
         self.is_sure = False  # it is replayed even with no room
         self._room = room
         self._is_judged = False
-        self._replayer = replayer
-        self._session = replayer.session
-        self._report = report
-        self._traces = sorted(report.traces, key=lambda trace: len(trace.steps))
+        self._executor = executor
+        self._session = executor.session
+        self._candidate = candidate
+        self._traces = sorted(candidate.traces, key=lambda trace: len(trace.steps))
         self._replays = replays
         self._retries = retries
         self._misses = 0  # replays of whole traces that did not show it
@@ -123,12 +114,12 @@ class _Case:
     @property
     def final_cost(self) -> float:
         is_owed = self._shortener and not self._is_judged
-        return self._replayer.cost_of_confirming(min(self.length, SHORT), self._replays) if is_owed else 0
+        return self._executor.cost_of_verifying(min(self.length, SHORT), self._replays) if is_owed else 0
 
     def _can_afford(self, length: int) -> bool:
         """One replay, and the last ones that its success would call for."""
-        last = self._replayer.cost_of_confirming(min(length, SHORT), self._replays)
-        return self._room() >= self._replayer.cost(length) + last
+        last = self._executor.cost_of_verifying(min(length, SHORT), self._replays)
+        return self._room() >= self._executor.cost(length) + last
 
     def reproduce(self) -> None:
         """Step 1. Departure: slices and faithful forms are tried first, as a success there settles more for less."""
@@ -145,7 +136,7 @@ class _Case:
         assert self._shortener is not None
         meter, began = self._session.meter, self._session.meter.spent
         # A long trace is shortened even past the budget, for as much as its last replays would cost as it is.
-        credit = min((self._replays + 1) * self._replayer.cost(self.length), self._room()) if goal else 0
+        credit = min((self._replays + 1) * self._executor.cost(self.length), self._room()) if goal else 0
         self._shortener.shorten(lambda: self.length <= goal or meter.spent - began >= max(share, credit))
 
     def judge(self) -> Diagnosis | None:
@@ -160,19 +151,20 @@ class _Case:
             return self._verify(found)
         if is_whole:
             return self._find_culprit(best)
-        evidence = (
+        reason = (
             "It shows when some steps call the app directly. A replay with real input did not reach the last step, "
             "so it is open whether a user can cause it."
         )
-        return self._as_it_is(best, evidence)
+        return self._as_it_is(best, reason)
 
     def _replay(
         self, moves: Sequence[Move], *, afresh: bool = False, scroll: bool = False
     ) -> tuple[Trace | None, bool]:
         """The trace up to the bug, if it showed, and whether the replay ran to its end."""
-        trace = self._replayer.run(moves, afresh=afresh, scroll=scroll)
-        seq = self._report.symptom.shown_at(trace)
-        return None if seq is None else replace(trace, steps=trace.steps[: seq + 1]), ran_to_end(moves, trace)
+        possible = list(turning(in_form(moves, self._session.device.profile)))
+        trace = self._executor.run(Scenario(possible, "scroll" if scroll else "skip"), afresh=afresh)
+        found = self._candidate.oracle.check(trace)
+        return found.trace if found else None, ran_to_end(moves, trace)
 
     def _attempt(self, moves: Sequence[Move], *, scroll: bool = False) -> Trace | None:
         return self._replay(moves, scroll=scroll)[0]
@@ -181,7 +173,7 @@ class _Case:
         """Guesses may cost twice what the shortest trace does."""
         longest = len(self._traces[0].steps) - 1
         allowance = 2 * longest
-        guesses = [guess for guess in slicing.guesses(self._traces, self._report.symptom) if len(guess) < longest]
+        guesses = [guess for guess in slicing.guesses(self._traces, self._candidate.oracle) if len(guess) < longest]
         for guess in _spread(guesses, _MAX_GUESSES):
             if (allowance := allowance - len(guess) - 1) < 0 or not (self.is_sure or self._can_afford(len(guess))):
                 break
@@ -212,24 +204,21 @@ class _Case:
     def _verify(self, best: Trace) -> Diagnosis:
         """Step 2: the exported flow, from a wiped app."""
         assert self._shortener is not None
-        flow = write_flow(self._session, best, self._report.symptom, self._report.title)
         # With no room for all its runs, a flow is run only until it has shown the bug.
-        is_hurried = self.length > SHORT and self._room() < self._replays * self._replayer.cost(self.length)
-        run = confirm(self._session, flow, best, self._report.symptom, self._replays, hurried=is_hurried)
-        hits, tries, steps = run.hits, run.tries, len(best.steps) - 1
-        verdict: Verdict
-        if hits == tries or (hits and not self._report.symptom.assertion(best)):
-            verdict, evidence = "verified", f"With real input, the flow showed it in {hits} of {tries} runs."
+        is_hurried = self.length > SHORT and self._room() < self._replays * self._executor.cost(self.length)
+        found, runs = self._run_flow(best, self._replays, is_hurried)
+        if runs.hits == runs.tries or (runs.hits and found.evidence.failure):
+            reason = f"With real input, the flow showed it in {runs.hits} of {runs.tries} runs."
+            found = replace(found, verdict="verified")
         else:
-            verdict = self._doubtful(best, run)
-            evidence = (
-                f"A replay with real input showed it, but the exported flow in only {hits} of {tries} runs "
-                f"({run.miss}). It may depend on timing."
+            reason = (
+                f"A replay with real input showed it, but the exported flow in only {runs.hits} of {runs.tries} runs "
+                f"({runs.miss}). It may depend on timing."
             )
-        if (found_with := len(self._traces[0].steps) - 1) > steps:
-            evidence += f" Shortened from {found_with} steps to {steps}."
-        evidence += " Every step is needed." if self._shortener.is_minimal else " The budget cut shortening off."
-        return Diagnosis(verdict, evidence, flow, steps, run.pictured or best, hits, tries, self._shortener.is_minimal)
+        if (found_with := len(self._traces[0].steps) - 1) > found.steps:
+            reason += f" Shortened from {found_with} steps to {found.steps}."
+        reason += " Every step is needed." if self._shortener.is_minimal else " The budget cut shortening off."
+        return replace(found, reason=reason, is_minimal=self._shortener.is_minimal)
 
     def _find_culprit(self, best: Trace) -> Diagnosis:
         """Step 3. The last steps are the likeliest, and an action that has only one form cannot be the culprit."""
@@ -240,45 +229,50 @@ class _Case:
             if found and not self._approximations(found):
                 return self._verify(found)
             if not found and is_whole:
-                evidence = (
+                reason = (
                     f"It shows only if step {index + 1}, {moves[index]}, calls the app directly. "
                     "With real input for that one step it vanishes, so a user cannot cause it this way."
                 )
-                return self._unconfirmed("pruned", evidence, best, 1)
-        evidence = (
+                return self._unconfirmed("pruned", reason, best, 1)
+        reason = (
             f"It shows when steps {', '.join(str(index + 1) for index in suspects)} call the app directly, and not "
             "when all are real input; but real input for any one of them alone does not make it vanish."
         )
-        return self._unconfirmed("likely-false", evidence, best, 1)
+        return self._unconfirmed("likely-false", reason, best, 1)
 
     def _unreproduced(self) -> Diagnosis | None:
         """It is pruned only after all its retries, and only if one of them ran to its end."""
         trace = min(self._traces, key=lambda trace: bool(self._approximations(trace)))
         if self._misses < self._retries:
-            evidence = "It showed during the search, but the budget left no time to reproduce and shorten it."
-            return None if self.can_wait else self._as_it_is(trace, evidence)
+            reason = "It showed during the search, but the budget left no time to reproduce and shorten it."
+            return None if self.can_wait else self._as_it_is(trace, reason)
         if not self._full_misses:
-            evidence = f"It showed during the search, and none of {self._misses} replays reached its last step."
-            return self._as_it_is(trace, evidence)
+            reason = f"It showed during the search, and none of {self._misses} replays reached its last step."
+            return self._as_it_is(trace, reason)
         which = "its trace" if len(self._traces) == 1 else f"{min(self._misses, len(self._traces))} of its traces"
-        evidence = f"It did not show again in {self._misses} replays of {which}, so chance or the device caused it."
-        return self._unconfirmed("pruned", evidence, trace, self._misses)
+        reason = f"It did not show again in {self._misses} replays of {which}, so chance or the device caused it."
+        return self._unconfirmed("pruned", reason, trace, self._misses)
 
-    def _as_it_is(self, trace: Trace, evidence: str) -> Diagnosis:
-        """For a report that no replay has settled. Its flow runs once: only one that has shown a bug can clear it."""
-        flow = write_flow(self._session, trace, self._report.symptom, self._report.title)
-        run = confirm(self._session, flow, trace, self._report.symptom, 1, hurried=True)
-        evidence += " One run of its flow showed it." if run.hits else f" Its flow did not show it ({run.miss})."
-        verdict, steps = self._doubtful(trace, run), len(trace.steps) - 1
-        return Diagnosis(verdict, evidence, flow, steps, run.pictured or trace, run.hits, run.tries)
+    def _as_it_is(self, trace: Trace, reason: str) -> Diagnosis:
+        """No replay has settled it. Its flow runs once: only one that has shown a bug can clear it."""
+        found, runs = self._run_flow(trace, 1, is_hurried=True)
+        outcome = "One run of its flow showed it." if runs.hits else f"Its flow did not show it ({runs.miss})."
+        return replace(found, reason=f"{reason} {outcome}")
 
-    def _doubtful(self, trace: Trace, run: Confirmation) -> Verdict:
-        """A crash did happen, whatever the flow does. A screen that came right in every run was only slow."""
-        return "likely-false" if run.passed and not run.hits and self._report.symptom.assertion(trace) else "likely-bug"
+    def _run_flow(self, trace: Trace, replays: int, is_hurried: bool) -> tuple[Diagnosis, Runs]:
+        """The verdict is the one for a flow that does not always hit."""
+        check, evidence = self._candidate.oracle.check, self._candidate.evidence_in(trace)
+        flow = flow_of(self._session, evidence)
+        runs = replay_flow(self._session, flow, evidence, replays, shows=check, pictures=True, until_hit=is_hurried)
+        pictured = runs.pictured or (None if is_hurried else self._executor.pictured(Scenario(moves_of(trace))))
+        # A crash did happen, whatever the flow does. A screen that came right in every run was only slow.
+        verdict: Verdict = "likely-false" if runs.passed and not runs.hits and evidence.assertion else "likely-bug"
+        shown = (pictured and check(pictured)) or evidence
+        return Diagnosis(verdict, "", shown, flow, len(trace.steps) - 1, runs.hits, runs.tries), runs
 
-    def _unconfirmed(self, verdict: Verdict, evidence: str, trace: Trace, tries: int) -> Diagnosis:
-        flow = write_flow(self._session, trace, self._report.symptom, self._report.title)
-        return Diagnosis(verdict, evidence, flow, len(trace.steps) - 1, trace, 0, tries)
+    def _unconfirmed(self, verdict: Verdict, reason: str, trace: Trace, tries: int) -> Diagnosis:
+        evidence = self._candidate.evidence_in(trace)
+        return Diagnosis(verdict, reason, evidence, flow_of(self._session, evidence), len(trace.steps) - 1, 0, tries)
 
     def _faithful(self, moves: Sequence[Move]) -> list[Move]:
         return in_form(moves, self._session.device.profile, Fidelity.FAITHFUL)

@@ -1,11 +1,11 @@
-"""Section 6: makes a trace that shows a bug shorter and plainer. Every change is checked by a replay."""
+"""AppDoctor, section 6: makes a trace that shows a bug shorter and plainer. Every change is checked by a replay."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from droidsweep.diagnose import slicing
 from droidsweep.diagnose.minimise import minimise
+from droidsweep.execute import slicing
 from droidsweep.execute.scenario import Move, moves_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Step, Trace

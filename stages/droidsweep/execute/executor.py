@@ -1,46 +1,59 @@
-"""Replays moves, and remembers what the app did so that no sequence is paid for twice."""
+"""Runs scenarios on a session."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from droidsweep.execute.play import play
-from droidsweep.execute.scenario import Move, in_form, ran_to_end, turning
+from droidsweep.execute.guard import Refused
+from droidsweep.execute.scenario import Locate, Move, Scenario, by_target, ran_to_end
 from droidsweep.execute.session import Session
-from droidsweep.gui.trace import Step, Trace
+from droidsweep.gui.actions import Action, Hold, Scroll, Target, WidgetAction
+from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.bind import bind
 
+_MOST_SCROLLS = 12
 _PICTURE_S = 0.15  # to draw and encode a screen, on the embedded device
 
 
 @dataclass(slots=True)
 class _Node:
+    """A step in the tree of all runs so far."""
+
     step: Step
-    trace: Trace  # a replay that took this step
+    trace: Trace  # a run that took this step
     next: dict[Move, "_Node"] = field(default_factory=dict)
 
 
-class Replayer:
+class Executor:
+    """Remembers what the app did, so that no sequence of moves is paid for twice."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self._root: _Node | None = None
-        self._resets: list[float] = []  # what each one cost, in the meter's unit
+        self._resets: list[float] = []  # the seconds that each one took
         self._steps = 0
         self._spent_on_steps = 0.0
 
-    def run(self, moves: Sequence[Move], *, afresh: bool = False, scroll: bool = False) -> Trace:
-        """What really ran: a move whose widget is missing is skipped, with `scroll` only after looking for it.
+    @property
+    def runs(self) -> int:
+        """How many scenarios the device has run."""
+        return len(self._resets)
 
-        `afresh` asks the device even if the outcome is known.
-        """
-        moves = list(turning(in_form(moves, self.session.device.profile)))
-        if not afresh and (known := self._recall(moves)) and (not scroll or ran_to_end(moves, known)):
+    def run(self, scenario: Scenario, *, afresh: bool = False) -> Trace:
+        """`afresh` asks the device even if the outcome is known."""
+        known = None if afresh else self._recall(scenario)
+        if known and (scenario.if_missing != "scroll" or ran_to_end(scenario.moves, known)):
             return known
-        trace = play(self.session, moves, skip_unbound=True, scroll=scroll)
+        trace = play(self.session, scenario)
         self._remember(trace)
         return trace
 
+    def pictured(self, scenario: Scenario) -> Trace:
+        """A new run, with a screenshot after every step."""
+        with self.session.screenshots(True):
+            return play(self.session, scenario)
+
     def cost(self, length: int) -> float:
-        """Of one replay, in the unit of the session's budget."""
+        """Of one run with so many moves, in the unit of the session's budget."""
         budget = self.session.meter.budget
         if budget and budget.unit == "ev":
             return length + 1
@@ -48,24 +61,26 @@ class Replayer:
         reset = sorted(self._resets)[(len(self._resets) - 1) // 2] if self._resets else 0
         return reset + length * self._spent_on_steps / max(1, self._steps)
 
-    def cost_of_confirming(self, length: int, replays: int) -> float:
+    def cost_of_verifying(self, length: int, replays: int) -> float:
         """The first replay takes pictures, which costs as much again, or far more on a quick app."""
-        budget = self.session.meter.budget
-        pictures = _PICTURE_S * (length + 1) if budget and budget.unit == "s" else 0
+        pictures = _PICTURE_S * (length + 1) if self.session.meter.is_timed else 0
         return replays * self.cost(length) + max(self.cost(length), pictures)
 
-    def _recall(self, moves: Sequence[Move]) -> Trace | None:
+    def _recall(self, scenario: Scenario) -> Trace | None:
         if (node := self._root) is None:
             return None
-        steps = [node.step]
-        for action, fidelity in moves:
+        steps, reason = [node.step], EndReason.DONE
+        for move in scenario.moves:
             if node.step.after.failures:
                 break
-            if binding := bind(action, node.step.after.tree):
-                if (node := node.next.get(Move(binding.bound.action, fidelity))) is None:
+            if bound := scenario.locate(move, node.step.after):
+                if (node := node.next.get(Move(bound.action, move.fidelity))) is None:
                     return None
                 steps.append(node.step)
-        return Trace(node.trace.id, tuple(steps), node.trace.end_reason)
+            elif scenario.if_missing == "stop":
+                reason = EndReason.DIVERGED
+                break
+        return Trace(node.trace.id, tuple(steps), EndReason.FAILURE if node.step.after.failures else reason)
 
     def _remember(self, trace: Trace) -> None:
         """Where the app has behaved in two ways, the later one counts."""
@@ -81,3 +96,43 @@ class Replayer:
 
 def _updated(node: _Node | None, step: Step, trace: Trace) -> _Node:
     return _Node(step, trace, node.next if node and not step.after.failures else {})
+
+
+def play(session: Session, scenario: Scenario) -> Trace:
+    """Resets the app and makes the moves, until the app fails. The trace holds what really ran."""
+    session.begin([move.action.site for move in scenario.moves if isinstance(move.action, Hold)])
+    for move in scenario.moves:
+        step = perform(session, move, scenario.locate)
+        if not step and scenario.if_missing == "scroll" and _scroll_to(session, move.action):
+            perform(session, move, scenario.locate)
+        if not step and scenario.if_missing == "stop":
+            return session.finish(EndReason.DIVERGED)
+    return session.finish(EndReason.DONE)
+
+
+def perform(session: Session, move: Move, locate: Locate = by_target) -> Step | None:
+    """None, with nothing done, if the app has failed, or the action is unsupported or avoided or finds no widget."""
+    is_possible = (move.action.kind, move.fidelity) in session.device.profile.supported
+    if session.current.failures or not is_possible or (bound := locate(move, session.current)) is None:
+        return None
+    try:
+        return session.perform(bound, move.fidelity)
+    except Refused:
+        return None
+
+
+def _scroll_to(session: Session, action: Action) -> bool:
+    """Scrolls the screen's largest list until the widget shows. Rows change places, so only a name counts."""
+    is_named = isinstance(action, WidgetAction) and (action.target.label or action.target.resource_id)
+    for _ in range(_MOST_SCROLLS if is_named else 0):
+        if not (tree := session.current.tree):
+            break
+        lists = [p for p, widget in enumerate(tree) if widget.has(Flag.SCROLLABLE) and not widget.has(Flag.HORIZONTAL)]
+        largest = max(lists, key=lambda position: tree[position].bottom - tree[position].top, default=None)
+        if largest is None or not perform(session, Move(Scroll(Target.of(tree, largest), "down"))):
+            break
+        if session.current.tree == tree:
+            break
+        if (binding := bind(action, session.current.tree)) and binding.rule in ("", "label"):
+            return True
+    return False

@@ -1,45 +1,67 @@
-"""How diagnosis asks whether a bug still shows. Each technique brings a symptom of its own."""
+"""What a check has to provide, and the evidence that it gives back. The rest is the same for all checks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol
 
-from droidsweep.failures.signature import signature_of
+from droidsweep.execute.scenario import Scenario
 from droidsweep.gui.trace import Failure, Trace
 
-Severity = Literal["major", "minor"]  # minor: a lost dialog, menu or scroll position, with no input in it
+Severity = Literal["major", "minor"]  # only major findings fail a sweep by default
 
-
-class Symptom(Protocol):
-    def shown_at(self, trace: Trace) -> int | None:
-        """The first step after which the bug shows, if it does. Diagnosis drops the steps after that one."""
-        ...
-
-    def assertion(self, trace: Trace) -> str:
-        """The flow command that must fail after this trace, which ends where the bug shows. A crash needs none."""
-        ...
-
-
-@runtime_checkable
-class Explaining(Protocol):
-    """A symptom that can put the shortened trace into words, which then replace the candidate's evidence."""
-
-    def evidence(self, trace: Trace) -> str: ...
-
-    def severity(self, trace: Trace) -> Severity: ...
+CRASH = "crash"  # the name of the oracle that judges each row of `failures`
 
 
 @dataclass(frozen=True)
-class Crash:
-    """A crash or hang with one signature."""
+class Evidence:
+    """A run that shows a bug, and how to tell a person and a flow about it."""
 
-    key: str
-    package: str
+    trace: Trace  # it ends where the bug shows
+    title: str
+    kind: str = "crash"
+    severity: Severity = "major"
+    explanation: str = ""
+    failure: Failure | None = None  # the crash or hang, if that is the bug
+    assertion: str = ""  # otherwise, the flow command that fails at the end of the trace
+    position: int | None = None  # the widget to mark on the last screen
 
-    def shown_at(self, trace: Trace) -> int | None:
-        return next((seq for seq, step in enumerate(trace.steps) if any(map(self.is_it, step.after.failures))), None)
 
-    def assertion(self, trace: Trace) -> str:
-        return ""
+class Oracle(Protocol):
+    """Looks for one bug in one run."""
 
-    def is_it(self, failure: Failure) -> bool:
-        return signature_of(failure, self.package).key == self.key
+    def check(self, trace: Trace) -> Evidence | None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Evidence):
+    """Evidence from two runs that should have ended alike. The assertion passes at the end of the control run."""
+
+    finding: str  # its id, which depends on what shortening left
+    scenario: Scenario
+    control: Trace
+    control_scenario: Scenario
+    control_position: int | None
+    causes: tuple[int, ...]  # the steps of `trace` that the control run lacks
+
+    def is_same_bug(self, other: "Difference") -> bool:
+        return self.finding == other.finding
+
+
+class SetAside(Exception):
+    """A candidate is no finding. The message says why."""
+
+
+class Comparison(Protocol):
+    """Looks for one bug by comparing a run with a control run. A *part* is a range of moves that may be left out."""
+
+    def start(self) -> list[range]:
+        """The parts with which the bug shows again. Raises `SetAside` if it does not."""
+        ...
+
+    def shows(self, kept: Sequence[range]) -> bool:
+        """Whether the bug shows with only these parts."""
+        ...
+
+    def evidence(self, kept: Sequence[range]) -> Difference:
+        """Raises `SetAside` if the difference has a harmless explanation."""
+        ...

@@ -1,17 +1,24 @@
-"""A move is what is kept of a step in order to do it again."""
+"""A scenario is what to do on a freshly wiped app: moves, and how they find their widgets."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from droidsweep.device.port import Profile
-from droidsweep.gui.actions import Action, Fidelity, Orientation, Rotate, Scroll, WidgetAction
-from droidsweep.gui.trace import Step, Trace
-from droidsweep.screens.bind import describe
+from droidsweep.gui.actions import Action, BoundAction, Fidelity, Orientation, Rotate, Scroll, WidgetAction
+from droidsweep.gui.trace import Observation, Step, Trace
+from droidsweep.screens.bind import bind, describe
 
 
 class Move(NamedTuple):
+    """What is kept of a step in order to do it again."""
+
     action: Action
     fidelity: Fidelity = Fidelity.FAITHFUL
+    # For a way of locating that must find the very same item:
+    event: str = ""  # see `Screen.event`
+    label: str = ""  # of its widget, with nothing that changes by itself
+    row: str = ""  # the words of the item that holds the widget
 
     @classmethod
     def of(cls, step: Step) -> "Move":
@@ -20,6 +27,23 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         on = f" on {describe(self.action.target)}" if isinstance(self.action, WidgetAction) else ""
         return f"{self.action.kind}{on}"
+
+
+Locate = Callable[[Move, Observation], BoundAction | None]
+
+
+def by_target(move: Move, screen: Observation) -> BoundAction | None:
+    """The widget that is most like the action's target."""
+    return binding.bound if (binding := bind(move.action, screen.tree)) else None
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """With the session's build and environment, it decides the trace that the embedded device gives."""
+
+    moves: Sequence[Move]
+    if_missing: Literal["stop", "skip", "scroll"] = "stop"  # a widget; "scroll" looks further down before it skips
+    locate: Locate = by_target
 
 
 def moves_of(trace: Trace) -> list[Move]:
@@ -35,10 +59,10 @@ def ran_to_end(moves: Iterable[Move], trace: Trace) -> bool:
 def in_form(moves: Iterable[Move], profile: Profile, fidelity: Fidelity | None = None) -> list[Move]:
     """Each in `fidelity`, or as it is, or else in the form that the device has. One that has none is left out."""
     formed = []
-    for action, own in moves:
-        forms = (form for form in (fidelity or own, *Fidelity) if (action.kind, form) in profile.supported)
-        if form := next(forms, None):
-            formed.append(Move(action, form))
+    for move in moves:
+        forms = (fidelity or move.fidelity, *Fidelity)
+        if form := next((form for form in forms if (move.action.kind, form) in profile.supported), None):
+            formed.append(move._replace(fidelity=form))
     return formed
 
 

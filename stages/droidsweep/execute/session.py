@@ -1,9 +1,10 @@
 """The one drive loop. Every technique reaches the device through a session, which records what happens."""
 
+import contextlib
 import dataclasses
 import hashlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Protocol
 
@@ -131,6 +132,19 @@ class Session:
         trace = Trace(self.recorder.new_trace_id(), self.steps, reason)
         self.recorder.trace(trace)
         return trace
+
+    def finish(self, reason: EndReason) -> Trace:
+        """As `end`, but a failure of the app is the reason if there was one."""
+        return self.end(EndReason.FAILURE if self.current.failures else reason)
+
+    @contextlib.contextmanager
+    def screenshots(self, wanted: bool) -> Iterator[None]:
+        """After every step, or after none."""
+        usual, self.wants_screenshot = self.wants_screenshot, lambda _: wanted
+        try:
+            yield
+        finally:
+            self.wants_screenshot = usual
 
     def _expect(self, holds: Sequence[str]) -> None:
         if isinstance(self.device, GatedCopies):

@@ -41,6 +41,10 @@ class FlowEnding:
 @dataclass(frozen=True)
 class FlowResult(FlowEnding):
     trace: Trace
+
+    def fails_last_assertion_of(self, flow: Flow) -> bool:
+        return self.outcome is Outcome.ASSERTION_FAILED and self.command is flow.commands[-1]
+
     repaired: Mapping[int, range] = field(default_factory=dict)  # by line, the steps that a repaired command took
 
 

@@ -1,6 +1,6 @@
 """What the device showed, and what was done to it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
@@ -58,11 +58,15 @@ class EndReason(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """One life of the app. The first step is `Reset`, and a step's index is its `seq`."""
+    """One run of the app, from a wipe to its end. The first step is `Reset`, and a step's index is its `seq`."""
 
     id: str
     steps: tuple[Step, ...]
     end_reason: EndReason
+
+    def until(self, seq: int) -> "Trace":
+        """Without the steps after that one."""
+        return replace(self, steps=self.steps[: seq + 1])
 
     @property
     def failures(self) -> tuple[Failure, ...]:

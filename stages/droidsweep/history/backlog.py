@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from droidsweep.pipeline.reading import Row
 from droidsweep.store.history import History, is_same_build
 from droidsweep.store.log import Log
 from droidsweep.store.records import Decision
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 from droidsweep.store.views import open_views
-
-Row = dict[str, Any]
 
 _FILES = ("findings.parquet", "backlog.parquet")
 

@@ -1,9 +1,9 @@
 """What a sweep came to. The summary, the reports and the exit status all read it from here, so they cannot disagree."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from droidsweep.history.backlog import backlog_of
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import LISTED_VERDICTS, VERDICTS, settings_of
 from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
@@ -11,11 +11,14 @@ from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 from droidsweep.store.views import open_views
 
-Row = dict[str, Any]
-
 NOVELTIES = ("new", "regressed", "known", "not-checked", "fixed")  # most urgent first
 QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
 DECISIONS = (*QUIET_DECISIONS, "bug", "fixed")
+
+_EFFORT = """
+    SELECT technique, string_agg(format('{:,} {}', total, what), ', ' ORDER BY what) AS line
+    FROM (SELECT technique, what, sum(count)::BIGINT AS total FROM effort GROUP BY ALL)
+    GROUP BY technique ORDER BY technique"""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Outcome:
     baseline: Row | None  # its row of `baselines`
     coverage: list[Row]
     events: int
+    effort: dict[str, str]  # what each technique got done
     notes: list[str]
     problems: list[str]  # why it is incomplete
     start_failure: str | None  # the stack trace of an app that never started
@@ -95,7 +99,7 @@ def findings_of(log: Log, sweep: Sweep) -> list[Row]:
     query = """
         FROM findings WHERE sweep = ?
         ORDER BY NOT (open OR was_open), list_position(?, novelty), NOT is_listed(verdict), severity,
-            kind = 'data-loss', list_position(?, verdict), rank, steps, finding"""
+            list_position(?, verdict), raw IS NULL, rank, steps, finding"""
     rows = log.rows(query, sweep.id, list(NOVELTIES), list(VERDICTS))
     if sweep.is_import or ("recheck" in sweep.current() and not log.damage):
         return rows
@@ -133,6 +137,7 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
         baseline=next(iter(log.rows("SELECT baseline AS sweep, channel, version, apk_sha256 FROM baselines")), None),
         coverage=log.rows("SELECT unit, reached, total FROM coverage ORDER BY unit"),
         events=log.column("SELECT count(*) FROM steps")[0],
+        effort={row["technique"]: row["line"] for row in log.rows(_EFFORT)},
         notes=[
             *settings_of(sweep).limits,
             *log.column("SELECT message FROM notes GROUP BY message ORDER BY bool_or(stage = 'coverage') DESC, 1"),

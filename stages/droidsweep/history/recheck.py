@@ -13,7 +13,8 @@ from droidsweep.device.port import MethodCoverage
 from droidsweep.execute.guard import Refused
 from droidsweep.flows import Flow, FlowResult, Outcome, parse_flow, repaired_text, run_flow
 from droidsweep.history.backlog import Backlog, backlog_of
-from droidsweep.history.outcome import Row, is_quiet
+from droidsweep.history.outcome import is_quiet
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.reproducers import control_of, flow_text, replays_to_rule_out, shows
 from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task

@@ -9,12 +9,12 @@ from droidsweep.base.text import read_text
 from droidsweep.pipeline.copies import FOLDER, Copies
 from droidsweep.pipeline.settings import Settings, read_stored
 from droidsweep.pipeline.steering import load_copy, was_never_typed
-from droidsweep.runner.config import MAX_CONFIG_BYTES
 from droidsweep.store import durable
 from droidsweep.store.sweep import Sweep
 
 SETTINGS = "droidsweep-pack.json"
 
+_MAX_BYTES = 1 << 20
 _PACKED: dict[str, Any] = {
     **dict.fromkeys(("device", "api", "permissions", "network"), True),
     "steering": {"snapshot", "reset_command", "avoid", "avoid_activities"},
@@ -45,4 +45,4 @@ def read_pack(folder: Path) -> Settings | None:
     if not os.path.lexists(folder / SETTINGS):
         return None
     durable.refuse_links(folder, (SETTINGS, FOLDER, "app"))
-    return read_stored(read_text(folder / SETTINGS, what="pack's settings", max_bytes=MAX_CONFIG_BYTES), folder)
+    return read_stored(read_text(folder / SETTINGS, what="pack's settings", max_bytes=_MAX_BYTES), folder)

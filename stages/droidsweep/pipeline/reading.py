@@ -13,6 +13,8 @@ from droidsweep.gui.tree import Tree, Widget
 from droidsweep.store.log import Log
 from droidsweep.store.schema import WIDGETS
 
+Row = dict[str, Any]
+
 _BATCH_STEPS = 20_000  # bounds the memory that reading takes
 _WIDGET_COLUMNS = ", ".join(f'"{name}"' for name, _ in WIDGETS.columns[2:])
 

@@ -1,5 +1,6 @@
 """Turns traces into rows."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from droidsweep.failures.signature import signature_of
@@ -23,6 +24,7 @@ class LogRecorder:
         self._stage = stage
         self._run = run
         self._unit = unit
+        self.actions = Counter[str]()  # by kind, in the traces so far
         self._traces = 0
         self._written: set[str] = set()  # trees, pictures and setups
 
@@ -61,6 +63,7 @@ class LogRecorder:
 
     def _step(self, trace: str, seq: int, step: Step) -> None:
         after = step.after
+        self.actions[step.action.kind] += 1
         self._writer.add(
             STEPS,
             trace=trace,

@@ -1,14 +1,12 @@
 """Reads stored reproducers, and tells whether a run of one showed its bug."""
 
 import math
-from typing import Any
 
 from droidsweep.failures.signature import signature_of
 from droidsweep.flows import Flow, FlowResult, Outcome
 from droidsweep.gui.trace import Failure
+from droidsweep.pipeline.reading import Row
 from droidsweep.store.sweep import Sweep
-
-Row = dict[str, Any]
 
 # A reproducer that hit only now and then is run until a bug that is still there would be missed this rarely.
 _CHANCE_OF_MISSING = 0.05
@@ -37,7 +35,7 @@ def replays_to_rule_out(finding: Row, usual: int) -> int:
 def shows(result: FlowResult, flow: Flow, finding: Row, package: str) -> bool:
     """The same failure; or, for a bug that is no crash, the failure of the assertion that the reproducer ends in."""
     if result.outcome is Outcome.ASSERTION_FAILED:
-        return finding["kind"] in ("data-loss", "functional") and result.command is flow.commands[-1]
+        return not finding["raw"] and result.fails_last_assertion_of(flow)
     for failure in result.trace.failures:
         # The earlier sweep may have had no mapping file, or an earlier version's keys.
         known = {

@@ -104,7 +104,7 @@ class Settings(Params):
     confirm_on: str | None = None
     workers: int | None = Field(None, ge=1, le=MAX_WORKERS)
     api: int | None = None
-    techniques: Names | None = None  # None: all
+    techniques: Names | None = None  # None: those that run by default
     seed: int = 0
     channel: str = Field("main", min_length=1, max_length=200)
     base: str = Field("main", min_length=1, max_length=200)  # the channel whose findings count as known

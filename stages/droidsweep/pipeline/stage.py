@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -10,19 +10,25 @@ from typing import Any, Generic, TypeVar
 from droidsweep.apk.app import App
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.port import Device, Environment, MethodCoverage
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import Comparison, Oracle
 from droidsweep.execute.session import Session
 from droidsweep.flows import Flow
 from droidsweep.gui.trace import Step
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.settings import Params, Settings, mapping_of
 from droidsweep.pipeline.steering import named_flow, steer
 from droidsweep.store.log import Log
-from droidsweep.store.schema import METHODS, NOTES, Table
+from droidsweep.store.schema import EFFORT, METHODS, NOTES, Table
 from droidsweep.store.sweep import Sweep
 from droidsweep.store.writer import Writer
 
 P = TypeVar("P", bound=Params)
 Task = dict[str, Any]  # what a unit is to do, as JSON values
+
+OracleFactory = Callable[[str, str], Oracle]  # from a candidate's `argument`, and the app's package
+Comparisons = Callable[["Job[Any]", Executor], Callable[[Row], Comparison]]  # for a unit, and then for each violation
 
 # A lost device or a killed process costs one unit, so units are kept short.
 _LONGEST_UNIT = {"s": 300, "ev": 20_000}
@@ -47,6 +53,10 @@ class Context(Generic[P]):
     def note(self, message: str) -> None:
         """Tells the user what was skipped, and why."""
         self.writer.add(NOTES, stage=self.stage.name, message=message)
+
+    def count(self, what: str, number: int) -> None:
+        """Adds to what the summary says that this stage's technique got done, such as "mutants run"."""
+        self.writer.add(EFFORT, technique=self.stage.techniques[0], what=what, count=int(number))
 
 
 @dataclass
@@ -132,3 +142,6 @@ class Stage(Generic[P]):
     weighs_if: Table | None = None  # it claims nothing unless an earlier stage has put rows here
     follows_yield: bool = False  # its later waves claim more while it reaches new methods, and less once it does not
     techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always
+    by_default: bool = True  # False: only if `techniques` names it
+    oracles: Mapping[str, OracleFactory] = field(default_factory=dict)  # for its `candidates`, by their `symptom`
+    comparisons: Comparisons | None = None  # for its `violations`

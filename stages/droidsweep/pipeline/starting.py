@@ -1,7 +1,9 @@
-"""Whether the app starts, for the stages that come after its first exploration."""
+"""What the stages that explore share: whether the app starts, and which screens to take pictures of."""
 
+from collections.abc import Callable
 from typing import Any
 
+from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.stage import Job
 from droidsweep.store.log import Log
 
@@ -21,3 +23,15 @@ def require_a_start(job: Job[Any]) -> None:
     """A unit that tried is incomplete if neither it nor an earlier stage saw a screen."""
     if job.session.steps and not job.session.has_started and not has_shown_a_screen(job.log):
         job.incomplete = NEVER_STARTED
+
+
+def first_sight(job: Job[Any]) -> Callable[[Observation], bool]:
+    """Asks for a screenshot the first time that each activity is seen."""
+    pictured = set(job.log.column("SELECT DISTINCT activity FROM steps WHERE screenshot IS NOT NULL"))
+
+    def is_new(observation: Observation) -> bool:
+        known = observation.activity in pictured
+        pictured.add(observation.activity)
+        return not known
+
+    return is_new

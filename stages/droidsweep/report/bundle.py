@@ -8,12 +8,13 @@ from typing import Any
 
 from droidsweep.base.errors import BadInput
 from droidsweep.execute.secrets import tokens_in
-from droidsweep.history.outcome import Row, findings_of, outcome_of, record_of, views_of
+from droidsweep.history.outcome import findings_of, outcome_of, record_of, views_of
 from droidsweep.pipeline.copies import FOLDER, LITERAL
 from droidsweep.pipeline.pack import write_pack
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import read_stored
-from droidsweep.report.evidence import Evidence
 from droidsweep.report.page import finding_page
+from droidsweep.report.replays import Replays
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 
@@ -64,7 +65,7 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
     words += [word for host in settings.network.allow for word in ("--allow-host", host)]
     words += [word for name in secrets for word in ("--secret", name)]
     command = shlex.join(words)
-    steps = Evidence(sweep, log).steps_of(finding)
+    steps = Replays(sweep, log).steps_of(finding)
     hosts, variables = ", ".join(settings.network.allow), ", ".join(secrets)
     has_lost_setups = bool(settings.steering.setup) and not (folder / FOLDER).exists()
     paragraphs: list[Any] = [

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from droidsweep.base.errors import DroidsweepError
 from droidsweep.history.outcome import outcome_of, views_of
-from droidsweep.report.effort import effort_of
-from droidsweep.report.evidence import Evidence
 from droidsweep.report.junit import junit_xml
 from droidsweep.report.markdown import markdown_summary
 from droidsweep.report.page import sweep_page
+from droidsweep.report.replays import Replays
 from droidsweep.store import durable
 from droidsweep.store.log import Log
 from droidsweep.store.sweep import Sweep
@@ -23,10 +22,10 @@ def write_reports(sweep: Sweep, folder: Path | None = None, log: Log | None = No
     folder = folder or page_of(sweep).parent
     folder.mkdir(parents=True, exist_ok=True)
     log = log or views_of(sweep)
-    outcome, evidence = outcome_of(sweep, log), Evidence(sweep, log)
-    _write(folder / JUNIT, junit_xml(outcome, evidence, effort_of(log)))
-    _write(folder / SUMMARY, markdown_summary(outcome, evidence, effort_of(log)))
-    _write(folder / PAGE, sweep_page(outcome, evidence, log))
+    outcome, replays = outcome_of(sweep, log), Replays(sweep, log)
+    _write(folder / JUNIT, junit_xml(outcome, replays))
+    _write(folder / SUMMARY, markdown_summary(outcome, replays))
+    _write(folder / PAGE, sweep_page(outcome, replays, log))
     return folder / PAGE
 
 

@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from droidsweep.history.outcome import Outcome, Row, record_of
+from droidsweep.history.outcome import Outcome, record_of
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import settings_of
-from droidsweep.report.evidence import Evidence
+from droidsweep.report.replays import Replays
 from droidsweep.report.words import label_of, remarks_on, replay_command, silenced
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
-def junit_xml(outcome: Outcome, evidence: Evidence, effort: Mapping[str, str]) -> str:
+def junit_xml(outcome: Outcome, replays: Replays) -> str:
     sweep, app, settings = outcome.sweep, outcome.sweep.app, settings_of(outcome.sweep)
     root = Element("testsuites", name="droidsweep")
     suite = _add(root, "testsuite", name=app.package, timestamp=f"{sweep.record.started:%Y-%m-%dT%H:%M:%S}")
@@ -37,8 +37,12 @@ def junit_xml(outcome: Outcome, evidence: Evidence, effort: Mapping[str, str]) -
         details = "\n".join([*outcome.problems, outcome.start_failure or ""])
         _add(whole, "error", details, type="incomplete", message=outcome.problems[0])
     for finding in *outcome.shown, *outcome.device_limits:
-        _add_finding(suite, finding, outcome, evidence)
-    lines = [*(f"{technique}: {line}" for technique, line in effort.items()), *outcome.notes, *silenced(outcome)]
+        _add_finding(suite, finding, outcome, replays)
+    lines = [
+        *(f"{technique}: {line}" for technique, line in outcome.effort.items()),
+        *outcome.notes,
+        *silenced(outcome),
+    ]
     # CI servers attach any file that the output names in double brackets, so app text must not have those.
     _add(suite, "system-out", re.sub(r"\[(?=\[)", "[ ", "\n".join(lines)))
     counted = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
@@ -48,24 +52,24 @@ def junit_xml(outcome: Outcome, evidence: Evidence, effort: Mapping[str, str]) -
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
-def _add_finding(suite: Element, finding: Row, outcome: Outcome, evidence: Evidence) -> None:
+def _add_finding(suite: Element, finding: Row, outcome: Outcome, replays: Replays) -> None:
     """A fixed finding passes. One that is open but fails nothing is skipped, so that it never reads as a pass."""
     # CI servers follow a test by its name, so the name leaves out the message, which changes between builds.
     name = f"{finding['finding']} {(finding['title'] or '').partition(': ')[0]}"
     case = _add(suite, "testcase", classname=f"{outcome.sweep.app.package}.{finding['kind']}", name=name)
     state = f"{finding['novelty']}, {label_of(finding)}: {finding['title']}"
     if outcome.fails(finding):
-        details = _details(finding, outcome, evidence)
+        details = _details(finding, outcome, replays)
         _add(case, "failure", details, type=finding["exception"] or finding["kind"], message=state)
         if finding["flow"]:
             _add(case, "system-out", f"[[ATTACHMENT|{_from_project(finding['flow'])}]]")
     elif finding["novelty"] != "fixed":
-        details = _details(finding, outcome, evidence) if finding["verdict"] == "device-limit" else ""
+        details = _details(finding, outcome, replays) if finding["verdict"] == "device-limit" else ""
         _add(case, "skipped", details, message="; ".join([state, *remarks_on(finding)]))
 
 
-def _details(finding: Row, outcome: Outcome, evidence: Evidence) -> str:
-    steps = "\n".join(evidence.steps_of(finding))
+def _details(finding: Row, outcome: Outcome, replays: Replays) -> str:
+    steps = "\n".join(replays.steps_of(finding))
     parts = record_of(finding), *remarks_on(finding), steps, replay_command(finding, outcome), finding["evidence"]
     return "\n\n".join(filter(None, (*parts, finding["raw"])))
 

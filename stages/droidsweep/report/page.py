@@ -9,18 +9,16 @@ import jinja2
 
 from droidsweep.gui.wording import short_name
 from droidsweep.history import outcome as o
-from droidsweep.history.outcome import Outcome, Row
-from droidsweep.pipeline.reading import read_traces
+from droidsweep.history.outcome import Outcome
+from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.reproducers import flow_text
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.report import reach, words
-from droidsweep.report.effort import effort_of
-from droidsweep.report.evidence import Evidence
+from droidsweep.report.replays import Replays
 from droidsweep.report.screens import screen_graph
 from droidsweep.report.sides import Sides, sides_of
 from droidsweep.report.stack import Block, blocks_of
 from droidsweep.report.strip import Strip, strip_of
-from droidsweep.runner.registry import TECHNIQUES
 from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
 from droidsweep.store.store import Store
@@ -32,18 +30,19 @@ _LONGEST_FLOW = 20_000
 
 
 @dataclass(frozen=True)
-class Card:
+class Entry:
+    """All that the page shows of one finding."""
+
     row: Row
     command: str
     stack: list[Block]
     flow: str | None
-    strip: Strip | None
     sides: Sides | None
     repairs: list[str]
     attempt: Strip | None  # the replay on this build of one that could not be checked
 
 
-def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
+def sweep_page(outcome: Outcome, replays: Replays, log: Log) -> str:
     sweep, settings = outcome.sweep, settings_of(outcome.sweep)
     current = [finding for finding in outcome.shown if not o.is_past(finding)]
     still_open = [finding for finding in current if finding["open"]]
@@ -56,16 +55,15 @@ def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
         headline=words.headline(outcome),
         devices=log.column("SELECT DISTINCT device FROM traces WHERE device IS NOT NULL ORDER BY 1"),
         findings=current,
-        cards=[
-            _card(finding, evidence, log, outcome, words.replay_command(finding, outcome), index < _MOST_STRIPS)
+        entries=[
+            _entry(finding, replays, log, outcome, words.replay_command(finding, outcome), index < _MOST_STRIPS)
             for index, finding in enumerate(still_open)
         ],
         limits=[
-            _card(finding, evidence, log, outcome, f"{words.replay_command(finding, outcome)} --device adb", True)
+            _entry(finding, replays, log, outcome, f"{words.replay_command(finding, outcome)} --device adb", True)
             for finding in outcome.device_limits
         ],
         origin=words.origin_of(outcome),
-        effort=effort_of(log),
         past=[finding for finding in outcome.shown if o.is_past(finding)],
         unlisted=[finding for finding in outcome.findings if finding not in (*outcome.shown, *outcome.device_limits)],
         start_failure=blocks_of(outcome.start_failure or "", sweep.app.package),
@@ -73,7 +71,6 @@ def sweep_page(outcome: Outcome, evidence: Evidence, log: Log) -> str:
         curves=reach.growth(log, outcome),
         missed_classes=reach.missed_classes(log, sweep.app.package),
         unconfirmed=log.rows(_UNCONFIRMED),
-        not_chosen=[name for name in TECHNIQUES if settings.techniques and name not in settings.techniques],
         stale=[name for name, run in sweep.current().items() if run.id in stale],
         errors=log.rows(
             "SELECT stage, error, count(*) AS times FROM attempts WHERE error != '' GROUP BY ALL ORDER BY ALL"
@@ -95,8 +92,8 @@ _STAGES = """
 
 def finding_page(finding: Row, outcome: Outcome, log: Log, command: str) -> str:
     """One finding alone, for those who have no store."""
-    card = _card(finding, Evidence(outcome.sweep, log), log, outcome, command, with_strip=True)
-    return _render("single.html.j2", card=card, sweep=outcome.sweep)
+    entry = _entry(finding, Replays(outcome.sweep, log), log, outcome, command, with_strip=True)
+    return _render("single.html.j2", entry=entry, sweep=outcome.sweep)
 
 
 def _across_nights(outcome: Outcome) -> dict[str, Any]:
@@ -113,20 +110,18 @@ def _across_nights(outcome: Outcome) -> dict[str, Any]:
         }
 
 
-def _card(finding: Row, evidence: Evidence, log: Log, outcome: Outcome, command: str, with_strip: bool) -> Card:
-    trace = evidence.trace_of(finding) if with_strip else None
+def _entry(finding: Row, replays: Replays, log: Log, outcome: Outcome, command: str, with_strip: bool) -> Entry:
+    trace = replays.trace_of(finding) if with_strip else None
     check = next(iter(log.rows("FROM checks WHERE finding = ?", finding["finding"])), {})
     went_astray = with_strip and finding["reason"] and check.get("result") in ("diverged", "other-failure")
     attempt = next(read_traces(log, "trace = ?", check["trace"]), None) if went_astray else None
-    sides = sides_of(evidence.log_of(finding), finding) if trace and finding["kind"] == "functional" else None
     flow = flow_text(outcome.sweep, finding["flow"])
-    return Card(
+    return Entry(
         row=finding,
         command=command,
         stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
         flow=flow and flow[:_LONGEST_FLOW],
-        strip=sides.deviant.strip if sides else strip_of(evidence.log_of(finding), trace) if trace else None,
-        sides=sides,
+        sides=sides_of(replays.log_of(finding), trace) if trace else None,
         repairs=check.get("repairs") or [],
         attempt=strip_of(log, attempt) if attempt else None,
     )

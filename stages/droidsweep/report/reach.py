@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from droidsweep.failures.owners import Owner, owner_of
-from droidsweep.history.outcome import Outcome, Row
+from droidsweep.history.outcome import Outcome
+from droidsweep.pipeline.reading import Row
 from droidsweep.store.log import Log
 
 _POINTS = 120

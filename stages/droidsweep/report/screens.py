@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import short_name
-from droidsweep.history.outcome import Row
-from droidsweep.pipeline.reading import read_trees
+from droidsweep.pipeline.reading import Row, read_trees
 from droidsweep.report.pictures import Picture, screenshots, sketch
 from droidsweep.store.log import Log
 

@@ -1,41 +1,27 @@
-"""A functional bug as two runs side by side: the one that goes right, and the one that goes wrong."""
+"""A finding's replay in pictures, beside the run that goes right if it has one."""
 
 from dataclasses import dataclass
 
 from droidsweep.gui.trace import Trace
-from droidsweep.history.outcome import Row
 from droidsweep.pipeline.reading import read_trace
-from droidsweep.report.strip import Box, Strip, box_on, strip_of
+from droidsweep.report.strip import Strip, strip_of
 from droidsweep.store.log import Log
 
 
 @dataclass(frozen=True)
-class Side:
-    strip: Strip
-    mark: Box | None  # on its last picture
-    count: int | None  # how often Odin saw this outcome
-
-
-@dataclass(frozen=True)
 class Sides:
-    usual: Side
-    deviant: Side
+    wrong: Strip
+    right: Strip | None = None
+    counts: tuple[int | None, int | None] = (None, None)  # how often each outcome was seen, if both were counted
 
 
-def sides_of(log: Log, finding: Row) -> Sides | None:
-    """None unless this sweep diagnosed it."""
-    rows = log.rows("FROM contrasts WHERE trace = ? AND result = 'reported'", finding["trace"])
-    if not rows:
-        return None
+def sides_of(log: Log, trace: Trace) -> Sides:
+    """Only the sweep that diagnosed a finding has its marks and its control run."""
+    if not (rows := log.rows("FROM contrasts WHERE trace = ? AND result = 'reported'", trace.id)):
+        return Sides(strip_of(log, trace))
     row = rows[0]
-    usual, deviant = read_trace(log, row["usual_trace"]), read_trace(log, row["trace"])
-    return Sides(
-        _side(log, usual, row["usual_position"], row["usual_seen"], []),
-        _side(log, deviant, row["position"], row["usual_seen"] and row["seen"], row["matter"]),
-    )
-
-
-def _side(log: Log, trace: Trace, position: int | None, count: int | None, matter: list[int]) -> Side:
-    strip, tree = strip_of(log, trace, matter), trace.steps[-1].after.tree
-    mark = box_on(strip.last, tree[position][-4:]) if strip.last and tree and position is not None else None
-    return Side(strip, mark, count)
+    wrong = strip_of(log, trace, row["matter"] or (), row["position"])
+    if not row["usual_trace"]:
+        return Sides(wrong)
+    right = strip_of(log, read_trace(log, row["usual_trace"]), (), row["usual_position"])
+    return Sides(wrong, right, (row["usual_seen"] and row["seen"], row["usual_seen"]))

@@ -26,7 +26,7 @@ class Frame:
     picture: Picture | None
     mark: Box | None = None
     is_approximate: bool = False
-    matters: bool = False  # a functional bug does not show without it
+    is_cause: bool = False  # the control run lacks it
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,12 @@ class Strip:
     frames: list[Frame]
     failure: str | None  # how the app died, if it did
     last: Picture | None  # the screen at the end, if it lived
+    mark: Box | None  # on that screen
 
 
-def strip_of(log: Log, trace: Trace, matter: Iterable[int] = ()) -> Strip:
-    culprits = {id(trace.steps[seq]) for seq in matter}
+def strip_of(log: Log, trace: Trace, causes: Iterable[int] = (), position: int | None = None) -> Strip:
+    """`causes` are steps to set off, and `position` is a widget to mark on the last screen."""
+    culprits = {id(trace.steps[seq]) for seq in causes}
     steps = told(trace)
     first = max(0, len(steps) - 1 - _MOST_PICTURES)
     shots = screenshots(log, {step.screenshot for step in steps[first:] if step.screenshot})
@@ -63,7 +65,9 @@ def strip_of(log: Log, trace: Trace, matter: Iterable[int] = ()) -> Strip:
             )
         )
     failure = _ENDINGS[trace.failures[0].kind] if trace.failures else None
-    return Strip(frames[:first], frames[first:], failure, None if failure else after(steps[-1]))
+    last, tree = None if failure else after(steps[-1]), steps[-1].after.tree
+    mark = box_on(last, tree[position][-4:]) if last and tree and position is not None else None
+    return Strip(frames[:first], frames[first:], failure, last, mark)
 
 
 def _mark(step: Step, picture: Picture) -> Box | None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason, Step, Trace
-from droidsweep.history.outcome import Outcome, Row, is_past, is_quiet
+from droidsweep.history.outcome import Outcome, is_past, is_quiet
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import settings_of
 
 PLURALS = {"activity": "activities", "method": "methods"}

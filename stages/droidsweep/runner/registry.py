@@ -1,60 +1,67 @@
-"""The pipeline, as data. Every driver runs these stages in this order."""
+"""The stages, in the order in which every driver runs them. A new check adds one line here."""
 
+from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from droidsweep.coverage import stage as coverage
 from droidsweep.diagnose.stages import diagnosis, functional_diagnosis
+from droidsweep.execute.oracle import CRASH
 from droidsweep.history import baseline_replay, confirmation, recheck
 from droidsweep.pipeline.settings import Settings
 from droidsweep.pipeline.stage import Stage
-from droidsweep.techniques import model_mining
-from droidsweep.techniques.ape.stages import exploration
-from droidsweep.techniques.apechecker.stages import async_forcing, async_scan
-from droidsweep.techniques.appdoctor.stages import data_loss, stress
-from droidsweep.techniques.genie.stages import (
-    mutant_execution,
-    mutant_generation,
-    oracle,
-    seed_generation,
-    weighted_exploration,
-)
-from droidsweep.techniques.odin.stages import clustering, extension, input_calibration
+from droidsweep.techniques.crash import CrashOracle
 
-_SEARCH: tuple[Stage[Any], ...] = (
-    recheck.STAGE,
-    async_scan.STAGE,
-    exploration.STAGE,
-    async_forcing.stage((exploration.STAGE.name,)),
-    stress.STAGE,
-    weighted_exploration.STAGE,
-    model_mining.STAGE,
-    seed_generation.STAGE,
-    mutant_generation.STAGE,
-    mutant_execution.STAGE,
-    oracle.STAGE,
-    input_calibration.STAGE,
-    extension.STAGE,
-    clustering.STAGE,
-    functional_diagnosis.STAGE,
+# Modules of `droidsweep.techniques`, each with a `STAGE`. These drive the app, or prepare for a stage that does.
+_SEARCHES = (
+    "apechecker.stages.async_scan",
+    "ape.stages.exploration",
+    "apechecker.stages.async_forcing",
+    "appdoctor.stages.stress",
+    "genie.stages.weighted_exploration",
+    "model_mining",
+    "genie.stages.seed_generation",
+    "genie.stages.mutant_generation",
+    "genie.stages.mutant_execution",
+    "genie.stages.oracle",
+    "odin.stages.input_calibration",
+    "odin.stages.extension",
+    "odin.stages.clustering",
 )
-_ON_DEVICE = tuple(stage.name for stage in _SEARCH if stage.needs_device)
-_BEFORE_DIAGNOSIS = (*_SEARCH, data_loss.stage(_ON_DEVICE))
+# These look through the traces of all the searches, which they need not name, and write `candidates`.
+_TRACE_CHECKS = (
+    "appdoctor.stages.data_loss",
+)  # fmt: skip
 
-PIPELINE: tuple[Stage[Any], ...] = (
-    *_BEFORE_DIAGNOSIS,
-    diagnosis.stage(_BEFORE_DIAGNOSIS),
-    confirmation.STAGE,
-    baseline_replay.STAGE,
-    coverage.stage(_ON_DEVICE),
-)
+
+def _pipeline() -> tuple[Stage[Any], ...]:
+    def load(name: str) -> Stage[Any]:
+        stage: Stage[Any] = import_module(f"droidsweep.techniques.{name}").STAGE
+        return stage
+
+    stages = [recheck.STAGE, *map(load, _SEARCHES)]
+    stages.append(functional_diagnosis.stage(stages))
+    with_traces = tuple(stage.name for stage in stages if stage.needs_device)
+    stages += [replace(load(name), reads=with_traces) for name in _TRACE_CHECKS]
+    # Diagnosis is AppDoctor's, which gets the credit for a failure that only a replay met.
+    stages.append(diagnosis.stage(stages, {CRASH: CrashOracle}, "appdoctor"))
+    return *stages, confirmation.STAGE, baseline_replay.STAGE, coverage.stage(with_traces)
+
+
+PIPELINE = _pipeline()
 STAGES = {stage.name: stage for stage in PIPELINE}
 TECHNIQUES = tuple(dict.fromkeys(technique for stage in PIPELINE for technique in stage.techniques))
 
 
 def chosen(settings: Settings) -> list[Stage[Any]]:
-    techniques = set(settings.techniques or TECHNIQUES)
-    stages = [stage for stage in PIPELINE if stage is not confirmation.STAGE or settings.confirm_on]
-    return [stage for stage in stages if not stage.techniques or techniques.intersection(stage.techniques)]
+    def is_chosen(stage: Stage[Any]) -> bool:
+        if stage is confirmation.STAGE:
+            return bool(settings.confirm_on)
+        if stage.techniques and settings.techniques:
+            return not set(stage.techniques).isdisjoint(settings.techniques)
+        return stage.by_default
+
+    return list(filter(is_chosen, PIPELINE))
 
 
 def device_settings(stage: Stage[Any], settings: Settings) -> Settings:

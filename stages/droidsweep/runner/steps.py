@@ -135,6 +135,8 @@ def _attempt(job: Job[Any], run: Run) -> None:
 
     try:
         job.stage.work(job)
+        if len(job.stage.techniques) == 1 and job.stage.needs_device:
+            job.count("events sent", job.meter.events)
         output = job.writer.finish()
     except Exception as error:
         run.record_failure(attempt(f"{type(error).__name__}: {error}"))

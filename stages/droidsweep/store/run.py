@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from droidsweep.store import durable
 from droidsweep.store.compact import compact
 from droidsweep.store.records import Attempt, Commit, DataFile, Output, RunRecord, Seal, Unit, WavePlan
-from droidsweep.store.schema import NOTES, Table
+from droidsweep.store.schema import EFFORT, NOTES, Table
 from droidsweep.store.writer import Writer
 
 
@@ -36,7 +36,7 @@ class Run:
         return self.folder.parent.name
 
     def writer(self, name: str, tables: Iterable[Table]) -> Writer:
-        return Writer(self.folder, name, self.sweep_id, self.id, (*tables, NOTES))
+        return Writer(self.folder, name, self.sweep_id, self.id, (*tables, EFFORT, NOTES))
 
     # Planning
 

@@ -34,7 +34,7 @@ def _table(name: str, about: str, key: tuple[str, ...] = (), /, **columns: pa.Da
 
 TRACES = _table(
     "traces",
-    "One life of the app, from a wipe to its end",
+    "One run of the app, from a wipe to its end",
     trace=TEXT,
     stage=TEXT,
     device=TEXT,
@@ -334,4 +334,5 @@ CHECKS = _table(
 
 # Operations.
 
+EFFORT = _table("effort", "What each unit of work got done", technique=TEXT, what=TEXT, count=LONG)
 NOTES = _table("notes", "What a stage skipped, and why", stage=TEXT, message=TEXT)

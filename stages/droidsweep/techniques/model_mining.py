@@ -14,6 +14,7 @@ from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.survey import survey
 from droidsweep.techniques.odin.model import LONGEST_INPUT, mine, word_of
+from droidsweep.techniques.odin.stages import models as odin_models
 
 _EXPLORATIONS = ("exploration", "weighted-exploration", "import")
 _MOST_SWEEPS = 5
@@ -47,8 +48,8 @@ def _mine_odin(job: Job[ModelMining], read: Reader) -> None:
     traces = (trace for log in logs for trace in read_traces(log, "list_contains(?, stage)", list(_EXPLORATIONS)))
     words = [word_of(Run(trace, read).until(LONGEST_INPUT)) for trace in traces]
     model = mine(words)
-    models.write_model(job, models.ODIN, model)
-    models.write_words(job, ((word, model.kept[word.trace], None) for word in words))
+    odin_models.write_model(job, odin_models.ODIN, model)
+    odin_models.write_words(job, ((word, model.kept[word.trace], None) for word in words))
 
 
 def _earlier_explorations(job: Job[ModelMining]) -> Log:

@@ -7,8 +7,9 @@ import threading
 import pytest
 
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.execute.executor import play
 from droidsweep.execute.explore import explore
-from droidsweep.execute.play import play
+from droidsweep.execute.scenario import Scenario, moves_of
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity
@@ -41,7 +42,7 @@ def test_random_input_shows_the_same_screens_as_on_the_device_itself(session):
     traces = direct.recorder.traces
     assert len({step.action.kind for trace in traces for step in trace.steps}) > 5
     for trace in traces:
-        assert screens(play(session, [(step.action, step.fidelity) for step in trace.steps])) == screens(trace)
+        assert screens(play(session, Scenario(moves_of(trace)))) == screens(trace)
 
 
 def test_a_dialog_is_told_from_the_window_under_it(session):

@@ -13,19 +13,18 @@ from typing import Literal
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import GatedCopies, MethodCoverage
 from droidsweep.execute.guard import Refused
+from droidsweep.execute.scenario import Move, by_target
 from droidsweep.execute.session import Session
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, BoundAction, Fidelity
 from droidsweep.gui.trace import EndReason, Failure, Trace
-from droidsweep.screens.bind import bind
 from droidsweep.screens.options import supports
 from droidsweep.techniques.apechecker.events import Driver, rotation
 from droidsweep.techniques.apechecker.rules import RULES, Disturbance
 from droidsweep.techniques.apechecker.suspect import Event, Need, Suspect
 from droidsweep.techniques.apechecker.variation import vary
 
-Move = tuple[Action, Fidelity]
 Stored = Callable[[Suspect], Iterable[Sequence[Move]]]  # ways that ended as the suspect's work began
 Result = Literal["confirmed", "not-shown", "not-reached", "not-tried"]
 
@@ -113,7 +112,7 @@ class _Case:
         self.check = check
 
     def attempts(self) -> Iterator[bool]:
-        """Yields after each life of the app."""
+        """Yields after each run of the app."""
         if self.check.failure:
             return
         good_ways = []
@@ -184,8 +183,7 @@ class _Case:
                 self._do(a.Wait(min(self._suspect.delay_ms or _PATIENCE_MS, _LONGEST_DELAY_MS)))
         except Refused:
             stuck, self._reached = "its way leads through a widget that the config avoids", False
-        failures = session.current.failures
-        self._judge(session.end(EndReason.FAILURE if failures else EndReason.DONE), stuck)
+        self._judge(session.finish(EndReason.DONE), stuck)
 
     def _go(self, test: _Test) -> str | None:
         """Up to the start of the work. Returns what stopped it, if anything did."""
@@ -202,8 +200,7 @@ class _Case:
             if isinstance(step, Event):
                 bound, fidelity = driver.prepare(step), Fidelity.FAITHFUL
             else:
-                binding = bind(step[0], session.current.tree)
-                bound, fidelity = binding.bound if binding else None, step[1]
+                bound, fidelity = by_target(step, session.current), step.fidelity
             self._choices, self._met_fields = driver.choices, driver.met_fields
             if session.current.failures:
                 return "the app failed on the way"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Self
 
-from droidsweep.execute.oracle import Severity
+from droidsweep.execute.oracle import Evidence, Severity
 from droidsweep.flows.assertions import assert_shown
 from droidsweep.gui import actions as a
 from droidsweep.gui.numbers import plain_numbers
@@ -67,7 +67,7 @@ class Loss:
 
 
 @dataclass(frozen=True)
-class LossSymptom:
+class LossOracle:
     key: str
     cause: Cause
     remark: str = ""  # added to the evidence
@@ -78,21 +78,13 @@ class LossSymptom:
         key, cause, *remark = text.split(maxsplit=2)
         return cls(key, Cause(int(cause)), "".join(remark), of_input)
 
-    def shown_at(self, trace: Trace) -> int | None:
-        return next((loss.seq for loss in self._in(trace)), None)
-
-    def assertion(self, trace: Trace) -> str:
-        return next((loss.assertion for loss in self._in(trace)), "")
-
-    def evidence(self, trace: Trace) -> str:
-        return next((f"{loss.evidence} {self.remark}".strip() for loss in self._in(trace)), "")
-
-    def severity(self, trace: Trace) -> Severity:
-        return next((loss.severity for loss in self._in(trace)), "major")
-
-    def _in(self, trace: Trace) -> Iterator[Loss]:
-        same = (loss for loss in losses(trace) if (loss.key, loss.cause) == (self.key, self.cause))
-        return (loss for loss in same if loss.worth or not self.of_input)
+    def check(self, trace: Trace) -> Evidence | None:
+        for loss in losses(trace):
+            if (loss.key, loss.cause) == (self.key, self.cause) and (loss.worth or not self.of_input):
+                explanation = f"{loss.evidence} {self.remark}".strip()
+                cut = trace.until(loss.seq)
+                return Evidence(cut, loss.title, "data-loss", loss.severity, explanation, assertion=loss.assertion)
+        return None
 
 
 def losses(trace: Trace) -> Iterator[Loss]:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from droidsweep.execute.executor import perform
 from droidsweep.execute.explore import MAX_FAILED_STARTS, bring_to_front
-from droidsweep.execute.guard import Refused
 from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui.trace import EndReason, Step
 from droidsweep.gui.tree import Tree
-from droidsweep.screens.bind import bind
 
 
 class _Over(Exception):
@@ -53,12 +52,9 @@ class Walker:
         """False, with nothing done, if its widget is missing or must be avoided."""
         if self.session.meter.exhausted:
             self._end(EndReason.BUDGET)
-        if (binding := bind(move.action, self.tree)) is None:
+        if (step := perform(self.session, move)) is None:
             return False
-        try:
-            self._observe(self.session.perform(binding.bound, move.fidelity))
-        except Refused:
-            return False
+        self._observe(step)
         if not bring_to_front(self.session, self._observe):
             self._end(EndReason.FAILURE if self.session.current.failures else EndReason.RESTART)
         return True

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
+from droidsweep.execute.scenario import Move
 from droidsweep.screens.reader import Screen
-from droidsweep.techniques.contrast.moves import Move
 from droidsweep.techniques.contrast.roles import Role
 
 _SURE_ENOUGH = 0.25  # the share of an event's outcomes below which an edge is not planned on

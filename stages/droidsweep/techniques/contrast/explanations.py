@@ -1,23 +1,29 @@
 """Reasons why a difference between two runs is no bug."""
 
+from droidsweep.base.heuristics import heuristic
+from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.tree import Flag
 from droidsweep.techniques.contrast.claims import Contrast
-from droidsweep.techniques.contrast.moves import Move
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.trials import Trials
 
 _MOVE_MS = 1000  # what a move is taken to last, where a wait stands in for it
 
+ENTERED = heuristic("functional.entered", "A label that catches up with what the run typed is no bug.")
+SETTING = heuristic("functional.setting", "A setting that takes effect late is no bug.")
+FIRST_LAUNCH = heuristic("functional.first-launch", "A welcome that a second launch lacks too is no bug.")
+WAITING = heuristic("functional.waiting", "A difference that waiting as long also brings about is no bug.")
+
 
 def explanation(found: Contrast, trials: Trials) -> str | None:
-    if _shows_what_was_entered(found) or _follows_a_setting(found):
+    if (_shows_what_was_entered(found) and ENTERED) or (_follows_a_setting(found) and SETTING):
         return "the run itself changed that value"
-    if _is_first_run(found, trials):
+    if _is_first_run(found, trials) and FIRST_LAUNCH:
         return "the app shows that only on its first launch"
-    idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.matter) + 2)), a.Wait.kind))
-    if idle is None or found.claim.holds(found.usual.last, idle.deviant.last):
+    idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.matter) + 2)), event=a.Wait.kind))
+    if (idle is None or found.claim.holds(found.usual.last, idle.deviant.last)) and WAITING:
         return "waiting as long has the same result"
     return None
 

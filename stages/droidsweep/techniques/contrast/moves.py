@@ -1,34 +1,36 @@
-"""Steps that find their widget again in the same row or not at all. A guess would make a false report."""
+"""Moves that find their widget again in the same row or not at all. A guess would make a false report."""
 
 import dataclasses
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from random import Random
-from typing import NamedTuple
 
-from droidsweep.execute.guard import Refused
+from droidsweep.execute.executor import play
+from droidsweep.execute.scenario import Locate, Move, Scenario
 from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, BoundAction, Target, WidgetAction
-from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.trace import Trace
 from droidsweep.screens.bind import can_take
-from droidsweep.screens.options import option_of, supports
+from droidsweep.screens.options import option_of
 from droidsweep.screens.reader import Reader, Screen
 
 
-class Move(NamedTuple):
-    action: Action
-    event: str = ""  # see `Screen.event`
-    label: str = ""  # of its widget, with nothing that changes by itself
-    row: str = ""  # the words of the item that holds the widget
+def move_on(screen: Screen, action: Action, position: int | None) -> Move:
+    if position is None or position >= len(screen.tree):
+        return Move(action, event=screen.event(option_of(action, None)))
+    row = screen.row_of(position) if screen.page.window == "" else ""
+    return Move(action, event=screen.event(option_of(action, position)), label=screen.label(position), row=row)
 
-    @classmethod
-    def on(cls, screen: Screen, action: Action, position: int | None) -> "Move":
-        if position is None or position >= len(screen.tree):
-            return cls(action, screen.event(option_of(action, None)))
-        row = screen.row_of(position) if screen.page.window == "" else ""
-        return cls(action, screen.event(option_of(action, position)), screen.label(position), row)
+
+def in_same_row(read: Reader) -> Locate:
+    return lambda move, observation: locate(move, read(observation))
+
+
+def follow(session: Session, moves: Sequence[Move], read: Reader) -> Trace:
+    """Runs them on a wiped app."""
+    return play(session, Scenario(moves, locate=in_same_row(read)))
 
 
 def locate(move: Move, screen: Screen) -> BoundAction | None:
@@ -72,7 +74,7 @@ def adapt(move: Move, screen: Screen, rng: Random, spared: Collection[str] = ())
 
 def aimed(move: Move, screen: Screen, position: int) -> Move:
     assert isinstance(move.action, WidgetAction)
-    return Move.on(screen, dataclasses.replace(move.action, target=Target.of(screen.tree, position)), position)
+    return move_on(screen, dataclasses.replace(move.action, target=Target.of(screen.tree, position)), position)
 
 
 def _is_in(screen: Screen, position: int, row: str) -> bool:
@@ -81,32 +83,14 @@ def _is_in(screen: Screen, position: int, row: str) -> bool:
     return found == row or not row or (not found and any(fact.text == row for fact in screen.counts))
 
 
-def perform(session: Session, move: Move, read: Reader) -> Step | None:
-    """None, with nothing done, if the app has failed or the widget is missing or avoided."""
-    if session.current.failures or (bound := locate(move, read(session.current))) is None:
-        return None
-    if not supports(session.device.profile, bound.action.kind):
-        return None
-    try:
-        return session.perform(bound)
-    except Refused:
-        return None
-
-
-def follow(session: Session, moves: Iterable[Move], read: Reader) -> Trace:
-    """Runs them on a wiped app."""
-    session.begin()
-    is_whole = all(perform(session, move, read) for move in moves)
-    return finish(session, EndReason.DONE if is_whole else EndReason.DIVERGED)
-
-
-def finish(session: Session, reason: EndReason) -> Trace:
-    return session.end(EndReason.FAILURE if session.current.failures else reason)
-
-
 def to_json(moves: Sequence[Move]) -> str:
-    return json.dumps([[move.action.kind, a.arguments(move.action), *move[1:]] for move in moves])
+    return json.dumps(
+        [[move.action.kind, a.arguments(move.action), move.event, move.label, move.row] for move in moves]
+    )
 
 
 def from_json(text: str) -> list[Move]:
-    return [Move(a.from_json(kind, json.dumps(fields)), *words) for kind, fields, *words in json.loads(text)]
+    return [
+        Move(a.from_json(kind, json.dumps(fields)), event=event, label=label, row=row)
+        for kind, fields, event, label, row in json.loads(text)
+    ]

@@ -1,13 +1,13 @@
 """A trace as a person would retell it: where it went, where it came back to, and what it changed on the way."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 
+from droidsweep.execute.scenario import Move
 from droidsweep.gui.trace import Trace
 from droidsweep.screens.options import option_of
 from droidsweep.screens.reader import Reader, Screen
-from droidsweep.techniques.contrast.moves import Move
+from droidsweep.techniques.contrast.moves import move_on
 from droidsweep.techniques.contrast.roles import Role, confirms, role_of
 
 
@@ -24,7 +24,7 @@ class Run:
 
     def until(self, index: int) -> "Run":
         """Up to that screen."""
-        return Run(replace(self.trace, steps=self.trace.steps[: index + 1]), self._read)
+        return Run(self.trace.until(index), self._read)
 
     def position(self, index: int) -> int | None:
         return self.trace.steps[index + 1].position
@@ -34,7 +34,7 @@ class Run:
         return [self.move(index) for index in range(len(self))]
 
     def move(self, index: int) -> Move:
-        return Move.on(self.screens[index], self.trace.steps[index + 1].action, self.position(index))
+        return move_on(self.screens[index], self.trace.steps[index + 1].action, self.position(index))
 
     @cached_property
     def events(self) -> list[str]:

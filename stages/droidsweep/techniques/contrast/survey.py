@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.screens.inputs import Style, style_of
 from droidsweep.screens.reader import Screen, digest, general
 from droidsweep.techniques.contrast.chart import Chart, Link
-from droidsweep.techniques.contrast.moves import Move
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 

@@ -1,33 +1,28 @@
-"""Runs variants of a test on the device, each once."""
+"""Runs variants of a test through the executor, and reads each as a `Run`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from droidsweep.execute.session import Session
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.scenario import Move, Scenario
 from droidsweep.gui.actions import Relaunch, StopStart
 from droidsweep.gui.trace import EndReason
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Contrast
-from droidsweep.techniques.contrast.moves import Move, follow
+from droidsweep.techniques.contrast.moves import in_same_row
 from droidsweep.techniques.contrast.run import Run
 
 
 class Trials:
-    def __init__(self, session: Session, read: Reader, is_over: Callable[[], bool]) -> None:
-        self.session, self.read = session, read
-        self.is_over = is_over  # whether shortening must stop
-        self._done: dict[tuple[Move, ...], Run | None] = {}
+    def __init__(self, executor: Executor, read: Reader) -> None:
+        self._executor, self._read = executor, read
 
-    @property
-    def count(self) -> int:
-        return len(self._done)
+    def scenario(self, moves: Sequence[Move]) -> Scenario:
+        return Scenario(moves, locate=in_same_row(self._read))
 
     def run(self, moves: Sequence[Move]) -> Run | None:
         """None if it could not be followed to its end, or the app failed."""
-        key = tuple(moves)
-        if key not in self._done:
-            trace = follow(self.session, moves, self.read)
-            self._done[key] = Run(trace, self.read) if trace.end_reason is EndReason.DONE else None
-        return self._done[key]
+        trace = self._executor.run(self.scenario(moves))
+        return Run(trace, self._read) if trace.end_reason is EndReason.DONE else None
 
     def instead(self, found: Contrast, move: Move) -> Contrast | None:
         """With that move in place of the moves that matter."""
@@ -42,5 +37,5 @@ class Trials:
         start = run.screens[found.matter[0]].activity
         if not any(run.screens[i + 1].activity != start or run.moves[i].action == Relaunch() for i in found.matter):
             return found
-        plain = self.instead(found, Move(StopStart(), StopStart.kind))
+        plain = self.instead(found, Move(StopStart(), event=StopStart.kind))
         return plain if plain and plain.deviant.last.counts == run.last.counts else found

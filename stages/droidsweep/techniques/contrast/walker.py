@@ -4,8 +4,10 @@ import dataclasses
 from collections.abc import Iterable
 from random import Random
 
+from droidsweep.execute.executor import perform
 from droidsweep.execute.explore import bring_to_front
 from droidsweep.execute.guard import Refused
+from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
@@ -13,7 +15,7 @@ from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import Option, bind, supports
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.chart import Chart, Link, Path
-from droidsweep.techniques.contrast.moves import Move, adapt, perform
+from droidsweep.techniques.contrast.moves import adapt, in_same_row
 from droidsweep.techniques.contrast.survey import state_of
 
 
@@ -93,4 +95,4 @@ class Walker:
             assert position is not None
             action = dataclasses.replace(found.action, text=self._inputs.text(screen.tree, position, Style.VALID))
             found = found._replace(action=self.session.hints.applied(BoundAction(action, position), screen.tree).action)
-        return perform(self.session, found, self.read) is not None
+        return perform(self.session, found, in_same_row(self.read)) is not None

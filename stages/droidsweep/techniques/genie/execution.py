@@ -7,17 +7,19 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
+from droidsweep.execute.executor import perform
+from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import PressKey, SetText, TypeText
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.screens.inputs import is_ours
 from droidsweep.screens.reader import Reader, Screen
-from droidsweep.techniques.contrast.moves import Move, adapt, finish, perform
+from droidsweep.techniques.contrast.moves import adapt, in_same_row
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.genie.loops import INTERRUPTIONS
 from droidsweep.techniques.genie.oracle import has_returned
 
-_BACK = Move(PressKey("back"), "press-key back")
+_BACK = Move(PressKey("back"), event="press-key back")
 _MOST_BACKS = 3
 
 
@@ -37,7 +39,7 @@ class Execution(NamedTuple):
     inserted: int = 0  # the moves that were really put in
 
 
-class Executor:
+class MutantRunner:
     def __init__(self, session: Session, read: Reader, rng: Random) -> None:
         self._session, self._read, self._rng = session, read, rng
         self._dead_ends: set[tuple[object, ...]] = set()
@@ -62,7 +64,7 @@ class Executor:
 
     def _do(self, moves: Sequence[Move]) -> int:
         """How many it could."""
-        return sum(1 for _ in takewhile(lambda move: perform(self._session, move, self._read), moves))
+        return sum(1 for _ in takewhile(lambda move: perform(self._session, move, in_same_row(self._read)), moves))
 
     def _insert(self, seed: Run, insertion: Sequence[Move]) -> int:
         spared = {move.row for move in seed.moves} - {""}
@@ -82,7 +84,7 @@ class Executor:
 
     def _end(self, result: Result, inserted: int = 0) -> Execution:
         is_whole = result in (Result.REPLAYED, Result.REROUTED)
-        trace = finish(self._session, EndReason.DONE if is_whole else EndReason.DIVERGED)
+        trace = self._session.finish(EndReason.DONE if is_whole else EndReason.DIVERGED)
         return Execution(Result.FAILED if trace.failures else result, trace, inserted)
 
 

@@ -6,10 +6,11 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.screens.reader import Screen
 from droidsweep.techniques.contrast.chart import Chart, Link, Path, moves_along
-from droidsweep.techniques.contrast.moves import Move, aimed
+from droidsweep.techniques.contrast.moves import aimed
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.survey import state_of
@@ -45,7 +46,7 @@ class Search:
         for loop in (*self._echoes(seed, pivot), *self._in_model(screen)):
             for first in self._starts(loop.moves[0], seed, pivot, active):
                 found.setdefault((first.row, *loop.events), loop._replace(moves=(first, *loop.moves[1:])))
-        interruptions = [Loop((Move(action, action.kind),), False) for action in INTERRUPTIONS]
+        interruptions = [Loop((Move(action, event=action.kind),), False) for action in INTERRUPTIONS]
         return [*interruptions, *found.values()][: self._most]
 
     def _starts(self, move: Move, seed: Run, pivot: int, active: set[int]) -> Iterator[Move]:

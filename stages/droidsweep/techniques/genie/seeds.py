@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import SetText, Wait
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.screens.mask import place
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.chart import Link, Path, moves_along
-from droidsweep.techniques.contrast.moves import Move, finish, follow
+from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.walker import Walker
@@ -19,7 +20,7 @@ from droidsweep.techniques.genie.weights import Weights, step
 _ERRANDS = 0.85  # how often the next moves head for a known change, and are not chosen by weight
 _HOMECOMING = 3  # moves, at most
 _BACK = "press-key back"
-_PAUSE = Move(Wait(2_300), Wait.kind)
+_PAUSE = Move(Wait(2_300), event=Wait.kind)
 
 
 class Seeder:
@@ -46,7 +47,7 @@ class Seeder:
             else:
                 step(walker, self._weights)
         self._come_home()
-        return finish(walker.session, EndReason.DONE)
+        return walker.session.finish(EndReason.DONE)
 
     def _errand(self) -> Path | None:
         walker = self._walker

@@ -7,7 +7,6 @@ from random import Random
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
 from droidsweep.screens.inputs import Style
-from droidsweep.techniques.contrast.moves import finish
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.model import LONGEST_INPUT, STYLE, Model, Word, layout_in, layout_of, word_of
@@ -68,7 +67,7 @@ def calibrate(walker: Walker, model: Model, given: Iterable[Word], most: int) ->
             continue
         session.begin()
         is_hit = all(_take(walker, event, state) for event, state in walk)
-        word = word_of(Run(finish(session, EndReason.DONE if is_hit else EndReason.DIVERGED), walker.read))
+        word = word_of(Run(session.finish(EndReason.DONE if is_hit else EndReason.DIVERGED), walker.read))
         yield word, is_hit
         most -= is_hit
         missed[target] += not is_hit

@@ -104,8 +104,10 @@ def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:
         twin = by_start.get(_start(behaviour.outcome))
         if twin and _closes_to_another_page(twin.outcome, behaviour.outcome):
             twin = None
-        is_grave = mark.is_usual and (mark.token[0] == "page" or SUBJECT in "".join(mark.token) or len(own) == 1)
-        standing = Standing.EXPLAINED if twin is None else Standing.WRONG_PLACE if is_grave else Standing.WRONG_CONTENT
+        is_wrong_place = mark.is_usual and (mark.token[0] == "page" or SUBJECT in "".join(mark.token) or len(own) == 1)
+        standing = (
+            Standing.EXPLAINED if twin is None else Standing.WRONG_PLACE if is_wrong_place else Standing.WRONG_CONTENT
+        )
         yield Deviant(group, behaviour, twin or usual[0], mark, standing, len(members), len(usual))
 
 

@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 
 from droidsweep.gui.trace import EndReason
 from droidsweep.techniques.contrast.chart import Chart
-from droidsweep.techniques.contrast.moves import finish
 from droidsweep.techniques.contrast.roles import confirms
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.behaviours import is_judged
@@ -59,7 +58,7 @@ class Extender:
                     break
             if not self._this_walk:
                 self._missed.update(window)
-            finish(session, EndReason.DONE)
+            session.finish(EndReason.DONE)
 
     def _window(self) -> list[Pair]:
         """Every pair has its first histories before any has more, unless the outcomes of one disagree."""

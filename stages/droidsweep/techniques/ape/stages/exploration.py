@@ -1,17 +1,15 @@
 """Explores the app with APE, in waves. Each wave starts from the model of all earlier traces."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from droidsweep.execute.explore import explore
 from droidsweep.execute.intents import intents
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import Action
-from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.reading import read_some
 from droidsweep.pipeline.settings import AnyCase, Params
 from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
-from droidsweep.pipeline.starting import NEVER_STARTED
+from droidsweep.pipeline.starting import NEVER_STARTED, first_sight
 from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
 from droidsweep.techniques.ape.entry_points import BUILT_IN, CONNECT
 from droidsweep.techniques.ape.model import Model
@@ -74,18 +72,6 @@ def _fold_last_wave(planning: Planning[Exploration]) -> str:
         return units[0]
     save(planning, last_wave, fold(planning.log, units))
     return last_wave
-
-
-def first_sight(job: Job[Any]) -> Callable[[Observation], bool]:
-    """Asks for a screenshot the first time that each activity is seen."""
-    pictured = set(job.log.column("SELECT DISTINCT activity FROM steps WHERE screenshot IS NOT NULL"))
-
-    def is_new(observation: Observation) -> bool:
-        known = observation.activity in pictured
-        pictured.add(observation.activity)
-        return not known
-
-    return is_new
 
 
 STAGE = Stage(

@@ -1,19 +1,18 @@
 """Tries to make each of the scan's suspects happen, and hands those that did to diagnosis."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
-from droidsweep.diagnose import slicing
-from droidsweep.diagnose.symptoms import CRASH
-from droidsweep.execute.scenario import in_form, moves_of
+from droidsweep.execute import slicing
+from droidsweep.execute.oracle import CRASH
+from droidsweep.execute.scenario import Move, in_form, moves_of
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure, Trace
 from droidsweep.pipeline.reading import read_trace
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.store.schema import ASYNC_CHECKS, ASYNC_SITES, CANDIDATES, FACTS
-from droidsweep.techniques.apechecker.forcing import Check, Move, confirms, force
+from droidsweep.techniques.apechecker.forcing import Check, confirms, force
 from droidsweep.techniques.apechecker.rules import RULES
 from droidsweep.techniques.apechecker.stages import async_scan
 from droidsweep.techniques.apechecker.suspect import Suspect
@@ -45,6 +44,9 @@ def work(job: Job[Params]) -> None:
     checks = [*seen, *(force(job.session, unseen, partial(_stored_ways, job)) if unseen else ())]
     for check in checks:
         _write(job, check)
+    job.count("suspects", len(checks))
+    job.count("suspects tried", sum(check.result != "not-tried" for check in checks))
+    job.count("suspects confirmed", sum(check.result == "confirmed" for check in checks))
     if unconfirmed := sum(check.result != "confirmed" for check in checks):
         job.note(
             f"{unconfirmed} of {len(checks)} async suspects were not confirmed, and are no findings; "
@@ -75,8 +77,7 @@ def _stored_ways(job: Job[Params], suspect: Suspect) -> Iterator[Sequence[Move]]
 
 
 def _cut(job: Job[Params], trace_id: str, seq: int) -> Trace:
-    trace = read_trace(job.log, trace_id)
-    return replace(trace, steps=trace.steps[: seq + 1])
+    return read_trace(job.log, trace_id).until(seq)
 
 
 def _write(job: Job[Params], check: Check) -> None:
@@ -105,16 +106,15 @@ def _write(job: Job[Params], check: Check) -> None:
         )
 
 
-def stage(with_traces: tuple[str, ...]) -> Stage[Params]:
-    return Stage(
-        "async-forcing",
-        reads=(async_scan.STAGE.name, *with_traces),
-        writes=(*FACTS, ASYNC_CHECKS, CANDIDATES),
-        params=Params,
-        plan=plan,
-        work=work,
-        needs_device=True,
-        weight=1,
-        weighs_if=ASYNC_SITES,
-        techniques=("apechecker",),
-    )
+STAGE = Stage(
+    "async-forcing",
+    reads=(async_scan.STAGE.name, "exploration"),
+    writes=(*FACTS, ASYNC_CHECKS, CANDIDATES),
+    params=Params,
+    plan=plan,
+    work=work,
+    needs_device=True,
+    weight=1,
+    weighs_if=ASYNC_SITES,
+    techniques=("apechecker",),
+)

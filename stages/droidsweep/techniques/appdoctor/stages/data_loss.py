@@ -1,13 +1,14 @@
 """Looks through every stored trace for what a rotation, relaunch or process death took from the user."""
 
-from droidsweep.diagnose.symptoms import DATA_LOSS, INPUT_LOSS
 from droidsweep.pipeline.earlier import earlier_findings
 from droidsweep.pipeline.reading import read_traces
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
 from droidsweep.store.schema import CANDIDATES
-from droidsweep.techniques.appdoctor.data_loss import DISTURBANCES, losses
+from droidsweep.techniques.appdoctor.data_loss import DISTURBANCES, LossOracle, losses
 from droidsweep.techniques.appdoctor.loss_groups import Inherited, Sighting, grouped
+
+DATA_LOSS, INPUT_LOSS = "data-loss", "input-loss"
 
 
 def work(job: Job[Params]) -> None:
@@ -32,5 +33,16 @@ def work(job: Job[Params]) -> None:
             )
 
 
-def stage(reads: tuple[str, ...]) -> Stage[Params]:
-    return Stage("data-loss", reads, (CANDIDATES,), Params, one_unit, work, techniques=("appdoctor",))
+STAGE = Stage(
+    "data-loss",
+    reads=(),
+    writes=(CANDIDATES,),
+    params=Params,
+    plan=one_unit,
+    work=work,
+    techniques=("appdoctor",),
+    oracles={
+        DATA_LOSS: lambda argument, _: LossOracle.parse(argument),
+        INPUT_LOSS: lambda argument, _: LossOracle.parse(argument, of_input=True),
+    },
+)

@@ -10,7 +10,7 @@ from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
 from droidsweep.execute.scenario import Move
 from droidsweep.flows import Outcome, run_flow
-from droidsweep.gui.actions import Action, arguments
+from droidsweep.gui.actions import Action, Rotate, arguments
 from droidsweep.gui.trace import Observation
 from droidsweep.pipeline.reading import read_some
 from droidsweep.pipeline.settings import AnyCase, FilePath, Params
@@ -18,7 +18,7 @@ from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import every_start_failed, require_a_start
 from droidsweep.store.schema import FACTS
 from droidsweep.techniques.appdoctor import methods
-from droidsweep.techniques.appdoctor.repertoire import Repertoire
+from droidsweep.techniques.appdoctor.repertoire import LIFECYCLE, Repertoire
 from droidsweep.techniques.appdoctor.tour import Tour
 
 Method = Literal["tour", "random", "breadth-first", "depth-first", "scripted", "interactive"]
@@ -70,6 +70,9 @@ def work(job: Job[Stress]) -> None:
         case order:
             if not methods.systematically(job.session, repertoire, depth_first=order == "depth-first"):
                 job.note(f"the budget ran out before the {order} search had tried every action on every screen")
+    job.count(
+        "lifecycle events", sum(job.recorder.actions[action.kind] for action in (Rotate("landscape"), *LIFECYCLE))
+    )
     require_a_start(job)
 
 

@@ -1,9 +1,9 @@
 """Gives a functional report the id of the earlier finding that is the same bug, whatever id it would get itself."""
 
-from dataclasses import replace
 from typing import Any
 
 from droidsweep.base.errors import BadInput
+from droidsweep.execute.executor import Executor
 from droidsweep.execute.guard import Refused
 from droidsweep.flows import Flow, Outcome, parse_flow, run_flow
 from droidsweep.flows.assertions import impatient
@@ -23,14 +23,10 @@ from droidsweep.techniques.contrast.trials import Trials
 
 
 class KnownBugs:
-    def __init__(self, job: Job[Any]) -> None:
-        self._job = job
+    def __init__(self, job: Job[Any], executor: Executor) -> None:
+        self._job, self._executor = job, executor
         self._rows = {row["finding"]: row for row in earlier_findings(job, "functional", job.stage.name)}
         self._replays: dict[str, tuple[Outcome, Trace]] = {}
-        self._trials: dict[Reader, Trials] = {}
-
-    def is_reproduced(self, finding: str) -> bool:
-        return finding in self._rows and self._rows[finding]["replay"] is not None
 
     def id_of(self, found: Contrast, read: Reader) -> str:
         own = identity.finding_id(found)
@@ -55,17 +51,17 @@ class KnownBugs:
         run = Run(trace, read)
         if outcome is Outcome.PASSED or run.last.page[:2] != found.deviant.last.page[:2]:
             return False
-        trials = self._trials.setdefault(read, Trials(self._job.session, read, lambda: False))
+        trials = Trials(self._executor, read)
         return any(identity.is_same_bug(old, found) for old in identity.contrasts_of(run, assertion.condition, trials))
 
     def _replay(self, finding: str, flow: Flow) -> tuple[Outcome, Trace]:
         """The trace lacks the waits of the assertion at its end."""
         if finding not in self._replays:
-            if self.is_reproduced(finding):
+            if self._rows[finding]["replay"]:
                 outcome, trace = Outcome.ASSERTION_FAILED, read_trace(self._job.log, self._rows[finding]["replay"])
             else:
                 result = run_flow(self._job.session, impatient(flow))
                 outcome, trace = result.outcome, result.trace
             last = max(seq for seq, step in enumerate(trace.steps) if not isinstance(step.action, Wait))
-            self._replays[finding] = outcome, replace(trace, steps=trace.steps[: last + 1])
+            self._replays[finding] = outcome, trace.until(last)
         return self._replays[finding]

@@ -5,7 +5,7 @@ from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.store.schema import FACTS, MUTANT_RUNS
 from droidsweep.techniques.contrast.moves import from_json
 from droidsweep.techniques.contrast.stages import models
-from droidsweep.techniques.genie.execution import Executor
+from droidsweep.techniques.genie.execution import MutantRunner
 
 
 def plan(planning: Planning[Params]) -> list[Task]:
@@ -19,14 +19,15 @@ def plan(planning: Planning[Params]) -> list[Task]:
 def work(job: Job[Params]) -> None:
     read = models.reader(job.log)
     seeds = models.runs_of(job.log, read, job.log.column("SELECT seed FROM mutants"))
-    executor = Executor(job.session, read, job.rng)
+    runner = MutantRunner(job.session, read, job.rng)
     index, parts = job.task["part"]
     for row in job.log.rows("FROM mutants WHERE mutant % ? = ? ORDER BY mutant", parts, index):
         if job.meter.exhausted:
             break
-        result, trace, inserted = executor.run(
+        result, trace, inserted = runner.run(
             seeds[row["seed"]], row["inserted_at"], from_json(row["moves"]), row["stop"]
         )
+        job.count("mutants run", trace is not None)
         job.writer.add(
             MUTANT_RUNS, mutant=row["mutant"], result=str(result), trace=trace and trace.id, inserted=inserted
         )

@@ -41,6 +41,7 @@ def work(job: Job[MutantGeneration]) -> None:
     for number, planned in enumerate(islice(ordered(seeds.values(), favoured, search, Effects()), job.task["most"])):
         seed, pivot, loop, stop = planned
         job.writer.extend(MUTANTS, [(number, seed.trace.id, pivot, stop, list(loop.events), to_json(loop.moves))])
+        job.count("mutants planned", 1)
 
 
 STAGE = Stage(

@@ -3,16 +3,22 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 
-from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.settings import NameList, Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
-from droidsweep.screens.reader import Reader
+from droidsweep.screens.reader import Fact, Reader
 from droidsweep.store.log import Log
 from droidsweep.store.schema import VIOLATIONS
+from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.comparison import Identify
 from droidsweep.techniques.contrast.identity import finding_id, symptom
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.stages import models
+from droidsweep.techniques.contrast.stages.comparisons import comparisons
+from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.comparison import GenieComparison
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Insertion, Mutant, Violation, judge
 
@@ -22,7 +28,7 @@ _MOST_VIOLATIONS = 6  # of one mutant
 _JUDGED = "FROM mutant_runs JOIN mutants USING (mutant) WHERE inserted > 0 OR events IN (['relaunch'], ['stop-start'])"
 
 
-class Oracle(Params):
+class OracleParams(Params):
     mask: NameList = ()  # more widgets to leave out
     learnt: bool = True  # False reads the views that varied between two runs of a seed
 
@@ -35,7 +41,7 @@ def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
         yield Mutant(seeds[row["seed"]], Run(trace, read), row["inserted_at"], row["inserted"] or 1)
 
 
-def work(job: Job[Oracle]) -> None:
+def work(job: Job[OracleParams]) -> None:
     effects = Effects()
     errors: defaultdict[str, list[tuple[Mutant, Violation]]] = defaultdict(list)
     firsts: set[str] = set()  # the errors that were the clearest of some mutant
@@ -78,12 +84,19 @@ def work(job: Job[Oracle]) -> None:
             )
 
 
+def _compare(row: Row, usual: Run, deviant: Run, trials: Trials, identify: Identify) -> GenieComparison:
+    (fact, shown), pivot = row["argument"]["claim"], row["argument"]["pivot"]
+    inserted = tuple(range(pivot, pivot + len(deviant) - len(usual)))
+    return GenieComparison(Contrast(usual, deviant, inserted, Claim(fact and Fact(*fact), shown)), trials, identify)
+
+
 STAGE = Stage(
     "oracle",
     reads=("seed-generation", "mutant-generation", "mutant-execution"),
     writes=(VIOLATIONS,),
-    params=Oracle,
+    params=OracleParams,
     plan=one_unit,
     work=work,
     techniques=("genie",),
+    comparisons=partial(comparisons, _compare),
 )

@@ -2,10 +2,9 @@
 
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
-from droidsweep.pipeline.starting import every_start_failed, require_a_start
+from droidsweep.pipeline.starting import every_start_failed, first_sight, require_a_start
 from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS
-from droidsweep.techniques.ape.stages.exploration import first_sight
 from droidsweep.techniques.contrast.chart import Chart
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.genie.weights import explore

@@ -2,21 +2,27 @@
 
 import json
 from collections import Counter
+from functools import partial
 
 from pydantic import Field
 
-from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.settings import NameList, Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
 from droidsweep.screens.reader import Reader, digest
 from droidsweep.store.schema import BELIEFS, VIOLATIONS
 from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.comparison import Identify
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.stages import models
+from droidsweep.techniques.contrast.stages.comparisons import comparisons
+from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin import clustering
-from droidsweep.techniques.odin.deviants import Deviant, deviants_of, grouped
+from droidsweep.techniques.odin.comparison import OdinComparison
+from droidsweep.techniques.odin.deviants import Deviant, Mark, deviants_of, grouped
 from droidsweep.techniques.odin.model import LONGEST_INPUT
 from droidsweep.techniques.odin.samples import Samples
+from droidsweep.techniques.odin.stages import models as odin_models
 
 _SIGHTINGS = 3  # of one group, that diagnosis may try
 _MOST_REPORTS = 200
@@ -32,7 +38,7 @@ class Clustering(Params):
 
 def work(job: Job[Clustering]) -> None:
     params, read = job.params, models.reader(job.log, job.params.mask)
-    samples = Samples(models.read_model(job.log, models.ODIN_FROZEN), job.rng)
+    samples = Samples(odin_models.read_model(job.log, odin_models.ODIN_FROZEN), job.rng)
     for trace in read_traces(job.log, "list_contains(?, stage)", list(_SOURCES)):
         samples.add(Run(trace, read).until(LONGEST_INPUT))
     deviants: list[Deviant] = []
@@ -45,6 +51,8 @@ def work(job: Job[Clustering]) -> None:
             deviants += deviants_of(group, found)
         results[result] += group.state is None
         job.writer.extend(BELIEFS, [(*group, len(behaviours), clusters, rules, result)])
+    job.count("events judged", results.total() - results["not-judged"])
+    job.count("events with too few histories to judge", results["not-judged"])
     if left_out := results["not-judged"]:
         job.note(
             f"Odin did not judge {left_out} of {results.total()} events, which had under {params.least} histories; "
@@ -80,6 +88,11 @@ def _write(job: Job[Clustering], groups: list[list[Deviant]], read: Reader) -> N
             )
 
 
+def _compare(row: Row, _: Run, deviant: Run, trials: Trials, identify: Identify) -> OdinComparison:
+    mark = Mark.from_json(row["argument"]["mark"])
+    return OdinComparison(deviant, mark, trials, identify, is_wrong_place=row["rule"] == "wrong-place")
+
+
 STAGE = Stage(
     "clustering",
     reads=(*_SOURCES, "seed-generation"),
@@ -88,4 +101,5 @@ STAGE = Stage(
     plan=one_unit,
     work=work,
     techniques=("odin",),
+    comparisons=partial(comparisons, _compare),
 )

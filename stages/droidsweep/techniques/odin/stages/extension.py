@@ -10,6 +10,7 @@ from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.extension import Extender, pairs_of
 from droidsweep.techniques.odin.samples import MOST_INPUTS
+from droidsweep.techniques.odin.stages import models as odin_models
 
 
 class Extension(Params):
@@ -17,8 +18,8 @@ class Extension(Params):
 
 
 def plan(planning: Planning[Extension]) -> list[Task]:
-    words = models.read_words(planning.log)
-    model = models.read_model(planning.log, models.ODIN_FROZEN)
+    words = odin_models.read_words(planning.log)
+    model = odin_models.read_model(planning.log, odin_models.ODIN_FROZEN)
     added = set(planning.log.column("SELECT trace FROM inputs WHERE on_target NOTNULL"))
     before = model.inputs_per_state(word for word in words if word.trace not in added)
     planning.writer.extend(BALANCE, ((s, before[s], count) for s, count in model.inputs_per_state(words).items()))

@@ -7,10 +7,10 @@ from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS, INPUTS, STATES, TRANSITIONS
 from droidsweep.techniques.contrast.chart import Chart
-from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.calibration import calibrate
 from droidsweep.techniques.odin.model import mine
+from droidsweep.techniques.odin.stages import models as odin_models
 
 _LEAST = 200  # Departure: the paper stops at as many as were generated, and has thousands of those.
 
@@ -20,10 +20,10 @@ def plan(planning: Planning[Params]) -> list[Task]:
 
     The last model is the frozen one. An input that misses it is kept, and is no longer mined.
     """
-    name = models.ODIN
+    name = odin_models.ODIN
     if planning.wave:
-        name = models.ODIN_FROZEN
-        models.write_model(planning, name, mine(models.read_words(planning.log, hits=False)))
+        name = odin_models.ODIN_FROZEN
+        odin_models.write_model(planning, name, mine(odin_models.read_words(planning.log, hits=False)))
     generated = planning.log.column("SELECT count(*) FROM inputs WHERE len(events) > 0 AND on_target IS NULL")[0]
     tasks = planning.fill() if generated else []
     inputs = max(generated, _LEAST) / planning.stage.waves
@@ -32,9 +32,9 @@ def plan(planning: Planning[Params]) -> list[Task]:
 
 def work(job: Job[Params]) -> None:
     walker = Walker(job.session, Chart({}, ()), Reader(), job.rng)
-    model = models.read_model(job.log, job.task["model"])
-    found = calibrate(walker, model, models.read_words(job.log), job.task["inputs"])
-    models.write_words(job, ((word, None, is_hit) for word, is_hit in found))
+    model = odin_models.read_model(job.log, job.task["model"])
+    found = calibrate(walker, model, odin_models.read_words(job.log), job.task["inputs"])
+    odin_models.write_words(job, ((word, None, is_hit) for word, is_hit in found))
 
 
 STAGE = Stage(

@@ -4,14 +4,13 @@ from pathlib import Path
 
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.wording import sentence
-from droidsweep.history.outcome import Row
-from droidsweep.pipeline.reading import read_traces
+from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.report.words import told
 from droidsweep.store.log import Log
 from droidsweep.store.sweep import Sweep
 
 
-class Evidence:
+class Replays:
     def __init__(self, sweep: Sweep, log: Log | None = None) -> None:
         self._sweep = sweep
         self._logs = {sweep.id: log} if log else {}

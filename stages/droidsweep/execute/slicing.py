@@ -1,9 +1,9 @@
-"""Section 6: guesses at which steps of a trace matter. They cost no device time, and a replay checks each."""
+"""Guesses which steps of a trace matter (AppDoctor, section 6). That costs no device time, and a replay checks it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from droidsweep.execute.oracle import Symptom
+from droidsweep.execute.oracle import Oracle
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import SetNetwork, WidgetAction
 from droidsweep.gui.trace import Observation, Step, Trace
@@ -14,15 +14,15 @@ _TAILS = (1, 2, 4, 8)
 _TRIMMED = 3
 
 
-def guesses(traces: Sequence[Trace], symptom: Symptom | None = None) -> list[list[Move]]:
+def guesses(traces: Sequence[Trace], oracle: Oracle | None = None) -> list[list[Move]]:
     """Distinct ones for traces that end in the same way, the shortest first.
 
-    With a symptom, a guess is left out if even the screens that its steps showed then would not add up to the bug.
+    With an oracle, a guess is left out if even the screens that its steps showed then would not add up to the bug.
     """
 
     def could_show(steps: Sequence[Step]) -> bool:
         pieced = replace(traces[0], steps=(traces[0].steps[0], *steps))
-        return symptom is None or symptom.shown_at(pieced) == len(steps)
+        return oracle is None or bool((found := oracle.check(pieced)) and len(found.trace.steps) == len(pieced.steps))
 
     found = [*shortest_paths(traces), *map(dependency_slice, traces), *map(without_cycles, traces)]
     if all(_network_changes(trace.steps) for trace in traces):  # they may be needed, though no screen shows it
@@ -39,7 +39,7 @@ def _network_changes(steps: Sequence[Step]) -> list[Step]:
 
 
 def _trimmed(steps: list[Step], could_show: Callable[[Sequence[Step]], bool]) -> list[Step]:
-    """Without the steps that stay on their screen and that the symptom can spare, such as filling other fields."""
+    """Without the steps that stay on their screen and that the oracle can spare, such as filling other fields."""
     for index in reversed(range(len(steps) - 1)):
         before, after, rest = steps[index].before, steps[index].after.tree, steps[:index] + steps[index + 1 :]
         stays = before and after and screens.look(before) == screens.look(after)

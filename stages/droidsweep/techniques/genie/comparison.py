@@ -1,0 +1,54 @@
+"""Replays a violation with fewer loops in its seed and its insertion, to shorten it. The paper does not."""
+
+from collections.abc import Sequence
+
+from droidsweep.execute.oracle import SetAside
+from droidsweep.gui.diff import reference_edits
+from droidsweep.techniques.contrast.claims import Contrast
+from droidsweep.techniques.contrast.comparison import ContrastComparison, Identify
+from droidsweep.techniques.contrast.identity import finding_id, symptom
+from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.effects import Effects
+from droidsweep.techniques.genie.oracle import Mutant, Violation, judge
+
+
+class GenieComparison(ContrastComparison):
+    def __init__(self, found: Contrast, trials: Trials, identify: Identify = finding_id) -> None:
+        super().__init__(trials, identify)
+        self._run, self._symptom, self._effects = found.deviant, symptom(found), Effects()
+        self._inserted = range(found.matter[0], found.matter[-1] + 1)
+        # Only whole loops can go, and none that holds just a part of the insertion.
+        inserted = set(self._inserted)
+        self._loops = [loop for loop in self._run.loops if set(loop) < inserted or not set(loop) & inserted]
+        self._mutants: dict[tuple[range, ...], Mutant] = {}
+
+    def start(self) -> list[range]:
+        run, loops = self._run, self._loops
+        needed = [
+            loop for loop in loops if not run.only_looks(loop) or loop.start in self._inserted or loop.stop == len(run)
+        ]
+        for kept in needed, loops:
+            if self.shows(kept):
+                return kept
+        raise SetAside("it did not happen again")
+
+    def shows(self, kept: Sequence[range]) -> bool:
+        moves, inserted = self._run.moves, self._inserted
+        indices = self._run.without(loop for loop in self._loops if loop not in kept)
+        length = sum(index in inserted for index in indices)
+        seed = self._trials.run([moves[index] for index in indices if index not in inserted]) if length else None
+        if seed is None or (mutated := self._trials.run([moves[index] for index in indices])) is None:
+            return False
+        pivot = sum(index < inserted.start for index in indices)
+        mutant = self._mutants[tuple(kept)] = Mutant(seed, mutated, pivot, length)
+        return self._violation(mutant, self._effects) is not None
+
+    def contrast(self, kept: Sequence[range]) -> Contrast:
+        """The difference that is reported is apted's."""
+        mutant = self._mutants[tuple(kept)]
+        violation = self._violation(mutant, Effects(reference_edits)) or self._violation(mutant, self._effects)
+        assert violation is not None
+        return mutant.contrast(violation)
+
+    def _violation(self, mutant: Mutant, effects: Effects) -> Violation | None:
+        return next((v for v in judge(mutant, effects) if symptom(mutant.contrast(v)) == self._symptom), None)
