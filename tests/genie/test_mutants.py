@@ -3,7 +3,7 @@ from random import Random
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.survey import survey
 from droidsweep.techniques.genie.effects import Effects
-from droidsweep.techniques.genie.execution import Executor, Result
+from droidsweep.techniques.genie.execution import MutantRunner, Result
 from droidsweep.techniques.genie.independence import active_views
 from droidsweep.techniques.genie.loops import MOST_SIBLINGS, Search
 from droidsweep.techniques.genie.ordering import ordered
@@ -49,17 +49,17 @@ def test_the_first_mutants_are_varied():
 def test_mutants_that_share_a_dead_end_are_pruned():
     session, read = shelf(), Reader()
     seed, save = run_of(session, "Cocoa", "Beans"), run_of(session, "Add", "Save").moves[1:]
-    executor = Executor(session, read, Random(0))
-    assert executor.run(seed, 1, save, 2)[0] is Result.UNREPLAYABLE
+    runner = MutantRunner(session, read, Random(0))
+    assert runner.run(seed, 1, save, 2)[0] is Result.UNREPLAYABLE
     resets = session.device.resets
-    assert executor.run(seed, 1, [*save, *seed.moves], 2) == (Result.PRUNED, None, 0)
+    assert runner.run(seed, 1, [*save, *seed.moves], 2) == (Result.PRUNED, None, 0)
     assert session.device.resets == resets
 
 
 def test_an_insertion_that_ends_on_another_page_presses_back():
     session = shelf()
     seed, opening = run_of(session, "Cocoa", "Beans"), run_of(session, "Add").moves
-    result, trace, inserted = Executor(session, Reader(), Random(0)).run(seed, 1, opening, 2)
+    result, trace, inserted = MutantRunner(session, Reader(), Random(0)).run(seed, 1, opening, 2)
     assert (result, inserted, len(trace.steps)) == (Result.REPLAYED, 2, 5)
 
 
