@@ -145,9 +145,10 @@ def _has_lost_input(usual: Screen, screen: Screen) -> bool:
     return any(usual.tree[position].has(Flag.EDITABLE | Flag.CHECKABLE | Flag.SELECTED) for position in lost)
 
 
-def _vagueness(violation: Violation) -> tuple[bool, bool]:
+def _vagueness(violation: Violation) -> tuple[bool, ...]:
+    """A text says more than a picture, and a row's name more than the rest of it."""
     fact = violation.claim.fact
-    return fact is not None and not fact.text, fact is not None and not fact.words
+    return () if fact is None else (not fact.text, not fact.words, fact.row not in ("", fact.text))
 
 
 def _at(mutant: Mutant, index: int, effects: Effects) -> Iterator[Violation]:
