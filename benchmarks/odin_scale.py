@@ -25,7 +25,7 @@ from droidsweep.screens.reader import Reader
 from droidsweep.store.records import Attempt, Commit, Output
 from droidsweep.store.schema import FACTS
 from droidsweep.store.store import Store
-from droidsweep.techniques.contrast.chart import Chart
+from droidsweep.techniques.contrast.page_graph import PageGraph
 from droidsweep.techniques.contrast.walker import Walker
 from tests.support.fake_device import fake_session
 from tests.support.shelf_app import BUGS, ShelfApp
@@ -49,7 +49,9 @@ def make_store(root: Path, traces: int) -> None:
     unit = run.waves()[0].units[0].name
     writer = run.writer(unit, FACTS)
     recorder = LogRecorder(writer, sweep.app.package, run.record.stage, run.id, unit, lambda _: None)
-    walker = Walker(fake_session(ShelfApp, recorder=Unrecorded(), bugs=BUGS), Chart({}, ()), Reader(), random.Random(0))
+    walker = Walker(
+        fake_session(ShelfApp, recorder=Unrecorded(), bugs=BUGS), PageGraph({}, ()), Reader(), random.Random(0)
+    )
     for _ in range(traces):
         recorder.trace(Trace(recorder.new_trace_id(), walk(walker).steps, EndReason.DONE))
     run.commit(Commit(attempt=Attempt(unit=unit, started=sweep.record.started), **dict(writer.finish())))

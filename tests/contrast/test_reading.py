@@ -53,7 +53,7 @@ def test_moves_survive_storage():
 
 
 def test_the_model_keeps_the_typing_that_a_form_needs():
-    chart = survey([run_of(shelf(), "Add", "Save", "type Quokka", "Save", "Apples", "Beans")])
-    saves = {link.closes: told(link.moves) for link in chart.links if "Save" in link.event}
+    graph = survey([run_of(shelf(), "Add", "Save", "type Quokka", "Save", "Apples", "Beans")])
+    saves = {link.closes: told(link.moves) for link in graph.links if "Save" in link.event}
     assert saves == {False: ["Save"], True: ["Name", "Save"]}
-    assert [link.count for link in chart.links if "#item" in link.event] == [2]
+    assert [link.count for link in graph.links if "#item" in link.event] == [2]

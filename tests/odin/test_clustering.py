@@ -83,7 +83,7 @@ def test_a_deviant_input_is_shortened_to_the_steps_that_matter():
     odd = run_of(session, "Beans", "long Cocoa", "OK", *REFUSED, "Settings", "back", "Add")
     mark = deviant_of(run_of(session, "Add"), odd).mark
     found = shortened(OdinComparison(odd, mark, Trials(Executor(session), Reader()), is_wrong_place=False)).contrast
-    assert (told(found.deviant.moves), found.matter, len(found.usual)) == ([*REFUSED, "Add"], (0, 1, 2), 1)
+    assert (told(found.deviant.moves), found.causes, len(found.usual)) == ([*REFUSED, "Add"], (0, 1, 2), 1)
     assert found.title == "Tap “Add” in MainActivity: “Enter a name” is shown, and should not be"
 
 

@@ -10,7 +10,7 @@ from droidsweep.execute.scenario import Move, moves_of
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Tree
-from droidsweep.screens import places as screens
+from droidsweep.screens import places
 
 Attempt = Callable[[Sequence[Move]], Trace | None]  # what ran, up to the bug; None if it did not show
 
@@ -58,9 +58,9 @@ class Shortener:
         while size > 1 and len(self.moves) > SHORT // 2:
             start = 0
             while start < len(self.moves) - 1:
-                places = [screens.shape(step.after) for step in self.best.steps[:-1]]
-                ends = range(min(start + size, len(places) - 1), start + max(1, size // 3), -1)
-                end = next((end for end in ends if places[end] == places[start]), None)
+                shapes = [places.shape(step.after) for step in self.best.steps[:-1]]
+                ends = range(min(start + size, len(shapes) - 1), start + max(1, size // 3), -1)
+                end = next((end for end in ends if shapes[end] == shapes[start]), None)
                 if end is None or not self._adopt(self.moves[:start] + self.moves[end:]):
                     start = end or start + 1
             if len(self.moves) > SHORT:  # with less noise in the trace, a guess may hold that did not before

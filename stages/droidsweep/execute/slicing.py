@@ -7,7 +7,7 @@ from droidsweep.execute.oracle import Oracle
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import SetNetwork, WidgetAction
 from droidsweep.gui.trace import Observation, Step, Trace
-from droidsweep.screens import places as screens
+from droidsweep.screens import places
 from droidsweep.screens.routes import START, Routes, flattened
 
 _TAILS = (1, 2, 4, 8)
@@ -42,7 +42,7 @@ def _trimmed(steps: list[Step], could_show: Callable[[Sequence[Step]], bool]) ->
     """Without the steps that stay on their screen and that the oracle can spare, such as filling other fields."""
     for index in reversed(range(len(steps) - 1)):
         before, after, rest = steps[index].before, steps[index].after.tree, steps[:index] + steps[index + 1 :]
-        stays = before and after and screens.look(before) == screens.look(after)
+        stays = before and after and places.look(before) == places.look(after)
         if stays and not isinstance(steps[index].action, SetNetwork) and could_show(rest):
             steps = rest
     return steps
@@ -62,7 +62,7 @@ def _enabling(trace: Trace, seq: int) -> Callable[[Observation], bool]:
     """An action on a widget needs that widget (figure 6); one that is always there needs its state (figure 7)."""
     action, before = trace.steps[seq].action, trace.steps[seq - 1].after
     if not isinstance(action, WidgetAction):
-        return lambda observation: screens.state(observation) == screens.state(before)
+        return lambda observation: places.state(observation) == places.state(before)
     target = action.target
 
     def offers(observation: Observation) -> bool:
@@ -76,7 +76,7 @@ def _enabling(trace: Trace, seq: int) -> Callable[[Observation], bool]:
 
 def without_cycles(trace: Trace) -> list[Step]:
     """Leaves out every run of steps that ends in the state in which it began."""
-    states = [screens.state(step.after) for step in trace.steps[:-1]]
+    states = [places.state(step.after) for step in trace.steps[:-1]]
     last_seen = {state: seq for seq, state in enumerate(states)}
     seq, kept = 0, []
     while seq < len(states):
@@ -91,7 +91,7 @@ def shortest_paths(traces: Sequence[Trace]) -> list[list[Step]]:
     The paper's slice keeps no step that only fills a form, and its states are too fine to recur in a long trace.
     """
     found = []
-    for place in (screens.shape, screens.screen):
+    for place in (places.shape, places.screen):
         routes = Routes(place)
         endings = []
         for trace in traces:

@@ -2,12 +2,12 @@
 
 import contextlib
 import re
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from droidsweep.base.errors import BadInput
+from droidsweep.base.scratch import ScratchFolder
 from droidsweep.failures.logcat import ANY_OPENING, parse_logcat
 from droidsweep.failures.logline import split_line
 from droidsweep.failures.stack import parse_frame
@@ -33,7 +33,7 @@ def read_paths(paths: Sequence[Path], remarks: Remarks) -> Iterator[list[Recordi
     for path in paths:
         if not path.exists():
             raise BadInput(f"there is no file or folder {path}; check the path")
-    with tempfile.TemporaryDirectory(prefix="droidsweep-import-") as scratch:
+    with ScratchFolder() as scratch:
         walker = Walker(Path(scratch), remarks)
         runs: defaultdict[str, dict[Path, File]] = defaultdict(dict)
         loose: list[Recording] = []

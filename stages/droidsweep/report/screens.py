@@ -4,10 +4,11 @@ A screen is an activity. An app with very few has its screens inside them, and t
 tell them apart.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from droidsweep.gui.graph import shortest_paths
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import short_name
 from droidsweep.pipeline.reading import Row, read_trees
@@ -109,15 +110,15 @@ def screen_graph(log: Log, findings: Sequence[Row]) -> Graph:
 def _spanning_tree(starts: Sequence[int], links: Sequence[Row]) -> dict[int, int | None]:
     """Each screen's parent on a shortest way to it. One that no touch leads to is a root of its own."""
     parents: dict[int, int | None] = {}
+
+    def onward(source: int) -> list[tuple[int, int]]:
+        return [
+            (source, link["target"]) for link in links if link["source"] == source and link["target"] not in parents
+        ]
+
     for start in starts:
-        queue = deque([] if start in parents else [start])
-        parents.setdefault(start, None)
-        while queue:
-            source = queue.popleft()
-            for target in [link["target"] for link in links if link["source"] == source]:
-                if target not in parents:
-                    parents[target] = source
-                    queue.append(target)
+        for screen, sources in shortest_paths([start], onward):
+            parents.setdefault(screen, sources[-1] if sources else None)
     return parents
 
 

@@ -1,11 +1,11 @@
 """Short ways from screen to screen, pieced together from steps that were really taken."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from droidsweep.gui import actions as a
+from droidsweep.gui.graph import shortest_paths
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.places import AWAY, Place
@@ -56,20 +56,15 @@ class Routes:
     def forget(self, source: str, target: str) -> None:
         self._legs[source].pop(target, None)
 
-    def paths(self, start: str) -> dict[str, list[tuple[str, Leg]]]:
+    def paths(self, start: str) -> dict[str, tuple[tuple[str, Leg], ...]]:
         """A shortest path to each place that can be reached: the legs, each with the place that it leads to."""
-        paths: dict[str, list[tuple[str, Leg]]] = {}
-        queue: list[tuple[int, int, str, list[tuple[str, Leg]]]] = [(0, 0, start, [])]
-        pushed = 0
-        while queue:
-            length, _, place, path = heapq.heappop(queue)
+
+        def onward(place: str) -> Iterable[tuple[tuple[str, Leg], str]]:
             # Where a launch leads depends on where the app was left, so no route passes through there.
-            if paths.setdefault(place, path) is path and (place != AWAY or place == start):
-                for there, leg in self._legs[place].items():
-                    if there not in paths:
-                        pushed += 1
-                        heapq.heappush(queue, (length + leg.length, pushed, there, [*path, (there, leg)]))
-        return paths
+            legs = self._legs[place].items() if place != AWAY or place == start else ()
+            return (((there, leg), there) for there, leg in legs)
+
+        return dict(shortest_paths([start], onward, cost=lambda edge: edge[1].length))
 
 
 def flattened(path: Iterable[tuple[str, Leg]], *, edits: bool = True) -> list[Step]:

@@ -33,7 +33,7 @@ def work(job: Job[ModelMining]) -> None:
     techniques = job.settings.techniques or ("genie", "odin")
     read = Reader()  # both models read mostly the same trees
     if "genie" in techniques or "odin" in techniques:
-        models.write_chart(job, survey(_runs(job, read)))
+        models.write_page_graph(job, survey(_runs(job, read)))
     if "odin" in techniques:
         _mine_odin(job, read)
 

@@ -15,7 +15,7 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Flag, Tree, Widget
-from droidsweep.screens import places as screens
+from droidsweep.screens import places
 from droidsweep.screens.inputs import is_ours
 from droidsweep.techniques.appdoctor.values import Name, Value, name_in_words, values
 
@@ -59,7 +59,7 @@ class Loss:
     @property
     def finding(self) -> str:
         """What survives a rebuilt screen and not a process death is another bug, with another cure."""
-        return screens.digest(self.holder, "death") if self.cause is Cause.PROCESS_DEATH else self.holder
+        return places.digest(self.holder, "death") if self.cause is Cause.PROCESS_DEATH else self.holder
 
     @property
     def severity(self) -> Severity:
@@ -195,11 +195,11 @@ class _Comparison:
         if is_one_of_many and not widget.cls.endswith("Spinner"):
             identity = (name.cls, self.before[widget.parent].short_id)
         else:
-            identity = (name.resource_id.rpartition(":id/")[2], screens.without_numbers(name.label))
+            identity = (name.resource_id.rpartition(":id/")[2], places.without_numbers(name.label))
         position = _shown_text(self.before, value.position) if name.kind == "selection" else value.position
-        key = screens.digest(self._activity, (name.kind, *identity))
+        key = places.digest(self._activity, (name.kind, *identity))
         layout = [self.before.path(other.position) for other in values(self.before).values()]
-        place = screens.digest(self._activity, name.kind, name.cls, self.before.path(value.position), layout)
+        place = places.digest(self._activity, name.kind, name.cls, self.before.path(value.position), layout)
         holder = self._dialog()[2] if self.before.floating else self._on_page(key, value.position)
         worth = 2 if name.kind == "text" else 1
         yield from self._loss(key, holder, what, f"It {change}.", position, place, worth, name.kind)
@@ -208,7 +208,7 @@ class _Comparison:
         """Two pages of one activity may use one id for a field, but seldom also for the layout around it."""
         around = (self.before[above].resource_id for above in self.before.ancestors(position))
         name = next((name for name in around if name and not name.startswith("android:")), "")
-        return screens.digest(key, name.rpartition(":id/")[2]) if name else key
+        return places.digest(key, name.rpartition(":id/")[2]) if name else key
 
     def _lost_dialog(self) -> Iterator[Loss]:
         """With nothing entered, a menu, a message or a greeting at the first launch may close.
@@ -241,12 +241,12 @@ class _Comparison:
         tree = self.before
         buttons, fields, texts = _parts(tree)
         title = _picker(tree) or (tree[texts[0]].text if texts else "")
-        own_title = "" if self._is_data(title) else screens.without_numbers(title)
+        own_title = "" if self._is_data(title) else places.without_numbers(title)
 
         def named_by(buttons: Sequence[int]) -> str:
-            labels = sorted({screens.without_numbers(tree.label(p)) for p in buttons[-3:]})
+            labels = sorted({places.without_numbers(tree.label(p)) for p in buttons[-3:]})
             identity = ("dialog", own_title, labels, sorted({tree[p].short_id for p in fields}))
-            return screens.digest(self._activity, identity)
+            return places.digest(self._activity, identity)
 
         return title, named_by([p for p in buttons if tree[p].has(Flag.ENABLED)]), named_by(buttons)
 
@@ -277,7 +277,7 @@ def _parts(dialog: Tree) -> tuple[list[int], list[int], list[int]]:
     buttons = [p for p, widget in enumerate(dialog) if _is_button(widget)]
     fields = [p for p, widget in enumerate(dialog) if widget.has(Flag.EDITABLE)]
     texts = [p for p, widget in enumerate(dialog) if widget.text.strip() and not widget.has(Flag.EDITABLE)]
-    return buttons, fields, sorted(texts, key=lambda p: not screens.without_numbers(dialog[p].text))
+    return buttons, fields, sorted(texts, key=lambda p: not places.without_numbers(dialog[p].text))
 
 
 def _picker(dialog: Tree) -> str:

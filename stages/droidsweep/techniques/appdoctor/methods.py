@@ -8,7 +8,7 @@ from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import Rotate
 from droidsweep.gui.trace import EndReason, Observation
-from droidsweep.screens import places as screens
+from droidsweep.screens import places
 from droidsweep.techniques.appdoctor.repertoire import Repertoire
 from droidsweep.techniques.appdoctor.walker import Walker
 
@@ -59,7 +59,7 @@ def systematically(session: Session, repertoire: Repertoire, *, depth_first: boo
 
 def _place(session: Session) -> str:
     """A screen counts once as it is and once just after a rotation, which may have broken what does not show."""
-    return f"{screens.screen(session.current)} {isinstance(session.steps[-1].action, Rotate)}"
+    return f"{places.screen(session.current)} {isinstance(session.steps[-1].action, Rotate)}"
 
 
 def interactively(session: Session, repertoire: Repertoire, ask: Ask) -> None:

@@ -14,11 +14,10 @@ from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.gui.tree import Flag
-from droidsweep.screens import options
-from droidsweep.screens import places as screens
+from droidsweep.screens import options, places
 from droidsweep.screens.inputs import Style
 from droidsweep.screens.routes import START, Leg, flattened
-from droidsweep.techniques.appdoctor.atlas import Atlas, Stop
+from droidsweep.techniques.appdoctor.known_screens import KnownScreen, KnownScreens
 from droidsweep.techniques.appdoctor.repertoire import Repertoire
 from droidsweep.techniques.appdoctor.walker import Walker
 
@@ -36,9 +35,9 @@ _SUBMITS = re.compile(r"(?i)^(ok|save|done|submit|send|add|create|apply|confirm|
 class Tour:
     def __init__(self, session: Session, repertoire: Repertoire, rng: Random, part: tuple[int, int] = (0, 1)) -> None:
         """`part` is (index, count): tours that run side by side share out the screens and intents."""
-        self.atlas = Atlas()
+        self.known = KnownScreens()
         self._session = session
-        self._walker = Walker(session, self.atlas.observe)
+        self._walker = Walker(session, self.known.observe)
         self._repertoire = repertoire
         self._rng = rng
         self._part = part
@@ -47,16 +46,16 @@ class Tour:
         self._interrupted: set[object] = set()
 
     @property
-    def own_stops(self) -> list[Stop]:
+    def own_screens(self) -> list[KnownScreen]:
         index, count = self._part
-        return [stop for stop in self.atlas.stops.values() if zlib.crc32(stop.screen.encode()) % count == index]
+        return [screen for screen in self.known.screens.values() if zlib.crc32(screen.id.encode()) % count == index]
 
     def run(self, known: Iterable[Trace]) -> None:
         for trace in known:
             for step in trace.steps:
-                self.atlas.observe(step)
+                self.known.observe(step)
         meter, walker, turn = self._session.meter, self._walker, 0
-        scouting = _SCOUTING * meter.budget.amount if meter.budget and not self.atlas.stops else 0
+        scouting = _SCOUTING * meter.budget.amount if meter.budget and not self.known.screens else 0
         while walker.can_go_on:
             with walker.attempt():
                 turn += 1
@@ -79,47 +78,47 @@ class Tour:
         self._wander(_STEPS_AFTER)
 
     def _can_continue(self) -> bool:
-        return self._walker.is_open and not self.atlas.is_altered and len(self._session.steps) < _LONGEST_TRACE
+        return self._walker.is_open and not self.known.is_altered and len(self._session.steps) < _LONGEST_TRACE
 
     def _visit_next(self) -> None:
-        routes = self.atlas.routes
+        routes = self.known.routes
         from_start, from_here = routes.paths(START), routes.paths(routes.here) if self._can_continue() else {}
 
-        def ways(stop: Stop) -> list[tuple[int, bool]]:
+        def ways(screen: KnownScreen) -> list[tuple[int, bool]]:
             """Their lengths, and whether each begins with a reset. After a miss only a clean start is trusted."""
-            found = [(_RESET_STEPS + _length(from_start[stop.screen]), True)] if stop.screen in from_start else []
-            if stop.screen in from_here and not stop.misses:
-                found.append((_length(from_here[stop.screen]), False))
+            found = [(_RESET_STEPS + _length(from_start[screen.id]), True)] if screen.id in from_start else []
+            if screen.id in from_here and not screen.misses:
+                found.append((_length(from_here[screen.id]), False))
             return found or [(_LONGEST_TRACE, True)]
 
-        def urgency(stop: Stop) -> float:
-            return stop.visits + stop.delay + stop.misses / 4 + _DELAY_PER_STEP * min(ways(stop))[0]
+        def urgency(screen: KnownScreen) -> float:
+            return screen.visits + screen.delay + screen.misses / 4 + _DELAY_PER_STEP * min(ways(screen))[0]
 
-        if not (stop := min((s for s in self.own_stops if s.misses < _MAX_MISSES), key=urgency, default=None)):
+        if not (screen := min((s for s in self.own_screens if s.misses < _MAX_MISSES), key=urgency, default=None)):
             self._scout()
             return
-        afresh = min(ways(stop))[1]
-        stop.misses += 1  # until it is there: the app may crash on the way
-        if self._travel(stop, (from_start if afresh else from_here).get(stop.screen), afresh):
-            stop.misses = 0
-            stop.visits += 1
-            self._stress(stop)
+        afresh = min(ways(screen))[1]
+        screen.misses += 1  # until it is there: the app may crash on the way
+        if self._travel(screen, (from_start if afresh else from_here).get(screen.id), afresh):
+            screen.misses = 0
+            screen.visits += 1
+            self._stress(screen)
 
-    def _travel(self, stop: Stop, path: Sequence[tuple[str, Leg]] | None, afresh: bool) -> bool:
+    def _travel(self, screen: KnownScreen, path: Sequence[tuple[str, Leg]] | None, afresh: bool) -> bool:
         """The last try repeats a whole trace, in case the screen needs something that no route records."""
         if afresh:
             self._walker.restart()
-        is_last_try = stop.misses == _MAX_MISSES or path is None
+        is_last_try = screen.misses == _MAX_MISSES or path is None
         if is_last_try or path is None:
-            self._follow(stop.first_way or ())
+            self._follow(screen.first_way or ())
         else:
-            source = START if afresh else self.atlas.routes.here
+            source = START if afresh else self.known.routes.here
             for place, leg in path:
                 if not self._follow(list(map(Move.of, flattened([(place, leg)])))) or not self._is_at(place):
-                    self.atlas.routes.forget(source, place)
+                    self.known.routes.forget(source, place)
                     break
                 source = place
-        return self._is_at(stop.screen)
+        return self._is_at(screen.id)
 
     def _follow(self, moves: Sequence[Move]) -> bool:
         done = [self._walker.do(move) for move in in_form(moves, self._session.device.profile)]
@@ -127,23 +126,23 @@ class Tour:
 
     def _is_at(self, screen: str) -> bool:
         """The wording may hold data, and so may differ from one time to the next."""
-        return screen.startswith(screens.shape(self._session.current))
+        return screen.startswith(places.shape(self._session.current))
 
-    def _stress(self, stop: Stop) -> None:
-        visit, window = stop.visits, self._window()
+    def _stress(self, screen: KnownScreen) -> None:
+        visit, window = screen.visits, self._window()
         if visit == 1 or self._rng.random() < 0.5:
-            self._fill_in(stop)
+            self._fill_in(screen)
         if self._window() != window:  # a choice has closed the dialog, or opened one
-            stop.visits -= visit == 1 and not stop.is_touchy
-            stop.is_touchy = True
+            screen.visits -= visit == 1 and not screen.leaves_on_tick
+            screen.leaves_on_tick = True
             return
-        shape = screens.shape(self._session.current)
+        shape = places.shape(self._session.current)
         for disturbance in self._disturbances(visit):
-            if screens.shape(self._session.current) == shape:
+            if places.shape(self._session.current) == shape:
                 self._follow(disturbance)
         # Much damage shows only when the screen, or the one below it, is used again.
-        if visit % 3 == 0 or not self._interrupt(stop):
-            self._press(stop, twice=visit % 3 == 0)
+        if visit % 3 == 0 or not self._interrupt(screen):
+            self._press(screen, twice=visit % 3 == 0)
         self._wander(_STEPS_AFTER)
 
     def _window(self) -> tuple[str | None, bool]:
@@ -161,14 +160,16 @@ class Tour:
             pool = self._repertoire.gestures(self._walker.tree)
         return [[move] for move in self._rng.sample(pool, min(len(pool), 3 if visit == 3 else 1))]
 
-    def _fill_in(self, stop: Stop) -> None:
+    def _fill_in(self, screen: KnownScreen) -> None:
         """With real input, as whatever is then lost must be something that a user could have entered."""
         tree = self._walker.tree
         found = [(o, tree[o.position]) for o in options.all_options(tree) if o.position is not None]
         fields = [o for o, widget in found if o.kind == a.SetText.kind and widget.has(Flag.FOCUSABLE)]
         # In a menu, or a dialog with no OK, a choice closes it.
-        is_touchy = stop.is_touchy or (tree.floating and sum(widget.cls.endswith("Button") for widget in tree) < 2)
-        taps = [] if is_touchy else [(o, widget) for o, widget in found if o.kind == a.Tap.kind]
+        leaves_on_tick = screen.leaves_on_tick or (
+            tree.floating and sum(widget.cls.endswith("Button") for widget in tree) < 2
+        )
+        taps = [] if leaves_on_tick else [(o, widget) for o, widget in found if o.kind == a.Tap.kind]
         checks = [o for o, widget in taps if widget.has(Flag.CHECKABLE)]
         for option in [*fields[:_MAX_FIELDS], *self._rng.sample(checks, min(len(checks), _MAX_CHECKS))]:
             bound = options.bind(option, tree, self._repertoire.inputs, Style.VALID)
@@ -179,32 +180,32 @@ class Tour:
             if self._walker.tree.floating and self._walker.tree != closed and (rows := self._taps()):
                 self._walker.do(rows[-1])
 
-    def _interrupt(self, stop: Stop) -> bool:
+    def _interrupt(self, screen: KnownScreen) -> bool:
         """Departure: submits a form, and leaves while the app is still reacting. Each way is tried once."""
-        if not any(widget.has(Flag.EDITABLE) for widget in self._walker.tree) or not self._interruptions(stop):
+        if not any(widget.has(Flag.EDITABLE) for widget in self._walker.tree) or not self._interruptions(screen):
             return False
         if any(widget.has(Flag.EDITABLE) and not widget.text for widget in self._walker.tree):
-            self._fill_in(stop)  # a disturbance has emptied it
-        for tap, key in self._interruptions(stop)[:1]:
-            self._interrupted.add((stop.family, tap.target.resource_id, tap.target.label, key))
+            self._fill_in(screen)  # a disturbance has emptied it
+        for tap, key in self._interruptions(screen)[:1]:
+            self._interrupted.add((screen.family, tap.target.resource_id, tap.target.label, key))
             self._follow([Move(tap), *self._repertoire.moves(key)])
         return True
 
-    def _interruptions(self, stop: Stop) -> list[tuple[a.Tap, a.PressKey]]:
+    def _interruptions(self, screen: KnownScreen) -> list[tuple[a.Tap, a.PressKey]]:
         targets = [move.action.target for move in reversed(self._taps()) if isinstance(move.action, a.Tap)]
         return [
             (a.Tap(target, hasty=True), key)
             for key in (a.PressKey("home"), a.PressKey("back"))
             for target in targets
             if _SUBMITS.search(target.label) or target.resource_id.endswith("/button1")
-            if (stop.family, target.resource_id, target.label, key) not in self._interrupted
+            if (screen.family, target.resource_id, target.label, key) not in self._interrupted
         ]
 
-    def _press(self, stop: Stop, *, twice: bool) -> None:
+    def _press(self, screen: KnownScreen, *, twice: bool) -> None:
         """The buttons of a screen take turns, from the last one back: that is where OK and Save stand."""
         if taps := self._taps():
-            move = min(reversed(taps), key=lambda move: self._pressed[stop.screen, move.action])
-            self._pressed[stop.screen, move.action] += 1
+            move = min(reversed(taps), key=lambda move: self._pressed[screen.id, move.action])
+            self._pressed[screen.id, move.action] += 1
             assert isinstance(move.action, a.Tap)
             self._follow((twice and self._repertoire.moves(a.DoubleTap(move.action.target))) or [move])
 
@@ -214,7 +215,7 @@ class Tour:
     def _wander(self, steps: int) -> None:
         for _ in range(steps):
             if moves := self._repertoire.on_screen(self._walker.tree):
-                self._walker.do(min(moves, key=lambda move: self.atlas.tries(move) + 1.5 * self._rng.random()))
+                self._walker.do(min(moves, key=lambda move: self.known.tries(move) + 1.5 * self._rng.random()))
 
 
 def _length(path: Sequence[tuple[str, Leg]]) -> int:

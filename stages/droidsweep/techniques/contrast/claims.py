@@ -32,11 +32,11 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Contrast:
-    """Two runs that should end alike. They differ in the moves that matter, which only the deviant one has."""
+    """Two runs that should end alike. They differ in the moves that cause it, which only the deviant one has."""
 
     usual: Run
     deviant: Run
-    matter: tuple[int, ...]
+    causes: tuple[int, ...]
     claim: Claim
 
     @property
@@ -79,15 +79,15 @@ class Contrast:
 
     @property
     def explanation(self) -> str:
-        told = [_lower(sentence(self.deviant.trace.steps[index + 1])) for index in self.matter[:_MOST_TOLD]]
-        more = f", and {len(self.matter) - _MOST_TOLD} more" if self.matter[_MOST_TOLD:] else ""
-        return f"It goes right without {'these steps' if self.matter[1:] else 'this step'}: {'; '.join(told)}{more}."
+        told = [_lower(sentence(self.deviant.trace.steps[index + 1])) for index in self.causes[:_MOST_TOLD]]
+        more = f", and {len(self.causes) - _MOST_TOLD} more" if self.causes[_MOST_TOLD:] else ""
+        return f"It goes right without {'these steps' if self.causes[1:] else 'this step'}: {'; '.join(told)}{more}."
 
     @property
     def severity(self) -> Severity:
         """Minor if steps that only look have closed a dialog or menu with no input in it, or scrolled a list back."""
         usual, deviant, fact = self.usual, self.deviant, self.claim.fact
-        if deviant.changes(self.matter) or self.matter[-1] != len(deviant) - 1:
+        if deviant.changes(self.causes) or self.causes[-1] != len(deviant) - 1:
             return "major"
         stay = [index for index in range(len(usual)) if usual.below[index] == usual.below[-1]]
         roles = {usual.roles[index] for index in stay if usual.screens[index].is_comparable(usual.last)}

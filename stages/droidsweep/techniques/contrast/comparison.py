@@ -49,6 +49,6 @@ class ContrastComparison(ABC):
             control=found.usual.trace,
             control_scenario=self._trials.scenario(found.usual.moves),
             control_position=usual_position,
-            causes=tuple(index + 1 for index in found.matter),
+            causes=tuple(index + 1 for index in found.causes),
             contrast=found,
         )

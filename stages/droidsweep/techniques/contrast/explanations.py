@@ -22,7 +22,7 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
         return "the run itself changed that value"
     if _is_first_run(found, trials) and FIRST_LAUNCH:
         return "the app shows that only on its first launch"
-    idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.matter) + 2)), event=a.Wait.kind))
+    idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.causes) + 2)), event=a.Wait.kind))
     if (idle is None or found.claim.holds(found.usual.last, idle.deviant.last)) and WAITING:
         return "waiting as long has the same result"
     return None
@@ -56,9 +56,9 @@ def _says(label: str, typed: str) -> bool:
 def _follows_a_setting(found: Contrast) -> bool:
     """Steps that only look have brought a changed setting into effect. Lost state would show an earlier value."""
     run, position = found.deviant, found.positions[1]
-    if position is None or run.changes(found.matter) or not run.sets_something(run.changes(range(len(run)))):
+    if position is None or run.changes(found.causes) or not run.sets_something(run.changes(range(len(run)))):
         return False
-    return not any(run.last.facts[position] in screen.counts for screen in run.screens[: found.matter[0] + 1])
+    return not any(run.last.facts[position] in screen.counts for screen in run.screens[: found.causes[0] + 1])
 
 
 def _is_first_run(found: Contrast, trials: Trials) -> bool:

@@ -56,10 +56,10 @@ def trigger(found: Contrast) -> tuple[object, ...]:
 
 
 def trigger_index(found: Contrast) -> int:
-    """Of the moves that matter, the last that changes something, or else the last before the way back."""
+    """Of the moves that cause it, the last that changes something, or else the last before the way back."""
     run = found.deviant
-    onward = [index for index in found.matter if run.roles[index] not in (Role.LEAVE, Role.CANCEL, Role.SCROLL)]
-    return (run.changes(found.matter) or onward or found.matter)[-1]
+    onward = [index for index in found.causes if run.roles[index] not in (Role.LEAVE, Role.CANCEL, Role.SCROLL)]
+    return (run.changes(found.causes) or onward or found.causes)[-1]
 
 
 def contrasts_of(run: Run, condition: Condition, trials: Trials) -> list[Contrast]:
@@ -76,8 +76,8 @@ def contrasts_of(run: Run, condition: Condition, trials: Trials) -> list[Contras
         has, selector = usual.last if condition.visible else run.last, condition.visible or condition.not_visible
         position = selector.find(has.tree) if selector else None
         fact = has.facts.get(position) if position is not None and usual.last.page == run.last.page else None
-        matter = tuple(index for index in range(len(run)) if index not in kept)
-        return trials.with_plainest_trigger(Contrast(usual, run, matter, Claim(fact, bool(condition.visible))))
+        causes = tuple(index for index in range(len(run)) if index not in kept)
+        return trials.with_plainest_trigger(Contrast(usual, run, causes, Claim(fact, bool(condition.visible))))
 
     if found := list(filter(None, (without([loop]) for loop in run.loops))):
         return found
@@ -94,8 +94,8 @@ def tells_apart(condition: Condition, usual: Screen, deviant: Screen) -> bool:
 
 
 def _triggers(found: Contrast) -> set[tuple[object, ...]]:
-    loops = (tuple(loop) for loop in found.deviant.loops if set(loop) <= set(found.matter))
-    return {trigger(replace(found, matter=matter)) for matter in (found.matter, *loops)}
+    loops = (tuple(loop) for loop in found.deviant.loops if set(loop) <= set(found.causes))
+    return {trigger(replace(found, causes=causes)) for causes in (found.causes, *loops)}
 
 
 def _symptoms(found: Contrast) -> set[tuple[object, ...]]:

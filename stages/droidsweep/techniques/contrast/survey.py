@@ -7,7 +7,7 @@ from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.screens.inputs import Style, style_of
 from droidsweep.screens.reader import Screen, digest, general
-from droidsweep.techniques.contrast.chart import Chart, Link
+from droidsweep.techniques.contrast.page_graph import Link, PageGraph
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 
@@ -29,7 +29,7 @@ def state_of(screen: Screen) -> str:
     return digest(screen.page, sorted(screen.controls), sorted(types))
 
 
-def survey(runs: Iterable[Run]) -> Chart:
+def survey(runs: Iterable[Run]) -> PageGraph:
     """Events that differ only in their row or text are one edge (4.2).
 
     Departure: an event that follows typing is an edge of its own, which holds that typing. Else no loop fills a form.
@@ -70,7 +70,7 @@ def survey(runs: Iterable[Run]) -> Chart:
                 fields[run.events[index]] = index
             elif role is Role.COMMIT:
                 fields.clear()
-    return Chart(screens, links.values())
+    return PageGraph(screens, links.values())
 
 
 def _is_plain(action: a.Action) -> bool:

@@ -25,17 +25,17 @@ class Trials:
         return Run(trace, self._read) if trace.end_reason is EndReason.DONE else None
 
     def instead(self, found: Contrast, move: Move) -> Contrast | None:
-        """With that move in place of the moves that matter."""
-        first, moves = found.matter[0], found.deviant.moves
-        others = [other for index, other in enumerate(moves) if index not in found.matter]
+        """With that move in place of the moves that cause it."""
+        first, moves = found.causes[0], found.deviant.moves
+        others = [other for index, other in enumerate(moves) if index not in found.causes]
         run = self.run([*others[:first], move, *others[first:]])
         return None if run is None else Contrast(found.usual, run, (first,), found.claim)
 
     def with_plainest_trigger(self, found: Contrast) -> Contrast:
         """A bug that any return to the activity causes has many triggers. Switching apps stands for them all."""
         run = found.deviant
-        start = run.screens[found.matter[0]].activity
-        if not any(run.screens[i + 1].activity != start or run.moves[i].action == Relaunch() for i in found.matter):
+        start = run.screens[found.causes[0]].activity
+        if not any(run.screens[i + 1].activity != start or run.moves[i].action == Relaunch() for i in found.causes):
             return found
         plain = self.instead(found, Move(StopStart(), event=StopStart.kind))
         return plain if plain and plain.deviant.last.counts == run.last.counts else found

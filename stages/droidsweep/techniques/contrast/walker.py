@@ -1,4 +1,4 @@
-"""Drives an app as an ordinary user does: with text that fits, and along the ways that a chart knows."""
+"""Drives an app as an ordinary user does: with text that fits, and along the ways that the page graph knows."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -14,14 +14,14 @@ from droidsweep.gui.actions import BoundAction
 from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import Option, bind, supports
 from droidsweep.screens.reader import Reader, Screen
-from droidsweep.techniques.contrast.chart import Chart, Link, Path
 from droidsweep.techniques.contrast.moves import adapt, in_same_row
+from droidsweep.techniques.contrast.page_graph import Link, PageGraph, Path
 from droidsweep.techniques.contrast.survey import state_of
 
 
 class Walker:
-    def __init__(self, session: Session, chart: Chart, read: Reader, rng: Random) -> None:
-        self.session, self.chart, self.read, self.rng = session, chart, read, rng
+    def __init__(self, session: Session, graph: PageGraph, read: Reader, rng: Random) -> None:
+        self.session, self.graph, self.read, self.rng = session, graph, read, rng
         self._inputs = Inputs(rng)
         self._openings: dict[tuple[str, frozenset[str]], tuple[list[Link], dict[str, Path]]] = {}
 
@@ -70,8 +70,8 @@ class Walker:
         screen = self.screen
         key = state_of(screen), frozenset(screen.options)
         if key not in self._openings:
-            openings = self.chart.openings(screen, key[0])
-            self._openings[key] = openings, self.chart.ways_from(openings)
+            openings = self.graph.openings(screen, key[0])
+            self._openings[key] = openings, self.graph.ways_from(openings)
         return self._openings[key]
 
     def travel(self, path: Iterable[Link], longest: int, rows: Iterable[str] = ()) -> bool:
@@ -81,7 +81,7 @@ class Walker:
             for move in link.moves:
                 if self.length >= longest or not self._repeat(move, wanted):
                     return False
-            if self.screen.page != self.chart.screens[link.target].page:
+            if self.screen.page != self.graph.screens[link.target].page:
                 return False
         return True
 

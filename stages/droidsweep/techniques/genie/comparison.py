@@ -16,7 +16,7 @@ class GenieComparison(ContrastComparison):
     def __init__(self, found: Contrast, trials: Trials, identify: Identify = finding_id) -> None:
         super().__init__(trials, identify)
         self._run, self._symptom, self._effects = found.deviant, symptom(found), Effects()
-        self._inserted = range(found.matter[0], found.matter[-1] + 1)
+        self._inserted = range(found.causes[0], found.causes[-1] + 1)
         # Only whole loops can go, and none that holds just a part of the insertion.
         inserted = set(self._inserted)
         self._loops = [loop for loop in self._run.loops if set(loop) < inserted or not set(loop) & inserted]

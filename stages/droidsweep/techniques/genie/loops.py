@@ -9,8 +9,8 @@ from typing import NamedTuple
 from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.screens.reader import Screen
-from droidsweep.techniques.contrast.chart import Chart, Link, Path, moves_along
 from droidsweep.techniques.contrast.moves import aimed
+from droidsweep.techniques.contrast.page_graph import Link, PageGraph, Path, moves_along
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.survey import state_of
@@ -33,8 +33,8 @@ class Loop(NamedTuple):
 
 
 class Search:
-    def __init__(self, chart: Chart, rng: Random, longest: int, most: int) -> None:
-        self._chart, self._rng, self._longest, self._most = chart, rng, longest, most
+    def __init__(self, graph: PageGraph, rng: Random, longest: int, most: int) -> None:
+        self._graph, self._rng, self._longest, self._most = graph, rng, longest, most
         self._known: dict[tuple[object, ...], list[Loop]] = {}
 
     def at(self, seed: Run, pivot: int) -> list[Loop]:
@@ -78,7 +78,7 @@ class Search:
         key = state_of(screen), frozenset(screen.options)
         if key not in self._known:
             paths = self._paths(screen)
-            closed = [path for path in paths if self._chart.screens[path[-1].target].is_comparable(screen)]
+            closed = [path for path in paths if self._graph.screens[path[-1].target].is_comparable(screen)]
             self._known[key] = [self._loop(path) for path in (*paths, *islice(self._pairs(closed), self._most // 10))]
         return self._known[key]
 
@@ -88,17 +88,17 @@ class Search:
         This one takes, shortest first, one loop through each edge. None goes back past the pivot, whose page would
         then be opened anew, and rightly be empty.
         """
-        chart = self._chart
-        home = set(chart.alike(screen))
+        graph = self._graph
+        home = set(graph.alike(screen))
 
         def passes(state: str) -> bool:
-            return state not in home and chart.screens[state].page.window != "gone"
+            return state not in home and graph.screens[state].page.window != "gone"
 
-        openings = [link for link in chart.openings(screen, state_of(screen)) if not _leaves(link)]
-        back = chart.ways_to(sorted(home), passes)
+        openings = [link for link in graph.openings(screen, state_of(screen)) if not _leaves(link)]
+        back = graph.ways_to(sorted(home), passes)
         outward: list[Path] = [(link,) for link in openings]
         outward += [
-            (*way, link) for state, way in chart.ways_from(openings, passes).items() for link in chart.leaving[state]
+            (*way, link) for state, way in graph.ways_from(openings, passes).items() for link in graph.leaving[state]
         ]
         paths = []
         for way in outward:
@@ -113,7 +113,7 @@ class Search:
         """Where closing a page leads depends on the way there, so it must lead to a page that this path has opened."""
         stack = [pivot.place]
         for link in path:
-            target = self._chart.screens[link.target]
+            target = self._graph.screens[link.target]
             if target.place in stack:
                 del stack[stack.index(target.place) + 1 :]
             elif link.closes or link.role in (Role.LEAVE, Role.CANCEL) or target.page.window == "gone":
@@ -134,7 +134,7 @@ class Search:
         return len(moves_along(path)) <= self._longest and max(repeats.values(), default=0) <= MOST_REPEATS
 
     def _loop(self, path: Path) -> Loop:
-        in_settings = any(self._chart.screens[link.source].is_settings for link in path if _changes(link))
+        in_settings = any(self._graph.screens[link.source].is_settings for link in path if _changes(link))
         return Loop(tuple(moves_along(path)), any(map(_changes, path)), in_settings)
 
 

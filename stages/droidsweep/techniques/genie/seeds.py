@@ -10,8 +10,8 @@ from droidsweep.gui.actions import SetText, Wait
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.screens.mask import place
 from droidsweep.screens.reader import Reader, Screen
-from droidsweep.techniques.contrast.chart import Link, Path, moves_along
 from droidsweep.techniques.contrast.moves import follow
+from droidsweep.techniques.contrast.page_graph import Link, Path, moves_along
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.walker import Walker
@@ -53,7 +53,7 @@ class Seeder:
         walker = self._walker
         openings, ways = walker.routes()
         paths: list[Path] = [(link,) for link in openings]
-        paths += [(*way, link) for state, way in ways.items() for link in walker.chart.leaving[state]]
+        paths += [(*way, link) for state, way in ways.items() for link in walker.graph.leaving[state]]
         left = self._length - walker.length
         paths = [path for path in paths if self._changes(path[-1]) and len(moves_along(path)) <= left]
         if not paths:
@@ -65,13 +65,13 @@ class Seeder:
     def _changes(self, link: Link) -> bool:
         is_left_filled = link.role is Role.LEAVE and len(link.moves) > 1  # which saves, in many apps
         is_tick = link.role is Role.ENTER and not link.event.startswith(SetText.kind)
-        return self._walker.chart.screens[link.target].is_own and (
+        return self._walker.graph.screens[link.target].is_own and (
             link.role is Role.COMMIT or is_left_filled or is_tick
         )
 
     def _reluctance(self, path: Path) -> float:
         """The user's items matter most, and the settings least. No page may take all the turns."""
-        screens, last = self._walker.chart.screens, path[-1]
+        screens, last = self._walker.graph.screens, path[-1]
         in_settings = any(screens[link.source].is_settings for link in path)
         is_on_item = any(move.row for move in moves_along(path)) and bool(screens[path[0].source].data)
         place, event = self._name(last)
@@ -80,7 +80,7 @@ class Seeder:
         return float(turns * (6 + len(path)) * dullness)
 
     def _name(self, link: Link) -> tuple[str, str]:
-        return self._walker.chart.screens[link.source].place, link.event
+        return self._walker.graph.screens[link.source].place, link.event
 
     def _run(self) -> Run:
         return Run(Trace("", self._walker.session.steps, EndReason.DONE), self._walker.read)
@@ -96,7 +96,7 @@ class Seeder:
             if not run.below[-1] or (run.came_from[-1] is not None and run.last.page.window == ""):
                 return
             ways_back = [link for link in walker.routes()[0] if link.event.startswith(_BACK)]
-            if any(not walker.chart.screens[link.target].is_own for link in ways_back):
+            if any(not walker.graph.screens[link.target].is_own for link in ways_back):
                 return
             if walker.length >= self._length or not walker.do(_BACK):
                 return

@@ -1,10 +1,11 @@
 """Calibration (3.2, algorithm 1): random walks on the model lead more inputs to the states that have fewest."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from random import Random
 
 from droidsweep.gui import actions as a
+from droidsweep.gui.graph import shortest_paths
 from droidsweep.gui.trace import EndReason
 from droidsweep.screens.inputs import Style
 from droidsweep.techniques.contrast.run import Run
@@ -46,14 +47,12 @@ def _can_repeat(event: str) -> bool:
 
 
 def _distances(model: Model, target: str) -> dict[str, int]:
-    distances, queue = {target: 0}, deque([target])
-    while queue:
-        state = queue.popleft()
-        for source in model.entering[state] - distances.keys():
+    def backward(state: str) -> Iterator[tuple[None, str]]:
+        for source in model.entering[state]:
             if any(other == state and _can_repeat(event) for event, other in model.edges[source].items()):
-                distances[source] = distances[state] + 1
-                queue.append(source)
-    return distances
+                yield None, source
+
+    return {state: len(path) for state, path in shortest_paths([target], backward)}
 
 
 def calibrate(walker: Walker, model: Model, given: Iterable[Word], most: int) -> Iterator[tuple[Word, bool]]:

@@ -1,4 +1,4 @@
-"""Replays a deviant input with fewer loops, so that it can be shortened until the steps that matter stand out.
+"""Replays a deviant input with fewer loops, so that it can be shortened until the steps that cause it stand out.
 
 The paper leaves that to a person. A rare outcome is mostly right: earlier steps were meant to bring it about. So it is
 reported only if those steps did no more than look around, or if the event then goes to the wrong place.
@@ -59,12 +59,12 @@ class OdinComparison(ContrastComparison):
             usual = self._trials.run([deviant.moves[index] for index in indices])
             if usual is None or self._mark.deviates(usual) or not _start_alike(usual, deviant, is_exact=gone is looks):
                 continue
-            matter = tuple(sorted(set(range(len(deviant))) - set(indices)))
+            causes = tuple(sorted(set(range(len(deviant))) - set(indices)))
             claim = self._mark.claim(usual, deviant)
-            if reason := _excuse(usual, deviant, matter, claim, only_looks=gone is looks):
+            if reason := _excuse(usual, deviant, causes, claim, only_looks=gone is looks):
                 raise SetAside(reason)
             if claim:
-                return Contrast(usual, deviant, matter, claim)
+                return Contrast(usual, deviant, causes, claim)
         raise SetAside("the screen before, or the way there, explains it")
 
     def _run_with(self, kept: Sequence[range]) -> Run | None:
@@ -74,17 +74,17 @@ class OdinComparison(ContrastComparison):
         return run if run and run.screens[-2].is_comparable(found.screens[-2]) else None
 
 
-def _excuse(usual: Run, deviant: Run, matter: Sequence[int], claim: Claim | None, *, only_looks: bool) -> str | None:
-    if not only_looks and deviant.sets_something(matter) and SETTING:
+def _excuse(usual: Run, deviant: Run, causes: Sequence[int], claim: Claim | None, *, only_looks: bool) -> str | None:
+    if not only_looks and deviant.sets_something(causes) and SETTING:
         return "a setting explains it"
-    if {deviant.events[index] for index in (*matter, -1)} == {"press-key back"} and BACK_TWICE:
+    if {deviant.events[index] for index in (*causes, -1)} == {"press-key back"} and BACK_TWICE:
         return "the app asks for Back twice"
-    if _is_remembered(deviant, matter) and REMEMBERED:
+    if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was chosen on it"
-    if _was_used_up(usual, deviant, matter) and SHOWN_ONCE:
+    if _was_used_up(usual, deviant, causes) and SHOWN_ONCE:
         return "it is shown only once"
     is_selection = claim and claim.fact and claim.fact.state == "selected"
-    if is_selection and any(deviant.events[index] == "press-key enter" for index in matter) and KEY_SELECTS:
+    if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
         return "Android shows a selection once a key was pressed"
     return None
 
@@ -100,15 +100,15 @@ def _start_alike(usual: Run, deviant: Run, *, is_exact: bool) -> bool:
     return {f for f in one.counts if f.row in ("", subject)} == {f for f in other.counts if f.row in ("", subject)}
 
 
-def _is_remembered(run: Run, matter: Sequence[int]) -> bool:
-    """The event opens a page on which the steps that matter chose something. To submit a form is no choice."""
-    there = (index for index in matter if run.screens[index].activity == run.last.activity)
+def _is_remembered(run: Run, causes: Sequence[int]) -> bool:
+    """The event opens a page on which the steps that cause it chose something. To submit a form is no choice."""
+    there = (index for index in causes if run.screens[index].activity == run.last.activity)
     changes = (index for index in there if run.roles[index] in (Role.ENTER, Role.COMMIT))
     return run.came_from[-1] is None and any(not run.submits(index) for index in changes)
 
 
-def _was_used_up(usual: Run, deviant: Run, matter: Sequence[int]) -> bool:
-    """A tip or a request for a permission, or a way out that the steps that matter have changed."""
-    is_repeated = any(deviant.screens[index + 1].page == usual.last.page for index in matter)
+def _was_used_up(usual: Run, deviant: Run, causes: Sequence[int]) -> bool:
+    """A tip or a request for a permission, or a way out that the steps that cause it have changed."""
+    is_repeated = any(deviant.screens[index + 1].page == usual.last.page for index in causes)
     is_repeated &= usual.last.page != deviant.last.page
     return (is_repeated and usual.last.page.window != "") or (usual.roles[-1] is Role.LEAVE and not usual.last.is_own)

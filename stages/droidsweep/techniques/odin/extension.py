@@ -7,7 +7,7 @@ the input of the next, so every move is a behaviour. A page and event starts wit
 from collections import Counter, defaultdict
 
 from droidsweep.gui.trace import EndReason
-from droidsweep.techniques.contrast.chart import Chart
+from droidsweep.techniques.contrast.page_graph import PageGraph
 from droidsweep.techniques.contrast.roles import confirms
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.behaviours import is_judged
@@ -22,12 +22,12 @@ _PATIENCE = 12  # tries in a row that do not reach a pair
 Pair = tuple[str, str]  # a place, and an event
 
 
-def pairs_of(chart: Chart) -> list[Pair]:
+def pairs_of(graph: PageGraph) -> list[Pair]:
     """The commonest first, and the settings last."""
     counts: Counter[Pair] = Counter()
     settings = set()
-    for link in chart.links:
-        screen = chart.screens[link.source]
+    for link in graph.links:
+        screen = graph.screens[link.source]
         if link.moves and screen.is_own and is_judged(link.moves[-1].event):
             counts[screen.place, link.moves[-1].event] += link.count
             settings.update([screen.place] * screen.is_settings)
@@ -99,10 +99,10 @@ class Extender:
             self._missed[pair] += 1
 
     def _go(self, wanted: list[Pair]) -> bool:
-        walker, chart = self._walker, self._walker.chart
+        walker, graph = self._walker, self._walker.graph
         places = {place for place, _ in wanted}
         for state, way in walker.routes()[1].items():
-            screen = chart.screens[state]
+            screen = graph.screens[state]
             if screen.place in places and (
                 there := [p for p in wanted if p[0] == screen.place and p[1] in screen.options]
             ):

@@ -79,7 +79,7 @@ def work(job: Job[Stress]) -> None:
 def _tour(job: Job[Stress], repertoire: Repertoire) -> None:
     tour = Tour(job.session, repertoire, job.rng, job.task["part"])
     tour.run(read_some(job.log, _MOST_KNOWN_STEPS, latest=False))
-    known, stressed = ({stop.family for stop in tour.own_stops if stop.visits >= least} for least in (0, 1))
+    known, stressed = ({screen.family for screen in tour.own_screens if screen.visits >= least} for least in (0, 1))
     if job.is_first and stressed != known:  # one part stands for all
         share = 1 - len(stressed) / len(known)
         job.note(f"about {share:.0%} of the distinct screens were not stressed; a larger --budget reaches more")

@@ -10,8 +10,8 @@ from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.store.log import Log
 from droidsweep.store.schema import STATES, TRANSITIONS
-from droidsweep.techniques.contrast.chart import Chart, Link
 from droidsweep.techniques.contrast.moves import from_json, to_json
+from droidsweep.techniques.contrast.page_graph import Link, PageGraph
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 
@@ -28,11 +28,11 @@ def runs_of(log: Log, read: Reader, traces: Iterable[str]) -> dict[str, Run]:
     return {trace.id: Run(trace, read) for trace in found}
 
 
-def write_chart(context: Context[Any], chart: Chart) -> None:
+def write_page_graph(context: Context[Any], graph: PageGraph) -> None:
     def trees(screen: Screen) -> list[str]:
         return [screen.tree.digest] if len(screen.tree) else []
 
-    states = ((GENIE, state, s.activity, len(s.options), trees(s)) for state, s in chart.screens.items())
+    states = ((GENIE, state, s.activity, len(s.options), trees(s)) for state, s in graph.screens.items())
     context.writer.extend(STATES, states)
     context.writer.extend(
         TRANSITIONS,
@@ -48,17 +48,17 @@ def write_chart(context: Context[Any], chart: Chart) -> None:
                 e.affects_items,
                 to_json(e.moves),
             )
-            for e in chart.links
+            for e in graph.links
         ),
     )
 
 
-def read_chart(log: Log, read: Reader) -> Chart:
+def read_page_graph(log: Log, read: Reader) -> PageGraph:
     states = log.rows("SELECT state, activity, trees[1] AS tree FROM states WHERE model = ? ORDER BY state", GENIE)
     trees = read_trees(log, {row["tree"] for row in states} - {None})
     screens = {row["state"]: read(Observation(trees.get(row["tree"]), row["activity"])) for row in states}
     rows = log.stream("FROM transitions WHERE model = ? ORDER BY source, action, target", GENIE)
-    return Chart(screens, map(_link, rows))
+    return PageGraph(screens, map(_link, rows))
 
 
 def _link(row: dict[str, Any]) -> Link:

@@ -7,8 +7,8 @@ from pydantic import Field
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.store.schema import MUTANTS
-from droidsweep.techniques.contrast.chart import Chart
 from droidsweep.techniques.contrast.moves import to_json
+from droidsweep.techniques.contrast.page_graph import PageGraph
 from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.survey import survey
 from droidsweep.techniques.genie.effects import Effects
@@ -33,10 +33,10 @@ def work(job: Job[MutantGeneration]) -> None:
     read = models.reader(job.log)
     sources = {row["trace"]: row["source"] for row in job.log.stream("FROM seeds WHERE repeats OR source != ?", RANDOM)}
     seeds = models.runs_of(job.log, read, sources)
-    known, own = models.read_chart(job.log, read), survey(seeds.values())
+    known, own = models.read_page_graph(job.log, read), survey(seeds.values())
     edges = {(link.source, link.event, link.target): link for link in (*own.links, *known.links)}
-    chart = Chart({**own.screens, **known.screens}, edges.values())
-    search = Search(chart, job.rng, job.params.longest, job.params.per_position)
+    graph = PageGraph({**own.screens, **known.screens}, edges.values())
+    search = Search(graph, job.rng, job.params.longest, job.params.per_position)
     favoured = {trace for trace, source in sources.items() if source != RANDOM}
     for number, planned in enumerate(islice(ordered(seeds.values(), favoured, search, Effects()), job.task["most"])):
         seed, pivot, loop, stop = planned

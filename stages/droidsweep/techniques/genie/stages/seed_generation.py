@@ -39,7 +39,7 @@ def work(job: Job[SeedGeneration]) -> None:
     for path in job.task.get("flows", ()):
         if trace := _from_flow(job, path, read):
             masked |= _keep(job, Run(trace, read), path, read)
-    seeder = Seeder(Walker(job.session, models.read_chart(job.log, read), read, job.rng), job.params.length)
+    seeder = Seeder(Walker(job.session, models.read_page_graph(job.log, read), read, job.rng), job.params.length)
     for _ in range(job.task.get("seeds", 0)):
         if job.meter.exhausted:
             break

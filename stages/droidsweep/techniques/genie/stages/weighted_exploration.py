@@ -5,7 +5,7 @@ from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import every_start_failed, first_sight, require_a_start
 from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS
-from droidsweep.techniques.contrast.chart import Chart
+from droidsweep.techniques.contrast.page_graph import PageGraph
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.genie.weights import explore
 
@@ -16,7 +16,7 @@ def plan(planning: Planning[Params]) -> list[Task]:
 
 def work(job: Job[Params]) -> None:
     job.session.wants_screenshot = first_sight(job)
-    explore(Walker(job.session, Chart({}, ()), Reader(), job.rng))
+    explore(Walker(job.session, PageGraph({}, ()), Reader(), job.rng))
     require_a_start(job)
 
 

@@ -29,9 +29,9 @@ def plan(planning: Planning[Extension]) -> list[Task]:
 
 def work(job: Job[Extension]) -> None:
     read, parts = Reader(), job.task["parts"]
-    chart = models.read_chart(job.log, read)
+    graph = models.read_page_graph(job.log, read)
     first, most = (-(-count // parts) for count in (job.params.histories, MOST_INPUTS))
-    Extender(Walker(job.session, chart, read, job.rng), pairs_of(chart), first, most).run()
+    Extender(Walker(job.session, graph, read, job.rng), pairs_of(graph), first, most).run()
 
 
 STAGE = Stage(

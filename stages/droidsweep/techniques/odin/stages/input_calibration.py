@@ -6,7 +6,7 @@ from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS, INPUTS, STATES, TRANSITIONS
-from droidsweep.techniques.contrast.chart import Chart
+from droidsweep.techniques.contrast.page_graph import PageGraph
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.calibration import calibrate
 from droidsweep.techniques.odin.model import mine
@@ -31,7 +31,7 @@ def plan(planning: Planning[Params]) -> list[Task]:
 
 
 def work(job: Job[Params]) -> None:
-    walker = Walker(job.session, Chart({}, ()), Reader(), job.rng)
+    walker = Walker(job.session, PageGraph({}, ()), Reader(), job.rng)
     model = odin_models.read_model(job.log, job.task["model"])
     found = calibrate(walker, model, odin_models.read_words(job.log), job.task["inputs"])
     odin_models.write_words(job, ((word, None, is_hit) for word, is_hit in found))

@@ -1,14 +1,13 @@
 """A graph of states whose edges can be followed on a device, and the cheapest ways through it."""
 
-import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 from droidsweep.execute.scenario import Move
+from droidsweep.gui.graph import shortest_paths
 from droidsweep.screens.reader import Screen
 from droidsweep.techniques.contrast.roles import Role
 
@@ -31,7 +30,7 @@ class Link:
 Path = tuple[Link, ...]
 
 
-class Chart:
+class PageGraph:
     def __init__(self, screens: Mapping[str, Screen], links: Iterable[Link]) -> None:
         self.screens = screens  # one of each state
         self.links = list(links)
@@ -77,29 +76,18 @@ class Chart:
         return [link for links in found.values() for link in links]
 
     def ways_from(self, openings: Iterable[Link], passes: Callable[[str], bool] = lambda _: True) -> dict[str, Path]:
-        """To each state in reach, nearest first. A way goes on only from a state that `passes`."""
-        return self._search([(link.target, (link,)) for link in openings], passes, forwards=True)
+        """To each state in reach that `passes`, nearest first."""
+
+        def onward(state: str) -> Iterable[tuple[Link, str]]:
+            return ((link, link.target) for link in (self.leaving[state] if state else openings) if passes(link.target))
+
+        return {state: path for state, path in shortest_paths([""], onward, cost=self._costs.__getitem__) if state}
 
     def ways_to(self, goals: Iterable[str], passes: Callable[[str], bool] = lambda _: True) -> dict[str, Path]:
-        return self._search([(goal, ()) for goal in goals], passes, forwards=False)
+        def backward(state: str) -> Iterable[tuple[Link, str]]:
+            return ((link, link.source) for link in self._entering[state] if passes(link.source))
 
-    def _search(
-        self, starts: list[tuple[str, Path]], passes: Callable[[str], bool], *, forwards: bool
-    ) -> dict[str, Path]:
-        order = count()
-        queue = [(sum(self._costs[link] for link in path), next(order), state, path) for state, path in starts]
-        heapq.heapify(queue)
-        ways: dict[str, Path] = {}
-        while queue:
-            cost, _, state, path = heapq.heappop(queue)
-            if state in ways or (path and not passes(state)):
-                continue
-            ways[state] = path
-            for link in (self.leaving if forwards else self._entering)[state]:
-                other, longer = (link.target, (*path, link)) if forwards else (link.source, (link, *path))
-                if other not in ways:
-                    heapq.heappush(queue, (cost + self._costs[link], next(order), other, longer))
-        return ways
+        return {state: path[::-1] for state, path in shortest_paths(goals, backward, cost=self._costs.__getitem__)}
 
 
 def _leads_on(link: Link) -> bool:

@@ -8,7 +8,7 @@ from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.screens import places as screens
+from droidsweep.screens import places
 from droidsweep.screens.routes import Routes
 from droidsweep.techniques.appdoctor.repertoire import LIFECYCLE, SETTINGS
 
@@ -18,20 +18,20 @@ _DISTURBING = (a.Rotate, *SETTINGS, *map(type, LIFECYCLE))
 
 
 @dataclass
-class Stop:
-    screen: str
+class KnownScreen:
+    id: str
     family: object  # screens of one family probably share their code
     delay: float  # in visits: how long it waits for screens that promise more
     first_way: tuple[Move, ...] | None = None  # the shortest start of a trace that reached it
     visits: int = 0
     misses: int = 0  # times that a route did not lead there
-    is_touchy: bool = False  # ticking a box on it leads somewhere else
+    leaves_on_tick: bool = False  # ticking a box on it leads somewhere else
 
 
-class Atlas:
+class KnownScreens:
     def __init__(self) -> None:
-        self.routes = Routes(screens.screen)
-        self.stops: dict[str, Stop] = {}
+        self.routes = Routes(places.screen)
+        self.screens: dict[str, KnownScreen] = {}
         self.is_altered = False  # the device is turned, or a setting is changed
         self._tries: Counter[tuple[str, object]] = Counter()
         self._families: Counter[object] = Counter()
@@ -55,36 +55,36 @@ class Atlas:
         usable = usable and not (isinstance(action, a.Tap) and action.hasty)
         self.routes.observe(step, usable=usable)
         if usable and (tree := step.after.tree) and not step.after.failures:
-            stop = self.stops.get(self.routes.here) or self._add(step, tree)
-            if len(self._way) < (_LONGEST_WAY if stop.first_way is None else len(stop.first_way)):
-                stop.first_way = tuple(self._way)
+            screen = self.screens.get(self.routes.here) or self._add(step, tree)
+            if len(self._way) < (_LONGEST_WAY if screen.first_way is None else len(screen.first_way)):
+                screen.first_way = tuple(self._way)
 
     def tries(self, move: Move) -> int:
         """On the current screen."""
         return self._tries[self.routes.here, _gist(move.action)]
 
-    def _postpone(self, screen: str) -> None:
+    def _postpone(self, screen_id: str) -> None:
         """Its look-alikes would only crash in the same way, and each crash costs a reset."""
-        if crashed := self.stops.get(screen):
-            for stop in self.stops.values():
-                stop.delay += 0.5 * (stop.family == crashed.family)
+        if crashed := self.screens.get(screen_id):
+            for screen in self.screens.values():
+                screen.delay += 0.5 * (screen.family == crashed.family)
 
-    def _add(self, step: Step, tree: Tree) -> Stop:
+    def _add(self, step: Step, tree: Tree) -> KnownScreen:
         """Forms and dialogs have the most to lose, menus the least, and look-alikes mostly share their code."""
         activity = step.after.activity
         fields = frozenset((widget.resource_id, widget.hint) for widget in tree if widget.has(Flag.EDITABLE))
-        family = (fields, tree.floating or activity) if fields else screens.shape(step.after)
+        family = (fields, tree.floating or activity) if fields else places.shape(step.after)
         is_menu = tree.floating and not fields and not any(widget.cls.endswith("Button") for widget in tree)
         delay = 0.7 if is_menu else -0.3 if fields or tree.floating else 0
         delay += 0.45 * math.log2(1 + self._families[family]) + 0.1 * math.log2(1 + self._activities[activity])
         self._families[family] += 1
         self._activities[activity] += 1
-        stop = self.stops[self.routes.here] = Stop(self.routes.here, family, delay)
-        return stop
+        screen = self.screens[self.routes.here] = KnownScreen(self.routes.here, family, delay)
+        return screen
 
 
 def _gist(action: a.Action) -> object:
     """Without the text or amount."""
     if isinstance(action, a.WidgetAction):
-        return action.kind, action.target.resource_id, screens.without_numbers(action.target.label[:40])
+        return action.kind, action.target.resource_id, places.without_numbers(action.target.label[:40])
     return action
