@@ -81,7 +81,9 @@ def _can_hold(job: Job[BaselineReplay], session: Session, finding: Task, flow: F
     """On another build an assertion may fail only because a text has changed, which must not hide a new bug."""
     if control := flow_text(job.sweep, control_of(finding["flow"])):
         return run_flow(session, parse_flow(control)).outcome is Outcome.PASSED
-    assertion = flow.commands[-1].operation
+    *earlier, assertion = (command.operation for command in flow.commands)
+    if earlier and isinstance(earlier[-1], Expect):  # the flow has checked that it is in the right place
+        return True
     wanted = assertion.condition.visible if isinstance(assertion, Expect) else None
     return wanted is None or any(wanted.find(step.after.tree) is not None for step in result.trace.steps)
 
