@@ -137,7 +137,7 @@ class DigitsOnly(FakeDevice):
 
 def diagnosed(crashes, texts, fidelity=Fidelity.FAITHFUL, device=FakeDevice, later=None):
     session = fake_session()
-    session.device = device(partial(Form, crashes=crashes))
+    session.guard.device = device(partial(Form, crashes=crashes))
     session.begin()
     for name, text in zip(("first", "second"), texts, strict=False):
         position = find(session.current.tree, name)
@@ -145,7 +145,7 @@ def diagnosed(crashes, texts, fidelity=Fidelity.FAITHFUL, device=FakeDevice, lat
     act(session, a.Tap, "go")
     reports = reports_of([session.end(EndReason.FAILURE)])
     if later:
-        session.device = device(partial(Form, crashes=later))
+        session.guard.device = device(partial(Form, crashes=later))
     return diagnose(session, reports)[0]
 
 
@@ -279,7 +279,7 @@ class TellsTheApp(FakeDevice):
 )
 def test_real_input_scrolls_to_its_widget_and_proves_nothing_if_it_finds_none(items, verdict, steps):
     session = fake_session()
-    session.device = TellsTheApp(partial(LongMenu, items=items))
+    session.guard.device = TellsTheApp(partial(LongMenu, items=items))
     session.begin()
     session.perform(BoundAction(a.LongTap(Target.of(session.current.tree, 1)), 1), Fidelity.APPROXIMATE)
     act(session, a.Tap, "Delete")

@@ -165,7 +165,7 @@ def test_a_slow_start_leaves_time_for_input(monkeypatch, boot, reset, inputs):
             return super().perform(action, fidelity)
 
     session = fake_session(meter=Meter(Budget(5, "s")))
-    session.device = Slow(partial(NotesApp, fixed=True))
+    session.guard.device = Slow(partial(NotesApp, fixed=True))
     clock.now += boot
     assert explore(session, MonkeyPolicy(Random(0), session.device.profile))
     assert len(session.device.performed) == inputs

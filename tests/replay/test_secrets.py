@@ -71,7 +71,7 @@ def on_form(tmp_path, hints):
     (tmp_path / "hints.txt").write_text(hints)
     (tmp_path / "config.toml").write_text('[steering]\nhints = "hints.txt"')
     session = fake_session(recorder=ListRecorder())
-    session.device, session.wants_screenshot = Saving(Form), lambda _: True
+    session.guard.device, session.wants_screenshot = Saving(Form), lambda _: True
     steer(session, load_settings(tmp_path / "config.toml"), 1)
     session.begin()
     return session

@@ -97,7 +97,7 @@ def config(tmp_path, monkeypatch):
 
 def steered(path, device=FakeDevice, worker=1, recorder=None, **options):
     session, log = fake_session(recorder=recorder), []
-    session.device = device(partial(Locked, log=log, **options))
+    session.guard.device = device(partial(Locked, log=log, **options))
     steer(session, load_settings(path), worker)
     return session, log
 
@@ -279,3 +279,10 @@ def test_a_stuck_policy_gets_back_pressed_for_it():
     explore(fake_session(recorder=recorder, meter=Meter(Budget(MAX_IDLE + 3, "ev"))), Stubborn())
     (trace,) = recorder.traces
     assert trace.end_reason is EndReason.BUDGET and trace.steps[-1].action == a.PressKey("back")
+
+
+def test_a_setup_flow_that_reaches_an_avoided_widget_fails_by_its_name(config):
+    session, log = steered(config('avoid = "Sign in"'))
+    with pytest.raises(Incomplete, match=r"login\.yaml failed: .* avoids"):
+        session.begin()
+    assert log == []

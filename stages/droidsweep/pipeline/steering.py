@@ -13,7 +13,7 @@ from droidsweep.execute.secrets import Secrets, not_granted, token, tokens_in
 from droidsweep.execute.session import Session
 from droidsweep.flows import Flow, load_flow
 from droidsweep.flows.commands import Do, Touch, reachable
-from droidsweep.flows.setup import BackendReset, Setup, Steering
+from droidsweep.flows.setup import BackendReset, Setup, SetupSteering
 from droidsweep.gui.actions import SetText, TypeText
 from droidsweep.pipeline.copies import LITERAL, Copies
 from droidsweep.pipeline.settings import FLOW_KEYS, Settings
@@ -114,10 +114,11 @@ def steer(session: Session, settings: Settings, worker: int, home: Path | None =
         for setup, flow in zip(config.setup, files.setups, strict=True)
     ]
     avoided = [*config.avoid, *[_ALLOW_BUTTONS] * (settings.permissions == "deny")]
-    session.guard, session.hints = Guard(files.secrets, Names(avoided), Names(config.avoid_activities)), files.hints
+    session.guard = Guard(session.device, files.secrets, Names(avoided), Names(config.avoid_activities))
+    session.hints = files.hints
     backend = BackendReset(config.reset_command, config.reset_folder, worker) if config.reset_command else None
     if setups or backend or config.avoid_activities:
-        session.pilot = Steering(setups, backend, snapshot=config.snapshot)
+        session.steering = SetupSteering(session, setups, backend, snapshot=config.snapshot)
 
 
 def check_steering(settings: Settings) -> Files:
