@@ -84,7 +84,7 @@ def team(tmp_path, monkeypatch):
 
     monkeypatch.setattr("droidsweep.apk.load.load_app", load_app)
     monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", lambda *_: TallyDevice())
-    monkeypatch.setattr(devices, "_embedded", lambda settings, _: settings.model_copy(update={"api": 35}))
+    monkeypatch.setattr(devices, "prepare", lambda settings, _: settings.model_copy(update={"api": 35}))
     return Team(tmp_path)
 
 

@@ -55,7 +55,7 @@ def fake_builds(monkeypatch):
     builds = {version: {"buttons": buttons} for version, buttons in BUILDS.items()}
     monkeypatch.setattr("droidsweep.apk.load.load_app", load_app)
     monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", lambda *_: BuildsDevice(builds))
-    monkeypatch.setattr(devices, "_embedded", lambda settings, _: settings.model_copy(update={"api": 35}))
+    monkeypatch.setattr(devices, "prepare", lambda settings, _: settings.model_copy(update={"api": 35}))
 
 
 def by_command_line(store, apk, config, channel):

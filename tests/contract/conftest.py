@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from droidsweep.apk.load import load_app
+from droidsweep.device.adb.backend import pool_of
 from droidsweep.device.adb.pool import Pool
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.gui.actions import Fidelity
 from droidsweep.pipeline.settings import Settings
-from droidsweep.runner.pools import pool_of
 from tests.rig.fixtures import TIMING, running_rig
 from tests.support.apk_builder import app_or_skip
 from tests.support.user import User

@@ -9,7 +9,8 @@ from croniter import croniter
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.settings import MAX_WORKERS, AnyCase, Params, Settings
+from droidsweep.device.settings import MAX_WORKERS
+from droidsweep.pipeline.settings import AnyCase, Params, Settings
 from droidsweep.runner.config import check, load_settings, read_toml
 from droidsweep.store.store import Store
 

@@ -77,11 +77,11 @@ def _jars() -> Iterator[Check]:
 
 
 def _adb(device: str) -> list[Check]:
-    from droidsweep.pipeline.settings import Settings
-    from droidsweep.runner.devices import require_known
-    from droidsweep.runner.pools import survey
+    from droidsweep.device.adb.backend import survey
+    from droidsweep.device.backend import require_known
+    from droidsweep.device.settings import DeviceSettings
 
-    settings = Settings(device=device)
+    settings = DeviceSettings(device=device)
     require_known(settings)
     try:
         found = survey(settings)

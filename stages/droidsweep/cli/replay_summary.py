@@ -26,12 +26,12 @@ def print_replays(replays: Replays, app: App, flow: Flow, *, as_json: bool) -> N
     rows = [_row(result, replays, app, secrets) for result in replays.results]
     hits = sum(_STATUS[result.outcome] == 1 for result in replays.results)
     if as_json:
-        print_json({"device": replays.device, "hits": hits, "tries": len(rows), "replays": rows})
+        print_json({"device": str(replays.profile), "hits": hits, "tries": len(rows), "replays": rows})
         return
     outcomes = [row["outcome"] for row in rows]
     for outcome in dict.fromkeys(outcomes):
         index = outcomes.index(outcome)
-        say(f"{outcomes.count(outcome)} of {len(rows)} on {replays.device}: {replays.results[index]}")
+        say(f"{outcomes.count(outcome)} of {len(rows)} on {replays.profile}: {replays.results[index]}")
         for repair in rows[index]["repairs"]:
             say(f"    repaired: {repair}")
         if limit := rows[index]["device_limit"]:
@@ -56,6 +56,6 @@ def _row(result: FlowResult, replays: Replays, app: App, secrets: Secrets) -> di
 
 
 def _device_limit(result: FlowResult, replays: Replays, app: App) -> str | None:
-    if not result.trace.failures or not replays.device.startswith("embedded"):
+    if not result.trace.failures or not replays.profile.has_limits:
         return None
     return signature_of(result.trace.failures[0], app.package).device_limit

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from droidsweep.apk.app import App
 from droidsweep.coverage import visited as v
+from droidsweep.device.backend import backend_of
 from droidsweep.pipeline.settings import Settings
 from droidsweep.screens.names import Names
 from droidsweep.screens.reader import Screen
@@ -67,18 +68,18 @@ def _wall(
     logins = [screen for screen in screens if v.has_password(screen)]
     if is_often(logins, _LOGIN_SHARE) and (never_set_up or not has_more_than(logins)):
         return Wall(logins, "the sweep never got past the login in {}", _LOG_IN)
-    is_adb = settings.backend == "adb"
-    connect = "check that the device reaches the app's server" if is_adb else "allow the app's server in network.allow"
+    is_real = backend_of(settings).has_pool
+    connect = "check that the device reaches the app's server" if is_real else "allow the app's server in network.allow"
     web_pages = [screen for screen in screens if v.has_empty_web_page(screen)]
     if is_often(web_pages, _WEB_SHARE) and not has_more_than(web_pages):
-        return Wall(web_pages, "the WebView in {} stayed empty", connect if is_adb else _USE_ADB)
+        return Wall(web_pages, "the WebView in {} stayed empty", connect if is_real else _USE_ADB)
 
     first = [screen for screen, _ in visited.screens.most_common() if screen.activity in visited.opened]
     if not first or v.is_much(visited.screens) or v.shows_results(visited.screens):
         return None
     controls = v.controls_of(first)
     if not controls and not any(map(v.words_of, first)):
-        return Wall(first, "the window of {} stayed blank", connect if is_adb else f"{_USE_ADB}, or {connect}")
+        return Wall(first, "the window of {} stayed blank", connect if is_real else f"{_USE_ADB}, or {connect}")
     # A tiny app may have buttons that change nothing on screen. An error page has something behind it.
     ran = [reached for name, reached in methods.items() if name.startswith(own)]
     hides_more = sum(ran) < _MOST_CODE * len(ran) or "android.permission.INTERNET" in app.permissions

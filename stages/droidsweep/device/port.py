@@ -16,13 +16,14 @@ class DeviceLost(Incomplete):
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    backend: str  # "embedded" or "adb"
+    backend: str  # its name
     api: int
     width: int  # pixels, in portrait
     height: int
     supported: frozenset[tuple[str, Fidelity]]  # action kinds, each with a fidelity
     serial: str = ""
     online: bool = True  # after a reset
+    has_limits: bool = False  # a failure may be the device's own fault; see `failures.limits`
 
     def __str__(self) -> str:
         return f"{self.backend} API {self.api}"

@@ -8,9 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationInfo,
     field_validator,
@@ -19,6 +17,8 @@ from pydantic import (
 
 from droidsweep.base.budget import Budget
 from droidsweep.base.errors import BadInput
+from droidsweep.base.params import Params as Params
+from droidsweep.device.settings import DeviceSettings
 from droidsweep.failures.mapping import Mapping, load_mapping
 from droidsweep.pipeline.copies import Copies
 from droidsweep.store.durable import Damaged
@@ -26,7 +26,6 @@ from droidsweep.store.sweep import MAPPING, Sweep
 
 VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "device-limit")
 LISTED_VERDICTS = VERDICTS[:3]
-MAX_WORKERS = 256
 FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows"}  # the parameters of stages that name flow files
 
 # A stored setting counts only if it is listed here.
@@ -56,16 +55,6 @@ AnyCase = BeforeValidator(_lower)
 Names = Annotated[tuple[str, ...], BeforeValidator(_names)]
 
 
-class Params(BaseModel):
-    """A table of the config file. Each stage has one of its own."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Network(Params):
-    allow: tuple[str, ...] = ()
-
-
 class SetupFlow(Params):
     flow: FilePath
     when: Name
@@ -87,23 +76,9 @@ class SteeringTable(Params):
         return {"reset_folder": ".", **values} if isinstance(values, dict) and values.get("reset_command") else values
 
 
-class Adb(Params):
-    """Times are in seconds."""
-
-    avd: str | None = None  # each worker starts an emulator of its own
-    snapshot: str | None = None
-    timeout: float = Field(40, gt=0, le=3600)
-    quiet: float = Field(0.15, ge=0, le=60)
-    settle: float = Field(4, gt=0, le=600)
-    patience: float = Field(120, ge=0, le=86_400)  # for a device, once all are lost
-
-
-class Settings(Params):
+class Settings(DeviceSettings):
     budget: str = "10m"
-    device: str = "embedded"
     confirm_on: str | None = None
-    workers: int | None = Field(None, ge=1, le=MAX_WORKERS)
-    api: int | None = None
     techniques: Names | None = None  # None: those that run by default
     seed: int = 0
     channel: str = Field("main", min_length=1, max_length=200)
@@ -113,13 +88,9 @@ class Settings(Params):
     fail_on: Names = ("verified", "likely-bug")
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
-    allow_unconfined: bool = False
-    allow_phones: bool = False
     secrets: NameList = ()  # the environment variables that stored flows and hints may type
-    weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = {}  # by stage, in place of its own claim on the budget
-    network: Network = Network()
+    weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = Field({})  # each stage's share of the budget
     steering: SteeringTable = SteeringTable()
-    adb: Adb = Adb()
 
     # Filled in by droidsweep, and no keys of the config:
     stages: dict[str, dict[str, Any]] = Field({}, repr=False)  # each stage's table
@@ -153,14 +124,6 @@ class Settings(Params):
         if set(names) == {"minor"}:
             raise ValueError("minor only widens the verdicts beside it; write verified,likely-bug,minor")
         return names
-
-    @property
-    def backend(self) -> str:
-        return self.device.partition(":")[0].strip().lower()
-
-    @property
-    def serials(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, map(str.strip, self.device.partition(":")[2].split(",")))))
 
     @property
     def shards(self) -> int:

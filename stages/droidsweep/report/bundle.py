@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from droidsweep.base.errors import BadInput
+from droidsweep.device.backend import backend_of
 from droidsweep.execute.secrets import tokens_in
 from droidsweep.history.outcome import findings_of, outcome_of, record_of, views_of
 from droidsweep.pipeline.copies import FOLDER, LITERAL
@@ -60,8 +61,10 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
         dict.fromkeys([*write_pack(folder, sweep), *tokens_in((folder / _FLOW).read_text("utf-8", "replace"))])
     )
     words = ["droidsweep", "replay", _FLOW, "--apk", "app" if app.apks[1:] else f"app/{app.apks[0].name}"]
-    words += ["--api", str(settings.api)] if settings.backend == "embedded" and settings.api else []
-    words += ["--device", "adb"] if settings.backend == "adb" else []
+    if backend_of(settings).has_pool:
+        words += ["--device", settings.backend]
+    elif settings.api:
+        words += ["--api", str(settings.api)]
     words += [word for host in settings.network.allow for word in ("--allow-host", host)]
     words += [word for name in secrets for word in ("--secret", name)]
     command = shlex.join(words)

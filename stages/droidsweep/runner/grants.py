@@ -8,6 +8,7 @@ from typing import Any
 
 from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
+from droidsweep.device.backend import backend_of
 from droidsweep.history import confirmation
 from droidsweep.pipeline.copies import Copies
 from droidsweep.pipeline.settings import FLOW_KEYS, Settings, read_stored, without_powers
@@ -67,8 +68,8 @@ def to_replay(stored: Settings, home: Path, given: Settings) -> Settings:
     """A reproducer runs as it was found, unless the user says otherwise. It needs no stored hints, scripts or seeds."""
     settings = _merged(stored, home, given)
     lacking = settings.lacking
-    if stored.backend == "adb" and "device" not in given.model_fields_set:
-        lacking += ("--device adb",)
+    if backend_of(stored).has_pool and "device" not in given.model_fields_set:
+        lacking += (f"--device {stored.backend}",)
     own = {key: getattr(given, key) for key in given.model_fields_set & {"api", "permissions"}}
     steering = settings.steering.model_copy(update={"hints": given.steering.hints})
     own |= {"device": given.device, "workers": 1, "stages": given.stages, "steering": steering, "lacking": lacking}
@@ -92,9 +93,10 @@ def _merged(stored: Settings, home: Path, given: Settings) -> Settings:
 
 def _device(stored: str, given: str, flag: str) -> str:
     """Results from another kind of device would not fit the sweep's, so that is refused."""
-    if Settings(device=stored).backend != "adb":
-        return "embedded"
-    if Settings(device=given).backend != "adb":
+    was = Settings(device=stored)
+    if not backend_of(was).has_pool:
+        return backend_of(was).name
+    if Settings(device=given).backend != was.backend:
         raise BadInput(f"the sweep ran with {flag} {stored!r}, and a store cannot choose a device; give {flag} again")
     return given
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from droidsweep.apk.app import App
+from droidsweep.device.port import Profile
 from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.failures.mapping import Mapping
 from droidsweep.flows import Flow, FlowResult, run_flow
@@ -14,7 +15,7 @@ from droidsweep.runner.devices import DeviceSlot, Opener, open_device
 
 @dataclass(frozen=True)
 class Replays:
-    device: str
+    profile: Profile
     results: list[FlowResult]
 
 
@@ -25,4 +26,4 @@ def replay_flow(
         session = Session(slot.get(settings), app, environment(settings), Unrecorded())
         session.mapping = mapping
         steer(session, settings, slot.number)
-        return Replays(str(session.device.profile), [run_flow(session, flow) for _ in range(times)])
+        return Replays(session.device.profile, [run_flow(session, flow) for _ in range(times)])

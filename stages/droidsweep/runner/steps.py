@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.device.backend import backend_of
 from droidsweep.device.port import DeviceLost
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline import budgeting
@@ -65,7 +66,7 @@ def undone(run: Run, wave: int) -> list[Unit]:
 def work(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[[Step], None] = lambda _: None) -> None:
     """One shard: does every unit that no other shard has claimed. Raises DeviceLost if its device stays lost."""
     stage = STAGES[run.record.stage]
-    if stage.needs_device and device_settings(stage, settings_of(sweep)).backend == "adb":
+    if stage.needs_device and backend_of(device_settings(stage, settings_of(sweep))).has_pool:
         _work_on_pool(sweep, run, wave, slot, on_step)
         return
     for unit in undone(run, wave):

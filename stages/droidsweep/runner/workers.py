@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
 
+from droidsweep.device.backend import backend_of
 from droidsweep.device.port import DeviceLost
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.runner import steps
@@ -51,7 +52,7 @@ class Workers:
 
     def _analyse_apart(self, sweep: Sweep, run: Run, wave: int) -> None:
         """Python keeps most memory that it once had, so only the end of a process gives it back."""
-        if settings_of(sweep).backend == "embedded":
+        if not backend_of(settings_of(sweep)).has_pool:
             self._slot.close()  # the idle JVM makes room
         pool = _Pool(1, self._opener, self._watcher)
         try:

@@ -16,9 +16,10 @@ from droidsweep.cli.demo import sample_file
 from droidsweep.device.adb import lease as lease_module
 from droidsweep.device.adb.pool import NoneFree, Pool
 from droidsweep.device.port import DeviceLost, Environment
+from droidsweep.device.settings import Adb
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
-from droidsweep.pipeline.settings import Adb, Settings
+from droidsweep.pipeline.settings import Settings
 from droidsweep.runner import devices
 from tests.rig.fixtures import TIMING
 from tests.rig.phone import SETTINGS

@@ -16,8 +16,9 @@ from droidsweep.airflow import work
 from droidsweep.cli.demo import sample_file
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.embedded.sandbox import Confinement
+from droidsweep.device.settings import Adb
 from droidsweep.history.outcome import outcome_of, replayed
-from droidsweep.pipeline.settings import Adb, Settings
+from droidsweep.pipeline.settings import Settings
 from droidsweep.runner import devices, local
 from droidsweep.store.store import Store
 from tests.rig.phone import SETTINGS

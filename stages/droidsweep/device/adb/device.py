@@ -24,7 +24,7 @@ from droidsweep.device.adb.screen import Screen
 from droidsweep.device.adb.timing import Timing
 from droidsweep.device.port import DeviceLost, Environment, Profile
 from droidsweep.gui import actions as a
-from droidsweep.gui.actions import KINDS, BoundAction, Fidelity
+from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Tree
 
@@ -39,7 +39,13 @@ _WHILE_IN_USE: dict[str, object] = {
     "secure immersive_mode_confirmations": "confirmed",  # or a notice covers an app that goes full screen
 }
 _QUARTER_TURNS = {"portrait": 0, "landscape": 1, "reverse-portrait": 2, "reverse-landscape": 3}
-_NEEDS_MORE_THAN_ADB = (a.Reset, a.SetStorage, a.OpenNotifications, a.OpenHomeScreen, a.AwaitAlarm)
+_ACTIONS = (
+    a.Tap, a.DoubleTap, a.LongTap, a.SetText, a.Scroll, a.SetNumber, a.SelectItem, a.MoveSeekBar,
+    a.TapPoint, a.Swipe, a.TypeText, a.EraseText, a.PressKey, a.HideKeyboard, a.Wait,
+    a.Launch, a.Stop, a.Kill, a.ClearState, a.PauseResume, a.StopStart, a.Relaunch, a.ProcessDeath, a.LowMemory,
+    a.OpenLink, a.SendIntent, a.Hold, a.Release,
+    a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale,
+)  # fmt: skip
 _LOWEST_API = {a.Hold: OLDEST_API, a.Release: OLDEST_API, a.Relaunch: 26, a.SetDarkMode: 29}
 _AFTER_RELEASE_MS = 500  # the work shows nothing on screen for settling to wait for
 
@@ -256,7 +262,7 @@ class _Failed(Exception):
 
 
 def _supported(link: Link, facts: Facts) -> frozenset[tuple[str, Fidelity]]:
-    lacking = {*_NEEDS_MORE_THAN_ADB, *(cls for cls, api in _LOWEST_API.items() if facts.api < api)}
+    lacking = {cls for cls, api in _LOWEST_API.items() if facts.api < api}
     if facts.is_phone and (":" in link.serial or "._tcp" in link.serial):  # it would cut our own line
         lacking.add(a.SetNetwork)
-    return frozenset((kind, Fidelity.FAITHFUL) for kind, cls in KINDS.items() if cls not in lacking)
+    return frozenset((cls.kind, Fidelity.FAITHFUL) for cls in _ACTIONS if cls not in lacking)

@@ -16,7 +16,8 @@ from droidsweep.device.embedded.jvm import Jvm, Reply
 from droidsweep.device.embedded.sandbox import Confinement
 from droidsweep.device.embedded.translation import Translation, translate
 from droidsweep.device.port import DeviceLost, Environment, Profile
-from droidsweep.gui.actions import KINDS, BoundAction, Fidelity, Release, WidgetAction
+from droidsweep.gui import actions as a
+from droidsweep.gui.actions import BoundAction, Fidelity, Release, WidgetAction
 from droidsweep.gui.trace import Failure, Observation
 from droidsweep.gui.tree import Tree, Widget
 
@@ -25,14 +26,22 @@ __all__ = ["API_LEVELS", "EmbeddedDevice", "Prepared", "default_api", "prepare"]
 _Files = Literal["empty", "kept", "saved"]
 
 _WIDTH, _HEIGHT = 720, 1440
-_APPROXIMATE = ("long-tap", "set-text", "set-number", "select-item", "pause-resume", "stop-start", "relaunch")
+_ACTIONS = (
+    a.Tap, a.DoubleTap, a.LongTap, a.SetText, a.Scroll, a.SetNumber, a.SelectItem, a.MoveSeekBar,
+    a.TapPoint, a.Swipe, a.TypeText, a.EraseText, a.PressKey, a.HideKeyboard, a.Wait,
+    a.Launch, a.Stop, a.Kill, a.ClearState, a.PauseResume, a.StopStart, a.Relaunch, a.ProcessDeath, a.LowMemory,
+    a.OpenLink, a.SendIntent, a.Hold, a.Release,
+    a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale,
+    a.Reset, a.SetStorage, a.OpenNotifications, a.OpenHomeScreen, a.AwaitAlarm,
+)  # fmt: skip
+_APPROXIMATE = (a.LongTap, a.SetText, a.SetNumber, a.SelectItem, a.PauseResume, a.StopStart, a.Relaunch)
 _SUPPORTED = frozenset(
-    [(kind, Fidelity.FAITHFUL) for kind in KINDS] + [(kind, Fidelity.APPROXIMATE) for kind in _APPROXIMATE]
+    [(cls.kind, Fidelity.FAITHFUL) for cls in _ACTIONS] + [(cls.kind, Fidelity.APPROXIMATE) for cls in _APPROXIMATE]
 )
-_RESETS_PER_WEIGHING = 10
-_MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next weighing, under a limit of 2.5 GB
+_RESETS_PER_MEMORY_CHECK = 10
+_MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next check, under a limit of 2.5 GB
 _RESETS_TO_WARM_UP = 50
-_MAX_GROWTH = 1.4  # of its size once warm: every life leaves a little behind
+_MAX_GROWTH = 1.4  # of its size once warm: every run of the app leaks a little
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +70,12 @@ def prepare(app: App, api: int) -> Prepared:
 
 
 class EmbeddedDevice:
-    """Its JVM starts at the first reset, and is replaced when the app changes, hangs it or has worn it out."""
+    """Its JVM starts at the first reset, and is replaced when the app changes, hangs it or has leaked too much."""
 
     def __init__(self, api: int, confinement: Confinement = Confinement()) -> None:  # noqa: B008  it is immutable
-        self.profile = Profile("embedded", api, _WIDTH, _HEIGHT, _SUPPORTED, online=bool(confinement.allow))
+        self.profile = Profile(
+            "embedded", api, _WIDTH, _HEIGHT, _SUPPORTED, online=bool(confinement.allow), has_limits=True
+        )
         self._confinement = confinement
         self._folder: ScratchFolder | None = None
         self._jvm: Jvm | None = None
@@ -73,7 +84,7 @@ class EmbeddedDevice:
         self._trees: dict[int, Tree] = {}
         self._resets = 0  # of the present JVM
         self._max_resident = _MAX_RESIDENT_BYTES
-        self._worn = False
+        self._must_restart = False
         self._has_saved = False
 
     def reset(self, app: App, env: Environment) -> Observation:
@@ -117,13 +128,13 @@ class EmbeddedDevice:
     def _reset(self, app: App, env: Environment, files: _Files) -> Observation:
         if app is not self._app and app != self._app:
             self.close()
-        elif self._is_worn():
+        elif self._needs_new_jvm():
             self._end_jvm()
         self._app, self._env = app, env
         fresh = self._jvm is None
         self._start_jvm()
         reply = self._send(self._reset_command(files))
-        if "worn" in reply and not fresh:  # ending the last life showed it
+        if "worn" in reply and not fresh:  # the host found out while it ended the app's last run
             return self._reset(app, env, files)
         return self._observe(reply)
 
@@ -131,10 +142,10 @@ class EmbeddedDevice:
         setup = {"permissions": self._env.permissions, "seed": self._env.seed % 2**63}
         return {"do": "reset", "files": files, "launch": files != "kept", **setup}
 
-    def _is_worn(self) -> bool:
+    def _needs_new_jvm(self) -> bool:
         self._resets += 1
-        if self._worn or self._jvm is None or self._resets % _RESETS_PER_WEIGHING:
-            return self._worn
+        if self._must_restart or self._jvm is None or self._resets % _RESETS_PER_MEMORY_CHECK:
+            return self._must_restart
         resident = self._jvm.resident_bytes()
         if self._resets == _RESETS_TO_WARM_UP:
             self._max_resident = min(self._max_resident, int(resident * _MAX_GROWTH))
@@ -152,7 +163,7 @@ class EmbeddedDevice:
 
     def _end_jvm(self) -> None:
         jvm, self._jvm = self._jvm, None
-        self._worn, self._resets, self._max_resident = False, 0, _MAX_RESIDENT_BYTES
+        self._must_restart, self._resets, self._max_resident = False, 0, _MAX_RESIDENT_BYTES
         if jvm is not None:
             jvm.close()
 
@@ -164,7 +175,7 @@ class EmbeddedDevice:
         except BaseException:  # an interrupt too, since the reply would be taken for that of the next command
             self._end_jvm()
             raise
-        self._worn |= "worn" in reply
+        self._must_restart |= "worn" in reply
         if "ended" in reply:
             self._end_jvm()
         return reply

@@ -136,7 +136,7 @@ def _device_limit(job: Job[DiagnosisParams], candidate: Candidate) -> Diagnosis 
     """It is not replayed here, but has a flow for a real device."""
     evidence = candidate.evidence_in(candidate.traces[0])
     limit = evidence.failure and signature_of(evidence.failure, job.app.package).device_limit
-    if not limit or job.session.device.profile.backend != "embedded":
+    if not limit or not job.session.device.profile.has_limits:
         return None
     reason = f"The embedded device is at fault: {limit}. Only a real device can tell whether the app is too."
     return Diagnosis("device-limit", reason, evidence, flow_of(job.session, evidence), len(evidence.trace.steps) - 1)

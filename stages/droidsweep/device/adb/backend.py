@@ -1,4 +1,4 @@
-"""Devices over adb: the checks before a sweep, and a worker's wait for one."""
+"""Devices over adb as a backend: the checks before a sweep, and a worker's wait for one."""
 
 import contextlib
 import time
@@ -11,20 +11,21 @@ from droidsweep.device.adb.device import AdbDevice
 from droidsweep.device.adb.emulator import require_avd
 from droidsweep.device.adb.pool import NO_DEVICE, NoneFree, Pool, Survey
 from droidsweep.device.adb.timing import Timing
+from droidsweep.device.backend import Backend, Readiness
 from droidsweep.device.port import DeviceLost
-from droidsweep.pipeline.settings import Settings
+from droidsweep.device.settings import DeviceSettings
 
 _POLL_S = 0.5
 _LONGEST_QUEUE_S = 1800  # behind another process's lease
 
 
-def pool_of(settings: Settings) -> Pool:
+def pool_of(settings: DeviceSettings) -> Pool:
     adb = settings.adb
     timing = Timing(adb.timeout, adb.quiet, adb.settle)
     return Pool(timing, settings.serials, allow_phones=settings.allow_phones)
 
 
-def survey(settings: Settings) -> Survey:
+def survey(settings: DeviceSettings) -> Survey:
     """Raises BadInput unless some device can be used."""
     try:
         found = pool_of(settings).survey()
@@ -39,15 +40,12 @@ def _require_one(found: Survey) -> None:
         raise BadInput("; ".join(found.unusable.values()) or NO_DEVICE)
 
 
-def prepare(settings: Settings, app: App) -> tuple[int, list[str]]:
-    """Installs the app wherever a device is free, so that a refusal comes before the sweep.
-
-    Returns how many devices there are, and what the user should know of them.
-    """
+def _prepare(settings: DeviceSettings, app: App) -> Readiness:
+    """Installs the app wherever a device is free, so that a refusal comes before the sweep."""
     notes = ["over adb every action is real input: there are no approximate actions, and no background work is held"]
     if settings.adb.avd and not settings.serials:
         require_avd(settings.adb.avd, settings.adb.timeout)
-        return settings.workers or 1, notes
+        return Readiness(settings.workers or 1, notes)
     found, pool = survey(settings), pool_of(settings)
     if len(levels := sorted({facts.api for facts in found.usable.values()})) > 1:
         raise BadInput(
@@ -63,16 +61,18 @@ def prepare(settings: Settings, app: App) -> tuple[int, list[str]]:
                 del found.usable[serial]
                 found.unusable[serial] = f"{error}; restart the device"
     _require_one(found)
-    return len(found.usable), notes + [f"left out at the start: {reason}" for reason in found.unusable.values()]
+    notes += [f"left out at the start: {reason}" for reason in found.unusable.values()]
+    # A worker with no device would leave its share of a time budget to be spent after the others'.
+    return Readiness(min(settings.workers or len(found.usable), len(found.usable)), notes)
 
 
-class Queue:
-    """One worker's place at the pool. Its patience counts from the last time that any device was well."""
+class _Queue:
+    """One worker's wait for a device. `adb.patience` counts from the last time that any device was healthy."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: DeviceSettings) -> None:
         self._settings = settings
         self._pool = pool_of(settings)
-        self._dark_since: float | None = None
+        self._all_lost_since: float | None = None
 
     def wait(self, wanted: Callable[[], bool]) -> AdbDevice | None:
         """None once no device is `wanted` any more. Raises DeviceLost if none comes."""
@@ -84,14 +84,17 @@ class Queue:
                 device = self._pool.lease()
             except DeviceLost as error:
                 now, is_busy = time.monotonic(), isinstance(error, NoneFree) and error.busy
-                self._dark_since = None if is_busy else self._dark_since or now
-                if now - (self._dark_since or now) > adb.patience or now - began > _LONGEST_QUEUE_S:
+                self._all_lost_since = None if is_busy else self._all_lost_since or now
+                if now - (self._all_lost_since or now) > adb.patience or now - began > _LONGEST_QUEUE_S:
                     raise DeviceLost(f"no device is left: {error}") from error
                 if not told and now - began > 10 * _POLL_S:
                     stderr.print(f"Waiting for a device: {error}")
                     told = True
                 time.sleep(_POLL_S)
             else:
-                self._dark_since = None
+                self._all_lost_since = None
                 return device
         return None
+
+
+BACKEND = Backend("adb", _prepare, lambda settings: _Queue(settings).wait, has_pool=True)
