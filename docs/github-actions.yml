@@ -47,19 +47,21 @@ jobs:
           key: droidsweep-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: droidsweep-
 
-      # With the cache lost, every old bug would be new. A brief sweep gives the store a baseline build to replay on:
-      # the base's head for a branch, and yesterday's commit for the base itself.
+      # With no baseline, every old bug would be new. A brief sweep gives the store a build to replay on: the base's
+      # head for a branch, and yesterday's commit for the base itself.
       - name: Make a baseline if the store has none
         run: |
-          status=0
-          droidsweep findings --channel "$BASE" > /dev/null 2>&1 || status=$?
-          [ "$status" = 2 ] || exit 0 # 2: it has no sweep of that channel
           if [ "$CHANNEL" = "$BASE" ]; then
-            commit=$(git rev-list -1 --first-parent --before="24 hours ago" HEAD~1 2> /dev/null) || true
+            commit=$(git rev-list -1 --first-parent --before="24 hours ago" HEAD~1 2> /dev/null) || exit 0
+            wanted="commit IS DISTINCT FROM '$GITHUB_SHA'"
           else
             commit=$(git rev-parse "origin/$BASE")
+            wanted="commit = '$commit'"
           fi
           [ -n "$commit" ] || exit 0
+          query="SELECT channel FROM sweeps WHERE status = 'complete' AND $wanted"
+          channels=$(droidsweep sql "$query" --format csv 2> /dev/null | tr -d '\r' | tail -n +2) || true
+          if grep -qxF -- "$BASE" <<< "$channels"; then exit 0; fi
           git worktree add --detach "$RUNNER_TEMP/baseline" "$commit"
           (cd "$RUNNER_TEMP/baseline" && $BUILD)
           droidsweep sweep "$RUNNER_TEMP/baseline/$APK" --budget 2m --channel "$BASE" --base "$BASE" \

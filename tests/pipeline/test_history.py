@@ -16,7 +16,7 @@ from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import FakeDevice
 from tests.support.nights import BuildsDevice, ButtonApp, night, standings
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
-from tests.support.trees import button, column, dialog, label
+from tests.support.trees import button, column, dialog, field, label
 
 CRASH = "Main.save"
 
@@ -73,7 +73,52 @@ def test_a_reproducer_that_diverges_stays_open_and_shows_its_step(root, first):
     lost = only(night(root, "2", {}))
     assert (lost["novelty"], lost["open"]) == ("not-checked", True)
     assert "at line" in lost["reason"] and "tapOn" in lost["reason"]
-    assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "known"
+    assert only(night(root, "3", {"Save": CRASH}))["novelty"] == "known"  # the baseline's sweep was incomplete
+
+
+def test_a_bug_that_comes_back_after_its_button_was_gone_is_regressed(root):
+    night(root, "1", {"Help": None, "Export": CRASH})
+    assert only(night(root, "2", {"Help": None}))["novelty"] == "not-checked"
+    assert only(night(root, "3", {"Help": None}, channel="other"))["novelty"] == "not-checked"
+    for _ in range(2):
+        assert only(night(root, "4", {"Help": None, "Export": CRASH}, channel="pr"))["novelty"] == "regressed"
+
+
+def test_a_late_retry_keeps_its_baseline_and_becomes_no_others(root):
+    builds = {"a": {"Save": None}, "b": {"Save": CRASH}, "c": {"Save": CRASH}}
+    statuses = [outcome_of(night(root, name, builds[name], commit=name)).exit_status for name in "abcba"]
+    assert statuses == [0, 1, 0, 1, 0]
+    assert only(night(root, "d", {"Save": CRASH}, channel="pr"))["novelty"] == "known"
+
+
+def test_a_branch_that_goes_back_to_its_baselines_apk_passes(root):
+    night(root, "1", {"Help": None})
+    night(root, "2", {"Help": None, "Export": CRASH}, channel="pr")
+    assert only(night(root, "1", {"Help": None}, channel="pr"))["novelty"] == "fixed"
+
+
+def test_a_minor_loss_that_has_become_major_is_new(root):
+    class Rename(ScriptedApp):
+        def __init__(self, data, *, has_field):
+            super().__init__(data)
+            self.has_field, self.is_open, self.name = has_field, False, ""
+
+        def render(self):
+            if not self.is_open:
+                return column(button("Rename", on_tap=partial(setattr, self, "is_open", True)))
+            name = field(self.name, id="name", on_text=partial(setattr, self, "name"), enabled=self.has_field)
+            return dialog(
+                label("New name"), name, button("Cancel", on_tap=self.recreate), button("OK", on_tap=self.recreate)
+            )
+
+        def recreate(self):
+            self.is_open, self.name = False, ""
+
+    builds = {"1": {"has_field": False}, "2": {"has_field": True}}
+    sweeps = [fake_sweep(root, lambda _: BuildsDevice(builds, Rename), version=v, budget="250ev") for v in "122"]
+    findings = [next(row for row in outcome_of(sweep).listed if "rotation" in row["title"]) for sweep in sweeps]
+    assert len({finding["finding"] for finding in findings}) == 1
+    assert [(f["severity"], f["novelty"]) for f in findings] == [("minor", "new"), ("major", "new"), ("major", "new")]
 
 
 def test_a_fixed_finding_that_diverges_is_not_reopened_but_can_regress(root, first):
@@ -166,8 +211,9 @@ def test_a_retry_repeats_regressed_and_fixed(root, first):
 
 
 def test_another_apk_of_the_same_commit_is_the_same_build(root):
-    sweeps = [night(root, version, {"Save": CRASH}, commit="3fa9c1") for version in ("1", "1-rebuilt")]
-    assert [only(sweep)["novelty"] for sweep in sweeps] == ["new", "new"]
+    builds = {"1": CRASH, "1-rebuilt": CRASH, "1-rebuilt-and-missed": None}
+    sweeps = [night(root, version, {"Save": crash}, commit="3fa9c1") for version, crash in builds.items()]
+    assert [only(sweep)["novelty"] for sweep in sweeps] == ["new", "new", "new"]
     assert query(root, "SELECT DISTINCT commit, base FROM sweeps") == [("3fa9c1", "main")]
 
 

@@ -152,6 +152,16 @@ def test_triage_notes_are_in_every_report_and_attach_no_file(sweep, tmp_path):
     assert "[[ATTACHMENT|/" not in (folder / "junit.xml").read_text()
 
 
+def test_triage_asks_for_the_package_if_two_have_the_finding_and_keeps_a_flows_variable_secret(sweep, tmp_path):
+    copy, name = Store(shutil.copytree(sweep.store_root, tmp_path / "store")).sweep(), finding(sweep, "Main.save")
+    record = Store(copy.store_root).sweeps()[0].folder / "sweep.json"
+    record.write_text(record.read_text().replace('"package":"org.example.notes"', '"package":"org.example.paid"'))
+    assert "choose one with --package" in run(copy, "triage", name, "wont-fix").stderr
+    (flow := tmp_path / "edited.yaml").write_text("appId: org.example.notes\n---\n- inputText: ${PIN}\n")
+    made = json.loads(run(copy, "triage", name, "--flow", flow, "--package", "org.example.notes", "--json").stdout)
+    assert (made["package"], made["flow"].splitlines()[-1]) == ("org.example.notes", "- inputText: ‹PIN›")
+
+
 def test_junit_attaches_the_flow_by_its_path_from_the_project(sweep, tmp_path, monkeypatch):
     monkeypatch.setenv("CI_PROJECT_DIR", str(sweep.store_root.parent))
     (path,) = re.findall(r"ATTACHMENT\|(.*?)]]", write_reports(sweep, tmp_path).with_name("junit.xml").read_text())

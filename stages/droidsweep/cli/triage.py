@@ -13,6 +13,7 @@ from droidsweep.cli.output import print_json, printable, say
 
 if TYPE_CHECKING:
     from droidsweep.pipeline.reading import Row
+    from droidsweep.store.store import Store
 
 _MAX_NOTE = 10_000
 _EFFECTS = {"bug": "It counts as its verdict says.", "fixed": "If a later sweep shows it, it is open again."}
@@ -28,6 +29,7 @@ def triage(
     flow: Annotated[
         Path | None, Option(metavar="FLOW.yaml", help="An edited reproducer, which later sweeps replay in its place.")
     ] = None,
+    package: o.Package = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
 ) -> int:
@@ -44,9 +46,9 @@ def triage(
     opened.require()
     if flow and finding is None:
         raise BadInput("--flow needs the finding that it reproduces; `droidsweep findings` lists their ids")
-    row = None if finding is None else look_up(opened, finding)
+    row = None if finding is None else look_up(opened, finding, package=package)
     if row and (word or flow):
-        package = opened.sweep(row["sweep"]).app.package
+        package = package or _only_package(opened, row["finding"])
         note = note if word or note else row["triage_note"]
         made = Decision(
             sweep=row["sweep"],
@@ -73,21 +75,35 @@ def triage(
     return 0
 
 
+def _only_package(store: "Store", finding: str) -> str:
+    """Two flavours of an app can have the same finding, and a decision holds for one of them."""
+    from droidsweep.store.views import open_views
+
+    query = "SELECT DISTINCT package FROM findings JOIN sweeps USING (sweep) WHERE finding = ? ORDER BY 1"
+    packages: list[str] = open_views(store).column(query, finding)
+    if packages[1:]:
+        raise BadInput(f"{finding} is a finding of {' and '.join(packages)}; choose one with --package")
+    return packages[0]
+
+
 def _reproducer(path: Path, finding: "Row", package: str) -> str:
-    """The text of an edited flow, if it can stand in for the finding's own."""
+    """The text of an edited flow, if it can stand in for the finding's own. Its variables become secrets."""
+    from droidsweep.execute.secrets import token
     from droidsweep.flows import parse_flow
     from droidsweep.flows.commands import Expect
     from droidsweep.flows.document import read_flow_file
 
     text = read_flow_file(path)
     try:
-        flow = parse_flow(text)
+        flow = parse_flow(text, {name: token(name) for name in re.findall(r"\$\{(\w+)\}", text)})
     except BadInput as error:
         raise BadInput(f"{path} cannot serve as a reproducer: {error}") from error
     if flow.app_id != package:
         raise BadInput(f"{path} is a flow for {flow.app_id}, and the finding is of {package}; change its appId")
     if not finding["raw"] and not isinstance(flow.commands[-1].operation, Expect):
         raise BadInput(f"{path} cannot show a bug that is no crash; end it with the assertion that fails")
+    for name in flow.secrets:
+        text = text.replace(f"${{{name}}}", token(name))
     return text
 
 

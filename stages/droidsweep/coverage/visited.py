@@ -8,7 +8,6 @@ from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import Reset, SendIntent, Swipe, TapPoint, TypeText, WidgetAction
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.inputs import is_ours
 from droidsweep.screens.options import all_options
 from droidsweep.screens.reader import Reader, Screen
 
@@ -96,10 +95,10 @@ def is_much(screens: Collection[Screen], factor: int = 1) -> bool:
 
 
 def shows_results(screens: Iterable[Screen]) -> bool:
-    """Whether some label took many texts, as a counter's does. A login that quotes what was typed shows none."""
+    """Whether some label took many texts, as a counter's does. What a login says is no result."""
     texts: defaultdict[tuple[object, ...], set[str]] = defaultdict(set)
     for screen in screens:
-        for position, widget in enumerate(() if screen.page.window else screen.tree):
-            if not widget.has(Flag.EDITABLE) and not (is_ours(widget.text) and has_password(screen)):
+        for position, widget in enumerate(() if screen.page.window or has_password(screen) else screen.tree):
+            if not widget.has(Flag.EDITABLE):
                 texts[screen.page, widget.resource_id, position].add(widget.text)
     return any(len(seen) > _FEW_TEXTS for seen in texts.values())

@@ -11,6 +11,7 @@ from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 from droidsweep.store.views import open_views
 
+_WORSE = ("minor", "major")  # as when a dialog that was always lost now has input in it
 _FILES = ("findings.parquet", "backlog.parquet")
 
 # Each finding's latest row in some sweeps. A fix that the very same build showed is passed over, so that sweeping a
@@ -19,11 +20,11 @@ _LATEST = """
     SELECT DISTINCT ON (finding)
         f.*, is_listed(verdict) AS is_listed, seen_in.apk_sha256 AS last_apk, b.apk_sha256 AS baseline_apk
     FROM findings AS f
-    JOIN sweeps AS s USING (sweep)
     LEFT JOIN sweeps AS seen_in ON seen_in.sweep = f.last_seen
     LEFT JOIN baselines AS b ON b.sweep = f.sweep
-    WHERE list_contains(?::VARCHAR[], f.sweep)
-    ORDER BY finding, is_listed(verdict) DESC, list_contains(?::VARCHAR[], f.sweep) AND NOT open, s.started DESC"""
+    WHERE list_contains($1::VARCHAR[], f.sweep)
+    ORDER BY finding, is_listed(verdict) DESC, list_contains($2::VARCHAR[], f.sweep) AND NOT open,
+        list_position($1::VARCHAR[], f.sweep) DESC"""
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,13 @@ def backlog_of(history: History) -> Backlog:
     if not sweeps:
         return Backlog([], [])
     log = open_views(store, list(sweeps.values()))
-    own = _latest(log, history.own, [sweep for sweep in history.own if is_same_build(sweep, history.sweep)])
+    same_build = [sweep for sweep in history.own if is_same_build(sweep, history.sweep)]
+    own = _latest(log, history.own, same_build)
     theirs = _latest(log, history.up_to_baseline, [])
     decisions = [decision for decision in store.decisions() if decision.package == history.sweep.app.package]
     for row in (*own.values(), *theirs.values()):
+        if row["last_seen"] in {sweep.id for sweep in same_build}:
+            row["last_apk"] = history.sweep.app.sha256  # even if the commit was built again, to other bytes
         since = sweeps[row["sweep"]].record.started
         _apply([made for made in decisions if made.finding == row["finding"] and made.decided > since], row)
     rows = [_merged(own.get(name), theirs.get(name), baseline) for name in sorted(own.keys() | theirs.keys())]
@@ -67,10 +71,16 @@ def _apply(decisions: Sequence[Decision], row: Row) -> None:
 def _merged(own: Row | None, theirs: Row | None, baseline: Sweep | None) -> Row:
     """The channel's own row has the reproducer that suits its builds, unless only the baseline has the bug."""
     row = max(filter(None, (own, theirs)), key=lambda row: (row["is_listed"], row["open"]))
-    if own and baseline and own["open"] and own["novelty"] == "known" and own["baseline_apk"] == baseline.app.sha256:
-        state = "open"  # a replay on this baseline may have shown it, and need not do so again
-    elif theirs and theirs["is_listed"] == row["is_listed"]:
-        state = "open" if theirs["open"] else "fixed"
-    else:
-        state = "absent"
-    return row | {"in_baseline": state}
+    return row | {"in_baseline": _in_baseline(row, theirs, baseline) if baseline else "absent"}
+
+
+def _in_baseline(row: Row, theirs: Row | None, baseline: Sweep) -> str:
+    was_judged = row is not theirs and row["open"] and row["baseline_apk"] == baseline.app.sha256
+    if was_judged and row["novelty"] in ("known", "regressed"):  # perhaps by a replay on it, which may not repeat
+        return "open" if row["novelty"] == "known" else "fixed"
+    if not theirs or theirs["is_listed"] != row["is_listed"] or (theirs["severity"], row["severity"]) == _WORSE:
+        return "absent"
+    if not theirs["open"]:
+        return "fixed"
+    # A baseline whose sweep was incomplete may not even start, and a replay on it would prove nothing.
+    return "open" if theirs["last_apk"] == baseline.app.sha256 or baseline.problems() else "unchecked"

@@ -16,15 +16,19 @@ from droidsweep.store.log import Log
 from droidsweep.store.schema import BASELINE_REPLAYS
 from droidsweep.store.store import Store
 
+# What this build shows, and what would fail it unchecked; but not what the baseline is known to have, and as badly.
 _SEEM_NEW = """
     SELECT DISTINCT ON (finding) finding, kind, raw, flow, hits, tries FROM (
-        SELECT finding, verdict, kind, raw, flow, hits, tries, 1 AS age FROM findings
+        SELECT finding, verdict, severity, kind, raw, flow, hits, tries, 1 AS age FROM findings
         UNION ALL
-        SELECT finding, verdict, kind, b.raw, b.flow, b.hits, b.tries, 2
-        FROM backlog AS b LEFT JOIN checks AS c USING (finding) WHERE c.hits > 0 OR (open AND result != 'clean')
-    )
-    WHERE list_contains($1, verdict) AND flow IS NOT NULL
-      AND finding NOT IN (SELECT finding FROM backlog WHERE in_baseline = 'open' AND list_contains($1, verdict))
+        SELECT finding, verdict, severity, kind, b.raw, b.flow, b.hits, b.tries, 2
+        FROM backlog AS b LEFT JOIN checks AS c USING (finding)
+        WHERE c.hits > 0 OR (open AND result != 'clean' AND in_baseline != 'unchecked')
+    ) AS f
+    WHERE list_contains($1, verdict) AND flow IS NOT NULL AND NOT EXISTS (
+        FROM backlog AS b
+        WHERE b.finding = f.finding AND in_baseline = 'open' AND list_contains($1, b.verdict)
+          AND (b.severity, f.severity) IS DISTINCT FROM ('minor', 'major'))
     ORDER BY finding, age"""
 
 

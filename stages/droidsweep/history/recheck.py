@@ -84,7 +84,7 @@ def work(job: Job[Recheck]) -> None:
     if "damage" in job.task:
         job.incomplete = f"history may lack findings: {job.task['damage']}"
     # These fail the sweep until a replay clears them, so the exit status must not hang on the budget.
-    failing = job.log.column("SELECT finding FROM backlog WHERE open AND in_baseline != 'open'")
+    failing = job.log.column("SELECT finding FROM backlog WHERE open AND in_baseline IN ('absent', 'fixed')")
     for item in job.task["findings"]:
         is_late = job.meter.exhausted and item["finding"] not in failing
         try:

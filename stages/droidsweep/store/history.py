@@ -10,7 +10,7 @@ DEFAULT_BASE = "main"
 
 @dataclass(frozen=True)
 class History:
-    """The sweeps of one package that began before `sweep`, oldest first."""
+    """The sweeps of one package that come before `sweep`, in the order of their builds."""
 
     sweep: Sweep
     own: list[Sweep]  # of its channel
@@ -38,11 +38,17 @@ def history_of(sweep: Sweep) -> History:
     package, channel = sweep.line
     base = sweep.record.settings.get("base", DEFAULT_BASE)
     earlier = [other for other in Store(sweep.store_root).sweeps() if other.record.started < sweep.record.started]
-    return History(
-        sweep,
-        own=[other for other in earlier if other.line == sweep.line],
-        base=[other for other in earlier if other.line == (package, base) and base != channel],
-    )
+    own = in_build_order([*(other for other in earlier if other.line == sweep.line), sweep])
+    theirs = [other for other in earlier if other.line == (package, base) and base != channel]
+    return History(sweep, own[: own.index(sweep)], in_build_order(theirs))
+
+
+def in_build_order(line: list[Sweep]) -> list[Sweep]:
+    """A channel's sweeps, oldest first, but a late retry of a commit stands beside that commit's first sweep."""
+    builds: dict[str, list[Sweep]] = {}
+    for sweep in line:
+        builds.setdefault(sweep.record.settings.get("commit") or sweep.id, []).append(sweep)
+    return [sweep for sweeps in builds.values() for sweep in sweeps]
 
 
 def is_same_build(one: Sweep, other: Sweep) -> bool:

@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from droidsweep.store import durable
-from droidsweep.store.history import history_of
+from droidsweep.store.history import history_of, in_build_order
 from droidsweep.store.integrity import is_intact
 from droidsweep.store.records import Output
 from droidsweep.store.run import Run
@@ -98,7 +98,7 @@ def _removable(store: Store, sweeps: Sequence[Sweep], rule: Rule, done: Collecte
     return removable
 
 
-def _needed(store: Store, line: Sequence[Sweep]) -> dict[str, str]:
+def _needed(store: Store, line: list[Sweep]) -> dict[str, str]:
     """The sweeps that the next one, or an open finding, still needs, each with the reason."""
     for sweep in line:
         if not _is_idle(sweep):
@@ -109,7 +109,7 @@ def _needed(store: Store, line: Sequence[Sweep]) -> dict[str, str]:
     needed = {row["sweep"]: f"finding {row['finding']} refers to it" for row in log.rows(_NEEDED)}
     for sweep in [sweep for sweep in line if sweep.status == "complete"][-1:]:
         needed.setdefault(sweep.id, "it is the last that was complete")
-    for sweep in [sweep for sweep in line if sweep.is_finished and not sweep.is_import][-1:]:
+    for sweep in [sweep for sweep in in_build_order(line) if sweep.is_finished and not sweep.is_import][-1:]:
         needed.setdefault(sweep.id, "it is the baseline of the next build")
         if previous := history_of(sweep).previous:
             needed.setdefault(previous.id, "it is the baseline if the newest build is swept again")

@@ -17,7 +17,7 @@ WITH confirmed AS (
     FROM raw.findings AS f
     LEFT JOIN raw.confirmations AS c USING (sweep, finding)
 ),
--- Diagnosis takes up a finding whose reproducer still works only to shorten it, and its row counts if it did.
+-- Diagnosis takes up a finding whose reproducer still works only to shorten it, or because it has become worse.
 found AS (
     SELECT f.*
     FROM confirmed AS f
@@ -25,6 +25,7 @@ found AS (
     LEFT JOIN raw.checks AS c USING (sweep, finding)
     WHERE coalesce(c.hits, 0) = 0 OR b.in_baseline IS NULL
        OR (f.verdict IN ('verified', b.verdict) AND f.hits > 0 AND (f.minimal OR f.steps <= b.steps))
+       OR (is_listed(f.verdict) AND b.severity = 'minor' AND f.severity = 'major')
     QUALIFY row_number() OVER (PARTITION BY sweep, finding ORDER BY is_listed(f.verdict) DESC, f.hits DESC, f.steps, f.run) = 1
 ),
 -- In format 1 the baseline was the channel's last sweep.
@@ -37,7 +38,7 @@ diagnosed AS (
     SELECT
         f.*,
         b.finding IS NOT NULL AND (is_listed(b.verdict) OR NOT is_listed(f.verdict)) AS is_old,
-        if(is_old, b.in_baseline, 'absent') AS in_baseline,
+        if(is_old AND (b.severity, f.severity) IS DISTINCT FROM ('minor', 'major'), b.in_baseline, 'absent') AS in_baseline,
         true AS is_settled,
         true AS open,
         is_old AND b.open AS was_open,
@@ -60,10 +61,13 @@ judged AS (
         b.finding,
         b.open AND c.result = 'clean' AND f.finding IS NOT NULL AS lingers,
         coalesce(c.result = 'reproduced' OR (c.result = 'clean' AND NOT lingers), false) AS is_checked,
-        b.open AND NOT is_checked AND d.finding IS NOT NULL AS is_marked_fixed,
+        -- A branch that has gone back to the baseline's very APK has none of the bugs that it added.
+        b.in_baseline IN ('absent', 'fixed') AND b.last_apk != s.apk_sha256 AND bl.apk_sha256 = s.apk_sha256
+            AND f.finding IS NULL AS is_reverted,
+        b.open AND NOT is_checked AND (d.finding IS NOT NULL OR coalesce(is_reverted, false)) AS is_closed,
         NOT b.open AND c.result IN ('diverged', 'other-failure') AS unguarded,
         CASE
-            WHEN is_marked_fixed THEN 'it was marked as fixed'
+            WHEN is_closed THEN if(is_reverted, 'this is the baseline''s build, which lacks it', 'it was marked as fixed')
             WHEN lingers THEN 'its reproducer runs cleanly, but the sweep met the same failure on another route'
             WHEN c.finding IS NULL THEN 'the replay of its reproducer did not finish'
             ELSE c.reason
@@ -71,6 +75,8 @@ judged AS (
     FROM backlog AS b
     LEFT JOIN raw.checks AS c USING (sweep, finding)
     LEFT JOIN found AS f USING (sweep, finding)
+    JOIN sweeps AS s USING (sweep)
+    LEFT JOIN raw.baselines AS bl USING (sweep)
     LEFT JOIN decided AS d ON d.sweep = b.sweep AND d.finding = b.finding AND d.decision = 'fixed'
     WHERE is_listed(b.verdict) AND NOT is_listed(f.verdict)
 ),
@@ -85,9 +91,9 @@ inherited AS (
             if(c.hits > 0, c.trace, b.trace) AS trace,
             if(c.hits > 0, coalesce(c.raw, b.raw), b.raw) AS raw,
             if(c.hits > 0, b.sweep, b.last_seen) AS last_seen,
-            if(j.is_checked, c.hits > 0, b.open AND NOT j.is_marked_fixed) AS open
+            if(j.is_checked, c.hits > 0, b.open AND NOT j.is_closed) AS open
         ),
-        j.is_checked OR j.is_marked_fixed OR (b.open AND b.last_apk = s.apk_sha256 AND NOT b.is_format_1) AS is_settled,
+        j.is_checked OR j.is_closed OR (b.open AND b.last_apk = s.apk_sha256 AND NOT b.is_format_1) AS is_settled,
         b.open AS was_open,
         j.unguarded,
         j.reason
@@ -105,8 +111,9 @@ SELECT
     ),
     -- A bug that the baseline lacks stays news until it is fixed, also when this sweep could not check it.
     CASE
-        WHEN f.open AND f.in_baseline != 'open' AND coalesce(r.hits, 0) = 0
+        WHEN f.open AND f.in_baseline IN ('absent', 'fixed') AND coalesce(r.hits, 0) = 0
             THEN if(f.in_baseline = 'fixed', 'regressed', 'new')
+        WHEN f.open AND f.in_baseline = 'unchecked' AND r.hits = 0 AND r.tries > 0 THEN 'regressed'
         WHEN NOT coalesce(f.is_settled, false) THEN 'not-checked'
         ELSE if(f.open, 'known', 'fixed')
     END AS novelty,
