@@ -1,8 +1,11 @@
 """What the rest of the product knows about an app."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from droidsweep.base import cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +48,9 @@ class App:
     @property
     def activities(self) -> tuple[str, ...]:
         return tuple(c.name for c in self.components if c.kind == "activity" and c.alias_of is None)
+
+
+def sha256_of(apks: tuple[Path, ...]) -> str:
+    """The digest of a build. That of one APK is the file's; that of splits ignores how they were packed or named."""
+    digests = list(map(cache.file_sha256, apks))
+    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()

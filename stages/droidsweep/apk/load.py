@@ -1,13 +1,11 @@
 """Turns the path that the user named into an `App`."""
 
-import hashlib
 from pathlib import Path
 
-from droidsweep.apk.app import App, Component
+from droidsweep.apk.app import App, Component, sha256_of
 from droidsweep.apk.contents import adb_only
 from droidsweep.apk.manifest import Manifest
 from droidsweep.apk.splits import find_apks
-from droidsweep.base import cache
 from droidsweep.base.errors import BadInput
 
 _MAIN = "android.intent.action.MAIN"
@@ -24,7 +22,7 @@ def load_app(path: Path) -> App:
     apks = tuple(manifest.apk.resolve() for manifest in manifests)
     return App(
         apks=apks,
-        sha256=_sha256(apks),
+        sha256=sha256_of(apks),
         package=base.package,
         version=base.version,
         label=base.label,
@@ -37,12 +35,6 @@ def load_app(path: Path) -> App:
         space_manager=base.space_manager,
         version_code=int(base.version_code),
     )
-
-
-def _sha256(apks: tuple[Path, ...]) -> str:
-    """That of the file for one APK. For splits it does not depend on how they were packed or named."""
-    digests = list(map(cache.file_sha256, apks))
-    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
 
 
 def _launcher(path: Path, base: Manifest, components: tuple[Component, ...]) -> str:

@@ -60,10 +60,11 @@ def replay(
     else:
         flow = load_flow(path, {})
     app = load_app(apk) if apk else (origin or _newest_of(opened, flow.app_id)).build
+    settings = devices.prepare(settings, app)
     other = f", though the flow is for {flow.app_id}" if flow.app_id != app.package else ""
     stderr.print(printable(f"Replaying on {app.package} {app.version}{other}"))
     mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
-    replays = replay_flow(flow, app, devices.prepare(settings, app), times, mapping=mapping)
+    replays = replay_flow(flow, app, settings, times, mapping=mapping)
     print_replays(replays, app, flow, as_json=as_json)
     if not (status := exit_status(replays, app)) and settings.lacking:
         raise Incomplete(f"this is no pass, as it ran without the sweep's {' and '.join(settings.lacking)}; give that")
@@ -81,7 +82,7 @@ def _locate(store: "Store", what: str) -> tuple[Path, "Sweep | None"]:
         home = next((folder for folder in homes if folder.parent.name == "sweeps"), None)  # of any store
         return path, Store(home.parent.parent).sweep(home.name) if home else None
     finding = look_up(store, what)
-    if any(sweep.id == finding["last_seen"] for sweep in store.sweeps()):
+    if store.find_sweep(finding["last_seen"] or ""):
         with suppress(BadInput):  # a rerun has dropped it there
             finding = look_up(store, finding["finding"], finding["last_seen"])
     if not finding["flow"]:

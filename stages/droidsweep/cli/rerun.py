@@ -59,8 +59,8 @@ def rerun(
         for run in runs
         if (seal := run.seal)
     ]
-    current = chosen.current()
-    stale = [name for name in stages.STAGES if name in current and current[name].id in chosen.stale()]
+    current, stale_ids = chosen.current(), chosen.stale()
+    stale = [name for name in stages.STAGES if name in current and current[name].id in stale_ids]
     if as_json:
         print_json({"runs": results, "stale": stale, "report": page_of(chosen)})
     else:
@@ -70,6 +70,8 @@ def rerun(
             for line in *(f"{file.table}: {count(file.rows, 'row')}" for file in run.seal.files), *run.seal.problems:
                 say(f"    {line}")
         if stale:
-            say(f"Stale now: {', '.join(stale)}. Go on with `droidsweep rerun {stale[0]} --downstream`.")
+            covered = {later.name for name in stale for later in stages.downstream_of(name)}
+            commands = [f"`droidsweep rerun {name} --downstream`" for name in stale if name not in covered]
+            say(f"Stale now: {', '.join(stale)}. Go on with {', then '.join(commands)}.")
         say(f"Report: {shown(page_of(chosen))}")
     return 0 if all(result["status"] == "complete" for result in results) else 3

@@ -6,6 +6,7 @@ from functools import lru_cache
 from droidsweep.base.errors import Incomplete
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, BoundAction
+from droidsweep.gui.lookup import contains, focused_field
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.screens.names import Names
@@ -51,7 +52,7 @@ class Avoider:
         inside = {position for holder in holders for position in tree.subtree(holder)}
         for position, widget in enumerate(widgets):
             is_button = widget.has(_PRESSABLE) and not widget.has(Flag.SCROLLABLE) and not widget.cls.endswith(_LISTS)
-            if position in inside or (is_button and any(_contains(box, *widget.center) for box in avoided)):
+            if position in inside or (is_button and any(contains(box, *widget.center) for box in avoided)):
                 widgets[position] = widget._replace(flags=widget.flags & ~Flag.ENABLED)
         return Tree(widgets) if avoided else tree, avoided
 
@@ -69,15 +70,15 @@ def _reaches(bound: BoundAction, tree: Tree | None, avoided: Widget) -> bool:
         case a.Scroll():
             return False
         case a.WidgetAction() if tree and bound.position is not None:
-            return _contains(avoided, *tree[bound.position].center)
+            return contains(avoided, *tree[bound.position].center)
         case a.TapPoint(x, y):
-            return _contains(avoided, x, y)
+            return contains(avoided, x, y)
         case a.Swipe(x1, y1, x2, y2):  # a short one is a tap, and a sideways one flips a switch
-            return _contains(avoided, x1, y1) and (_contains(avoided, x2, y2) or abs(x2 - x1) > abs(y2 - y1))
-        case a.PressKey("enter") if tree and (button := _submits(tree)) and _contains(avoided, *button.center):
+            return contains(avoided, x1, y1) and (contains(avoided, x2, y2) or abs(x2 - x1) > abs(y2 - y1))
+        case a.PressKey("enter") if tree and (button := _submits(tree)) and contains(avoided, *button.center):
             return True
         case a.PressKey("enter" | "dpad-center") | a.TypeText() | a.EraseText() if tree:
-            return any(widget.has(Flag.FOCUSED) and _contains(avoided, *widget.center) for widget in tree)
+            return any(widget.has(Flag.FOCUSED) and contains(avoided, *widget.center) for widget in tree)
     return False
 
 
@@ -86,11 +87,3 @@ def _submits(tree: Tree) -> Widget | None:
     field = focused_field(tree)
     after = [] if field is None else list(tree)[tree.subtree(field)[-1] + 1 :]
     return next((w for w in after if w.has(Flag.CLICKABLE) and not w.has(Flag.EDITABLE | Flag.CHECKABLE)), None)
-
-
-def focused_field(tree: Tree) -> int | None:
-    return next((p for p, widget in enumerate(tree) if widget.has(Flag.FOCUSED) and widget.has(Flag.EDITABLE)), None)
-
-
-def _contains(widget: Widget, x: int, y: int) -> bool:
-    return widget.left <= x < widget.right and widget.top <= y < widget.bottom

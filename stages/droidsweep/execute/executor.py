@@ -1,5 +1,6 @@
 """Runs scenarios on a session."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from droidsweep.execute.guard import Refused
@@ -103,8 +104,10 @@ def play(session: Session, scenario: Scenario) -> Trace:
     session.begin([move.action.site for move in scenario.moves if isinstance(move.action, Hold)])
     for move in scenario.moves:
         step = perform(session, move, scenario.locate)
-        if not step and scenario.if_missing == "scroll" and _scroll_to(session, move.action):
-            perform(session, move, scenario.locate)
+        if not step and scenario.if_missing == "scroll":
+            position = scroll_to(session, move.action, lambda scroll, _: perform(session, Move(scroll)))
+            if position is not None:
+                perform(session, move, scenario.locate)
         if not step and scenario.if_missing == "stop":
             return session.finish(EndReason.DIVERGED)
     return session.finish(EndReason.DONE)
@@ -121,18 +124,22 @@ def perform(session: Session, move: Move, locate: Locate = by_target) -> Step | 
         return None
 
 
-def _scroll_to(session: Session, action: Action) -> bool:
-    """Scrolls the screen's largest list until the widget shows. Rows change places, so only a name counts."""
+def scroll_to(session: Session, action: Action, scroll: Callable[[Scroll, int], object]) -> int | None:
+    """Scrolls the largest list until the action's widget shows, and returns its position.
+
+    Rows move, so only an id or a label can find it. `scroll` performs a scroll on the list at a position.
+    """
     is_named = isinstance(action, WidgetAction) and (action.target.label or action.target.resource_id)
     for _ in range(_MOST_SCROLLS if is_named else 0):
         if not (tree := session.current.tree):
             break
         lists = [p for p, widget in enumerate(tree) if widget.has(Flag.SCROLLABLE) and not widget.has(Flag.HORIZONTAL)]
-        largest = max(lists, key=lambda position: tree[position].bottom - tree[position].top, default=None)
-        if largest is None or not perform(session, Move(Scroll(Target.of(tree, largest), "down"))):
+        if not lists:
             break
+        largest = max(lists, key=lambda position: tree[position].bottom - tree[position].top)
+        scroll(Scroll(Target.of(tree, largest), "down"), largest)
         if session.current.tree == tree:
             break
         if (binding := bind(action, session.current.tree)) and binding.rule in ("", "label"):
-            return True
-    return False
+            return binding.bound.position
+    return None

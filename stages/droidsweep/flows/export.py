@@ -6,7 +6,7 @@ from droidsweep.apk.app import App
 from droidsweep.device.port import Environment
 from droidsweep.flows.commands import KEYS, ORIENTATIONS
 from droidsweep.flows.geometry import Size, full_window, in_percent
-from droidsweep.flows.keyboard import TYPING, focused_field, is_up, taps_a_field, typed_by_maestro
+from droidsweep.flows.keyboard import TYPING, is_up, taps_a_field, typed_by_maestro
 from droidsweep.flows.load import SEED_PROPERTY
 from droidsweep.flows.naming import Keys, name_widget
 from droidsweep.flows.permissions import POLICIES
@@ -15,6 +15,7 @@ from droidsweep.flows.variables import literal, mask
 from droidsweep.flows.writing import command, comment_lines, scalar, short
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, Fidelity, Target, WidgetAction
+from droidsweep.gui.lookup import focused_field
 from droidsweep.gui.trace import Step, Trace
 
 _TAPS = {"single": "tapOn", "double": "doubleTapOn", "long": "longPressOn"}

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Literal
 
+from droidsweep.execute.executor import scroll_to
 from droidsweep.flows.commands import NO_TARGET, Drag, ScrollUntil, Touch
 from droidsweep.flows.driver import Driver, Outcome
 from droidsweep.flows.geometry import CENTER, OPPOSITE, Box, Point, is_near_center, swipe_end
-from droidsweep.flows.keyboard import focused_field
 from droidsweep.flows.recorded import find_recorded, find_successor
 from droidsweep.flows.selector import Selector
 from droidsweep.flows.variables import mask
@@ -17,7 +17,6 @@ from droidsweep.gui.actions import (
     EraseText,
     Fidelity,
     LongTap,
-    Scroll,
     SetText,
     Swipe,
     Tap,
@@ -25,13 +24,13 @@ from droidsweep.gui.actions import (
     Target,
     Wait,
 )
+from droidsweep.gui.lookup import contains, focused_field
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.screens.bind import bind, can_take, describe, describe_repair
 
 _REPAIR_AFTER_MS = 1_000  # a screen that is still loading must not be mistaken for a changed one
 _LOOK_MS = 500  # what Maestro spends looking between two swipes
 _CENTERING_SWIPES = 5
-_MOST_SCROLLS = 12
 _FILLING = "7"  # both a word and a number
 _STYLES: dict[type[Action], Literal["single", "double", "long"]] = {Tap: "single", DoubleTap: "double", LongTap: "long"}
 
@@ -140,7 +139,7 @@ def _recorded(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str
     if _submit_filled_in(driver) and (position := driver.wait_for(probe, timeout_ms)) is not None:
         repairs.append("the form before it no longer takes empty fields, so they were filled in")
         return _found(driver, position)
-    if (position := _scroll_to(driver, command)) is None:
+    if (position := scroll_to(driver.session, command.action, driver.perform)) is None:
         raise missing
     repairs.append(f"{describe(command.action.target)} is now further down, found by scrolling")
     return _found(driver, position)
@@ -167,24 +166,6 @@ def _is_exact(action: Action, tree: Tree) -> bool:
     return binding is not None and not binding.rule
 
 
-def _scroll_to(driver: Driver, command: Touch) -> int | None:
-    """Looks further down the screen's largest list. Rows change places as it moves, so only a name counts here."""
-    for _ in range(_MOST_SCROLLS if command.action.target.label or command.action.target.resource_id else 0):
-        if not (tree := driver.tree):
-            break
-        lists = [p for p, widget in enumerate(tree) if widget.has(Flag.SCROLLABLE) and not widget.has(Flag.HORIZONTAL)]
-        if not lists:
-            break
-        largest = max(lists, key=lambda position: tree[position].bottom - tree[position].top)
-        driver.perform(Scroll(Target.of(tree, largest), "down"), largest)
-        if not driver.tree or driver.tree == tree:
-            break
-        binding = bind(command.action, driver.tree)
-        if binding and binding.rule in ("", "label"):
-            return binding.bound.position
-    return None
-
-
 def _found(driver: Driver, position: int | None) -> tuple[Tree, int]:
     if position is None or driver.tree is None:
         raise driver.halt(Outcome.DIVERGED, "no such widget")
@@ -193,4 +174,4 @@ def _found(driver: Driver, position: int | None) -> tuple[Tree, int]:
 
 def _at(tree: Tree, point: Point | None, screen: Box) -> int | None:
     x, y = (point or CENTER).within(screen)
-    return max((p for p, w in enumerate(tree) if w.left <= x < w.right and w.top <= y < w.bottom), default=None)
+    return max((p for p, w in enumerate(tree) if contains(w, x, y)), default=None)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from droidsweep.gui import actions as a
+from droidsweep.gui.lookup import contains, focused_field
 from droidsweep.gui.trace import Step
-from droidsweep.gui.tree import Flag, Tree
+from droidsweep.gui.tree import Flag
 
 TYPING = (a.SetText, a.TypeText, a.EraseText)
 _LEAVE_IT = (a.WidgetAction, a.TapPoint, a.Swipe, a.Wait, a.PressKey)
@@ -14,10 +15,6 @@ _LEAVE_IT = (a.WidgetAction, a.TapPoint, a.Swipe, a.Wait, a.PressKey)
 def typed_by_maestro(text: str) -> str:
     """Maestro types ASCII text key by key, and has no key for a newline or another control character."""
     return re.sub(r"[^ -~]", "", text) if text.isascii() else text
-
-
-def focused_field(tree: Tree | None) -> int | None:
-    return next((p for p, w in enumerate(tree or ()) if w.has(Flag.EDITABLE) and w.has(Flag.FOCUSED)), None)
 
 
 def is_up(steps: Sequence[Step]) -> bool:
@@ -46,4 +43,4 @@ def taps_a_field(step: Step) -> bool:
         x, y = step.before[step.position].center
     else:
         return False
-    return any(w.has(Flag.EDITABLE) and w.left <= x < w.right and w.top <= y < w.bottom for w in step.before or ())
+    return any(w.has(Flag.EDITABLE) and contains(w, x, y) for w in step.before or ())

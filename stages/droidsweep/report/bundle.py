@@ -43,7 +43,7 @@ def export_finding(store: Store, finding: Row, target: Path) -> str:
 def _sweep_that_shows(store: Store, finding: Row) -> Sweep:
     if not finding["flow"]:
         raise BadInput(f"finding {finding['finding']} has no reproducer to export: it is {finding['verdict']}")
-    if sweep := next((sweep for sweep in store.sweeps() if sweep.id == finding["last_seen"]), None):
+    if sweep := store.find_sweep(finding["last_seen"] or ""):
         return sweep
     raise BadInput(f"the build that showed {finding['finding']} is no longer stored; its flow is {finding['flow']}")
 

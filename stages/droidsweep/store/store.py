@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock
 
@@ -17,6 +17,8 @@ from droidsweep.store import durable
 from droidsweep.store.records import FORMAT, Decision, StoreRecord, SweepRecord
 from droidsweep.store.run import Run
 from droidsweep.store.sweep import MAPPING, Sweep
+
+T = TypeVar("T", Sweep, Run)
 
 
 def default_root() -> Path:
@@ -58,25 +60,22 @@ class Store:
                 stack.enter_context(FileLock(self.root / "store.lock"))
             yield
 
+    def find_sweep(self, sweep_id: str) -> Sweep | None:
+        """The sweep with exactly this id, if it is still stored."""
+        folder = self.root / "sweeps" / sweep_id
+        return Sweep(folder) if folder.name == sweep_id and (folder / "sweep.json").exists() else None
+
     def sweep(self, name: str | None = None) -> Sweep:
-        """By its id or the start of it; by default the newest."""
-        if name and Path(name).name == name and (self.root / "sweeps" / name / "sweep.json").exists():
-            return Sweep(self.root / "sweeps" / name)
+        """The sweep whose id is or starts with `name`; by default the newest."""
+        if name and (sweep := self.find_sweep(name)):
+            return sweep
         if not (sweeps := self.sweeps()):
             raise BadInput(f"the store {self.root} has no sweep; run `droidsweep sweep APP.apk`, or check --store")
-        matches = [sweep for sweep in sweeps if sweep.id.startswith(name)] if name else sweeps[-1:]
-        if len(matches) != 1:
-            count = "several sweeps start" if matches else "no sweep starts"
-            raise BadInput(f"{count} with {name!r}; list them with `droidsweep sql 'from sweeps'`")
-        return matches[0]
+        return _by_prefix(sweeps, name, "sweep") if name else sweeps[-1]
 
-    def run(self, run_id: str) -> Run:
-        """By its id or the start of it."""
-        matches = [run for sweep in self.sweeps() for run in sweep.runs() if run.id.startswith(run_id)]
-        if len(matches) != 1:
-            count = "several runs start with" if matches else "there is no run"
-            raise BadInput(f"{count} {run_id!r}; list them with `droidsweep sql 'from runs'`")
-        return matches[0]
+    def run(self, name: str) -> Run:
+        """The run whose id starts with `name`."""
+        return _by_prefix([run for sweep in self.sweeps() for run in sweep.runs()], name, "run")
 
     def add_sweep(
         self,
@@ -133,6 +132,14 @@ class Store:
         """Oldest first."""
         decisions = (durable.read(path, Decision) for path in self.root.glob("triage/[0-9]*.json"))
         return sorted(filter(None, decisions), key=lambda decision: decision.decided)
+
+
+def _by_prefix(items: Sequence[T], prefix: str, noun: str) -> T:
+    matches = [item for item in items if item.id.startswith(prefix)]
+    if len(matches) != 1:
+        count = f"several {noun}s start" if matches else f"no {noun} starts"
+        raise BadInput(f"{count} with {prefix!r}; list them with `droidsweep sql 'from {noun}s'`")
+    return matches[0]
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -13,8 +13,7 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from droidsweep.apk.app import App
-from droidsweep.base import cache
+from droidsweep.apk.app import App, sha256_of
 from droidsweep.base.errors import BadInput
 from droidsweep.store import durable
 from droidsweep.store.records import RunRecord, SweepRecord
@@ -67,11 +66,10 @@ class Sweep:
         from droidsweep.apk.manifest import Manifest
 
         try:
-            digests = list(map(cache.file_sha256, self.app.apks))
+            digest = sha256_of(self.app.apks)
         except OSError as error:
             raise durable.Damaged(f"sweep {self.id} has lost its APK {error.filename}; restore it") from error
         packages = {Manifest(apk).package for apk in self.app.apks if zipfile.is_zipfile(apk)}  # no other installs
-        digest = digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
         if digest != self.app.sha256 or packages - {self.app.package}:
             raise durable.Damaged(f"the stored APK is not the build that sweep {self.id} names; restore it")
         return self.app

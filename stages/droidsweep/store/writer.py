@@ -1,6 +1,5 @@
 """Writes one attempt's tables, in a folder that nothing else uses. They count only once a manifest names them."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from droidsweep.base import cache
 from droidsweep.store import durable
 from droidsweep.store.records import DataFile, Output
 from droidsweep.store.schema import SCREENSHOTS, Table
@@ -85,14 +85,12 @@ def open_parquet(path: Path, table: Table) -> pq.ParquetWriter:
 def describe(run_folder: Path, path: Path) -> DataFile:
     """Flushes a finished Parquet file, and gives its entry for a manifest."""
     durable.sync(path)
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     return DataFile(
         table=path.stem,
         path=path.relative_to(run_folder).as_posix(),
         rows=pq.read_metadata(path).num_rows,
         size=path.stat().st_size,
-        sha256=digest,
+        sha256=cache.file_sha256(path),
     )
 
 
