@@ -67,11 +67,11 @@ class Form(NotesApp):
         )
 
 
-def on_form(tmp_path, hints):
+def on_form(tmp_path, hints, script=Form):
     (tmp_path / "hints.txt").write_text(hints)
     (tmp_path / "config.toml").write_text('[steering]\nhints = "hints.txt"')
     session = fake_session(recorder=ListRecorder())
-    session.guard.device, session.wants_screenshot = Saving(Form), lambda _: True
+    session.guard.device, session.wants_screenshot = Saving(script), lambda _: True
     steer(session, load_settings(tmp_path / "config.toml"), 1)
     session.begin()
     return session
@@ -102,3 +102,28 @@ def test_a_hints_text_is_a_secret_only_in_a_password_field(tmp_path):
     assert session.device.task.password == "password" and text_of(session, "Name") == "Annabel"
     assert text_of(session, "hello") == "Hello ‹TYPED_PASSWORD_1›"
     assert text_of(session, "Password") == "‹TYPED_PASSWORD_1›"  # and its label is still there
+
+
+class Toggled(Form):
+    is_shown, input_type = False, 0
+
+    def render(self):
+        flags = 0 if self.is_shown or self.input_type else Flag.PASSWORD
+        typing = partial(setattr, self, "password")
+        entry = field(self.password, hint="Password", flags=flags, input_type=self.input_type, on_text=typing)
+        return column(entry, button("Show", on_tap=partial(setattr, self, "is_shown", True)))
+
+
+def test_a_password_field_stays_one_while_a_toggle_shows_its_text(tmp_path):
+    session = on_form(tmp_path, "Password: hunter2secret", Toggled)
+    session.begin()
+    act(session, a.Tap, "Show")
+    assert act(session, a.SetText, "Password", "hunter2secret").action.text == "‹TYPED_PASSWORD_1›"
+    assert text_of(session, "Password") == "‹TYPED_PASSWORD_1›"
+
+
+@pytest.mark.parametrize(("input_type", "is_secret"), [(0x80091, True), (0xE1, True), (0x12, True), (0x11, False)])
+def test_the_input_type_tells_a_password_field_that_shows_its_text(tmp_path, input_type, is_secret):
+    session = on_form(tmp_path, "Password: 80417355", type("Typed", (Toggled,), {"input_type": input_type}))
+    act(session, a.SetText, "Password", "80417355")
+    assert text_of(session, "Password") == ("‹TYPED_PASSWORD_1›" if is_secret else "80417355")

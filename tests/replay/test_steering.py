@@ -19,11 +19,14 @@ from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
 from droidsweep.history.outcome import outcome_of
-from droidsweep.pipeline.steering import steer
+from droidsweep.pipeline.copies import Copies
+from droidsweep.pipeline.settings import settings_of
+from droidsweep.pipeline.steering import load_copy, steer
 from droidsweep.report import write_reports
 from droidsweep.runner.config import load_settings
 from droidsweep.runner.replays import replay_flow
 from droidsweep.screens.names import Names
+from droidsweep.store.store import Store
 from tests.support.fake_app import Crash, NotesApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
 from tests.support.leaks import files_holding
@@ -286,3 +289,26 @@ def test_a_setup_flow_that_reaches_an_avoided_widget_fails_by_its_name(config):
     with pytest.raises(Incomplete, match=r"login\.yaml failed: .* avoids"):
         session.begin()
     assert log == []
+
+
+@pytest.mark.parametrize(
+    ("env", "typed", "rest"),
+    [
+        ("{BASE: open/Sesame}", "${BASE} 9", "open/Sesame"),
+        ("{END: '9'}", "open/Sesame ${END}", "open/Sesame "),
+        ("{BASE: open/Sesame}", "${BASE} ${NINE}", "open/Sesame"),
+    ],
+)
+def test_the_parts_of_a_password_are_withheld_from_the_stored_flow(tmp_path, config, monkeypatch, env, typed, rest):
+    monkeypatch.setenv("NINE", "9")
+    (tmp_path / "login.yaml").write_text(LOGIN.replace("---", f"env: {env}\n---").replace("${NOTES_PASSWORD}", typed))
+    sweep = fake_sweep(tmp_path / "s", opener(Locked, log=[]), config=config(), budget="30ev", techniques="ape")
+    assert files_holding(tmp_path / "s", "sesame") == []
+
+    stored = settings_of(Store(tmp_path / "s").sweep())
+    names = list(load_copy(Path(stored.steering.setup[0].flow), Copies(sweep.folder)).secrets)
+    for name, value in zip(names, ["9", rest] if "END" in env else [rest, "9"], strict=False):
+        monkeypatch.setenv(name, value)
+    session = fake_session(Locked, log=[])
+    steer(session, stored.model_copy(update={"secrets": tuple(names)}), 1)
+    assert find(session.begin().after.tree, "Add")

@@ -30,6 +30,7 @@ def tokens_in(text: str) -> list[str]:
 class Secrets:
     def __init__(self, worker: int = 1) -> None:
         self.literals: dict[str, str] = {}  # by name, the texts that flows and hints type; any may be a password
+        self.parts: dict[str, list[str]] = {}  # the literals that a flow joins to make a text
         self.labels: set[str] = set()  # what the user's files call the app's widgets, in lower case
         self.on_typed: Callable[[str, bool], None] = lambda name, is_secret: None  # of a literal
         self._worker = worker
@@ -60,11 +61,12 @@ class Secrets:
         self._pattern = re.compile("|".join(f"({_pattern(form)})" for form, _ in forms), re.IGNORECASE)
 
     def typed(self, text: str, *, as_password: bool) -> None:
-        """A literal becomes a secret when it is typed into a password field."""
+        """A literal becomes a secret when it is typed into a password field, alone or as a part of the text."""
+        typed = (text, *self.parts.get(text, ()))
         for name, literal in self.literals.items():
-            if literal == text and as_password:
+            if literal in typed and as_password:
                 self.add(name)
-            elif literal == text and name not in self._values:
+            elif literal in typed and name not in self._values:
                 self.on_typed(name, False)
 
     def reveal(self, text: str) -> str:

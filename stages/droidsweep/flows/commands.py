@@ -143,6 +143,7 @@ class Flow:
     secrets: Mapping[str, str] = field(repr=False)  # by name: each value that came from outside the flow's files
     seed: int | None = None  # of the app's randomness, in an exported flow
     files: tuple[Path, ...] = ()  # absolute: its own, then each that it includes
+    parts: Mapping[str, list[str]] = field(default_factory=dict, repr=False)  # of each text that variables make up
 
 
 def reachable(commands: tuple[Command, ...]) -> Iterator[Command]:

@@ -56,7 +56,7 @@ def parse_flow(
     properties = header.table("properties")
     seed = properties.number(SEED_PROPERTY, -(2**63), 2**64) if SEED_PROPERTY in properties else None
     name = header.maybe_text("name") or path.stem
-    return Flow(path, header.text("appId"), name, commands, outside.read, seed, tuple(loader.files))
+    return Flow(path, header.text("appId"), name, commands, outside.read, seed, tuple(loader.files), outside.parts)
 
 
 def _is_outside(path: Path, folder: Path | None) -> bool:

@@ -13,6 +13,7 @@ _EXPRESSION = re.compile(r"(\\?)\$\{([^$}]*+)\}")
 _NAME = re.compile(r"[^\W\d]\w*")
 _REPEATED = re.compile(r'("(?:[^"\\\x00-\x1f]|\\["\\nrtbf]|\\u[0-9a-fA-F]{4})*+")\.repeat\(([0-9]{1,9})\)')
 _COMPACT_FROM = 200
+DISTINCT = 4  # from this length on, a text that may be a password is looked for inside other text too
 
 
 @dataclass(slots=True)
@@ -22,6 +23,7 @@ class Outside:
     given: Mapping[str, str]
     read: dict[str, str] = field(default_factory=dict)
     expanded: int = 0
+    parts: dict[str, list[str]] = field(default_factory=dict)  # of each expanded text, as the files hold them
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,14 @@ class Scope:
         return Scope(self.outside, {**self.defined, **values})
 
     def expand(self, text: str, node: Node) -> str:
-        return _EXPRESSION.sub(lambda found: found[0][1:] if found[1] else self._value(found[2].strip(), node), text)
+        whole = _EXPRESSION.sub(lambda found: found[0][1:] if found[1] else self._value(found[2].strip(), node), text)
+        if whole != text:
+            pieces, known = _EXPRESSION.split(text), self.outside.parts
+            values = [self.defined[name] for name in map(str.strip, pieces[2::3]) if name in self.defined]
+            parts = [part for value in dict.fromkeys(values) for part in known.get(value) or [value]]
+            parts += [between for between in pieces[::3] if len(between) >= DISTINCT]
+            known[whole] = list(dict.fromkeys([*known.get(whole, ()), *parts]))
+        return whole
 
     def _value(self, expression: str, node: Node) -> str:
         if repeated := _REPEATED.fullmatch(expression):

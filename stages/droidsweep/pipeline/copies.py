@@ -14,12 +14,12 @@ from filelock import FileLock
 
 from droidsweep.execute import hints
 from droidsweep.flows.document import read_flow_file
+from droidsweep.flows.variables import DISTINCT
 from droidsweep.store import durable
 
 FOLDER = "steering"  # in a sweep's folder, or in a pack
 LITERAL = "TYPED_"  # starts the name of each such variable
 
-_DISTINCT = 4  # a text of this length is replaced in comments and selectors too
 _NEVER_TYPED = ("appId", "id", "index", "times", "eraseText", "tapOn")
 
 
@@ -93,6 +93,6 @@ def _hints_without(path: Path, withheld: Mapping[str, str]) -> str:
 
 
 def _without(text: str, withheld: Mapping[str, str]) -> str:
-    distinct = sorted((literal for literal in withheld if len(literal) >= _DISTINCT), key=len, reverse=True)
+    distinct = sorted((literal for literal in withheld if len(literal) >= DISTINCT), key=len, reverse=True)
     pattern = "|".join([r"\$\{\w+\}", *map(re.escape, distinct)])
     return re.sub(pattern, lambda found: f"${{{withheld[found[0]]}}}" if found[0] in withheld else found[0], text)

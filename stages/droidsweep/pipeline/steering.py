@@ -79,6 +79,9 @@ class Files:
         for action in (operation.action for operation in operations if isinstance(operation, Do | Touch)):
             if isinstance(action, SetText | TypeText):
                 self._add_literal(path.stem, action.text)
+                self.secrets.parts.setdefault(action.text, []).extend(parts := flow.parts.get(action.text, ()))
+                for part in parts:
+                    self._add_literal(f"part of {path.stem}", part)
         return flow
 
     def _hints(self, path: Path) -> Iterator[Hint]:
