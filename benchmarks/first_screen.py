@@ -6,15 +6,15 @@ from pathlib import Path
 
 from droidsweep.cli import main
 from droidsweep.gui.trace import Step
-from droidsweep.runner.progress import Counter
+from droidsweep.runner.progress import StepCounter
 
 if __name__ == "__main__":
-    stamp, count = Path(sys.argv.pop(1)), Counter.__call__
+    stamp, count = Path(sys.argv.pop(1)), StepCounter.__call__
 
-    def stamped(counter: Counter, step: Step) -> None:
+    def stamped(counter: StepCounter, step: Step) -> None:
         if not stamp.exists():
             stamp.write_text(str(time.time()))
         count(counter, step)
 
-    Counter.__call__ = stamped  # type: ignore[method-assign,assignment]
+    StepCounter.__call__ = stamped  # type: ignore[method-assign,assignment]
     main()

@@ -43,7 +43,7 @@ def test_retrace(shrunk, source):
 def test_a_shrunk_build_has_the_key_of_the_plain_one(tmp_path):
     (tmp_path / "mapping.txt").write_text(MAPPING, encoding="utf-8-sig", newline="\r\n")
     mapping = load_mapping(tmp_path / "mapping.txt")
-    shrunk = signature_of(Failure("crash", "a.c\n\tat a.b.a(SourceFile:4)"), "org.example", mapping)
+    shrunk = signature_of(mapping.failure(Failure("crash", "a.c\n\tat a.b.a(SourceFile:4)")), "org.example")
     plain = Failure("crash", "org.example.Full\n\tat org.example.Rows.count(Rows.java:7)")
     assert shrunk == signature_of(plain, "org.example")
 

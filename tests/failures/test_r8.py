@@ -34,5 +34,5 @@ FARE = "Ticket.fare(Ticket.java:6)"
 def test_retrace(name, thrown, shrunk, source, before):
     mapping = load_mapping(CASES / f"{name}.txt")
     text = f"{before}{thrown}: first\nsee.also: second" + "".join(f"\n\tat {frame}" for frame in shrunk)
-    for retraced in parse_stack(mapping.retrace(text))[-1], mapping.throwable(parse_stack(text)[-1]):
-        assert [str(frame).removeprefix(FERRY) for frame in retraced.frames] == source
+    retraced = parse_stack(mapping.retrace(text))[-1]
+    assert [str(frame).removeprefix(FERRY) for frame in retraced.frames] == source

@@ -13,7 +13,7 @@ from droidsweep.cli.app import app as cli
 from droidsweep.pipeline.copies import Copies
 from droidsweep.pipeline.pack import read_pack, write_pack
 from droidsweep.pipeline.settings import Settings, read_stored, settings_of
-from droidsweep.pipeline.steering import Files
+from droidsweep.pipeline.steering import SteeringFiles
 from droidsweep.runner import grants, local
 from droidsweep.runner.config import load_settings
 from droidsweep.runner.registry import STAGES
@@ -163,13 +163,13 @@ def test_workers_and_airflow_get_the_command_from_the_config_alone_and_a_run_wit
 )
 def test_a_copy_has_a_variable_until_the_text_was_typed_into_an_ordinary_field(tmp_path, typing):
     config = 'steering.setup = [{flow = "pin.yaml", when = "PIN"}]'
-    files = Files(load_settings(write(tmp_path, {"pin.yaml": HEAD + typing, "config.toml": config})))
+    files = SteeringFiles(load_settings(write(tmp_path, {"pin.yaml": HEAD + typing, "config.toml": config})))
     files.copy_into(home := tmp_path / "sweep")
     files.share_with(home)
     copy = Copies(home).of(tmp_path / "pin.yaml")
     assert "907" not in copy.read_text()
     stored = Settings(steering={"setup": [{"flow": str(copy), "when": "PIN"}]}, copies=str(home))
-    assert list(Files(stored).setups[0].secrets) == ["TYPED_PIN_1"]
+    assert list(SteeringFiles(stored).setups[0].secrets) == ["TYPED_PIN_1"]
     files.secrets.typed("907", as_password=False)
     assert copy.read_text() == HEAD + typing
     files.secrets.typed("907", as_password=True)
@@ -187,7 +187,10 @@ def test_a_pack_holds_its_setup_flows_and_grants_nothing(moved, tmp_path, monkey
 
     settings = grants.to_replay(read_pack(pack), pack, load_settings(secrets=["TYPED_LOGIN_1"]))
     assert (settings.steering.reset_command, settings.allow_unconfined) == ((), False)
-    assert Files(settings).setups[0].files == (pack / "steering/flows/login.yaml", pack / "steering/parts/type.yaml")
+    assert SteeringFiles(settings).setups[0].files == (
+        pack / "steering/flows/login.yaml",
+        pack / "steering/parts/type.yaml",
+    )
 
     (tmp_path / "outside.yaml").write_text(f"{HEAD}- back")
     for command, refusal in {"runFlow: ../outside.yaml": "lies outside", "inputText: ${PATH}": "has no value"}.items():

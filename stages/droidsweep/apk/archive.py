@@ -1,4 +1,4 @@
-"""Opens zip files that nobody vouches for."""
+"""Opens untrusted zip files, within limits."""
 
 import lzma
 import struct

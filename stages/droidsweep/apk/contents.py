@@ -95,7 +95,7 @@ def _calls(dex: bytes, owner: bytes, methods: Sequence[bytes]) -> bool:
 
 
 def _string_index(dex: bytes, text: bytes) -> int | None:
-    """For a text short enough that its length takes one byte."""
+    """The index of a string, which must be short enough for its length to take one byte."""
     offset = dex.find(bytes([len(text)]) + text + b"\0")
     return _index(dex, _STRINGS, offset if offset >= 0 else None)
 

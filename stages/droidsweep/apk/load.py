@@ -56,7 +56,7 @@ def _launcher(path: Path, base: Manifest, components: tuple[Component, ...]) -> 
 
 
 def _foreignness(icon: Component, base: Manifest) -> tuple[int, bool]:
-    """Lowest for the app's own icon. A library's has a class in another package, and mostly opens a task of its own.
+    """Ranks launcher icons, the app's own first. A library's is in another package, and mostly another task.
 
     The class may be the only sign, or say nothing: an application id need not be the package of the code.
     """

@@ -72,7 +72,7 @@ class Manifest:
 
     @property
     def needs_splits(self) -> bool:
-        """Android refuses to install such a base alone, since resources or native code would be missing."""
+        """Whether Android refuses to install this base alone, since resources or native code would be missing."""
         return (
             self._flag(self._root, "isSplitRequired", False)
             or self._flag(self._root.find("application"), "isSplitRequired", False)

@@ -34,7 +34,7 @@ def find_apks(path: Path) -> list[Manifest]:
 
 
 def _is_apk(name: str) -> bool:
-    """macOS leaves a `._` file beside each real one."""
+    """Whether the name is an APK's, and not that of the `._` file that macOS leaves beside one."""
     return name.lower().endswith(".apk") and not PurePosixPath(name).name.startswith("._")
 
 
@@ -72,7 +72,7 @@ def _unpack(path: Path, folder: Path) -> None:
 
 
 def _installable(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Beside the splits, bundletool writes the whole app again for old devices and as an instant app."""
+    """The APKs to install: the splits, without bundletool's copies for old devices and instant apps."""
     apks = sorted((member for member in archive.infolist() if _is_apk(member.filename)), key=lambda m: m.filename)
     return [member for member in apks if member.filename.startswith("splits/")] or apks
 
@@ -100,7 +100,7 @@ def _converted(bundle: Path) -> Path:
 
 
 def _one_app(source: Path, apks: list[Path], *, variants: bool) -> list[Manifest]:
-    """With `variants`, a split may be there once for each range of API levels. The first suits them all."""
+    """Checks that the APKs are one app. With `variants`, the first of several splits with one name is taken."""
     by_split: dict[str, Manifest] = {}
     for apk in apks:
         found = _manifest(source, apk)

@@ -57,7 +57,7 @@ def _top(
 
 
 def _guarded(command: Callable[..., int]) -> Callable[..., None]:
-    """Python's own status for an uncaught error is 1, which would read as a finding."""
+    """Turns a command's errors into exit statuses. Python's own status for one is 1, which would read as a finding."""
 
     @functools.wraps(command)
     def run(**options: Any) -> None:

@@ -12,7 +12,7 @@ from droidsweep.cli import options as o
 
 
 def demo(
-    fixed: Annotated[bool, Option("--fixed", help="Sweep the twin in which the bugs are mended.")] = False,
+    fixed: Annotated[bool, Option("--fixed", help="Sweep the build in which the bugs are fixed.")] = False,
     budget: o.BudgetText = None,
     workers: Annotated[int | None, Option(metavar="N", help="Devices at once. Default: 1.")] = None,
     seed: o.Seed = None,

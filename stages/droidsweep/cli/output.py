@@ -27,7 +27,7 @@ def count(number: int, noun: str) -> str:
 
 
 def shown(path: str | os.PathLike[str]) -> str:
-    """Relative, if it lies under the working folder."""
+    """The path as it is printed: relative, if it lies under the working folder."""
     full = Path(path)
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.cli import options as o
-from droidsweep.cli import powers
+from droidsweep.cli import privileges
 from droidsweep.cli.output import printable
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ def replay(
     api: o.ApiLevel = None,
     times: Annotated[int, Option(min=1, metavar="N", help="How often to run it.")] = 1,
     config: o.ConfigFile = None,
-    hosts: powers.AllowHosts = None,
-    secrets: powers.SecretNames = None,
+    hosts: privileges.AllowHosts = None,
+    secrets: privileges.SecretNames = None,
     allow_unconfined: o.AllowUnconfined = False,
     allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
@@ -49,7 +49,7 @@ def replay(
     from droidsweep.runner.replays import replay_flow
     from droidsweep.store.store import Store
 
-    flags = powers.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
+    flags = privileges.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
     settings = load_settings(config, device=device, confirm_on="", api=api, workers=1, **flags)
     opened = Store(store)
     path, origin = _locate(opened, what)

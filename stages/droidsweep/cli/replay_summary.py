@@ -14,7 +14,7 @@ _STATUS = {Outcome.PASSED: 0, Outcome.CRASHED: 1, Outcome.ASSERTION_FAILED: 1, O
 
 
 def exit_status(replays: Replays, app: App) -> int:
-    """One failure of the app decides; else one replay that could not be followed is enough for no pass."""
+    """1 if the app failed in any replay; else 3 if any could not be followed; else 0."""
     statuses = {3 if _device_limit(result, replays, app) else _STATUS[result.outcome] for result in replays.results}
     return 1 if 1 in statuses else max(statuses)
 

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
-from droidsweep.cli import powers
+from droidsweep.cli import privileges
 from droidsweep.cli.output import count, print_json, say, shown
 
 
@@ -19,9 +19,9 @@ def rerun(
     downstream: Annotated[bool, Option("--downstream", help="Also redo the stages that read its output.")] = False,
     config: o.ConfigFile = None,
     device: o.DeviceName = None,
-    confirm_on: powers.ConfirmOn = None,
-    hosts: powers.AllowHosts = None,
-    secrets: powers.SecretNames = None,
+    confirm_on: privileges.ConfirmOn = None,
+    hosts: privileges.AllowHosts = None,
+    secrets: privileges.SecretNames = None,
     allow_unconfined: o.AllowUnconfined = False,
     allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
@@ -43,7 +43,7 @@ def rerun(
     if (first := stages.STAGES.get(stage.lower().replace("_", "-"))) is None:
         raise BadInput(f"unknown stage {stage!r}; {nearest(stage, stages.STAGES)}")
     stage_params(first, {}, assignments or ())
-    flags = powers.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
+    flags = privileges.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
     given = load_settings(config, device=device, confirm_on=confirm_on, **flags)
     chosen = Store(store).sweep(sweep)
     todo = local.stages_to_rerun(chosen, first, downstream=downstream)

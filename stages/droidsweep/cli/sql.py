@@ -110,13 +110,13 @@ def _cell(value: Any) -> str:
 
 def _print_csv(names: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_inert, names))
+    writer.writerow(map(_escape_formula, names))
     for row in rows:
-        writer.writerow(_inert(value) if isinstance(value, str) else _text(value) for value in row)
+        writer.writerow(_escape_formula(value) if isinstance(value, str) else _text(value) for value in row)
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. Numbers are harmless."""
+def _escape_formula(text: str) -> str:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula. Numbers are left alone."""
     is_number = text.lstrip("+-").replace(".", "", 1).isdigit()
     return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number else text
 
@@ -144,7 +144,7 @@ def _text(value: Any) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON can hold it."""
+    """The value in types that JSON can hold."""
     match value:
         case dict():
             return {str(key): _plain(item) for key, item in value.items()}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from droidsweep.cli import options as o
-from droidsweep.cli import powers
+from droidsweep.cli import privileges
 
 if TYPE_CHECKING:
     from droidsweep.history.outcome import Outcome
@@ -17,7 +17,7 @@ def sweep(
     apk: Annotated[Path, Argument(metavar="APP.apk", help="An APK, a folder of splits, or an .apks or .xapk file.")],
     budget: o.BudgetText = None,
     device: o.DeviceName = None,
-    confirm_on: powers.ConfirmOn = None,
+    confirm_on: privileges.ConfirmOn = None,
     workers: o.WorkerCount = None,
     api: o.ApiLevel = None,
     techniques: Annotated[
@@ -46,8 +46,8 @@ def sweep(
     mapping: Annotated[
         str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")
     ] = None,
-    hosts: powers.AllowHosts = None,
-    secrets: powers.SecretNames = None,
+    hosts: privileges.AllowHosts = None,
+    secrets: privileges.SecretNames = None,
     allow_unconfined: o.AllowUnconfined = False,
     allow_phones: o.AllowPhones = False,
     store: o.StoreDir = None,
@@ -75,7 +75,7 @@ def sweep(
         ci_url=ci_url,
         fail_on=fail_on,
         mapping=mapping,
-        **powers.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones),
+        **privileges.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones),
     )
     outcome = sweep_app(apk, settings, store, resume=resume)
     print_outcome(outcome, as_json=as_json)
@@ -83,7 +83,7 @@ def sweep(
 
 
 def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: bool = False) -> "Outcome":
-    """Everything that can be refused is checked before the store is touched."""
+    """Runs or resumes a sweep. Everything that can be refused is checked before the store is touched."""
     from droidsweep.apk.load import load_app
     from droidsweep.base.console import stderr
     from droidsweep.cli.live import LiveWatcher

@@ -11,7 +11,7 @@ from droidsweep.diagnose.verdict import Diagnosis, Verdict
 from droidsweep.execute import slicing
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import Evidence, Oracle
-from droidsweep.execute.scenario import Move, Scenario, in_form, moves_of, ran_to_end, turning
+from droidsweep.execute.scenario import Move, Scenario, alternate_rotations, in_form, moves_of, ran_to_end
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import Fidelity
 from droidsweep.gui.trace import Trace
@@ -161,7 +161,7 @@ class _Case:
         self, moves: Sequence[Move], *, afresh: bool = False, scroll: bool = False
     ) -> tuple[Trace | None, bool]:
         """The trace up to the bug, if it showed, and whether the replay ran to its end."""
-        possible = list(turning(in_form(moves, self._session.device.profile)))
+        possible = list(alternate_rotations(in_form(moves, self._session.device.profile)))
         trace = self._executor.run(Scenario(possible, "scroll" if scroll else "skip"), afresh=afresh)
         found = self._candidate.oracle.check(trace)
         return found.trace if found else None, ran_to_end(moves, trace)

@@ -25,7 +25,7 @@ class _Node:
 
 
 class Executor:
-    """Remembers what the app did, so that no sequence of moves is paid for twice."""
+    """Runs scenarios, and answers from its earlier runs when the same moves were already made."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -40,7 +40,7 @@ class Executor:
         return len(self._resets)
 
     def run(self, scenario: Scenario, *, afresh: bool = False) -> Trace:
-        """`afresh` asks the device even if the outcome is known."""
+        """The scenario's trace. `afresh` runs it on the device even if the outcome is known."""
         known = None if afresh else self._recall(scenario)
         if known and (scenario.if_missing != "scroll" or ran_to_end(scenario.moves, known)):
             return known
@@ -54,7 +54,7 @@ class Executor:
             return play(self.session, scenario)
 
     def cost(self, length: int) -> float:
-        """Of one run with so many moves, in the unit of the session's budget."""
+        """Estimates one run of `length` moves, in the unit of the session's budget."""
         budget = self.session.meter.budget
         if budget and budget.unit == "ev":
             return length + 1
@@ -63,7 +63,7 @@ class Executor:
         return reset + length * self._spent_on_steps / max(1, self._steps)
 
     def cost_of_verifying(self, length: int, replays: int) -> float:
-        """The first replay takes pictures, which costs as much again, or far more on a quick app."""
+        """Estimates the replays. The first takes screenshots, which at least doubles its cost."""
         pictures = _PICTURE_S * (length + 1) if self.session.meter.is_timed else 0
         return replays * self.cost(length) + max(self.cost(length), pictures)
 
@@ -84,7 +84,7 @@ class Executor:
         return Trace(node.trace.id, tuple(steps), EndReason.FAILURE if node.step.after.failures else reason)
 
     def _remember(self, trace: Trace) -> None:
-        """Where the app has behaved in two ways, the later one counts."""
+        """Adds a run to the tree. If the same moves once had another outcome, the new one replaces it."""
         reset, *steps = trace.steps
         self._resets.append(reset.duration_ms / 1000)
         self._steps += len(steps)

@@ -30,7 +30,7 @@ class Policy(Protocol):
 
 
 def explore(session: Session, policy: Policy) -> bool:
-    """Returns whether the app ever showed a screen."""
+    """Runs the policy, trace after trace, until the budget is spent. Returns whether the app ever showed a screen."""
     started = False
     pace = Pace()
     failed_starts = 0
@@ -41,14 +41,14 @@ def explore(session: Session, policy: Policy) -> bool:
             session.end(EndReason.NEVER_STARTED)
         else:
             if not started:
-                _make_room_for_input(session.meter)
+                _extend_budget_after_slow_start(session.meter)
             started, failed_starts = True, 0
             session.end(_run_trace(session, policy, pace))
     return started
 
 
-def _make_room_for_input(meter: Meter) -> None:
-    """After a slow first start, input gets as long as the start took. Later waves are left that much less."""
+def _extend_budget_after_slow_start(meter: Meter) -> None:
+    """Leaves at least as much time for input as the first start took. Later waves get that much less."""
     if meter.is_timed and (least := min(meter.seconds, _MOST_EXTRA_S)) > meter.left:
         meter.budget = Budget(meter.seconds + least, "s")
 
@@ -78,7 +78,7 @@ def _run_trace(session: Session, policy: Policy, pace: Pace) -> EndReason:
 
 
 def bring_to_front(session: Session, observe: Callable[[Step], None]) -> bool:
-    """False if the app failed, or will not come back."""
+    """Launches the app if it is not in front. False if it failed, or will not come back."""
     for _ in range(MAX_RETURNS):
         if session.current.failures or session.current.tree is not None:
             break

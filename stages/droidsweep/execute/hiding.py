@@ -67,7 +67,7 @@ class Hider:
         return replace(observation, tree=tree, notices=notices, failures=failures)
 
     def hide_in_picture(self, png: bytes, screen_width: int) -> bytes | None:
-        """With the widgets that show a secret painted over; None if one may show elsewhere."""
+        """The screenshot with the widgets that show a secret painted over; None if one may show elsewhere."""
         if not self._can_picture or not self._revealing:
             return png if self._can_picture else None
         from PIL import Image, ImageDraw

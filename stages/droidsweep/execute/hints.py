@@ -28,7 +28,7 @@ class Hint:
         self._names = Names(name + ending for ending in ("", ":", " :"))
 
     def fits(self, tree: Tree, position: int) -> bool:
-        """By the widget's own name or the label in front of it, which may end in a colon."""
+        """Whether the hint names the widget, or the label in front of it, which may end in a colon."""
         labelled = tree[position]._replace(description=field_label(tree, position))
         return self._names.has_widget(tree[position]) or self._names.has_widget(labelled)
 
@@ -39,7 +39,7 @@ class Hints:
         self._rng = Random(0)
 
     def applied(self, bound: BoundAction, tree: Tree) -> BoundAction:
-        """A hint takes the place of text that was meant to be valid. Empty, huge and malformed text is still tried."""
+        """Puts a hint's value into the action, in place of valid text. Empty, huge and malformed text stays."""
         action, position = bound.action, bound.position
         is_valid_text = isinstance(action, a.SetText) and style_of(action.text) is Style.VALID
         if not self._rules or position is None or not (is_valid_text or type(action) in _AMOUNTS):
@@ -61,7 +61,7 @@ class Hints:
 
 
 def read_hints(path: Path) -> Iterator[Hint]:
-    """With their variables as written."""
+    """Reads a hints file. Its `${NAME}` variables are left as written."""
     for number, line in enumerate(read_text(path, what="hints file", max_bytes=MAX_BYTES).split("\n"), 1):
         if not (line := line.strip()) or line.startswith("#"):
             continue

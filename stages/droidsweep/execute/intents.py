@@ -50,7 +50,7 @@ _OPAQUE |= {"geo": "47.37,8.54"}
 
 
 def intents(app: App) -> tuple[list[SendIntent], list[str]]:
-    """Those to send, and the actions of open components that cannot be sent truthfully."""
+    """The intents to send, and the actions of exported components for which no realistic intent is known."""
     found: list[SendIntent] = []
     left_out: set[str] = set()
     for component in app.components:
@@ -95,7 +95,7 @@ def _made(app: App, component: Component, declared: IntentFilter, action: str) -
 
 
 def _menu_of(declared: IntentFilter) -> str | None:
-    """The category under which a launcher, Settings or the app lists an entry point. MAIN alone is mostly a slip."""
+    """The category under which a launcher, Settings or the app lists an entry point; None for MAIN alone."""
     named = (name for name in declared.categories if name not in (_CATEGORY + "DEFAULT", _CATEGORY + "BROWSABLE"))
     return min(named, key=lambda name: name != _CATEGORY + "LAUNCHER", default=None)
 
@@ -107,14 +107,14 @@ def _is_delivered(app: App, action: str) -> bool:
 
 
 def _file_types(declared: IntentFilter) -> list[str]:
-    """A cursor's type stands for a row of some provider, and no made-up row would be there."""
+    """Concrete MIME types for the filter. Cursor types are left out, as they need a real row of a provider."""
     kinds = (mime for mime in declared.mime_types if not mime.startswith("vnd.android.cursor"))
     concrete = (_SUBTYPES.get(mime.partition("/")[0], "") if mime.endswith("*") else mime for mime in kinds)
     return list(dict.fromkeys(filter(None, concrete)))
 
 
 def _links(declared: IntentFilter) -> list[str]:
-    """Each bare, and with an id, which most links carry."""
+    """URLs that the filter accepts, each with and without an id."""
     links = []
     for path in declared.paths or ("/",):
         for scheme in (scheme for scheme in declared.schemes if scheme not in ("file", "content")):

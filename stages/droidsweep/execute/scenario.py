@@ -11,7 +11,7 @@ from droidsweep.screens.bind import bind, describe
 
 
 class Move(NamedTuple):
-    """What is kept of a step in order to do it again."""
+    """An action to replay, with what is needed to find its widget again."""
 
     action: Action
     fidelity: Fidelity = Fidelity.FAITHFUL
@@ -57,7 +57,7 @@ def ran_to_end(moves: Iterable[Move], trace: Trace) -> bool:
 
 
 def in_form(moves: Iterable[Move], profile: Profile, fidelity: Fidelity | None = None) -> list[Move]:
-    """Each in `fidelity`, or as it is, or else in the form that the device has. One that has none is left out."""
+    """Gives each move a fidelity that the device supports, `fidelity` if it can. Unsupported moves are dropped."""
     formed = []
     for move in moves:
         forms = (fidelity or move.fidelity, *Fidelity)
@@ -66,8 +66,8 @@ def in_form(moves: Iterable[Move], profile: Profile, fidelity: Fidelity | None =
     return formed
 
 
-def turning(moves: Iterable[Move]) -> Iterator[Move]:
-    """Every rotation turns the device, even once the one before it has been cut out."""
+def alternate_rotations(moves: Iterable[Move]) -> Iterator[Move]:
+    """Makes every rotation change the orientation, even if shortening has removed the one before it."""
     held: Orientation = "portrait"
     for move in moves:
         if isinstance(move.action, Rotate):

@@ -23,7 +23,7 @@ def token(name: str) -> str:
 
 
 def tokens_in(text: str) -> list[str]:
-    """Their names."""
+    """The names of the secrets whose tokens are in the text."""
     return _TOKEN.findall(text)
 
 
@@ -70,7 +70,7 @@ class Secrets:
                 self.on_typed(name, False)
 
     def reveal(self, text: str) -> str:
-        """A token may come from a store, so it never reads a variable that this run has not named."""
+        """Replaces tokens with their values. A token may come from a store, so one that was not granted is refused."""
         for name in tokens_in(text):
             if name not in self:
                 raise not_granted(name)
@@ -84,7 +84,7 @@ class Secrets:
         return _between_tokens(text, self._hide_cut)
 
     def hide_label(self, text: str, *, is_button: bool = False) -> str:
-        """As `hide`, but the app keeps its word "Password" if the password is "password", and its key "7"."""
+        """As `hide`, but keeps labels that equal a secret by chance: "Password" for "password", or the key "7"."""
         is_named = text.strip().lower() in self.labels
         if is_named and not any(len(value) > _SHORT and value in text for value in self._values.values()):
             return text
@@ -118,7 +118,7 @@ def _between_tokens(text: str, change: Callable[[str], str]) -> str:
 
 
 def _forms(value: str) -> set[str]:
-    """As it may stand on screen, in a URL, a request or an error message."""
+    """The ways in which a value may be written: on screen, in a URL, a request or an error message."""
     encoded = base64.b64encode(value.encode(errors="replace")).decode()
     escaped = (quote(value, safe="", errors="replace"), quote_plus(value, errors="replace"), json.dumps(value)[1:-1])
     encoded = encoded.rstrip("=") if len(value) > _SHORT else encoded
@@ -132,7 +132,7 @@ def _pattern(form: str) -> str:
 
 
 def _starts(text: str, value: str, *, needs_mark: bool) -> list[tuple[int, int]]:
-    """Where the text has a start of the value. With no mark of a cut, "password" of "password1" is the app's word."""
+    """The spans that show a prefix of the value. A whole first word counts only with a mark such as "…" after it."""
     spans = []
     for found in re.finditer(f"(?={re.escape(value[:2])})", text, re.IGNORECASE) if len(value) > 2 else ():
         start = end = found.start()

@@ -15,7 +15,7 @@ _TRIMMED = 3
 
 
 def guesses(traces: Sequence[Trace], oracle: Oracle | None = None) -> list[list[Move]]:
-    """Distinct ones for traces that end in the same way, the shortest first.
+    """Shorter move lists that may end as the traces do, the shortest first.
 
     With an oracle, a guess is left out if even the screens that its steps showed then would not add up to the bug.
     """
@@ -39,7 +39,7 @@ def _network_changes(steps: Sequence[Step]) -> list[Step]:
 
 
 def _trimmed(steps: list[Step], could_show: Callable[[Sequence[Step]], bool]) -> list[Step]:
-    """Without the steps that stay on their screen and that the oracle can spare, such as filling other fields."""
+    """Drops the steps that stay on their screen and that the oracle does not need, such as filling other fields."""
     for index in reversed(range(len(steps) - 1)):
         before, after, rest = steps[index].before, steps[index].after.tree, steps[:index] + steps[index + 1 :]
         stays = before and after and places.look(before) == places.look(after)

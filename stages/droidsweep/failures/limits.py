@@ -62,7 +62,7 @@ _AS_ON_A_PHONE = (
 
 
 def device_limit(chain: Sequence[Throwable]) -> str | None:
-    """The reason, for a throwable and its causes; None if the app is at fault."""
+    """Why the device is at fault for a throwable and its causes; None if the app is."""
     for throwable in reversed(chain):
         first_line = throwable.message[:2000].partition("\n")[0]
         if MARK in first_line:  # a wrapper may keep only the text of its cause
@@ -74,7 +74,7 @@ def device_limit(chain: Sequence[Throwable]) -> str | None:
 
 
 def _missing_service(root: Throwable) -> str | None:
-    """Android's managers use their system service unchecked, since every phone has it."""
+    """Recognises a manager that called a null system service. Android never checks, as every phone has it."""
     found = _NO_SERVICE.match(root.message)
     if found and _thrown_by_framework(root) and root.frames[0].cls.endswith(("Manager", "Adapter")):
         return f"the embedded device lacks the system service {found[1]}"
@@ -82,7 +82,7 @@ def _missing_service(root: Throwable) -> str | None:
 
 
 def _missing_for_framework(chain: Sequence[Throwable]) -> str | None:
-    """A phone has all that its framework links to. For a class that the app lacks, the host adds MARK if it is due."""
+    """Recognises a class or field that the framework needs and the JVM lacks."""
     for link in filter(_thrown_by_framework, chain):
         lacks_class = link.cls == "java.lang.NoClassDefFoundError" and re.match(_CLASS_LIBRARY, link.message)
         if lacks_class or link.cls == "java.lang.NoSuchFieldError":

@@ -11,7 +11,7 @@ from droidsweep.gui.trace import Failure, FailureKind
 
 MAX_LINE = 16_384  # characters; logcat itself cuts an entry at about 4,000
 MAX_REPORT_LINES = 5_000
-_PATIENCE = 500  # lines of others after which a report counts as complete
+_MAX_GAP = 500  # lines of others after which a report counts as complete
 _REMEMBERED = 1_000
 
 _Origin = Literal["runtime", "handler", "monkey", "signal", "tombstone", "anr", "monkey-anr", "dump"]
@@ -40,7 +40,7 @@ ANY_OPENING = re.compile("|".join(pattern.pattern for _, _, pattern in _OPENINGS
 # Before an opening, these show an exception's message, Monkey's copy of a tombstone, or a shell command.
 _QUOTES_AN_OPENING = re.compile(r"\w(Exception|Error)\w*: |// $| [\"'`]$")
 _REPORT_LINE = re.compile(r"//|at |Caused by:|Suppressed:|\.\.\. \d|Process: |PID: |Reason: ")
-_FORERUNNERS = ("signal", "handler")  # a fuller report of the same failure mostly follows these
+_PRELIMINARY = ("signal", "handler")  # a fuller report of the same failure mostly follows these
 _OWN_HANDLER = re.compile(r"crash(?!lytics)|uncaught", re.IGNORECASE)
 _IDENTITIES = tuple(
     re.compile(pattern)
@@ -70,7 +70,7 @@ class LoggedFailure:
         return self.process.partition(":")[0] if self.process else None
 
     def belongs_to(self, package: str) -> bool:
-        """A native crash with no tombstone names only the last 15 characters of its process."""
+        """Whether the process is the package's. A native crash with no tombstone names only its last 15 characters."""
         cut = self.failure.kind == "native" and self.process == package[-_THREAD_NAME_LENGTH:]
         return cut or self.package == package
 
@@ -87,7 +87,7 @@ class _Report:
     complete: bool = False
 
     def take(self, message: str) -> None:
-        """Adds the line if it tells something, and notices when the report is over."""
+        """Adds the line if it is part of the report, and notices when the report is over."""
         words = message.strip()
         if not self.in_frames:
             self._identify(words)
@@ -140,7 +140,7 @@ class _Report:
             return bool(self.lines)
         return any(parse_header(line) or line.startswith("Reason: ") for line in self.lines[1:3])
 
-    def tells_of(self, other: "_Report") -> bool:
+    def is_same_failure(self, other: "_Report") -> bool:
         """Whether both are one failure, as printed by two parts of the system."""
         same = self.pid == other.pid if self.pid and other.pid else self.process == other.process
         return same and self.origin != other.origin and _KINDS[self.origin] == _KINDS[other.origin]
@@ -165,7 +165,7 @@ class LogcatReader:
         self._prefix: UnknownPrefix | None = None
         self._open: dict[Source, _Report] = {}
         self._waiting: deque[_Report] = deque()
-        self._told: deque[_Report] = deque(maxlen=_REMEMBERED)
+        self._reported: deque[_Report] = deque(maxlen=_REMEMBERED)
         self._dumped = False
 
     @property
@@ -184,7 +184,7 @@ class LogcatReader:
         return failures
 
     def flush(self) -> list[LoggedFailure]:
-        """The log has gone quiet: returns the reports that were waiting for more. Feeding may go on afterwards."""
+        """Returns the reports that were waiting for more lines. Feeding may go on afterwards."""
         return self._release(everything=True)
 
     def _read(self, line: str) -> None:
@@ -244,22 +244,22 @@ class LogcatReader:
 
     def _release(self, *, everything: bool = False) -> list[LoggedFailure]:
         failures = []
-        while self._waiting and (everything or self._is_ripe(self._waiting[0])):
+        while self._waiting and (everything or self._is_done(self._waiting[0])):
             report = self._waiting.popleft()
             self._open = {source: other for source, other in self._open.items() if other is not report}
-            if report.is_failure() and not self._is_echo(report):
+            if report.is_failure() and not self._is_duplicate(report):
                 failures.append(report.result())
                 report.lines = []
-                self._told.append(report)
+                self._reported.append(report)
         return failures
 
-    def _is_ripe(self, report: _Report) -> bool:
-        return (report.complete and report.origin not in _FORERUNNERS) or self._count - report.last_line > _PATIENCE
+    def _is_done(self, report: _Report) -> bool:
+        return (report.complete and report.origin not in _PRELIMINARY) or self._count - report.last_line > _MAX_GAP
 
-    def _is_echo(self, report: _Report) -> bool:
-        if report.origin in _FORERUNNERS and any(report.tells_of(later) for later in self._waiting):
+    def _is_duplicate(self, report: _Report) -> bool:
+        if report.origin in _PRELIMINARY and any(report.is_same_failure(later) for later in self._waiting):
             return True
-        return any(report.tells_of(earlier) for earlier in self._told)
+        return any(report.is_same_failure(earlier) for earlier in self._reported)
 
 
 def parse_logcat(text: str) -> list[LoggedFailure]:

@@ -38,7 +38,7 @@ class Source(NamedTuple):
 
 
 def split_line(line: str) -> tuple[Source | None, str]:
-    """The source is None for a line in none of the known formats. Leading timestamps are dropped even then."""
+    """A line's source, or None in an unknown format, and its message. Leading timestamps are always dropped."""
     for _ in range(3):
         for pattern in _FORMATS:
             if found := pattern.match(line):

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 
 from droidsweep.base.errors import BadInput
 from droidsweep.base.text import read_text
-from droidsweep.failures.stack import Frame, Throwable, parse_frame
+from droidsweep.failures.stack import Frame, parse_frame
 from droidsweep.gui.trace import Failure
 
 MAX_BYTES = 512 << 20
@@ -56,7 +55,7 @@ class _Method:
 
 
 class Mapping:
-    """A class's members are parsed when a frame first needs them: files are large, and traces name few classes."""
+    """A mapping file. A class's members are parsed only when a frame needs them, since files are large."""
 
     def __init__(self, text: str) -> None:
         heads = list(_CLASS.finditer(text))
@@ -95,11 +94,6 @@ class Mapping:
             frames.append(Frame(owner or cls, name, self._source_file(owner or cls), method.source_line(line)))
         return frames
 
-    def throwable(self, shrunk: Throwable) -> Throwable:
-        pairs = pairwise([None, *shrunk.frames])
-        frames = [source for callee, frame in pairs if frame for source in self.frames(frame, callee, shrunk.cls)]
-        return Throwable(self.class_name(shrunk.cls), shrunk.message, frames)
-
     def retrace(self, text: str) -> str:
         """The same stack trace with the source's names. Other lines are kept as they are."""
         lines, callee, thrown = [], None, ""
@@ -120,7 +114,7 @@ class Mapping:
         return Failure(shrunk.kind, self.retrace(shrunk.raw), shrunk.raw)
 
     def _methods_at(self, frame: Frame, line: int | None) -> list[_Method]:
-        """Entries with one range form an inlined stack. Where the line does not decide, the first candidate stands."""
+        """The inlined stack of methods at that line. If the line does not decide, the first candidate."""
         candidates = self._candidates(frame)
         if line is not None and (stack := [m for m in candidates if m.lines and line in m.lines]):
             return [method for method in stack if method.lines == stack[0].lines]
@@ -130,7 +124,7 @@ class Mapping:
         return [_Method(method.name, None, method.source_first, None) for method in outermost]
 
     def _is_outline(self, frame: Frame) -> bool:
-        """R8 marks only one of an outline's entries, and other methods may have the same shrunk name."""
+        """Whether the frame is an outline. R8 marks only one of its entries, and shrunk names may be shared."""
         outlines = {method.name for method in self._candidates(frame) if method.outline}
         return any(method.name in outlines for method in self._methods_at(frame, frame.line))
 

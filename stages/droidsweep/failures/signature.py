@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from droidsweep.failures.limits import device_limit
-from droidsweep.failures.mapping import Mapping
 from droidsweep.failures.owners import Owner, owner_of
 from droidsweep.failures.stack import Frame, Throwable, parse_frame, parse_stack
 from droidsweep.gui.trace import Failure
@@ -48,17 +47,17 @@ class Signature:
     device_limit: str | None = None  # meaningful only for a failure on the embedded device
 
 
-def signature_of(failure: Failure, package: str, mapping: Mapping | None = None) -> Signature:
+def signature_of(failure: Failure, package: str) -> Signature:
     if failure.kind == "anr":
-        return _of_anr(failure.raw, package, mapping)
+        return _of_anr(failure.raw, package)
     if failure.kind == "native":
         return _of_native(failure.raw)
     chain = [*map(_first_failure, parse_stack(failure.raw))] or [Throwable("unknown", failure.raw.strip())]
-    return _of_crash([mapping.throwable(link) for link in chain] if mapping else chain, package)
+    return _of_crash(chain, package)
 
 
 def _first_failure(link: Throwable) -> Throwable:
-    """For a class whose initialiser failed earlier, ART gives that exception as the cause. A JVM only quotes it."""
+    """Unwraps the earlier failure of a class's initialiser, which a JVM quotes and ART gives as the cause."""
     quoted = link.cls == "java.lang.ExceptionInInitializerError" and _QUOTED.fullmatch(link.message)
     return replace(link, cls=quoted[1], message=quoted[2] or "") if quoted else link
 
@@ -69,7 +68,7 @@ def _of_crash(chain: list[Throwable], package: str) -> Signature:
     # Which subclass a bad index gives depends on the class library's version.
     kind = re.sub(r"(Array|String)(?=IndexOutOfBounds)", "", thrown.cls)
     for link in reversed(chain):
-        frames = _telling(link.frames)
+        frames = _without_helpers(link.frames)
         if kind == "java.lang.StackOverflowError":
             frames = _cycle(frames)
         if (top := _top_app_index(frames, package)) is not None:
@@ -80,21 +79,24 @@ def _of_crash(chain: list[Throwable], package: str) -> Signature:
             break
     else:
         sites = _sites_outside_app(thrown, package)
-        place = [*map(_stable, sites), *_named_classes(thrown.message, package)] if sites else [_gist(thrown.message)]
+        place = (
+            [*map(_stable, sites), *_named_classes(thrown.message, package)]
+            if sites
+            else [_message_start(thrown.message)]
+        )
         app_frame, where = None, sites[0].name if sites else ""
     title = _title(root.cls.rpartition(".")[2], _short(where), root.message)
     return Signature(_key("crash", kind, *place), root.cls, root.message, app_frame, title, device_limit(chain))
 
 
-def _of_anr(raw: str, package: str, mapping: Mapping | None) -> Signature:
-    frames = [frame for line in raw.split("\n") if (frame := parse_frame(line))]
-    frames = _telling(mapping.throwable(Throwable("", frames=frames)).frames if mapping else frames)
+def _of_anr(raw: str, package: str) -> Signature:
+    frames = _without_helpers([frame for line in raw.split("\n") if (frame := parse_frame(line))])
     reason = _first(r"^\s*Reason: (.*)", raw) or _first(r"^\s*- (waiting to lock.*)", raw)
     if (top := _top_app_index(frames, package)) is not None:
         name = frames[top].name
         return Signature(_key("anr", _stable(frames[top])), "ANR", reason, name, _title("ANR", _short(name), reason))
     component = _first(r"ANR in \S+ \((?:[^/\s]+/)?([^)\s]+)\)", raw).rpartition(".")[2]
-    key = _key("anr", component, _gist(reason.partition("(")[0]))
+    key = _key("anr", component, _message_start(reason.partition("(")[0]))
     return Signature(key, "ANR", reason, None, _title("ANR", component, reason))
 
 
@@ -107,11 +109,11 @@ def _of_native(raw: str) -> Signature:
     where = app_frame or next((name for path, name in frames if not _ABORTING.search(path)), "")
     # A stripped library has no symbols, so the Java or JNI function above it tells its crashes apart.
     symbol = next((name for path, name in frames if path.startswith("/data/") and not name.endswith(".so")), "")
-    key = _key("native", signal, where, symbol, "" if symbol else _gist(message))
+    key = _key("native", signal, where, symbol, "" if symbol else _message_start(message))
     return Signature(key, signal, message, app_frame, _title(signal, where, message))
 
 
-def _telling(frames: Sequence[Frame]) -> list[Frame]:
+def _without_helpers(frames: Sequence[Frame]) -> list[Frame]:
     return [frame for frame in frames if not _CHECK.fullmatch(frame.method) and not _MOVED.search(frame.cls)]
 
 
@@ -123,7 +125,7 @@ def _cycle(frames: list[Frame]) -> list[Frame]:
 
 
 def _top_app_index(frames: Sequence[Frame], package: str) -> int | None:
-    """Unknown code counts as the app's only where the app's own package is not on the stack."""
+    """The index of the top app frame. Unknown code counts only if the app's package is not on the stack."""
     owners = [owner_of(frame.cls, package) for frame in frames]
     wanted = (Owner.APP, Owner.VENDOR) if Owner.APP in owners else _APP_CODE
     return next((index for index, owner in enumerate(owners) if owner in wanted), None)
@@ -137,14 +139,16 @@ def _place_in_app(frames: Sequence[Frame], top: int, package: str, message: str)
 
 
 def _called_on_null(message: str) -> str:
-    """It has no frame, but ART and a JVM both name it. R8's short names change, and it checks with `getClass`."""
+    """The method that was called on null, from the message. R8's short names and `getClass` are not stable."""
     name = found[1] if (found := _CALL_ON_NULL.match(message[:2000])) else ""
     return _unnumbered(name) if len(name) > 3 and name != "getClass" else ""
 
 
 def _sites_outside_app(thrown: Throwable, package: str) -> list[Frame]:
-    """Where it was thrown. A library ships with the app, so its caller is stable too; the framework's is not."""
-    frames = [f for f in _telling(thrown.frames) if owner_of(f.cls, package) in (Owner.LIBRARY, Owner.FRAMEWORK)]
+    """The frame that threw and, inside a library, its caller. A framework caller varies between versions."""
+    frames = [
+        f for f in _without_helpers(thrown.frames) if owner_of(f.cls, package) in (Owner.LIBRARY, Owner.FRAMEWORK)
+    ]
     in_library = all(owner_of(frame.cls, package) is Owner.LIBRARY for frame in frames[:2])
     return frames[: 2 if in_library else 1]
 
@@ -165,7 +169,7 @@ def _unnumbered(name: str) -> str:
     return name
 
 
-def _gist(message: str) -> str:
+def _message_start(message: str) -> str:
     """A message's first words, without the values in it."""
     plain = re.sub(r"\"[^\"]*\"|'[^']*'|\{[^}]*\}|\[[^\]]*\]|\S*[\d@/]\S*", " ", message[:500].partition("\n")[0])
     return " ".join(plain.split()[:8])

@@ -27,7 +27,7 @@ def assert_hidden(tree: Tree, position: int, state: int = 0, *, unlike: Tree) ->
 
 
 def impatient(flow: Flow) -> Flow:
-    """The same, but the assertion at its end does not wait."""
+    """The same flow, but the assertion at its end does not wait."""
     *steps, last = flow.commands
     operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
     return replace(flow, commands=(*steps, replace(last, operation=operation)))

@@ -41,7 +41,7 @@ class Node:
 
 
 def shown(text: str, limit: int = 60) -> str:
-    """Fit for one line of a message."""
+    """The text, cut and cleaned to fit one line of a message."""
     return "".join(c if c.isprintable() else " " for c in text[:limit]) + ("…" if len(text) > limit else "")
 
 

@@ -1,4 +1,4 @@
-"""A flow's hold on a session: acting, waiting as Maestro waits, and saying what was on screen."""
+"""Acts on a session for a flow: performs actions, waits as Maestro waits, and describes the screen in errors."""
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
@@ -59,7 +59,7 @@ class Driver:
             raise Halt(Outcome.CRASHED)
 
     def pause(self, duration_ms: int) -> None:
-        """Time passes through the device, because the embedded device's time is virtual."""
+        """Waits with an action, not a sleep, because the embedded device's time is virtual."""
         idle_ms = self.idle_ms + duration_ms
         self.perform(Wait(duration_ms))
         self.idle_ms = idle_ms

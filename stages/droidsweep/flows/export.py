@@ -43,7 +43,7 @@ def export_flow(
     env: Environment | None = None,
     secrets: Mapping[str, str] | None = None,
 ) -> str:
-    """`env` is what the trace ran under. Each of the `secrets` is written as `${NAME}`."""
+    """The trace as a flow. `env` is what it ran under. Each of the `secrets` is written as `${NAME}`."""
     env, secrets = env or Environment(), secrets or {}
     lines = [*comment_lines(mask(comment, secrets)), f"appId: {scalar(literal(app.package, {}))}"]
     if env.seed:
@@ -114,7 +114,7 @@ class Exporter:
         return _plain(action, self._secrets)
 
     def _erase(self, index: int) -> list[str]:
-        """Maestro taps the middle of a field and erases backwards, so a long text takes several rounds."""
+        """Commands that empty the field. Maestro erases backwards from its middle, so a long text takes rounds."""
         step = self.steps[index]
         assert step.before is not None and step.position is not None
         field = step.before[step.position]
@@ -124,7 +124,7 @@ class Exporter:
         return [command("eraseText", len(field.text))] * bool(field.text) + [f"{again}  {FOR_MAESTRO}"] * bool(rounds)
 
     def _close_keyboard(self, index: int) -> list[str]:
-        """Left open after this step, it would cover widgets and take the next Back."""
+        """Commands that close the keyboard after this step, or it would cover widgets and take the next Back."""
         step = self.steps[index]
         following = next((later.action for later in self.steps[index + 1 : index + 2]), None)
         goes_on = isinstance(following, a.TypeText | a.EraseText | a.HideKeyboard | a.PressKey)
@@ -137,7 +137,7 @@ class Exporter:
         return [_HIDE_IF_UP] if may_open or before_back or field != focused_field(step.before) else []
 
     def _size(self, index: int) -> Size:
-        """The screen's, as the last full window shows it. A dialog with none behind it is taken to be centred."""
+        """The screen's size, from the last full window. A dialog with none behind it is taken to be centred."""
         if root := full_window(self.steps[:index]):
             return max(1, root.right), max(1, root.bottom)
         roots = [step.after.tree[0] for step in self.steps if step.after.tree]

@@ -53,12 +53,12 @@ def read_point(fields: Fields, key: str) -> Point:
 
 
 def in_percent(x: int, y: int, size: Size) -> str:
-    """Maestro takes whole percents only, and does not scale pixels."""
+    """A point as "X%,Y%". Maestro takes whole percents only, and does not scale pixels."""
     return ",".join(f"{min(max(round(100 * at / whole), 0), 99)}%" for at, whole in zip((x, y), size, strict=True))
 
 
 def swipe_end(start: tuple[int, int], direction: Direction, screen: Box) -> tuple[int, int]:
-    """The finger moves straight, to a tenth short of the screen's edge."""
+    """Where a swipe in that direction ends: a tenth short of the screen's edge."""
     (x, y), (_, _, width, height) = start, screen
     ends = {"up": (x, height // 10), "down": (x, height * 9 // 10), "left": (width // 10, y)}
     return ends.get(direction, (width * 9 // 10, y))
@@ -78,7 +78,7 @@ def full_window(steps: Sequence[Step]) -> Widget | None:
 
 
 def screen_of(profile: Profile, steps: Sequence[Step]) -> Box:
-    """An app may refuse to rotate, so its last full window says how the screen is turned."""
+    """The screen's box, turned as the last full window is, since an app may refuse to rotate."""
     root = full_window(steps)
     turned = root is not None and root.right > profile.width
     return (0, 0, profile.height, profile.width) if turned else (0, 0, profile.width, profile.height)

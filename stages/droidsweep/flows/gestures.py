@@ -43,8 +43,8 @@ def touch(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -
         before, (x, y) = driver.tree, command.point.within(box)
         driver.perform(TapPoint(x, y, style), settle=command.settle)
     else:
-        before, position = (_recorded(driver, command, timeout_ms, repairs) if is_recorded else
-                            _written(driver, command, timeout_ms))  # fmt: skip
+        before, position = (_find_or_repair(driver, command, timeout_ms, repairs) if is_recorded else
+                            _find_by_selector(driver, command, timeout_ms))  # fmt: skip
         x, y = before[position].center
         action = replace(command.action, target=Target.of(before, position))
         driver.perform(action, position, command.fidelity, command.settle)
@@ -57,7 +57,7 @@ def touch(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -
 
 
 def erase(driver: Driver, count: int) -> None:
-    """A tap leaves the cursor inside a long text. A count that covers the whole text also takes what is behind it."""
+    """Erases characters. A count that covers the whole text empties the field, wherever the cursor is."""
     before, field = driver.tree, focused_field(driver.tree)
     driver.perform(EraseText(count))
     if not (before and driver.tree) or field is None or field != focused_field(driver.tree):
@@ -104,8 +104,8 @@ def _box_of(driver: Driver, selector: Selector | None, timeout_ms: int) -> Box:
     return tree[position].left, tree[position].top, tree[position].right, tree[position].bottom
 
 
-def _written(driver: Driver, command: Touch, timeout_ms: int) -> tuple[Tree, int]:
-    """Maestro taps whatever matches. Our own actions go to the nearest widget around the match that can take them."""
+def _find_by_selector(driver: Driver, command: Touch, timeout_ms: int) -> tuple[Tree, int]:
+    """Finds the selector's widget. For an action that is no tap, it is the nearest ancestor that can take it."""
 
     def probe() -> int | None:
         if not (tree := driver.tree):
@@ -119,7 +119,7 @@ def _written(driver: Driver, command: Touch, timeout_ms: int) -> tuple[Tree, int
     return _found(driver, driver.wait_for(probe, timeout_ms))
 
 
-def _recorded(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -> tuple[Tree, int]:
+def _find_or_repair(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -> tuple[Tree, int]:
     def probe() -> int | None:
         if not (tree := driver.tree):
             return None
@@ -146,7 +146,7 @@ def _recorded(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str
 
 
 def _submit_filled_in(driver: Driver) -> bool:
-    """Shortening drops typing that the bug does not need, and a later build may insist on it.
+    """Repairs a reproducer that lacks typing which a later build requires.
 
     If the last tap left a form with empty fields on screen, this fills them and taps again.
     """

@@ -1,4 +1,4 @@
-"""Where a phone's keyboard would be. Ours covers nothing and takes no Back; under Maestro it does both."""
+"""Tells when a phone's keyboard would be open. Under Maestro it covers widgets and takes Back; ours does neither."""
 
 import re
 from collections.abc import Sequence
@@ -13,12 +13,12 @@ _LEAVE_IT = (a.WidgetAction, a.TapPoint, a.Swipe, a.Wait, a.PressKey)
 
 
 def typed_by_maestro(text: str) -> str:
-    """Maestro types ASCII text key by key, and has no key for a newline or another control character."""
+    """What Maestro would type of the text: in ASCII text it drops newlines and other control characters."""
     return re.sub(r"[^ -~]", "", text) if text.isascii() else text
 
 
 def is_up(steps: Sequence[Step]) -> bool:
-    """Typing or a tap on a field opens it. It stays for as long as a field of that window has the focus."""
+    """Whether the keyboard is open: after typing or a tap on a field, while a field of that window has the focus."""
     for index in range(len(steps) - 1, 0, -1):
         step, before = steps[index], steps[index - 1].after
         tree, field = step.after.tree, focused_field(step.after.tree)

@@ -22,7 +22,7 @@ from droidsweep.flows.fields import Fields, unknown
 from droidsweep.flows.readers import READERS, read_condition
 from droidsweep.flows.recorded import FOR_MAESTRO, is_reproducer, read_comment
 from droidsweep.flows.selector import COMMON_KEYS
-from droidsweep.flows.variables import Outside, Scope
+from droidsweep.flows.variables import ExternalVariables, Scope
 from droidsweep.gui.actions import EraseText, SetText, TypeText
 
 MAX_NESTING = 16  # of `repeat` and `runFlow`, across files
@@ -49,14 +49,14 @@ def parse_flow(
     text: str, variables: Mapping[str, str] | None = None, path: Path | None = None, *, within: Path | None = None
 ) -> Flow:
     """As `load_flow`, for the text that a file at `path` would hold. With no path, no file or environment is read."""
-    outside = Outside({**(os.environ if path and not within else {}), **(variables or {})})
+    external = ExternalVariables({**(os.environ if path and not within else {}), **(variables or {})})
     loader = _Loader(path, text, within)
     path = path or _UNNAMED
-    header, commands = loader.file(path, _Context(Scope(outside, {"MAESTRO_FILENAME": path.stem}), "", (), 0))
+    header, commands = loader.file(path, _Context(Scope(external, {"MAESTRO_FILENAME": path.stem}), "", (), 0))
     properties = header.table("properties")
     seed = properties.number(SEED_PROPERTY, -(2**63), 2**64) if SEED_PROPERTY in properties else None
     name = header.maybe_text("name") or path.stem
-    return Flow(path, header.text("appId"), name, commands, outside.read, seed, tuple(loader.files), outside.parts)
+    return Flow(path, header.text("appId"), name, commands, external.read, seed, tuple(loader.files), external.parts)
 
 
 def _is_outside(path: Path, folder: Path | None) -> bool:

@@ -14,7 +14,7 @@ Keys = dict[str, str | int | bool]
 
 
 def name_widget(tree: Tree, position: int, secrets: Mapping[str, str], *, by_content: bool) -> Keys:
-    """A selector's keys, if it has a name. `by_content` allows a text inside it, where a touch would reach it."""
+    """The keys of a selector for the widget; empty if it has no name. `by_content` allows a text inside it."""
     disabled = not tree[position].has(Flag.ENABLED)
     states = ((Flag.ENABLED, False),) if disabled else ()
     options = []

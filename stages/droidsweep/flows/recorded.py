@@ -106,7 +106,7 @@ def find_successor(touch: Touch, tree: Tree) -> tuple[int, str] | None:
 
 
 def opened_a_submenu(step: Operation, following: Operation, tree: Tree | None) -> bool:
-    """Its widget is gone and the next step's item is in this menu already, so the menu has become flat."""
+    """Whether the step opened a submenu that is gone, and the next step's item is now in this menu."""
     if not (tree and isinstance(step, Touch) and isinstance(following, Touch) and isinstance(step.action, Tap)):
         return False
     if NO_TARGET in (step.action.target, following.action.target) or not is_in_menu(following.action, tree):
@@ -116,7 +116,7 @@ def opened_a_submenu(step: Operation, following: Operation, tree: Tree | None) -
 
 
 def _named(touch: Touch, tree: Tree) -> list[int]:
-    """A row is mostly named by a text inside it, so the widgets that hold the match count too."""
+    """The widgets that the step may mean: its match and the ancestors, since a text often names its row."""
     if touch.selector:
         position = touch.selector.find(tree)
         return [] if position is None else [position, *tree.ancestors(position)]

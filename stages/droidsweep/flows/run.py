@@ -77,7 +77,7 @@ def run_commands(session: Session, flow: Flow) -> FlowEnding:
 
 
 def _policy_at_reset(flow: Flow, usual: Policy) -> Policy:
-    """A reproducer names the policy that it was recorded under. Maestro's `deny` only revokes, which is our `ask`."""
+    """The permission policy to start the flow with. Maestro's `deny` only revokes, which is our `ask`."""
     launch = _leading_launch(flow.commands)
     if launch is None or launch.permissions is None:
         return "grant" if launch and launch.is_exact else usual
@@ -233,7 +233,7 @@ class _Runner:
         self._driver.perform(a.Launch())
 
     def _changes(self, named: Mapping[str, Policy]) -> dict[str, bool]:
-        """A wiped app holds no permission. One that is not held may since have been granted at a prompt."""
+        """The permissions to grant or revoke. Revoking is always repeated, as a prompt may have granted one."""
         held: dict[str, bool] = {}
         for step in self._session.steps:
             if isinstance(step.action, a.SetPermission):

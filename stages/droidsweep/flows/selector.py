@@ -42,7 +42,7 @@ class Selector:
         return next(iter(self.matches(tree)), None) if tree else None
 
     def matches(self, tree: Tree) -> list[int]:
-        """The best first."""
+        """The positions of all matching widgets, the best first."""
         if self.child_of is None:
             return self._among(tree, range(len(tree)))
         parent = self.child_of.find(tree)

@@ -17,7 +17,7 @@ DISTINCT = 4  # from this length on, a text that may be a password is looked for
 
 
 @dataclass(slots=True)
-class Outside:
+class ExternalVariables:
     """The variables that come from outside the flow's files. Those that are read count as secrets."""
 
     given: Mapping[str, str]
@@ -28,16 +28,16 @@ class Outside:
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    outside: Outside
+    external: ExternalVariables
     defined: Mapping[str, str]
 
     def with_values(self, values: Mapping[str, str]) -> "Scope":
-        return Scope(self.outside, {**self.defined, **values})
+        return Scope(self.external, {**self.defined, **values})
 
     def expand(self, text: str, node: Node) -> str:
         whole = _EXPRESSION.sub(lambda found: found[0][1:] if found[1] else self._value(found[2].strip(), node), text)
         if whole != text:
-            pieces, known = _EXPRESSION.split(text), self.outside.parts
+            pieces, known = _EXPRESSION.split(text), self.external.parts
             values = [self.defined[name] for name in map(str.strip, pieces[2::3]) if name in self.defined]
             parts = [part for value in dict.fromkeys(values) for part in known.get(value) or [value]]
             parts += [between for between in pieces[::3] if len(between) >= DISTINCT]
@@ -49,8 +49,8 @@ class Scope:
             unit, times = str(json.loads(repeated[1])), int(repeated[2])
         else:
             unit, times = self._look_up(expression, node) if expression else "", 1
-        self.outside.expanded += len(unit) * times
-        if self.outside.expanded > MAX_EXPANDED:
+        self.external.expanded += len(unit) * times
+        if self.external.expanded > MAX_EXPANDED:
             raise node.error(f"the flow's variables expand to over {MAX_EXPANDED:,} characters; shorten them")
         return unit * times
 
@@ -59,11 +59,11 @@ class Scope:
             raise node.error(f"${{{shown(name)}}} is JavaScript, which droidsweep does not run; use a plain ${{NAME}}")
         if name in self.defined:
             return self.defined[name]
-        value = self.outside.given.get(name)
+        value = self.external.given.get(name)
         if value is None:
             raise node.error(f"${{{shown(name)}}} has no value; set it in the environment, or under `env:`")
         if value:
-            self.outside.read[name] = value
+            self.external.read[name] = value
         return value
 
 

@@ -31,7 +31,7 @@ _UNSEEN = Observation(None, None, settled=False)
 
 
 def run_folder(file: File) -> str | None:
-    """The name of the run that the file is a part of, if it is."""
+    """The name of the DroidBot run that the file belongs to; None if it belongs to none."""
     if (part := _PARTS.fullmatch(f"{file.path.absolute().parent.name}/{file.path.name}".lower())) is None:
         return None
     return str(Path(file.name).parent.parent if part["folder"] else Path(file.name).parent)
@@ -82,13 +82,13 @@ class RunReader:
         for screen in self._screens:
             if window := screen.window:
                 screen.observation = Observation(window.tree(foreign=window.package != package), screen.activity)
-        lives = list(self._lives([event for _, event in self._load("event_", Event)]))
-        lives += self._unvisited(lives)
-        self._note(lives)
-        if not lives:
+        step_lists = list(self._step_lists([event for _, event in self._load("event_", Event)]))
+        step_lists += self._unvisited(step_lists)
+        self._note(step_lists)
+        if not step_lists:
             return None
         device = "DroidBot" + (f" API {summary.device_sdk_version}" if summary.device_sdk_version else "")
-        traces = as_traces(lives, package)
+        traces = as_traces(step_lists, package)
         return Recording(self._name, package, traces, device, self._version(), summary.app_sha256, self._pictures)
 
     def _named(self, prefix: str) -> list[File]:
@@ -135,8 +135,8 @@ class RunReader:
         self._pictures[digest] = partial(_as_png, file)
         return digest
 
-    def _lives(self, events: Sequence[Event]) -> Iterator[list[Step]]:
-        """DroidBot looks once after an event, and again before the next. It saves only what it sees the second time."""
+    def _step_lists(self, events: Sequence[Event]) -> Iterator[list[Step]]:
+        """Splits the events into traces at each stop of the app. A screen that changed by itself becomes a wait."""
         steps: list[Step] = []
         for event, following in zip(events, [*events[1:], None], strict=False):
             before = self._by_state.get(event.start_state)
@@ -168,9 +168,9 @@ class RunReader:
         seen, picture = (after.observation, after.picture) if after else (_UNSEEN, None)
         return Step(action, position if isinstance(action, WidgetAction) else None, tree, seen, screenshot=picture)
 
-    def _unvisited(self, lives: list[list[Step]]) -> list[list[Step]]:
-        """A state that no event leads to is a trace of its own."""
-        shown = {step.after for steps in lives for step in steps}
+    def _unvisited(self, step_lists: list[list[Step]]) -> list[list[Step]]:
+        """A one-step trace for each state that no event leads to."""
+        shown = {step.after for steps in step_lists for step in steps}
         left = {screen.observation: screen.picture for screen in self._screens if screen.window}
         return [[opening(seen, picture)] for seen, picture in left.items() if seen not in shown]
 
@@ -183,8 +183,8 @@ class RunReader:
                 self._remarks.skip(file.name, error)
         return ""
 
-    def _note(self, lives: list[list[Step]]) -> None:
-        if unseen := sum(step.after == _UNSEEN for steps in lives for step in steps):
+    def _note(self, step_lists: list[list[Step]]) -> None:
+        if unseen := sum(step.after == _UNSEEN for steps in step_lists for step in steps):
             self._remarks.notes.append(f"{self._name}: no state file shows the screen after {unseen} of its steps")
         for name, count in self._unknown_events.items():
             self._remarks.notes.append(f"{self._name}: {count} x {name} became `wait`, as there is no such action")

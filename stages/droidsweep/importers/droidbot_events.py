@@ -1,4 +1,4 @@
-"""Says a DroidBot or Kea event as one of our actions."""
+"""Converts a DroidBot or Kea event to one of our actions."""
 
 import shlex
 from itertools import pairwise
@@ -40,7 +40,7 @@ _RECEIVERS: dict[str, Literal["activity", "receiver", "service"]] = {
 
 
 def action_of(event: Event, target: Target | None) -> Action | None:
-    """None if we have no such action. `target` describes the event's view, if it names one."""
+    """The event's action; None if we have no such one. `target` describes the event's view, if it names one."""
     given = event.event
     point = _point(given.x, given.y, None)
     match given.event_type:

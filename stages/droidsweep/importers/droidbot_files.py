@@ -58,7 +58,7 @@ class View(BaseModel):
         return int(left / 2 + right / 2), int(top / 2 + bottom / 2)
 
     def widget(self, parent: int) -> Widget:
-        """DroidBot also lists the views that are out of sight. They have no visible part, so no bounds."""
+        """The view as a widget. One that is out of sight gets no bounds."""
         bounds = on_screen(*(int(value) for corner in self.bounds for value in corner)) if self.visible else ()
         flags = sum(bit for name, bit in _FLAGS.items() if getattr(self, name))
         words = self.resource_id or "", self.text or "", self.content_description or ""
@@ -71,7 +71,7 @@ class State(BaseModel):
     views: list[View] = Field(max_length=MAX_WIDGETS)
 
     def windows(self) -> list[tuple[Window, list[View]]]:
-        """Each with its views, in the order of its widgets."""
+        """The state's windows, each with its views in the order of its widgets."""
         children: dict[int, list[int]] = {}
         for index, view in enumerate(self.views):
             children.setdefault(view.parent, []).append(index)

@@ -70,7 +70,7 @@ class Walker:
         self._bytes = self._members = 0
 
     def walk(self, path: Path, name: str, *, named: bool = True, depth: int = 0, level: int = 0) -> Iterator[File]:
-        """In the order of their names. Links to folders are followed only if named.
+        """Yields the files under a path, by name. A link to a folder is followed only if the user named it.
 
         `depth` counts the archives around the path, and `level` the folders.
         """
@@ -117,7 +117,7 @@ class Walker:
             yield from self.walk(inner, name, named=named, depth=depth, level=level)
 
     def _unpack(self, content: IO[bytes], size: int, folder: Path, member: str, archive: str) -> None:
-        """Whatever a member calls itself, it lands inside `folder`, and only if it is whole."""
+        """Writes one member of an archive inside `folder`, whatever its name says, and only if it is whole."""
         self._members += 1
         self._check_limits(size)
         parts = [part for part in PurePosixPath(member.replace("\\", "/")).parts if part.strip("/.")]

@@ -29,7 +29,7 @@ _OTHER_XML = re.compile(r"<(?!hierarchy|node\b|android\.)[A-Za-z][\w.:-]*[\s/>]"
 
 @contextlib.contextmanager
 def read_paths(paths: Sequence[Path], remarks: Remarks) -> Iterator[list[Recording]]:
-    """The recordings' pictures can be read until the context ends."""
+    """Reads all recordings under the paths. Their pictures can be read until the context ends."""
     for path in paths:
         if not path.exists():
             raise BadInput(f"there is no file or folder {path}; check the path")
@@ -84,7 +84,7 @@ def _head(file: File) -> str:
 
 
 def _plain(log: str) -> str:
-    """Without the colours of `logcat -v color`, a web page's no-break spaces, and the bytes at a cut or a join."""
+    """The log without the colours of `logcat -v color`, no-break spaces, and stray bytes at a cut or a join."""
     log = re.sub(r"\x1b\[[\d;]*m|(?m:^)[\ufeff\ufffd]+", "", log.replace("\0", ""))
     return log.replace("\xa0", " ").rstrip("\ufffd")
 
@@ -98,7 +98,7 @@ def _dump(file: File) -> Recording:
 
 
 def _failures(file: File, log: str) -> list[Recording]:
-    """One recording each, so that a longer copy of a log adds only its new failures."""
+    """One recording for each failure, so that a longer copy of a log adds only its new ones."""
     recordings = []
     repeats: Counter[object] = Counter()
     for logged in parse_logcat(log):

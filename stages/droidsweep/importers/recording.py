@@ -35,15 +35,15 @@ class Remarks:
 
 
 def opening(observation: Observation, screenshot: str | None = None) -> Step:
-    """Every trace opens with a `Reset`. Here it stands for all that came before the recording."""
+    """The `Reset` step that opens an imported trace. It stands for all that came before the recording."""
     return Step(Reset(), None, None, observation, screenshot=screenshot)
 
 
-def as_traces(lives: Iterable[list[Step]], *identity: object) -> tuple[Trace, ...]:
-    """`identity` tells apart recordings whose steps are the same."""
-    lives = list(lives)
+def as_traces(step_lists: Iterable[list[Step]], *identity: object) -> tuple[Trace, ...]:
+    """Makes traces, with ids from their content. `identity` tells apart recordings whose steps are the same."""
+    step_lists = list(step_lists)
     digest = hashlib.blake2b(ascii(identity).encode(), digest_size=8)
-    for step in (step for steps in lives for step in steps):
+    for step in (step for steps in step_lists for step in steps):
         after = step.after
         facts = step.action.kind, to_json(step.action), after.tree and after.tree.digest, after.activity, after.failures
         digest.update(ascii(facts).encode())
@@ -53,5 +53,5 @@ def as_traces(lives: Iterable[list[Step]], *identity: object) -> tuple[Trace, ..
             tuple(steps),
             EndReason.FAILURE if steps[-1].after.failures else EndReason.DONE,
         )
-        for number, steps in enumerate(lives, 1)
+        for number, steps in enumerate(step_lists, 1)
     )

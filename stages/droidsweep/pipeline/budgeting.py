@@ -37,7 +37,7 @@ FOLLOW_YIELD = heuristic("budget.follow-yield", "Give exploration more of the bu
 
 
 def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Sequence[Run]) -> Budget:
-    """For a wave of `stages[0]`; the others are still to come, and `runs` are its own and those before it.
+    """The budget of one wave of `stages[0]`. The other stages are still to come, and `runs` are those so far.
 
     A stage with no weight is offered all that is left.
     """
@@ -62,7 +62,7 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
 
 
 def _yield_factor(log: Log) -> float:
-    """It is 1 before the first wave, and on a device that cannot tell which methods ran."""
+    """Scales a stage's weight by how many new methods it still reaches; 1 if that is not known."""
     (late,) = log.column(_YIELD)
     if late is None or not FOLLOW_YIELD:
         return 1
@@ -70,7 +70,7 @@ def _yield_factor(log: Log) -> float:
 
 
 def _cost_of_a_report(log: Log, total: Budget) -> float:
-    """So that a quick app, or a long sweep, does not keep back what diagnosis will never use."""
+    """Estimates what diagnosing one report costs, in the budget's unit."""
     if total.unit == "ev":
         return _RESETS_PER_REPORT + _STEPS_PER_REPORT
     query = "SELECT median(duration_ms) FILTER (seq = 0) AS reset, avg(duration_ms) FILTER (seq > 0) AS step FROM steps"

@@ -29,14 +29,14 @@ class Copies:
         self._marks = home / "typed"
 
     def of(self, original: str | Path) -> Path:
-        """The copy has the original's whole path below the folder, whatever that path is."""
+        """The path of a file's copy: the original's absolute path, below the folder."""
         return self.folder.joinpath(*Path(os.path.abspath(original)).parts[1:])  # noqa: PTH100
 
     def is_secret(self, name: str) -> bool:
         return (self._marks / f"{name}.secret").exists()
 
     def mark(self, name: str, text: str, *, is_secret: bool) -> bool:
-        """Records what kind of field a text was typed into, and returns whether that is news."""
+        """Records whether a text was typed into a password field. Returns whether the record changed."""
         if self.is_secret(name) or (not is_secret and self._is_plain(name, text)):
             return False
         with self._lock():

@@ -35,7 +35,7 @@ def add_recordings(store: Store, recordings: Sequence[Recording]) -> tuple[list[
 
 
 def _by_build(recordings: Iterable[Recording]) -> list[list[Recording]]:
-    """A dump or a log names no build, and joins the first run of its package."""
+    """Groups recordings by build. A dump or a log names none, and joins the first run of its package."""
     builds: dict[tuple[str, str], list[Recording]] = {}
     first: dict[str, str] = {}
     for recording in sorted(recordings, key=lambda recording: not recording.apk_sha256):

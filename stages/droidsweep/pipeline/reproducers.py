@@ -20,7 +20,7 @@ def flow_text(sweep: Sweep, path: str | None) -> str | None:
 
 
 def control_of(flow: str | None) -> str | None:
-    """Where a functional bug has the flow that ends in the same assertion, and passes."""
+    """The path of a functional bug's control flow, which ends in the same assertion and passes."""
     return flow and f"{flow.removesuffix('.yaml').removesuffix('.repaired')}-usual.yaml"
 
 
@@ -33,7 +33,7 @@ def replays_to_rule_out(finding: Row, usual: int) -> int:
 
 
 def shows(result: FlowResult, flow: Flow, finding: Row, package: str) -> bool:
-    """The same failure; or, for a bug that is no crash, the failure of the assertion that the reproducer ends in."""
+    """Whether the run showed the finding: by the same failure, or else by failing the flow's last assertion."""
     if result.outcome is Outcome.ASSERTION_FAILED:
         return not finding["raw"] and result.fails_last_assertion_of(flow)
     for failure in result.trace.failures:

@@ -43,7 +43,7 @@ def _names(value: Any) -> Any:
 
 
 def _from_config(path: str, info: ValidationInfo) -> str:
-    """The context is the config's folder. The result is absolute, as a resume may start anywhere."""
+    """Resolves a path against the config's folder. The result is absolute, as a resume may start anywhere."""
     return str(Path(info.context or "", Path(path).expanduser()).absolute())
 
 
@@ -131,22 +131,22 @@ class Settings(DeviceSettings):
 
 
 def settings_of(sweep: Sweep) -> Settings:
-    """Those that this process runs the sweep with; else the stored ones, with no powers."""
+    """The settings that this process was granted for the sweep; else the stored ones, with no privileges."""
     if sweep.granted:
         return Settings.model_validate(sweep.granted)
-    return without_powers(read_stored(sweep.record.settings, sweep.folder), sweep.folder)
+    return without_privileges(read_stored(sweep.record.settings, sweep.folder), sweep.folder)
 
 
 def read_stored(values: dict[str, Any] | str, home: Path) -> Settings:
-    """As they were written, powers included. They say what a sweep had, and nothing may be run with them."""
+    """Parses stored settings, privileges included. They only say what a sweep had: run nothing with them."""
     try:
         return Settings.model_validate(json.loads(values) if isinstance(values, str) else values)
     except (ValueError, RuntimeError) as error:
         raise Damaged(f"the settings in {home} are damaged; restore them from a copy") from error
 
 
-def without_powers(stored: Settings, home: Path) -> Settings:
-    """Nothing is left that starts a program, opens the network, picks a device or names a path outside `home`."""
+def without_privileges(stored: Settings, home: Path) -> Settings:
+    """Drops all that starts a program, opens the network, picks a device or names a path outside `home`."""
     copies, values = Copies(home), stored.model_dump(include=_HARMLESS)
     steering = stored.steering.model_dump(include={"snapshot", "avoid", "avoid_activities", "require"})
     steering["setup"] = [{"flow": str(copies.of(setup.flow)), "when": setup.when} for setup in stored.steering.setup]

@@ -65,7 +65,7 @@ class Planning(Context[P]):
     committed: Sequence[str]  # the units of earlier waves
 
     def per_unit(self, units: int) -> float:
-        """Events are divided among the units. Time is divided only among those that must run one after another."""
+        """One unit's budget. Events are divided among all units, time only among those that run in turn."""
         if self.budget.unit == "ev":
             return self.budget.amount / units
         return self.budget.amount / math.ceil(units / self.settings.shards)
@@ -120,7 +120,7 @@ class Job(Context[P]):
 
 
 def environment(settings: Settings) -> Environment:
-    """The app's own seed stays fixed, so that a reproducer means the same under every `--seed`."""
+    """The environment of every reset. The app's seed is fixed, so a reproducer works under every `--seed`."""
     return Environment(permissions=settings.permissions)
 
 

@@ -15,12 +15,12 @@ def has_shown_a_screen(log: Log) -> bool:
 
 
 def every_start_failed(log: Log) -> bool:
-    """False if none was tried."""
+    """Whether the app was started, and never showed a screen."""
     return log.column("SELECT DISTINCT end_reason FROM traces") == ["never-started"]
 
 
 def require_a_start(job: Job[Any]) -> None:
-    """A unit that tried is incomplete if neither it nor an earlier stage saw a screen."""
+    """Marks the unit incomplete if it started the app, and neither it nor an earlier stage saw a screen."""
     if job.session.steps and not job.session.has_started and not has_shown_a_screen(job.log):
         job.incomplete = NEVER_STARTED
 

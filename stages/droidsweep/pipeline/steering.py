@@ -24,7 +24,7 @@ _VARIABLE = re.compile(r"\$\{\s*(\w+)\s*\}")
 _RANGE = re.compile(r"\{-?\d+\.\.-?\d+\}")
 
 
-class Files:
+class SteeringFiles:
     """The flows and hints of a run. The user's own may read the environment, and a store's copies may not."""
 
     def __init__(self, settings: Settings, worker: int = 1) -> None:
@@ -101,15 +101,15 @@ class Files:
             yield Hint(hint.name, pattern)
 
     def _add_literal(self, source: str, text: str) -> None:
-        """Its name says where it stands and nothing of its letters, and is the same in tomorrow's sweep."""
+        """Names a literal by its file and number, which gives away no text and is the same in every sweep."""
         literals, prefix = self.secrets.literals, LITERAL + re.sub(r"\W+", "_", source[:40].upper()) + "_"
         if text.strip() and not tokens_in(text) and text not in literals.values():
             literals[f"{prefix}{1 + sum(name.startswith(prefix) for name in literals)}"] = text
 
 
 def steer(session: Session, settings: Settings, worker: int, home: Path | None = None) -> None:
-    """`home` is the folder of the sweep that the session is recorded in."""
-    config, files = settings.steering, Files(settings, worker)
+    """Gives the session its guard, hints and steering. `home` is the folder of the sweep that records it."""
+    config, files = settings.steering, SteeringFiles(settings, worker)
     if home:
         files.share_with(home)
     setups = [
@@ -124,9 +124,9 @@ def steer(session: Session, settings: Settings, worker: int, home: Path | None =
         session.steering = SetupSteering(session, setups, backend, snapshot=config.snapshot)
 
 
-def check_steering(settings: Settings) -> Files:
+def check_steering(settings: Settings) -> SteeringFiles:
     """Refuses a wrong file, or a secret that some worker lacks, before any work is done."""
-    return [Files(settings, worker) for worker in range(1, settings.shards + 1)][0]  # noqa: RUF015
+    return [SteeringFiles(settings, worker) for worker in range(1, settings.shards + 1)][0]  # noqa: RUF015
 
 
 def named_flow(name: str, settings: Settings, stage: str) -> Flow:
@@ -140,7 +140,7 @@ def named_flow(name: str, settings: Settings, stage: str) -> Flow:
 
 
 def load_copy(path: Path, stored: Copies) -> Flow:
-    """Each variable is a token, and whether it may be typed is left to `Secrets`."""
+    """Loads a stored flow, with a token for each variable. `Secrets` decides whether one may be typed."""
     if not path.is_file():
         raise BadInput(f"{stored.folder.parent} has no copy of the flow {path.name}; give the sweep's --config")
     texts = (file.read_text("utf-8", "replace") for file in stored.folder.rglob("*") if file.is_file())
@@ -150,7 +150,7 @@ def load_copy(path: Path, stored: Copies) -> Flow:
 
 
 def was_never_typed(name: str, stored: Copies | None) -> bool:
-    """It stands for a literal that the sweep had no use for."""
+    """Whether the variable stands for a literal that the sweep never typed as a password."""
     return name.startswith(LITERAL) and stored is not None and not stored.is_secret(name)
 
 
@@ -159,7 +159,7 @@ def _is_copy(path: Path, stored: Copies | None) -> bool:
 
 
 def _load(path: Path, stored: Copies | None) -> Flow:
-    """The flow holds only the tokens of its variables."""
+    """Loads a flow, with tokens in place of the values of its environment variables."""
     if stored and _is_copy(path, stored):
         return load_copy(path, stored)
     names = {*os.environ, *(re.sub(r"_\d+$", "", name) for name in os.environ)}

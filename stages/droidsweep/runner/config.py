@@ -34,7 +34,7 @@ Checked = TypeVar("Checked", bound=Params)
 
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
-    """A flag that is not None wins over the file."""
+    """Reads the config file and the flags. A flag that is not None wins over the file."""
     values = read_toml(config) if config else {}
     where = f"{config}: " if config else ""
     tables, folder = {}, config.parent if config else None
@@ -60,7 +60,7 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
 
 
 def stage_params(stage: Stage[Checked], base: Mapping[str, Any], assignments: Iterable[str] = ()) -> Checked:
-    """`assignments` are KEY=VALUE, where the value is TOML or else plain text."""
+    """A stage's parameters, changed by KEY=VALUE `assignments`, where a value is TOML or else plain text."""
     values = dict(base)
     for assignment in assignments:
         _refuse_deep_keys(assignment, "--set")
@@ -76,7 +76,7 @@ def stage_params(stage: Stage[Checked], base: Mapping[str, Any], assignments: It
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    """The remedy for an unknown name."""
+    """Advice for an unknown name: the nearest known one, or the choices."""
     names = list(known)
     if close := difflib.get_close_matches(name, names, n=1):
         return f"did you mean {close[0]!r}?"
@@ -114,7 +114,7 @@ def check(
     also_known: Iterable[str] = (),
     folder: Path | None = None,
 ) -> Checked:
-    """`where` opens the message of an error, and `table` is the name that the values stand under.
+    """Validates values as a model. `where` starts an error's message, and `table` is their table's name.
 
     The paths of files start at `folder`.
     """

@@ -44,7 +44,7 @@ def open_device(settings: Settings) -> Device:
 
 
 class DeviceSlot:
-    """Starting a device costs seconds, so it is opened late and kept until it is lost, or another kind is wanted."""
+    """Holds one worker's device. It is opened late, and kept until it is lost or another kind is wanted."""
 
     def __init__(self, opener: Opener = open_device, number: int = 1) -> None:
         """`opener` opens any device that is not from a pool."""
@@ -62,7 +62,7 @@ class DeviceSlot:
         return device
 
     def reserve(self, settings: Settings, wanted: Callable[[], bool]) -> bool:
-        """Whether it holds a device. It waits for one from a pool for as long as one is `wanted`."""
+        """Gets a device, and returns whether it did. It waits for one from a pool for as long as one is `wanted`."""
         if settings.device != self._name:
             self.close()
             self._name, self._pool = settings.device, None

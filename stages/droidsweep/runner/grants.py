@@ -11,7 +11,7 @@ from droidsweep.base.errors import BadInput
 from droidsweep.device.backend import backend_of
 from droidsweep.history import confirmation
 from droidsweep.pipeline.copies import Copies
-from droidsweep.pipeline.settings import FLOW_KEYS, Settings, read_stored, without_powers
+from droidsweep.pipeline.settings import FLOW_KEYS, Settings, read_stored, without_privileges
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.steering import check_steering
 from droidsweep.runner.config import stage_params
@@ -19,11 +19,11 @@ from droidsweep.runner.registry import STAGES
 from droidsweep.store.sweep import Sweep
 from droidsweep.techniques.apechecker.stages import async_scan
 
-_POWERS = {"network", "allow_unconfined", "allow_phones", "secrets"}
+_PRIVILEGES = {"network", "allow_unconfined", "allow_phones", "secrets"}
 
 
 def to_store(settings: Settings) -> dict[str, Any]:
-    """Of the reset command only the program is kept, as its arguments may hold a password."""
+    """The settings to store. Of the reset command only the program is kept: its arguments may hold a password."""
     values = settings.model_dump(mode="json", exclude={"copies", "lacking"})
     values["steering"]["reset_command"] = values["steering"]["reset_command"][:1]
     return values
@@ -44,7 +44,7 @@ def to_run(sweep: Sweep, given: Settings, stages: Sequence[Stage[Any]], assignme
     if async_scan.STAGE in stages or any(stage.needs_device for stage in stages):
         sweep.build  # noqa: B018 (it raises if the APK was swapped)
     if not any(stage.needs_device for stage in stages):
-        return Sweep(sweep.folder, without_powers(stored, sweep.folder).model_dump(mode="json"))
+        return Sweep(sweep.folder, without_privileges(stored, sweep.folder).model_dump(mode="json"))
     settings = _merged(stored, sweep.folder, given)
     changes = {
         "device": _device(stored.device, given.device, "--device"),
@@ -57,7 +57,7 @@ def to_run(sweep: Sweep, given: Settings, stages: Sequence[Stage[Any]], assignme
     if stored.steering.hints and not settings.steering.hints:
         raise BadInput(f"sweep {sweep.id} has no copy of its hints file; give the sweep's --config")
     files = check_steering(settings)
-    _tell(settings)
+    _warn_of_lacking(settings)
     if files.left_out:
         stderr.print(f"Hints that the sweep never typed are not stored, and need --config: {files.left_out!r}")
     files.copy_into(sweep.folder)
@@ -65,7 +65,7 @@ def to_run(sweep: Sweep, given: Settings, stages: Sequence[Stage[Any]], assignme
 
 
 def to_replay(stored: Settings, home: Path, given: Settings) -> Settings:
-    """A reproducer runs as it was found, unless the user says otherwise. It needs no stored hints, scripts or seeds."""
+    """The settings for a stored reproducer: its sweep's, unless the user gives others, with no stored hints."""
     settings = _merged(stored, home, given)
     lacking = settings.lacking
     if backend_of(stored).has_pool and "device" not in given.model_fields_set:
@@ -75,12 +75,12 @@ def to_replay(stored: Settings, home: Path, given: Settings) -> Settings:
     own |= {"device": given.device, "workers": 1, "stages": given.stages, "steering": steering, "lacking": lacking}
     settings = settings.model_copy(update=own)
     check_steering(settings)
-    _tell(settings)
+    _warn_of_lacking(settings)
     return settings
 
 
 def _merged(stored: Settings, home: Path, given: Settings) -> Settings:
-    values = without_powers(stored, home).model_dump() | given.model_dump(include=_POWERS)
+    values = without_privileges(stored, home).model_dump() | given.model_dump(include=_PRIVILEGES)
     for table in "steering", "adb":
         values[table] |= getattr(given, table).model_dump(exclude_unset=True)
     lacking = []
@@ -92,7 +92,7 @@ def _merged(stored: Settings, home: Path, given: Settings) -> Settings:
 
 
 def _device(stored: str, given: str, flag: str) -> str:
-    """Results from another kind of device would not fit the sweep's, so that is refused."""
+    """The device for a rerun. Another kind than the sweep's is refused, as its results would not fit."""
     was = Settings(device=stored)
     if not backend_of(was).has_pool:
         return backend_of(was).name
@@ -117,7 +117,7 @@ def _flow_tables(
     return tables
 
 
-def _tell(settings: Settings) -> None:
+def _warn_of_lacking(settings: Settings) -> None:
     for lack in settings.lacking:
         stderr.print(
             f"The stored sweep had {lack}. This run goes without it, as only its flags or --config grant that."

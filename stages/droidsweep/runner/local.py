@@ -47,7 +47,7 @@ def unfinished_sweep(store: Store, app: App) -> Sweep:
 
 
 def run_sweep(sweep: Sweep, watcher: Watcher, opener: Opener = open_device) -> None:
-    """Does all that is undone, so it resumes as well."""
+    """Runs all of the sweep that is not yet done, so it also resumes one."""
     sweep = sweep if sweep.granted else grants.to_resume(sweep, Settings())
     with sweep.driven(), Workers(settings_of(sweep).shards, opener, watcher) as workers:
         for name in sweep.record.stages:

@@ -26,7 +26,7 @@ class Watcher(Protocol):
         ...
 
 
-class Counter:
+class StepCounter:
     def __init__(self, package: str, send: Callable[[Tally], None]) -> None:
         self._package = package
         self._send = send

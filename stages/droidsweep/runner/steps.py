@@ -57,7 +57,7 @@ def plan(sweep: Sweep, run: Run, wave: int) -> list[Unit]:
 
 
 def undone(run: Run, wave: int) -> list[Unit]:
-    """Once the next wave is planned, or the run is sealed, it is too late for a unit."""
+    """The wave's units that are not committed; none once the next wave is planned, or the run is sealed."""
     if run.seal or run.wave(wave + 1) or not (planned := run.wave(wave)):
         return []
     return [unit for unit in planned.units if not run.is_committed(unit)]
@@ -81,7 +81,7 @@ def seal(run: Run) -> Seal:
 
 
 def _work_on_pool(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[[Step], None]) -> None:
-    """A shard claims a unit only while it has a device, and stays to the wave's end to take over a lost one's unit."""
+    """As `work`, but claims a unit only while it has a device, and stays to take over a lost device's unit."""
     settings = device_settings(STAGES[run.record.stage], settings_of(sweep))
     losses: Counter[str] = Counter()
 

@@ -19,7 +19,7 @@ from droidsweep.device.port import DeviceLost
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.runner import steps
 from droidsweep.runner.devices import DeviceSlot, Opener
-from droidsweep.runner.progress import Counter, Tally, Watcher
+from droidsweep.runner.progress import StepCounter, Tally, Watcher
 from droidsweep.store.run import Run
 from droidsweep.store.sweep import Sweep
 
@@ -39,7 +39,7 @@ class Workers:
     def work(self, sweep: Sweep, run: Run, wave: int, *, on_device: bool) -> None:
         """Returns when every shard has ended. A lost device or a dead worker leaves its unit undone."""
         if not on_device and time.monotonic() - self._began >= LONG_S:
-            self._analyse_apart(sweep, run, wave)
+            self._analyse_in_new_process(sweep, run, wave)
             return
         if self._count == 1 or not on_device:
             _shard(sweep, run, wave, self._slot, self._watcher.add)
@@ -50,8 +50,8 @@ class Workers:
         except BrokenProcessPool:
             self._close_pool(abandon=True)
 
-    def _analyse_apart(self, sweep: Sweep, run: Run, wave: int) -> None:
-        """Python keeps most memory that it once had, so only the end of a process gives it back."""
+    def _analyse_in_new_process(self, sweep: Sweep, run: Run, wave: int) -> None:
+        """Runs a wave in a process of its own, since Python gives memory back only when a process ends."""
         if not backend_of(settings_of(sweep)).has_pool:
             self._slot.close()  # the idle JVM makes room
         pool = _Pool(1, self._opener, self._watcher)
@@ -75,7 +75,7 @@ class Workers:
 
 
 def _shard(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, send: Callable[[Tally], None]) -> None:
-    counter = Counter(sweep.app.package, send)
+    counter = StepCounter(sweep.app.package, send)
     with contextlib.suppress(DeviceLost):  # its attempts are on record, and another shard may yet do the unit
         steps.work(sweep, run, wave, slot, counter)
     counter.flush()
@@ -87,7 +87,7 @@ class _Pool:
         self._watcher = watcher
         self._tallies: multiprocessing.SimpleQueue[Tally] = _SPAWN.SimpleQueue()
         # Workers end when this pipe closes, which it also does when this process is killed.
-        theirs, self._lifeline = _SPAWN.Pipe(duplex=False)
+        theirs, self._parent_pipe = _SPAWN.Pipe(duplex=False)
         self._numbers: multiprocessing.SimpleQueue[int] = _SPAWN.SimpleQueue()
         for number in range(1, count + 1):
             self._numbers.put(number)
@@ -108,28 +108,28 @@ class _Pool:
 
     def close(self, *, abandon: bool) -> None:
         if abandon:
-            self._lifeline.close()
+            self._parent_pipe.close()
         self._executor.shutdown()
-        self._lifeline.close()
+        self._parent_pipe.close()
 
 
 _worker: tuple[DeviceSlot, Callable[[Tally], None]]
 
 
 def _start_worker(
-    opener: Opener, number: Callable[[], int], send: Callable[[Tally], None], lifeline: Connection
+    opener: Opener, number: Callable[[], int], send: Callable[[Tally], None], parent_pipe: Connection
 ) -> None:
     global _worker
     slot = DeviceSlot(opener, number())
     _worker = slot, send
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     atexit.register(slot.close)
-    threading.Thread(target=_end_with, args=(lifeline, slot), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent_pipe, slot), daemon=True).start()
 
 
-def _end_with(lifeline: Connection, slot: DeviceSlot) -> None:
+def _exit_with_parent(parent_pipe: Connection, slot: DeviceSlot) -> None:
     with contextlib.suppress(EOFError):
-        lifeline.recv()
+        parent_pipe.recv()
     try:
         slot.retire()
     finally:

@@ -19,7 +19,7 @@ _GROUP_PICTURES = 100
 
 
 def compact(run_folder: Path, files: Iterable[DataFile]) -> tuple[DataFile, ...]:
-    """Rows keep their order. Snapshots serve only a run's own waves, and are left behind."""
+    """Joins each table's files, keeping the order of rows. Snapshots are left out: only the run itself reads them."""
     by_table: defaultdict[str, list[DataFile]] = defaultdict(list)
     for file in files:
         if file.table != SNAPSHOTS.name:
@@ -53,7 +53,7 @@ def _join(run_folder: Path, folder: Path, table: Table, parts: list[DataFile]) -
 
 
 def _distinct(table: Table, paths: list[Path], batch_rows: int) -> Iterator[pa.Table]:
-    """A unit writes a content-addressed thing whole and once, so only other units can repeat it."""
+    """The rows of the files, without the content-addressed rows that an earlier file had."""
     seen: set[object] = set()
     for path in paths:
         earlier = pa.array(list(seen), table.schema.field(table.key[0]).type) if table.key else None

@@ -35,7 +35,7 @@ def sync(path: Path) -> None:
 
 
 def publish(path: Path, record: BaseModel) -> bool:
-    """Makes `path` appear whole, and returns whether this call won. Unlike rename, link never replaces a file."""
+    """Creates the file atomically, by a hard link. Returns False, and changes nothing, if it exists."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{token()}")
     try:
@@ -61,7 +61,7 @@ def write(path: Path, text: str) -> None:
 
 
 def refuse_links(folder: Path, names: Container[str] | None = None, *, deep: bool = True) -> None:
-    """A store comes from elsewhere, and a link or a device file in it would lead a read or a write outside it."""
+    """Raises `Damaged` for a link or special file, which could lead a read or write outside the store."""
     with contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(folder) as entries:
         for entry in entries:
             if names is not None and entry.name not in names:

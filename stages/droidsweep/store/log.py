@@ -52,11 +52,11 @@ class Log:
 
     @property
     def connection(self) -> duckdb.DuckDBPyConnection:
-        """With every view."""
+        """The database, with every view."""
         return self.connection_for(" ".join(self._missing))
 
     def connection_for(self, query: str) -> duckdb.DuckDBPyConnection:
-        """With the views that the query names. Making all of them takes longer than most queries do."""
+        """The database, with the views that the query names. Making all of them is slower than most queries."""
         for name in self._missing.keys() & set(re.findall(r"\w+", query)):
             table = self._missing.pop(name)
             # Binding opens every file of a table, so it is left to the queries that use that table.
@@ -87,7 +87,7 @@ class Log:
         return list(self.stream(query, *parameters))
 
     def stream(self, query: str, *parameters: Any) -> Iterator[dict[str, Any]]:
-        """On a cursor of its own, so other queries may run meanwhile."""
+        """Yields the rows of a query, on a cursor of its own, so other queries may run meanwhile."""
         with self.connection_for(query).cursor() as cursor:
             for batch in cursor.sql(query, params=parameters).to_arrow_reader(10_000):
                 yield from batch.to_pylist()
@@ -96,7 +96,7 @@ class Log:
         return [next(iter(row.values())) for row in self.stream(query, *parameters)]
 
     def _source(self, table: Table) -> str:
-        """The empty query supplies the columns that older files lack."""
+        """SQL that reads a table's files. A union with an empty query adds the columns that older files lack."""
         columns = ", ".join(f'NULL::{_sql_type(field.type)} AS "{field.name}"' for field in table.schema)
         empty = f"SELECT {columns} WHERE false"
         if not (paths := self._paths[table.name]):
@@ -106,7 +106,7 @@ class Log:
         return f"{empty} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
 
     def _view(self, table: Table) -> str:
-        """Content-addressed rows may stand in several files. They are shown once, and belong to no sweep."""
+        """SQL for a table's view. Content-addressed rows are shown once, with no sweep or run."""
         if not table.key:
             return f"FROM raw.{table.name}"
         distinct = f"DISTINCT ON ({', '.join(table.key)})" if len(self._paths[table.name]) > 1 else ""
@@ -129,7 +129,7 @@ def _without_wildcards(path: str) -> str:
 
 
 def _intact_sources(run: Run, file: DataFile) -> list[DataFile]:
-    """A damaged compacted file costs nothing while the units' own files are still there."""
+    """The units' own files, if they are all intact and can replace a damaged compacted file."""
     sources = [source for source in run.unsealed_files(run.commits().values()) if source.table == file.table]
     are_all = sum(source.rows for source in sources) >= file.rows
     return sources if are_all and all(is_intact(run.folder, source) for source in sources) else []

@@ -45,7 +45,7 @@ class SweepRecord(_Record):
 
 
 class Decision(_Record):
-    """A person's word on a finding. It holds for every channel of the package, until a later one replaces it."""
+    """A triage decision. It holds for every channel of the package, until a later one replaces it."""
 
     sweep: str
     package: str

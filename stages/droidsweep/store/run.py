@@ -50,7 +50,7 @@ class Run:
         return waves
 
     def plan_wave(self, number: int, tasks: Sequence[dict[str, Any]], output: Output, closed: Iterable[str]) -> None:
-        """The first plan of a wave stands; a second planner's is dropped."""
+        """Stores a wave's plan, unless another process has already stored one."""
         units = tuple(Unit(name=f"w{number}u{index:04}", task=task) for index, task in enumerate(tasks))
         plan = WavePlan(units=units, closed=tuple(closed), **dict(output))
         durable.publish(self.folder / "waves" / f"{number}.json", plan)
@@ -86,7 +86,7 @@ class Run:
         return sorted(filter(None, attempts), key=lambda attempt: attempt.started)
 
     def commits(self) -> dict[str, Commit]:
-        """Those that count, by unit name and in unit order."""
+        """The commits that count, by unit name and in unit order."""
         if seal := self.seal:
             names = list(seal.units)
         else:

@@ -29,7 +29,7 @@ def default_root() -> Path:
 
 
 class Store:
-    """Opening one changes nothing on disk; the first sweep makes the folder."""
+    """A store's folder. Opening one changes nothing on disk; the first sweep makes the folder."""
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
         self.root = Path(root or default_root()).expanduser().absolute()
@@ -43,18 +43,18 @@ class Store:
             raise BadInput(f"the store {self.root} has format {record.format}, from a newer droidsweep; upgrade")
 
     def require(self) -> None:
-        """So that a mistyped path does not read as an empty store."""
+        """Raises BadInput if the folder is missing, so that a mistyped path does not read as an empty store."""
         if not self.root.exists():
             raise BadInput(f"there is no store at {self.root}; run `droidsweep sweep APP.apk`, or check --store")
 
     def sweeps(self) -> list[Sweep]:
-        """Oldest first."""
+        """All sweeps, oldest first."""
         sweeps = [Sweep(path.parent) for path in self.root.glob("sweeps/*/sweep.json")]
         return sorted(filter(_is_there, sweeps), key=lambda sweep: sweep.record.started)
 
     @contextlib.contextmanager
     def steady(self) -> Iterator[None]:
-        """While this is held no sweep comes or goes."""
+        """Locks the store, so that no sweep is added or removed meanwhile."""
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(OSError):  # a store that cannot be written can still be read
                 stack.enter_context(FileLock(self.root / "store.lock"))
@@ -129,7 +129,7 @@ class Store:
             durable.publish(self.root / "triage" / name, decision)
 
     def decisions(self) -> list[Decision]:
-        """Oldest first."""
+        """All triage decisions, oldest first."""
         decisions = (durable.read(path, Decision) for path in self.root.glob("triage/[0-9]*.json"))
         return sorted(filter(None, decisions), key=lambda decision: decision.decided)
 

@@ -51,18 +51,18 @@ class Sweep:
 
     @property
     def line(self) -> tuple[str, str]:
-        """Sweeps of one package and channel share a history."""
+        """Its package and channel. Sweeps that have the same ones share a history."""
         return self.record.app.package, self.record.channel
 
     @cached_property
     def app(self) -> App:
-        """With the store's own copy of the APK."""
+        """The app, with the paths of the store's own copy of the APK."""
         root = self.store_root.resolve()  # a sandbox has neither the links nor the folders that a path passes through
         return dataclasses.replace(self.record.app, apks=tuple(root / apk for apk in self.record.app.apks))
 
     @cached_property
     def build(self) -> App:
-        """The app, checked against its record: the digest is a key of the cache, and the package is wiped."""
+        """As `app`, but checked against the stored digest and package, which name a cache entry and an app to wipe."""
         from droidsweep.apk.manifest import Manifest
 
         try:
@@ -76,7 +76,7 @@ class Sweep:
 
     @property
     def is_import(self) -> bool:
-        """Its traces were made elsewhere, and it has no APK."""
+        """Whether it was imported, and so has no APK."""
         return not self.record.app.apks
 
     def runs(self) -> list[Run]:
@@ -101,7 +101,7 @@ class Sweep:
         return stale
 
     def open_run(self, stage: str, generation: int, params: dict[str, Any], inputs: Sequence[Run]) -> Run:
-        """Makes that generation, or gives the one that is there."""
+        """Creates that generation of the stage, or returns it if it exists."""
         input_ids = tuple(run.id for run in inputs)
         identity = json.dumps([self.id, stage, generation, params, input_ids], sort_keys=True)
         run_id = hashlib.blake2b(identity.encode(), digest_size=5).hexdigest()
@@ -128,7 +128,7 @@ class Sweep:
 
     @contextlib.contextmanager
     def driven(self) -> Iterator[None]:
-        """Held by a process that runs the sweep from start to end, so that others can tell when it has died."""
+        """Locks the sweep for the process that runs it, so that others can tell when that process has died."""
         (self.folder / "driver").touch()
         try:
             held = FileLock(self.folder / "driver.lock", timeout=2).acquire()

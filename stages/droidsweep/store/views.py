@@ -30,7 +30,7 @@ _TRIAGE = pa.schema(dict.fromkeys(("sweep", "package", "finding", "decision", "n
 
 
 def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run | None = None) -> Log:
-    """Of all sweeps by default. `run` stands in for its stage's newest generation, and only its sweep is shown."""
+    """Opens the views, of all sweeps by default. With `run`, of its sweep alone, as its stage's result."""
     if sweeps is None:
         sweeps = [store.sweep(run.sweep_id)] if run else store.sweeps()
     chosen = {run.record.stage: run} if run else {}

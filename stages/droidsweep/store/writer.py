@@ -102,7 +102,7 @@ def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
 
 
 def _encodable(value: Any) -> Any:
-    """An app that cuts a string inside an emoji leaves half of it, which UTF-8 cannot hold."""
+    """Replaces lone surrogates, which UTF-8 cannot hold. An app makes one when it cuts an emoji in half."""
     if isinstance(value, list | tuple):
         return [_encodable(item) for item in value]
     return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -27,7 +27,7 @@ _POLL_S = 0.05
 
 
 class CallFailed(DeviceLost):
-    """The server is well, but the call threw. A caller that expects it may go on."""
+    """The server works, but the call threw an exception. A caller that expects it may go on."""
 
 
 class Automation:
@@ -59,7 +59,7 @@ class Automation:
         return reply.get("result")
 
     def close(self) -> None:
-        """The server is hung up on, and ends."""
+        """Closes the server's connection, which ends it."""
         self._server.close()
 
     def _keep(self, text: str) -> None:
@@ -84,7 +84,7 @@ class Automation:
         return False
 
     def _request(self, verb: str, path: str, body: str | None = None) -> bytes:
-        """On a new connection: if a kept one broke, nobody could tell whether the action had arrived."""
+        """Sends one request, on a new connection: if a kept one broke, the action might or might not have arrived."""
         with self._link.guarded(), AdbHTTPConnection(self._link.device, PORT) as connection:
             connection.request(verb, path, body and body.encode(), _HEADERS)
             data: bytes = connection.getresponse().read()

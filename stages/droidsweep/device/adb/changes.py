@@ -1,4 +1,4 @@
-"""Changes a device's settings, and puts them back."""
+"""SettingsChanges a device's settings, and puts them back."""
 
 import json
 import re
@@ -8,8 +8,8 @@ from droidsweep.base.errors import BadInput
 from droidsweep.device.adb.link import ALLOW_DEBUGGING, Link, line
 
 
-class Changes:
-    """The way back is written down before each change, so the next holder of the lease can finish a cut-off run's."""
+class SettingsChanges:
+    """Writes each change's undo command to a journal first, so the next holder of the lease can restore it."""
 
     def __init__(self, link: Link, journal: Path) -> None:
         self._link = link
@@ -20,7 +20,7 @@ class Changes:
             self._undo = {}
 
     def put(self, settings: dict[str, object]) -> None:
-        """Each is named "namespace name", as `settings` takes it, and written each time, since Android changes some."""
+        """Writes settings, named "namespace name". All are written each time, since Android changes some."""
         for name in settings.keys() - self._undo.keys():
             old = self._get(name)
             # Deleting it alone would not tell the system, which keeps the last value that it saw.
@@ -37,7 +37,7 @@ class Changes:
         self._link.run("cmd", "uimode", "night", "yes" if enabled else "no")
 
     def set_network(self, connected: bool) -> None:
-        """Connecting turns on only what was on before."""
+        """Turns Wi-Fi and mobile data off, or back to what they were."""
         if connected:
             self.restore("wifi", "data")
             return
@@ -50,7 +50,7 @@ class Changes:
                 self._link.run("svc", radio, "disable")
 
     def restore(self, *names: str) -> None:
-        """By default, everything."""
+        """Undoes the named changes; by default, all."""
         if chosen := [name for name in names or self._undo if name in self._undo]:
             self._link.script([self._undo[name] for name in chosen])
             for name in chosen:

@@ -24,7 +24,7 @@ class AppControl:
         self._runtime_permissions: list[str] | None = None
 
     def wipe(self, env: Environment) -> None:
-        """`pm clear` also stops the app, and takes back its permissions."""
+        """Clears the app's data, which also stops it and revokes its permissions, and applies the policy."""
         package = self.app.package
         output = self._link.run("pm", "clear", package)
         if "SecurityException" in output:
@@ -39,7 +39,7 @@ class AppControl:
             )
 
     def launch(self) -> None:
-        """Without -W, which can wait for ever on an app that dies as it starts."""
+        """Starts the app, without -W, which can wait for ever on an app that dies as it starts."""
         package = self.app.package
         if refusal(self._link.run(*_START_AS_THE_LAUNCHER, f"{package}/{self.app.launcher}")):
             # The app has switched its icon to another alias. `monkey` would find it too, but unlocks the rotation.
@@ -48,21 +48,21 @@ class AppControl:
                 self._link.run(*_START_AS_THE_LAUNCHER, icon)
 
     def relaunch(self) -> None:
-        """Android makes the activities again when told that the app's resources changed, whatever they handle."""
+        """Recreates the activities, whatever changes they handle, by saying that the app's resources changed."""
         self._link.run("am", "update-appinfo", 0, self.app.package)
 
     def stop(self) -> None:
         self._link.run("am", "force-stop", self.app.package)
 
     def kill_in_background(self) -> None:
-        """`am kill` spares a process until it has stopped and saved its state, and for good if it runs a service."""
+        """Kills the process, with retries: `am kill` spares one that has not yet stopped, or that runs a service."""
         deadline = time.monotonic() + self._timing.settle
         attempt = [line("am", "kill", self.app.package), line("pidof", self.app.package)]
         while self._link.script(attempt).strip() and time.monotonic() < deadline:
             time.sleep(_POLL_S)
 
     def cover_briefly(self) -> None:
-        """The system's chooser is translucent, and closes at once when it has nothing to choose from."""
+        """Pauses and resumes the app with the system's chooser, which is translucent and closes at once if empty."""
         self._link.run("am", "start", "-a", "android.intent.action.CHOOSER")
 
     def open_link(self, url: str) -> bool:
@@ -87,7 +87,7 @@ class AppControl:
         self._link.run("am", "send-trim-memory", self.app.package, "RUNNING_CRITICAL")
 
     def _grant_all(self) -> None:
-        """Only the device knows which permissions are asked for at run time: it grants those in silence."""
+        """Grants the runtime permissions. They are those for which `pm grant` prints nothing."""
         package = self.app.package
         if self._runtime_permissions is None:
             asked = self.app.permissions

@@ -10,12 +10,12 @@ from PIL import Image
 
 from droidsweep.apk.app import App
 from droidsweep.device.adb.automation import Automation, CallFailed
-from droidsweep.device.adb.changes import Changes
+from droidsweep.device.adb.changes import SettingsChanges
 from droidsweep.device.adb.control import AppControl
-from droidsweep.device.adb.fingers import Fingers
 from droidsweep.device.adb.gate import Gate
 from droidsweep.device.adb.gated_copy import OLDEST_API
 from droidsweep.device.adb.health import Facts
+from droidsweep.device.adb.input import Input
 from droidsweep.device.adb.install import install
 from droidsweep.device.adb.lease import Lease
 from droidsweep.device.adb.link import Link
@@ -67,7 +67,7 @@ class AdbDevice:
         self._closing.callback(lease.release)
         self._closing.callback(on_close)
         try:
-            with self._noting_loss():
+            with self._recording_loss():
                 self._open(facts)
         except BaseException:
             self.close()
@@ -77,14 +77,14 @@ class AdbDevice:
         link, timing = self._link, self._timing
         self._automation = self._closing.enter_context(contextlib.closing(Automation(link, timing.timeout)))
         self._log = self._closing.enter_context(contextlib.closing(LogWatch(link, timing.timeout)))
-        self._changes = Changes(link, self._lease.journal)
+        self._changes = SettingsChanges(link, self._lease.journal)
         self._screen = Screen(link, self._automation, self._log, timing, facts.is_phone)
-        self._fingers = Fingers(link, self._automation, self._screen, facts.dpi)
-        self._closing.callback(self._leave_as_found)
+        self._input = Input(link, self._automation, self._screen, facts.dpi)
+        self._closing.callback(self._restore)
 
     def install(self, app: App) -> AppControl:
         if self._control is None or self._control.app != app:
-            with self._noting_loss():
+            with self._recording_loss():
                 if self._control:
                     self._control.stop()
                 install(self._link, app, self._api, self._timing.slow)
@@ -92,10 +92,10 @@ class AdbDevice:
         return self._control
 
     def reset(self, app: App, env: Environment) -> Observation:
-        with self._noting_loss():
+        with self._recording_loss():
             build = self._gate.build_for(app)
         control, self._env = self.install(build), env
-        with self._noting_loss():
+        with self._recording_loss():
             control.wipe(env)
             self._changes.set_network(True)
             if self._api >= _LOWEST_API[a.SetDarkMode]:
@@ -111,12 +111,12 @@ class AdbDevice:
 
     def perform(self, action: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation:
         assert self._control is not None, "reset comes first"
-        with self._noting_loss():
+        with self._recording_loss():
             try:
-                launching = self._from_outside(self._control, action.action)
+                launching = self._send_by_shell(self._control, action.action)
                 if launching is None:
-                    self._input(self._control, action)
-            except _Failed:
+                    self._send_input(self._control, action)
+            except _AppFailed:
                 return self._shown
             return self._observe(self._control, settle=settle, launching=bool(launching))
 
@@ -124,17 +124,17 @@ class AdbDevice:
         self._gate.expect(app, sites)
 
     def hold(self, site: str) -> None:
-        with self._noting_loss():
+        with self._recording_loss():
             self._gate.hold(site)
 
     def release(self, site: str) -> Observation:
-        with self._noting_loss():
+        with self._recording_loss():
             self._gate.release(site)
         return self.perform(BoundAction(a.Wait(_AFTER_RELEASE_MS)), Fidelity.FAITHFUL)
 
     def screenshot(self) -> bytes | None:
         """None for a window that forbids it."""
-        with self._noting_loss(), contextlib.suppress(CallFailed):
+        with self._recording_loss(), contextlib.suppress(CallFailed):
             if jpeg := self._automation.call("takeScreenshot", 1, 90):
                 png = io.BytesIO()
                 Image.open(io.BytesIO(base64.b64decode(jpeg))).save(png, "PNG", compress_level=3)
@@ -152,34 +152,33 @@ class AdbDevice:
             self._changes.put({_ROTATION: self._rotation})
         return self._shown
 
-    def _midway(self, control: AppControl) -> Tree | None:
+    def _observe_between_gestures(self, control: AppControl) -> Tree | None:
         if self._observe(control).failures:
-            raise _Failed
+            raise _AppFailed
         return self._shown.tree
 
-    def _input(self, control: AppControl, bound: BoundAction) -> None:
-        """With another app in front nothing is sent: it could be the phone's settings, or its dialler."""
-        fingers = self._fingers
+    def _send_input(self, control: AppControl, bound: BoundAction) -> None:
+        """Sends touches or keys. With another app in front, which could be the dialler, nothing is sent."""
         if (tree := self._shown.tree) is None:
             return
         match bound.action:
             case a.WidgetAction() as action if bound.position is not None:
-                fingers.on_widget(action, tree, bound.position, lambda: self._midway(control))
+                self._input.on_widget(action, tree, bound.position, lambda: self._observe_between_gestures(control))
             case a.TapPoint(x, y, style):
-                fingers.tap(x, y, style)
+                self._input.tap(x, y, style)
             case a.Swipe() as swipe:
-                fingers.swipe(swipe)
+                self._input.swipe(swipe)
             case a.TypeText(text):
-                fingers.type(text)
+                self._input.type(text)
             case a.EraseText(count):
-                fingers.erase(count)
+                self._input.erase(count)
             case a.PressKey(key):
-                fingers.press(key)
+                self._input.press(key)
             case a.HideKeyboard():
-                fingers.hide_keyboard()
+                self._input.hide_keyboard()
 
-    def _from_outside(self, control: AppControl, action: a.Action) -> bool | None:
-        """Whether the action should bring the app to the front; None if it is input."""
+    def _send_by_shell(self, control: AppControl, action: a.Action) -> bool | None:
+        """Performs an action that is no input, and returns whether it starts the app; None for input."""
         match action:
             case a.Launch():
                 control.launch()
@@ -212,8 +211,8 @@ class AdbDevice:
         return False
 
     def _leave(self, control: AppControl, action: a.Action) -> bool:
-        self._fingers.press("home")
-        self._midway(control)
+        self._input.press("home")
+        self._observe_between_gestures(control)
         if not isinstance(action, a.StopStart):
             control.kill_in_background()
         if comes_back := not isinstance(action, a.Kill):
@@ -221,7 +220,7 @@ class AdbDevice:
         return comes_back
 
     def _configure(self, action: a.Action) -> bool:
-        """Whether the action is a change of settings."""
+        """Performs a change of settings. False if the action is none."""
         match action:
             case a.Rotate(orientation):
                 self._rotation = (_QUARTER_TURNS[orientation] + self._upright) % 4
@@ -237,7 +236,7 @@ class AdbDevice:
         return True
 
     @contextlib.contextmanager
-    def _noting_loss(self) -> Iterator[None]:
+    def _recording_loss(self) -> Iterator[None]:
         try:
             yield
         except DeviceLost as error:
@@ -246,18 +245,18 @@ class AdbDevice:
                 self._lease.record_loss(str(error))
             raise
 
-    def _leave_as_found(self) -> None:
-        """A lost device is not waited for. The journal keeps what is owed to it."""
+    def _restore(self) -> None:
+        """Undoes our changes to the device. On a lost one that is left to the journal's next reader."""
         if not self._lost:
             with contextlib.suppress(DeviceLost):
                 if self._control:
                     self._control.stop()
                 self._gate.remove()
                 self._changes.restore()
-                self._fingers.restore_clipboard()
+                self._input.restore_clipboard()
 
 
-class _Failed(Exception):
+class _AppFailed(Exception):
     """The app died in the middle of an action of several gestures."""
 
 

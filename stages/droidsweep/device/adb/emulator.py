@@ -26,7 +26,7 @@ def require_avd(name: str, timeout: float) -> None:
     try:
         listed = subprocess.run([_command(), "-list-avds"], capture_output=True, text=True, timeout=timeout).stdout
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise BadInput(f"`emulator -list-avds` failed ({error}); mend the SDK's emulator package") from error
+        raise BadInput(f"`emulator -list-avds` failed ({error}); repair the SDK's emulator package") from error
     names = [row.strip() for row in listed.splitlines() if len(row.split()) == 1]  # it logs to stdout too
     if name not in names:
         remedy = f"choose from {', '.join(names)}" if names else "make one with `avdmanager create avd`"

@@ -27,7 +27,7 @@ class Gate:
         self._sites.update(sites)
 
     def build_for(self, app: App) -> App:
-        """What the next trace runs on. Android lets no build replace one with another signature."""
+        """The build for the next trace. One with the other signature is uninstalled, as Android cannot replace it."""
         copy = self._wanted
         if (copy is None) != (self._copy is None):
             uninstall(self._link, (self._copy or app).package)
@@ -49,7 +49,7 @@ class Gate:
             self._held.remove(site)
 
     def remove(self) -> None:
-        """The copy would keep the user's own build from being installed."""
+        """Uninstalls the gated copy, which would keep the user's own build from being installed."""
         self._open()
         if self._copy:
             uninstall(self._link, self._copy.package)

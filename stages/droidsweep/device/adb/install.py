@@ -31,7 +31,7 @@ _SYSTEM_DOWN = re.compile(r"Can't find service|Failure calling service|Is the sy
 
 
 def install(link: Link, app: App, api: int, timeout: float) -> None:
-    """An installed copy that Android will not replace is uninstalled only if it is one that was tested here."""
+    """Installs the build. A copy that Android will not replace is uninstalled only if droidsweep installed it."""
     present, wanted = _installed(link, app.package), sorted(map(_md5, app.apks))
     receipt = _RECEIPT.format(app.package)
     if present != wanted:
@@ -45,7 +45,7 @@ def install(link: Link, app: App, api: int, timeout: float) -> None:
 
 
 def uninstall(link: Link, package: str) -> None:
-    """For the owner alone: by default `pm` also deletes the app's data in work profiles and of other users."""
+    """Uninstalls for user 0 alone: by default `pm` also deletes the data of work profiles and other users."""
     link.run("pm", "uninstall", "--user", 0, package)
 
 

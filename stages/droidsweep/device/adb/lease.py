@@ -15,7 +15,7 @@ _LONGEST_QUARANTINE_S = 60
 
 
 class Lease:
-    """A file lock, so the system ends it when its process dies."""
+    """The right to use one device. It is a file lock, so it ends when its process dies."""
 
     def __init__(self, server: str, serial: str) -> None:
         name = re.sub(r"\W", "_", serial)[:80] + "-" + cache.key_of([server, serial])[:8]
@@ -42,7 +42,7 @@ class Lease:
         self._losses.write_text(json.dumps([*self._recent(), (time.time(), reason)]), encoding="utf-8")
 
     def quarantine(self) -> str | None:
-        """The last loss, while it keeps the device out: for a second, and twice as long after each further one."""
+        """The reason of the last loss, while the device must stay unused: 1 s, doubled with each further loss."""
         if not (losses := self._recent()):
             return None
         when, reason = losses[-1]

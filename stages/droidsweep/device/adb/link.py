@@ -47,7 +47,7 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
 
 
 class Server(adbutils.AdbClient):  # type: ignore[misc]
-    """The one that ANDROID_ADB_SERVER_HOST and _PORT name. It is started if need be, and never restarted."""
+    """The adb server at ANDROID_ADB_SERVER_HOST and _PORT. It is started if need be, and never restarted."""
 
     def __init__(self, timeout: float) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
         return connection
 
     def server_version(self) -> int:
-        """adbutils asks before every call."""
+        """Cached, since adbutils asks before every call."""
         self._version = self._version or super().server_version()
         return self._version
 
@@ -73,7 +73,7 @@ class Server(adbutils.AdbClient):  # type: ignore[misc]
             return {serial: state for serial, _, state in sorted(rows)}
 
     def reconnect(self, serial: str, state: str | None) -> None:
-        """Nudges one device, and leaves the others alone. Whether it helped shows in `states`."""
+        """Reconnects one device, and leaves the others alone. `states` shows whether that helped."""
         with contextlib.suppress(*_FAULTS):
             if ":" in serial:
                 if state:
@@ -107,7 +107,7 @@ class Link:
         return output
 
     def push(self, data: bytes, target: str) -> None:
-        """Apps cannot read the file."""
+        """Writes a file on the device, which apps cannot read."""
         try:
             with self.guarded():
                 self.device.sync.push(data, target, 0o600)

@@ -17,7 +17,7 @@ _SYSTEM_DIED = ("android.os.DeadSystemException", "android.os.DeadSystemRuntimeE
 
 
 class LogWatch:
-    """A *mark* is a line of our own. Once it has come back, so has all that was logged before it."""
+    """Collects failures from logcat. A *mark* is a line that we log: once it is read, so is all before it."""
 
     def __init__(self, link: Link, timeout: float) -> None:
         self._link = link
@@ -54,7 +54,7 @@ class LogWatch:
         raise DeviceLost(f"logcat shows nothing on {self._link.serial}; turn logging on in its developer options")
 
     def failures(self, package: str, alive: set[int]) -> tuple[Failure, ...]:
-        """The app's, up to the last mark. `alive` is its processes now."""
+        """The app's failures, up to the last mark. `alive` is the ids of its running processes."""
         if not self._wait(lambda: self._marked, self._timeout):
             raise DeviceLost(f"logcat has stalled on {self._link.serial}")
         if self._reader.pending:

@@ -15,7 +15,7 @@ from droidsweep.device.port import DeviceLost
 
 NO_DEVICE = "adb lists no device; start an emulator or plug in a phone, and check with `adb devices`"
 
-_BETWEEN_NUDGES_S = 2
+_BETWEEN_RECONNECTS_S = 2
 
 
 class NoneFree(DeviceLost):
@@ -39,11 +39,11 @@ class Pool:
         self._timing = timing
         self._serials = serials
         self._allow_phones = allow_phones or bool(serials)
-        self._known = set(serials)  # and those that it has leased; no other is ever nudged
-        self._next_nudge: dict[str, float] = {}
+        self._known = set(serials)  # and those that it has leased; no other is ever reconnected
+        self._next_reconnect: dict[str, float] = {}
 
     def survey(self) -> Survey:
-        """Changes nothing on any device."""
+        """Finds out which devices are usable, and changes nothing on them."""
         survey = Survey()
         for serial, state in self._states().items():
             try:
@@ -88,18 +88,18 @@ class Pool:
         return AdbDevice(Link(self._server, emulator.serial), facts, lease, self._timing, emulator.stop)
 
     def _states(self) -> dict[str, str | None]:
-        """adb forgets a device on the network once it has been away for a minute, so the pool calls it again."""
+        """The state of each device. It reconnects network devices, which adb forgets after a minute away."""
         states = self._server.states()
         if absent := [serial for serial in self._known if serial not in states and ":" in serial]:
             for serial in absent:
-                self._nudge(serial, None)
+                self._reconnect(serial, None)
             states = self._server.states()
         return {serial: states.get(serial) for serial in self._serials or sorted({*self._known, *states})}
 
-    def _nudge(self, serial: str, state: str | None) -> None:
-        if time.monotonic() >= self._next_nudge.get(serial, 0):
+    def _reconnect(self, serial: str, state: str | None) -> None:
+        if time.monotonic() >= self._next_reconnect.get(serial, 0):
             self._server.reconnect(serial, state)
-            self._next_nudge[serial] = time.monotonic() + _BETWEEN_NUDGES_S
+            self._next_reconnect[serial] = time.monotonic() + _BETWEEN_RECONNECTS_S
 
     def _lease_of(self, serial: str) -> Lease:
         host = self._server.host.replace("localhost", "127.0.0.1")
@@ -110,7 +110,7 @@ class Pool:
             facts = self._examine(serial, state)
         except DeviceLost as error:
             if state == "offline" and serial in self._known:
-                self._nudge(serial, state)
+                self._reconnect(serial, state)
             elif state == "device":  # it may hang, and should not be waited for again at once
                 lease.record_loss(str(error))
             raise

@@ -24,13 +24,13 @@ _COMPANIONS = re.compile(r"android|.*\.(permissioncontroller|packageinstaller|do
 _PERMISSION_PROMPTS = (".GrantPermissionsActivity", ".ReviewPermissionsActivity")
 _MOST_COVERS = 6  # one over another
 _HIDDEN_CHARACTER = re.compile(r"(?<!\.)(?:\.\.)+(?!\.)")
-_MOST_MENDED = 12
-_LOOKS_AT_NO_CHANGE = 3  # an app may take a moment to begin to react
+_MOST_RESTORED = 12
+_DUMPS_IF_UNCHANGED = 3  # an app may take a moment to begin to react
 _MIN_OVERLAP = 0.3
 _KEY_BACK, _KEY_SHIFT = 4, 59
 
 
-class _Look(NamedTuple):
+class _Reading(NamedTuple):
     activity: Activity | None
     tree: Tree | None
     is_ours: bool  # the app or a companion is in front, even if it shows no tree yet
@@ -52,56 +52,56 @@ class Screen:
 
     def observe(self, app: App, *, settle: bool = True, launching: bool = False) -> Observation:
         if settle:
-            look, settled = self._settle(app, launching)
+            reading, settled = self._settle(app, launching)
             for _ in range(_MOST_COVERS):
-                if look.cover and not look.failures:
-                    self._close(look.cover)
-                    look, settled = self._settle(app, launching)
-            if self.keyboard_is_up and look.is_ours and not look.failures:  # what it covers is in no dump
+                if reading.cover and not reading.failures:
+                    self._close(reading.cover)
+                    reading, settled = self._settle(app, launching)
+            if self.keyboard_is_up and reading.is_ours and not reading.failures:  # what it covers is in no dump
                 self._automation.call("pressKeyCode", _KEY_BACK)
-                look, settled = self._settle(app, launching=False)
-            if look.is_ours and not look.tree and not look.failures:
-                look, settled = self._provoke_anr(app)
+                reading, settled = self._settle(app, launching=False)
+            if reading.is_ours and not reading.tree and not reading.failures:
+                reading, settled = self._provoke_anr(app)
         else:
             self._dump()
-            look, settled = self._look(app, strict=False), False
-        if look.failures or not look.tree or not look.activity:
-            return Observation(None, None, settled or bool(look.failures), look.failures)
-        name = look.activity.name
+            reading, settled = self._read(app, strict=False), False
+        if reading.failures or not reading.tree or not reading.activity:
+            return Observation(None, None, settled or bool(reading.failures), reading.failures)
+        name = reading.activity.name
         activity = next((c.alias_of for c in app.components if c.name == name and c.alias_of), name)
-        return Observation(self._mend(look.tree), activity, settled, notices=self._toasts())
+        return Observation(self._restore_emoji(reading.tree), activity, settled, notices=self._toasts())
 
-    def _settle(self, app: App, launching: bool) -> tuple[_Look, bool]:
-        """The server's dump does not wait, so settled means that two dumps in a row agree."""
-        timing, began, before, looks = self._timing, time.monotonic(), self._windows, 0
+    def _settle(self, app: App, launching: bool) -> tuple[_Reading, bool]:
+        """Dumps the screen until two dumps in a row agree, and returns whether they did."""
+        timing, began, before, dumps = self._timing, time.monotonic(), self._windows, 0
         self._dump()
         while True:
             time.sleep(timing.quiet)
-            previous, looks = self._windows, looks + 1
+            previous, dumps = self._windows, dumps + 1
             self._dump()
             waited = time.monotonic() - began
-            still = self._windows == previous and (self._windows != before or looks >= _LOOKS_AT_NO_CHANGE)
+            still = self._windows == previous and (self._windows != before or dumps >= _DUMPS_IF_UNCHANGED)
             if not (still or self._log.has_news or waited > timing.settle):
                 continue
-            look = self._look(app, strict=waited <= timing.settle)
-            if look.failures or look.cover or (look.tree and (still or waited > timing.settle)):
-                return look, still
-            if look.is_ours:  # starting up, or hung
+            reading = self._read(app, strict=waited <= timing.settle)
+            if reading.failures or reading.cover or (reading.tree and (still or waited > timing.settle)):
+                return reading, still
+            if reading.is_ours:  # starting up, or hung
                 if waited > (timing.timeout if launching else timing.settle):
-                    return look, False
-            elif (waited > timing.settle) if launching or not look.activity else (looks >= _LOOKS_AT_NO_CHANGE):
-                return look, look.activity is not None
+                    return reading, False
+            elif (waited > timing.settle) if launching or not reading.activity else (dumps >= _DUMPS_IF_UNCHANGED):
+                return reading, reading.activity is not None
 
     def _close(self, cover: Surface) -> None:
-        """A warning of `AppWarnings` (old target SDK, ABI, page size) gets its OK, or it returns with each activity."""
+        """Closes a system window over the app. A warning of `AppWarnings` needs its OK, or it keeps coming back."""
         if (cover.package, cover.type) == ("android", "PHONE"):
             with contextlib.suppress(CallFailed):
                 self._automation.call("click", Selector(resourceId="android:id/button1", packageName="android"))
         else:
             self._link.run("am", "broadcast", "-a", "android.intent.action.CLOSE_SYSTEM_DIALOGS")
 
-    def _provoke_anr(self, app: App) -> tuple[_Look, bool]:
-        """A blocked main thread gives no tree, but Android calls it a hang only once some input has waited for it."""
+    def _provoke_anr(self, app: App) -> tuple[_Reading, bool]:
+        """Sends a key to an app that gives no tree: Android reports a hang only once some input has waited."""
         self._automation.call("pressKeyCode", _KEY_SHIFT)
         return self._settle(app, launching=True)
 
@@ -114,7 +114,7 @@ class Screen:
             xml, self._windows = "", []
         self._xml = xml
 
-    def _look(self, app: App, *, strict: bool) -> _Look:
+    def _read(self, app: App, *, strict: bool) -> _Reading:
         output = self._link.script([line("pidof", app.package), "dumpsys window windows", self._log.mark()])
         pids = {int(word) for word in output.partition("\n")[0].split() if word.isdecimal()}
         failures = self._log.failures(app.package, pids)
@@ -122,22 +122,22 @@ class Screen:
         self.keyboard_is_up = any(surface.type == "INPUT_METHOD" for surface in visible)
         self.status_bar_bottom = next((s.frame[3] for s in visible if s.type == "STATUS_BAR" and not s.focusable), 0)
         if cover := replies.cover(visible, app.package):
-            return _Look(None, None, False, failures, cover)
+            return _Reading(None, None, False, failures, cover)
         front = replies.front_surface(visible)
         activity = (
             front.activity if front else replies.resumed_activity(self._link.run("dumpsys", "activity", "activities"))
         )
         if activity is None or not (activity.package == app.package or self._is_companion(activity)):
-            return _Look(activity, None, False, failures)
-        return _Look(activity, self._tree(front, activity.package, app, strict), True, failures)
+            return _Reading(activity, None, False, failures)
+        return _Reading(activity, self._tree(front, activity.package, app, strict), True, failures)
 
     def _is_companion(self, activity: Activity) -> bool:
-        """On a phone only permission prompts are: pickers and share sheets act on its owner's files and contacts."""
+        """Whether it is a system prompt or picker to go on in. On a phone, only a permission prompt is safe."""
         is_allowed = not self._is_phone or activity.name.endswith(_PERMISSION_PROMPTS)
         return is_allowed and bool(_COMPANIONS.fullmatch(activity.package))
 
     def _tree(self, front: Surface | None, package: str, app: App, strict: bool) -> Tree | None:
-        """The dump does not say which root is on top; the window manager does, and where it lies."""
+        """The front window's tree. The dump does not say which root that is, so it is matched by its bounds."""
         roots, foreign = [window for window in self._windows if window.package == package], package != app.package
         if not roots or (front and front.type == "APPLICATION_STARTING"):
             return None
@@ -149,13 +149,13 @@ class Screen:
             return None
         return root.tree(floating=None if front.type == "BASE_APPLICATION" else True, foreign=foreign)
 
-    def _mend(self, tree: Tree) -> Tree:
-        """The dump has two dots for each emoji, or other character beyond 16 bits. `getText` has the real thing."""
+    def _restore_emoji(self, tree: Tree) -> Tree:
+        """Asks `getText` for texts in which the dump has two dots for each character beyond 16 bits."""
         damaged = [position for position, widget in enumerate(tree) if _HIDDEN_CHARACTER.search(widget.text)]
         if not damaged:
             return tree
         widgets = list(tree)
-        for position in damaged[:_MOST_MENDED]:
+        for position in damaged[:_MOST_RESTORED]:
             widget = tree[position]
             pattern = _HIDDEN_CHARACTER.sub(lambda dots: "\0" * (len(dots[0]) // 2), widget.text)
             pattern = r"(?:\.\.|[^\u0000-\uffff])".join(map(re.escape, pattern.split("\0")))

@@ -48,22 +48,22 @@ class Detector:
 
     def uses(self) -> Iterator[Use]:
         for works in filter(None, self._starts.all()):
-            if not any(map(self._is_wanted, works)):
+            if not any(map(self._involves_the_app, works)):
                 continue
             self.starts += 1
             for work in works:
                 for rule, api, chain in self._follow(work):
                     yield Use(rule, api, work, chain, self._held(work, works) if rule.pattern == 3 else None)
 
-    def _is_wanted(self, work: Work) -> bool:
-        """In an obfuscated build, libraries are told from the app only by never naming one of its classes."""
+    def _involves_the_app(self, work: Work) -> bool:
+        """Whether the work is in or names one of the app's classes. That tells it from an obfuscated library's."""
         bodies = (work.call.frame.body, work.frame.body)
         named = (instruction.operand for instruction in work.frame.body.instructions)
         classes = [*(body.method.owner.name for body in bodies), *(m.cls for m in named if isinstance(m, Member))]
         return any(map(self._program.is_own, classes))
 
     def _held(self, work: Work, siblings: list[Work]) -> Method | None:
-        """Section 3.5. For a coroutine on the main thread, it is the work that this waits for."""
+        """Section 3.5: the background method to hold. For a coroutine on the main thread, the one that it awaits."""
         calls = live_calls(self._values, Frame(work.frame.body)) if work.construct.construct == "coroutine" else []
         awaited = (inner for call in calls for inner in self._starts.at(call))
         for group in ([work], siblings, awaited):
@@ -78,7 +78,7 @@ class Detector:
         while queue:
             visit = queue.popleft()
             key = (visit.frame.body, visit.chain[-1:], visit.thread, visit.rules, visit.caught)
-            if key in seen or not visit.rules or self._has_strayed(visit):
+            if key in seen or not visit.rules or self._is_in_library(visit):
                 continue
             if len(seen) >= MAX_FRAMES or len(visit.chain) >= MAX_CHAIN or self._values.is_spent:
                 self.cut_short.add(str(work.frame.body.method))
@@ -90,8 +90,8 @@ class Detector:
             for call in calls:
                 yield from self._step(visit, call, queue)
 
-    def _has_strayed(self, visit: _Visit) -> bool:
-        """So far from any class that is surely the app's, the code is most likely a library's."""
+    def _is_in_library(self, visit: _Visit) -> bool:
+        """Whether the last calls all lie outside the app's own classes, and so most likely in a library."""
         bodies = [*(site.body for site in visit.chain[-_MAX_UNKNOWN:]), visit.frame.body]
         return len(bodies) > _MAX_UNKNOWN and not any(self._program.is_own(body.method.owner.name) for body in bodies)
 
@@ -144,7 +144,7 @@ class Detector:
         return True
 
     def _is_unattached(self, call: Call) -> bool:
-        """A view or adapter that this very work has made is in no window yet."""
+        """Whether the call is on a view or adapter that this work has made, and so is in no window yet."""
         values = self._values.of(call, 0, widely=False)
         if any(isinstance(value, Read) for value in values):
             return False

@@ -23,7 +23,7 @@ _DEPTH = 4
 class Conditions:
     def __init__(self, values: Values) -> None:
         self._values = values
-        self._at = cache(self._clues)
+        self._at = cache(self._conditions_at)
 
     def of(self, sites: Sequence[Site]) -> tuple[tuple[Need, ...], tuple[str, ...]]:
         """What may have to be switched off, and what may have to be typed. The device is tried both ways."""
@@ -32,7 +32,7 @@ class Conditions:
         needs = tuple(need for need, pattern in _NEEDS.items() if any(map(pattern.fullmatch, names)))
         return needs, tuple(dict.fromkeys(texts))
 
-    def _clues(self, site: Site) -> tuple[list[str], list[str]]:
+    def _conditions_at(self, site: Site) -> tuple[list[str], list[str]]:
         names, texts = [site.body.method.name, *site.body.only_after(site.at)], []
         for decision in site.body.decisions(site.at):
             for asked in self._calls_behind(Call(Frame(site.body), decision.branch), _DEPTH):

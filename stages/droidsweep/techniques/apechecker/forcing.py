@@ -29,7 +29,7 @@ Stored = Callable[[Suspect], Iterable[Sequence[Move]]]  # ways that ended as the
 Result = Literal["confirmed", "not-shown", "not-reached", "not-tried"]
 
 _STATIC_TRIES, _TURNS, _GOOD_WAYS, _VARIATIONS, _BACKS = 8, 5, 3, 6, 3
-_PATIENCE_MS, _LONGEST_DELAY_MS = 5000, 120_000
+_WAIT_MS, _LONGEST_DELAY_MS = 5000, 120_000
 _CONDITIONS: dict[Need, Action] = {"offline": a.SetNetwork(False), "no-storage": a.SetStorage(False)}
 
 
@@ -54,7 +54,7 @@ class _Test:
 
 
 def force(session: Session, suspects: Sequence[Suspect], stored: Stored) -> list[Check]:
-    """The suspects take turns, so that a hard one cannot use up the budget."""
+    """Tests the suspects in turn, one run each, so that a hard one cannot use up the budget."""
     names = session.device.method_names(session.app) if isinstance(session.device, MethodCoverage) else None
     checks = [Check(suspect) for suspect in suspects]
     sites = sorted({way.site for suspect in suspects for way in (suspect, *suspect.others) if way.site})
@@ -87,7 +87,7 @@ def _obstacle_to_holding(session: Session, sites: Sequence[str]) -> str | None:
 
 
 def confirms(suspect: Suspect, failure: Failure, package: str) -> bool:
-    """The rule's exception, thrown below the suspect's own call."""
+    """Whether the failure is the rule's exception, thrown below the suspect's own call."""
     in_place = f"{suspect.use.method}(" in (failure.shrunk or failure.raw)
     return in_place and RULES[suspect.rule].explains(signature_of(failure, package))
 
@@ -127,7 +127,7 @@ class _Case:
             self.check.reason = "no path from the launcher was found, and no stored trace ran this work"
 
     def _with_other_inputs(self, test: _Test) -> Iterator[bool]:
-        """Beyond the paper: whether the work gets to its use, and whether that changes a view, depends on them."""
+        """Departure: repeats a test with other inputs, which may decide whether the work gets to its use."""
         for variation in range(_VARIATIONS if test.steps else 0):
             if self.check.failure or (variation and not self._varied):
                 return
@@ -175,18 +175,18 @@ class _Case:
         session = self._session
         session.begin(holds=self._all_sites if self._site else [])
         try:
-            stuck = self._go(test)
+            stuck = self._reach(test)
             self._reached = not stuck and self._has_begun()
             if self._reached:
                 self._disturb(disturbance)
                 self._do(a.Release(self._site) if self._site else None)
-                self._do(a.Wait(min(self._suspect.delay_ms or _PATIENCE_MS, _LONGEST_DELAY_MS)))
+                self._do(a.Wait(min(self._suspect.delay_ms or _WAIT_MS, _LONGEST_DELAY_MS)))
         except Refused:
             stuck, self._reached = "its way leads through a widget that the config avoids", False
         self._judge(session.finish(EndReason.DONE), stuck)
 
-    def _go(self, test: _Test) -> str | None:
-        """Up to the start of the work. Returns what stopped it, if anything did."""
+    def _reach(self, test: _Test) -> str | None:
+        """Performs the test's steps up to the start of the work. Returns what stopped it, if anything did."""
         session, driver = self._session, Driver(self._session, test.texts, test.turn, fills=test.fills)
         hold = a.Hold(self._site) if self._site else None
         for action in self._condition(test.need):
@@ -226,7 +226,7 @@ class _Case:
             self._session.perform(BoundAction(action))
 
     def _has_begun(self) -> bool:
-        """A device that cannot tell is taken to have begun the work."""
+        """Whether the work has begun; True on a device that cannot tell."""
         return self._entered(self._suspect.anchor) is not False
 
     def _entered(self, method: str) -> bool | None:
@@ -237,7 +237,7 @@ class _Case:
         )
 
     def _is_confirmed_by(self, failure: Failure) -> bool:
-        """Off the main thread, Dialog.dismiss only posts its work, which then fails with none of the app's frames."""
+        """As `confirms`, but also takes a posted Dialog.dismiss, which fails with none of the app's frames."""
         package = self._session.app.package
         signature = signature_of(failure, package)
         was_posted = self._rule.name == "leaked-dialog" and signature.top_app_frame is None and self._reached

@@ -23,7 +23,7 @@ class Guard(Flag):
 
 
 class Guards:
-    """Departure: apps also guard by what they do as a screen goes. They clear a field, or cancel the work."""
+    """Finds guards. Departure: clearing a field or cancelling the work as a screen closes counts as one."""
 
     def __init__(self, program: Program, apis: Apis, values: Values) -> None:
         self._program, self._apis, self._values = program, apis, values

@@ -41,7 +41,7 @@ class Handlers:
         self.registration = cache(self._registration)
 
     def event(self, site: Site, made_at: Site | None) -> Event | None:
-        """What runs the site's method as far as the site. For a listener, `made_at` is where it is made."""
+        """The event that runs the site's method as far as the site. `made_at` is where a listener is made."""
         method = site.body.method
         if self._program.is_screen(method.owner.name) and method.name in _LIFECYCLE:
             return Event(gesture=_LIFECYCLE[method.name])
@@ -58,7 +58,7 @@ class Handlers:
         return event if event.ids and made_at and method.name in ("run", "invoke", "accept") else None
 
     def narrowed(self, event: Event, site: Site) -> Event:
-        """A handler that serves several widgets tells them apart by id."""
+        """Narrows the event to the widget ids that the handler compares on the way to the site."""
         numbers = list(self._compared_ids(site))
         if not numbers:
             return event
@@ -81,7 +81,7 @@ class Handlers:
                 yield from _numbers(values) if len(sources) > 1 else [0]
 
     def _added_title(self, handler: Site, item_id: int) -> str:
-        """Of an item that the handler's class adds in code, with Menu.add(group, id, order, title)."""
+        """The title of a menu item that the handler's class adds with Menu.add(group, id, order, title)."""
         for method in handler.body.method.owner.methods.values():
             for call in self._calls(method):
                 if (
@@ -93,7 +93,7 @@ class Handlers:
         return ""
 
     def _registration(self, made_at: Site) -> Event:
-        """By the call that the listener is first handed to."""
+        """The event of a listener, from the first call that it is handed to."""
         for call in self._calls(made_at.body.method):
             sources = range(1, len(call.instruction.sources))
             if any(made_at.at in made_at.body.origins(call.at, source) for source in sources):
@@ -104,7 +104,7 @@ class Handlers:
         return self._registrations_in(handler, handler.owner.name, f"setOn{handler.name[2:]}")
 
     def _registrations_in(self, member: Method, listener: str, prefix: str) -> Event:
-        """Among the methods of the member's class."""
+        """The event of a listener, from its registrations in the methods of the member's class."""
         events = []
         for method in member.owner.methods.values():
             for call in self._calls(method):

@@ -30,7 +30,7 @@ class Paths:
         self._launcher = aliases.get(program.app.launcher) or program.app.launcher
 
     def to(self, start: Sequence[Site], chain: Sequence[Site]) -> list[Path]:
-        """`start` is the starting call and then its known callers. `chain` leads on from there to the use."""
+        """The paths to `start`, which is the starting call and its known callers. `chain` leads on to the use."""
         found: dict[tuple[Event, ...], Path] = {}
         for trace in self._traces(start):
             sites = [link.site for link in reversed(trace)]
@@ -60,7 +60,7 @@ class Paths:
                 pending += [(*trace, _Link(site)) for site in self._program.callers(method) if _is_new(site, trace)]
 
     def _makers(self, callback: Method) -> Iterator[Site]:
-        """Implicit calls lead back to where the object is made, and transitions to where the component is named."""
+        """The sites that lead to a callback: where its object is made, or its component is named."""
         for cls in self._program.instances(callback.owner.name):
             if self._program.resolve(cls, callback.name, callback.descriptor) is callback:
                 yield from self._program.mentions.get(cls, ())

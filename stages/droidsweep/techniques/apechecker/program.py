@@ -69,7 +69,7 @@ class Program:
         return self.is_a(cls, ACTIVITY, *FRAGMENTS)
 
     def instances(self, cls: str) -> list[str]:
-        """The live classes that are one."""
+        """The instantiated classes that are `cls` or extend it."""
         return self._instances.get(cls, [])
 
     def resolve(self, cls: str, name: str, descriptor: str) -> Method | None:
@@ -126,12 +126,12 @@ class Program:
         return tuple(self.classes[name] for name in names)
 
     def _field(self, field: Member) -> str:
-        """Its name under the class that declares it."""
+        """The field's name under the class that declares it."""
         owner = next((owner.name for owner in self.lineage(field.cls) if field.name in owner.fields), field.cls)
         return f"{owner}.{field.name}"
 
     def _overriders(self, call: Member) -> tuple[Method, ...]:
-        """What a virtual call may run. One through a foreign type, such as Runnable, would match far too much."""
+        """The methods that a virtual call may run; none for a foreign type such as Runnable, which fits too many."""
         if not self.is_read(call.cls):
             return ()
         found = (self.resolve(cls, call.name, call.descriptor) for cls in self.instances(call.cls))
@@ -163,7 +163,7 @@ class Program:
                 self._instances[parent].append(name)
 
     def _entry_classes(self) -> Iterator[str]:
-        """Section 5.2 blames most false reports on activities that nothing starts, so being declared is not enough."""
+        """The classes that the system may instantiate. A declared activity that nothing starts is none (5.2)."""
         for component in self.app.components:
             if component.enabled and (component.exported or component.filters or component.kind == "provider"):
                 yield component.alias_of or component.name
@@ -197,7 +197,7 @@ class Program:
             self._queue += filter(None, (owner.methods.get(("<clinit>", "()V")) for owner in self.lineage(cls)))
 
     def _instantiate(self, name: str, *, constructed: bool) -> None:
-        """With `constructed`, unseen code calls its constructor."""
+        """Marks a class as instantiated. With `constructed`, code that we do not read calls its constructor."""
         if not self.is_read(name):
             return
         if constructed:

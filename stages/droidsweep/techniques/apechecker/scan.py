@@ -27,7 +27,7 @@ _SHORT_NAME = 2  # characters
 
 
 def scan(app: App, *, libraries: bool = False, additions: Mapping[str, Sequence[str]] | None = None) -> Scan:
-    """With `libraries`, their code counts too. `additions` extend the lists of apis.toml."""
+    """Scans the app. With `libraries`, their code counts too. `additions` extend the lists of apis.toml."""
     folders = (Path(__file__).parent, Path(dex.__file__).parent)
     sources = sorted(path for folder in folders for path in folder.iterdir() if path.is_file())
     settings = json.dumps([libraries, {name: list(more) for name, more in (additions or {}).items() if more}])
@@ -65,7 +65,7 @@ def analyse(app: App, *, libraries: bool, additions: Mapping[str, Sequence[str]]
 
 
 def _is_behind_a_modal_dialog(detector: Detector, uses: list[Use]) -> bool:
-    """Only a rotation can then destroy the activity."""
+    """Whether each use dismisses a modal dialog, so that only a rotation can destroy the activity."""
     return all(use.rule.name == "leaked-dialog" and detector.guards.is_modal(use.chain[-1]) for use in uses)
 
 
@@ -81,7 +81,7 @@ def _hosts(program: Program, suspect: Suspect) -> set[str]:
 
 
 def _suspect(key: tuple[str, str], uses: list[Use], paths: Paths) -> Suspect:
-    """One for each method and rule. Of the work that leads there, it names that which is easiest to start."""
+    """The suspect for one method and rule, through the work that is easiest to start."""
     uses.sort(key=lambda use: (len(use.chain), sum(len(site.body.decisions(site.at)) for site in use.chain)))
     by_work = defaultdict(list)
     for use in uses:

@@ -34,7 +34,7 @@ class Work:
 
     @property
     def is_async(self) -> bool:
-        """If the main thread starts it."""
+        """Whether it runs later or on another thread, if the main thread starts it."""
         is_prompt = self.construct.immediate or (self.delay_ms is not None and self.delay_ms < _REACTION_MS)
         return self.thread is not Thread.MAIN or not is_prompt
 
@@ -62,7 +62,7 @@ class Starts:
                 yield from self._work(construct, call, made)
 
     def _contexts(self, start: Call) -> list[Call]:
-        """A helper that starts whatever it is given is looked at once for each of its callers."""
+        """The start, once for each caller of a helper that starts whatever it is given."""
         contexts: list[Call] = []
         pending = [(start, 0)]
         while pending and len(contexts) < _MAX_CONTEXTS:
@@ -120,7 +120,7 @@ class Starts:
         return work
 
     def _message(self, send: Call) -> dict[str, list[Value]]:
-        """Its `what`, so that only that case of the handler counts."""
+        """The values of the message's `what`, so that only that case of the handler counts."""
         sources = [(send, 1)] if "Empty" in send.member.name else []
         for message in self._values.of(send, 1, widely=False):
             if isinstance(message, Call) and message.member.name == "obtainMessage":
@@ -132,7 +132,7 @@ class Starts:
         return {"what": known} if known else {}
 
     def _may_be_main(self, call: Call) -> bool:
-        """An executor of the app's own making is read like any other code, since it may post to the main thread."""
+        """Whether the executor may post to the main thread, as one of the app's own making may."""
         for value in self._values.of(call, 0) if call.instruction.op is Op.CALL else ():
             if isinstance(value, Call) and "Main" in value.member.name:
                 return True
@@ -141,7 +141,7 @@ class Starts:
         return False
 
     def _dispatched(self, work: Work) -> Iterator[Work]:
-        """A dispatcher among the arguments wins over that of the scope. An unknown one yields nothing."""
+        """The coroutine on its thread: an argument's dispatcher, else the scope's. Nothing if that is unknown."""
         is_switch = work.call.member.name == "withContext"
         scope = set() if is_switch else self._makers(work.call, 0)
         names = self._makers(work.call, 0 if is_switch else 1) & {"getIO", "getDefault", "getMain"} or scope

@@ -62,7 +62,7 @@ class Suspect(_Data):
 
     @property
     def site(self) -> str | None:
-        """What a test holds. A delayed post has no thread to hold, but a hold makes the user quick enough for it."""
+        """The method that a test holds. A delayed post is held too, so that the test can act before it runs."""
         return self.held or (self.chain[0].method if RULES[self.rule].disturbances else None)
 
     @property

@@ -58,7 +58,7 @@ class Const(NamedTuple):
 
 
 class Read(NamedTuple):
-    """No value, but a field that the others came through."""
+    """A field that the other values were read from. It is no value itself."""
 
     field: str
 
@@ -74,17 +74,17 @@ class Values:
 
     @property
     def is_spent(self) -> bool:
-        """A count, not a clock, bounds the scan, so that its result is the same on every machine."""
+        """Whether the scan has used up its steps. A count, unlike a clock, gives one result on every machine."""
         return self._all_steps > MAX_STEPS
 
     def of(self, call: Call, source: int, *, widely: bool = True) -> list[Value]:
-        """Of an instruction's nth source. Unless `widely`, it asks neither all callers nor all writers of a field."""
+        """The values of an instruction's nth source. Only `widely` asks all callers and all writers of a field."""
         self._steps = 0
         found = list(islice(self._of(call, source, _MAX_DEPTH, widely), _MAX_VALUES + 1))
         return found if len(found) <= _MAX_VALUES else [*found, None]
 
     def constants(self, call: Call, source: int) -> set[int | str] | None:
-        """None unless it is sure to be one of them."""
+        """The constants that a source may hold; None if it may hold anything else."""
         values = [value for value in self.of(call, source, widely=False) if not isinstance(value, Read)]
         known = [value.value for value in values if isinstance(value, Const)]
         return set(known) if known and len(known) == len(values) else None

@@ -1,4 +1,4 @@
-"""The flags that grant what a store cannot."""
+"""The flags that grant privileges, such as network access, which a store cannot grant."""
 
 from typing import Annotated, Any
 
@@ -16,7 +16,7 @@ SecretNames = Annotated[
 def as_settings(
     hosts: list[str] | None, secrets: list[str] | None, *, unconfined: bool, phones: bool
 ) -> dict[str, Any]:
-    """For `load_settings`, where None leaves the config's value."""
+    """The flags as arguments of `load_settings`, where None leaves the config's value."""
     return {
         "network": {"allow": hosts} if hosts else None,
         "secrets": secrets or None,

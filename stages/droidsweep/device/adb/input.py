@@ -39,7 +39,7 @@ _MOST_PAGES = 100
 Look = Callable[[], Tree | None]
 
 
-class Fingers:
+class Input:
     def __init__(self, link: Link, automation: Automation, screen: Screen, dpi: int) -> None:
         self._link = link
         self._call = automation.call
@@ -100,7 +100,7 @@ class Fingers:
             self._link.run("input", "keyevent", *[KEY_CODES["backspace"]] * min(_MOST_KEYS, count - done))
 
     def type(self, text: str) -> None:
-        """Keys for what a keyboard has, else a paste. Both pass through the field's filters."""
+        """Types ASCII text as keys, and pastes other text. Both pass through the field's filters."""
         if text.isascii() and text.isprintable() and len(text) <= _MOST_TYPED and "%s" not in text:
             if text:
                 self._link.run("input", "text", text.replace(" ", "%s"))
@@ -135,15 +135,15 @@ class Fingers:
             self._drag(_within(widget, near, 0.5), _within(widget, far, 0.5))
 
     def _drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
-        """The finger rests before it lifts, since a fling would go a different distance each time."""
+        """Drags, and rests before lifting, since a fling would go a different distance each time."""
         self._call("swipePoints", [start[0], self._below_status_bar(start[1]), *end, *end], _DRAG_STEPS)
 
     def _below_status_bar(self, y: int) -> int:
-        """A swipe from there would pull down the quick settings."""
+        """Moves a swipe's start off the status bar, where it would pull down the quick settings."""
         return max(y, self._screen.status_bar_bottom + 1)
 
     def _select(self, tree: Tree, position: int, index: int, look: Look) -> None:
-        """A dump shows only the rows on screen, so they are counted from the top, page by page."""
+        """Taps a list's row. A dump shows only the rows on screen, so they are counted page by page from the top."""
         path = tree.path(position)
 
         def turn(page: Tree, direction: a.Direction) -> Tree | None:
