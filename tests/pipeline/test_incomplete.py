@@ -10,9 +10,12 @@ import pytest
 from droidsweep.apk.app import Component
 from droidsweep.base import budget
 from droidsweep.base.budget import Budget, Meter
+from droidsweep.coverage.shortfalls import shortfall
+from droidsweep.coverage.visited import visited_in
 from droidsweep.execute.explore import explore
 from droidsweep.gui.tree import Flag
 from droidsweep.history.outcome import outcome_of
+from droidsweep.pipeline.settings import Settings
 from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from tests.support import sweeps
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
@@ -68,6 +71,9 @@ PROVIDER = {
 }
 NATIVE = {"login": lambda _: column(button("Mit Google anmelden", on_tap=lack_a_library))}
 SERVER = {"form": lambda app: column(app.entry("URL"), label("?" * min(app.count, 2)), button("→", on_tap=app.add))}
+ATTEMPTS = {
+    "login": lambda app: column(field(flags=Flag.PASSWORD), label(f"Versuch {app.count}"), button("OK", on_tap=app.add))
+}
 SPLASH = {"splash": lambda _: column(label("Laden…"), node("ProgressBar"))}
 
 
@@ -84,6 +90,7 @@ def sweep(tmp_path, monkeypatch, pages, manifest=None, config="", **flags):
     ("pages", "manifest", "flags", "cause"),
     [
         (LOGIN, None, {"budget": "300ev"}, "never got past the login in MainActivity (“登录”"),
+        (ATTEMPTS, LARGE, {}, "never got past the login"),
         (WELCOME, None, {"techniques": "genie"}, "add a flow that logs in"),
         (ERROR, ONLINE, {"techniques": "appdoctor"}, "first screen, MainActivity (“Keine Verbindung”, “Wiederholen”)"),
         (PROVIDER, ONLINE, {}, "never got past its first screen"),
@@ -92,7 +99,7 @@ def sweep(tmp_path, monkeypatch, pages, manifest=None, config="", **flags):
         (SPLASH, None, {}, "first screen, MainActivity (“Laden…”)"),
         (NotesApp, None, {"budget": "3ev"}, "used up on starting the app, which got no input; raise --budget"),
     ],
-    ids=["login", "welcome", "error", "provider", "native", "server", "splash", "resets"],
+    ids=["login", "attempts", "welcome", "error", "provider", "native", "server", "splash", "resets"],
 )
 def test_a_sweep_that_was_stopped_says_by_what(tmp_path, monkeypatch, pages, manifest, flags, cause):
     outcome = sweep(tmp_path, monkeypatch, pages, manifest, **flags)
@@ -129,6 +136,15 @@ class NotesWithAccount(NotesApp):
 def test_a_small_app_and_one_with_a_login_aside_pass(tmp_path, monkeypatch, pages, manifest):
     outcome = sweep(tmp_path, monkeypatch, pages, manifest, budget="150ev")
     assert (outcome.exit_status, outcome.problems) == (0, [])
+
+
+@pytest.mark.parametrize(("ran", "passes"), [([True, True, True], True), ([True, False, False], False)])
+def test_an_online_app_that_is_one_form_passes_if_its_code_ran(ran, passes):
+    session = fake_session(Pages, pages=SERVER, meter=Meter(Budget(60, "ev")))
+    explore(session, MonkeyPolicy(Random(0), session.device.profile))
+    app = dataclasses.replace(APP, components=APP.components[:1], **ONLINE)
+    methods = {f"{PACKAGE}.MainActivity.method{number}()V": reached for number, reached in enumerate(ran)}
+    assert (shortfall(visited_in(session.recorder.traces, PACKAGE), app, Settings(), methods, []) is None) is passes
 
 
 @pytest.mark.parametrize("pages", [LOGIN, PROVIDER], ids=["password", "provider"])

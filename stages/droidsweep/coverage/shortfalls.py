@@ -82,7 +82,10 @@ def _wall(
         return Wall(first, "the window of {} stayed blank", connect if is_real else f"{_USE_ADB}, or {connect}")
     # A tiny app may have buttons that change nothing on screen. An error page has something behind it.
     ran = [reached for name, reached in methods.items() if name.startswith(own)]
-    hides_more = sum(ran) < _MOST_CODE * len(ran) or "android.permission.INTERNET" in app.permissions
+    # A form may have the permission only for its ads. It is all there is if every activity opened and its code ran.
+    is_whole_form = bool(ran) and activities <= visited.opened and any(map(v.is_form, first))
+    is_online = "android.permission.INTERNET" in app.permissions
+    hides_more = sum(ran) < _MOST_CODE * len(ran) or (is_online and not is_whole_form)
     is_error_page = hides_more and not visited.answered and len(controls) <= _ERROR_PAGE_CONTROLS
     if not controls or is_error_page or has_missed_most or never_set_up:
         remedy = f"add a setup flow that gets past it, raise --budget, or, if it shows an error, {connect}"

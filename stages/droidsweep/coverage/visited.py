@@ -54,8 +54,7 @@ def _is_answer(before: Screen, after: Screen) -> bool:
         return False
     if not controls_of([after]):
         return after.activity != before.activity and bool(words_of(after))
-    is_form = any(widget.has(Flag.EDITABLE) for widget in before.tree)
-    return after.page != before.page or (not is_form and after.counts != before.counts)
+    return after.page != before.page or (not is_form(before) and after.counts != before.counts)
 
 
 def controls_of(screens: Iterable[Screen]) -> set[tuple[str, ...]]:
@@ -70,6 +69,10 @@ def controls_of(screens: Iterable[Screen]) -> set[tuple[str, ...]]:
 
 def words_of(screen: Screen) -> list[str]:
     return [widget.text for widget in screen.tree if widget.text.strip() and not widget.has(Flag.EDITABLE)]
+
+
+def is_form(screen: Screen) -> bool:
+    return any(widget.has(Flag.EDITABLE) for widget in screen.tree)
 
 
 def has_password(screen: Screen) -> bool:
