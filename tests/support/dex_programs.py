@@ -1,21 +1,16 @@
 """Takes plain Java through D8 or R8 and the translator, and runs it on a bare JVM with the app's class loader."""
 
 import os
-import shutil
 import subprocess
-import tempfile
 import zipfile
 from pathlib import Path
 
 from droidsweep.apk.app import App
 from droidsweep.base import cache
-from droidsweep.device import embedded
-from droidsweep.device.embedded import jars
+from droidsweep.device.embedded import jars, java_modules
 from droidsweep.device.embedded.jdk import compile_java, find_jdk
 from droidsweep.device.embedded.translation import JVM_FLAGS, translate
 
-_HOST = Path(embedded.__file__).with_name("host")
-_LOADING = Path("droidsweep", "host", "loading")
 _RUNNER = Path(__file__).parents[1] / "device" / "embedded" / "runner"
 
 
@@ -65,14 +60,10 @@ def check_kinds(translated_jars):
 
 def with_host(runner):
     """The class path for a runner that uses the host's classes. No framework code runs."""
-    libraries = [jars.framework(35).plain, *jars.libraries("host")]
-    libraries = [compile_java(_HOST, libraries), *libraries]
+    libraries = [java_modules.jar("host"), *java_modules.libraries("host")]
     return [compile_java(runner, libraries), *libraries]
 
 
 def _runner_classpath():
-    libraries = jars.libraries("translator")
-    with tempfile.TemporaryDirectory() as folder:  # the loader needs nothing else of the host
-        shutil.copytree(_HOST / _LOADING, folder / _LOADING)
-        libraries = [compile_java(Path(folder), libraries), *libraries]
+    libraries = [java_modules.jar("host"), *jars.libraries("translator")]  # the host's loader needs only ASM
     return [compile_java(_RUNNER, libraries), *libraries]

@@ -67,11 +67,12 @@ def test_a_jar_is_compiled_again_only_when_its_inputs_change(tmp_path, monkeypat
     (user := tmp_path / 'a "user"').mkdir()
     (library / "A.java").write_text("class A { static final int N = 1; }")
     (user / "B.java").write_text("class B { int n = A.N; }")
-    (user / "data.txt").write_text("kept")
-    first = compile_java(user, [compile_java(library, [])])
+    (resources := tmp_path / "resources").mkdir()
+    (resources / "data.txt").write_text("kept")
+    first = compile_java(user, [compile_java(library, [])], resources=resources)
     made = first.stat().st_mtime_ns
     assert zipfile.ZipFile(first).namelist() == ["B.class", "data.txt"]
-    assert compile_java(user, [compile_java(library, [])]).stat().st_mtime_ns == made
+    assert compile_java(user, [compile_java(library, [])], resources=resources).stat().st_mtime_ns == made
 
     (library / "A.java").write_text("class A {}")
     with pytest.raises(Incomplete, match=r"B\.java:1"):

@@ -20,33 +20,31 @@ from droidsweep.apk.archive import open_zip, read_member
 from droidsweep.apk.contents import MAX_CODE_BYTES
 from droidsweep.base import cache
 from droidsweep.base.errors import BadInput
-from droidsweep.device.embedded import jars
-from droidsweep.device.embedded.jdk import compile_java, find_jdk
+from droidsweep.device.embedded import java_modules
+from droidsweep.device.embedded.jdk import find_jdk
 
 FLAG = "/data/local/tmp/droidsweep-hold-"  # and then the site, as in Gate.java
 OLDEST_API = 24  # for the signature
 
-_REWRITER, _WAITING = Path(__file__).with_name("rewriter"), Path(__file__).with_name("waiting")
 _DEX = re.compile(r"classes\d*\.dex")
 _OLD_SIGNATURE = re.compile(r"META-INF/([^/]+\.(SF|RSA|DSA|EC)|MANIFEST\.MF)|stamp-cert-sha256")
-_KEY_WORD = "droidsweep"  # the key protects nothing
-_PAGE_BYTES, _PATIENCE_S = 16384, 600
+_KEY_PASSWORD = "droidsweep"  # the key protects nothing
+_PAGE_BYTES, _TIMEOUT_S = 16384, 600
 
 
 def gated_copy(app: App, sites: Sequence[str]) -> App:
-    sources = sorted([*_REWRITER.rglob("*.java"), *_WAITING.rglob("*.java"), Path(__file__)])
-    key = cache.key_of([app.sha256, *sorted(sites), *map(cache.file_sha256, sources)])
+    tools = [java_modules.jar("rewriter"), java_modules.jar("gate"), Path(__file__)]
+    key = cache.key_of([app.sha256, *sorted(sites), *map(cache.file_sha256, tools)])
     folder = cache.entry("gated", key, partial(_build, app, sites))
     return dataclasses.replace(app, apks=tuple(folder / f"{number}.apk" for number in range(len(app.apks))))
 
 
 def _build(app: App, sites: Sequence[str], folder: Path) -> None:
-    libraries = [*jars.libraries("translator"), *jars.libraries("r8")]
     java = [find_jdk().java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp"]
-    java.append(os.pathsep.join(map(str, [compile_java(_REWRITER, libraries), *libraries])))
+    java.append(os.pathsep.join(map(str, [java_modules.jar("rewriter"), *java_modules.libraries("rewriter")])))
     with tempfile.TemporaryDirectory(dir=folder) as name:
         work = Path(name)
-        gate = cache.entry("gated", cache.key_of([str(jar := compile_java(_WAITING, []))]), partial(_dex, java, jar))
+        gate = cache.entry("gated", cache.key_of([str(jar := java_modules.jar("gate"))]), partial(_dex, java, jar))
         for number, apk in enumerate(app.apks):
             with open_zip(apk) as archive:
                 for member in filter(_DEX.fullmatch, archive.namelist()):
@@ -63,7 +61,7 @@ def _build(app: App, sites: Sequence[str], folder: Path) -> None:
             internals,
             "droidsweep.rewriter.Sign",
             keystore,
-            _KEY_WORD,
+            _KEY_PASSWORD,
             *(path for pair in pairs for path in pair),
         )
 
@@ -73,7 +71,7 @@ def _dex(java: Sequence[object], jar: Path, folder: Path) -> None:
 
 
 def _make_key(folder: Path) -> None:
-    store = ["-keystore", folder / "key.p12", "-storetype", "PKCS12", "-storepass", _KEY_WORD, "-alias", _KEY_WORD]
+    store = ["-keystore", folder / "key.p12", "-storetype", "PKCS12", "-storepass", _KEY_PASSWORD, "-alias", _KEY_PASSWORD]
     key = ["-keyalg", "RSA", "-keysize", 2048, "-validity", 10_000, "-dname", "CN=droidsweep"]
     _run(find_jdk().java.with_stem("keytool"), "-genkeypair", *store, *key)
 
@@ -101,7 +99,7 @@ def _add(copy: zipfile.ZipFile, offset: int, name: str, data: bytes, compression
 
 def _run(*command: object) -> None:
     try:
-        subprocess.run(list(map(str, command)), capture_output=True, check=True, timeout=_PATIENCE_S)
+        subprocess.run(list(map(str, command)), capture_output=True, check=True, timeout=_TIMEOUT_S)
     except subprocess.SubprocessError as error:
         said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip().partition("\n")[0]
         raise BadInput(

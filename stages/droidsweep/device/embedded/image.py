@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,11 +11,9 @@ from pathlib import Path
 from droidsweep.base import cache
 from droidsweep.base.errors import Incomplete
 from droidsweep.base.scratch import ScratchFolder
-from droidsweep.device.embedded import android_files, jars
-from droidsweep.device.embedded.jdk import compile_java, find_jdk
+from droidsweep.device.embedded import android_files, jars, java_modules
+from droidsweep.device.embedded.jdk import find_jdk
 
-_SOURCES = Path(__file__).with_name("host")
-_COMPILE_API = 35  # the host reaches what only older levels have by reflection
 _TOOL_TIMEOUT_S = 900
 _LINKED = "linked.jar"
 _OPENED = ("java.io", "java.lang", "java.lang.reflect", "java.net", "java.nio", "java.security", "java.text",
@@ -48,14 +47,13 @@ class Image:
 
 @lru_cache
 def image(api: int) -> Image:
-    libraries, framework, newest = jars.libraries("host"), jars.framework(api), jars.framework(_COMPILE_API)
+    libraries, framework = jars.libraries("host"), jars.framework(api)
     [natives] = (library for library in libraries if library.name.startswith("nativeruntime-dist"))
     platform = [*(library for library in libraries if library != natives), framework.instrumented]
-    if api != _COMPILE_API:  # Robolectric's shadows and native library name later classes, which must at least load
-        platform.append(newest.plain)
-    host = compile_java(_SOURCES, [newest.plain, *libraries])
+    if api != java_modules.COMPILE_API:  # Robolectric's shadows and native library name later classes, which must load
+        platform.append(jars.framework(java_modules.COMPILE_API).plain)
     files = android_files.unpacked(framework.instrumented, natives)
-    unlinked = Image(api, host, tuple(platform), framework.instrumented, files)
+    unlinked = Image(api, java_modules.jar("host"), tuple(platform), framework.instrumented, files)
     return replace(unlinked, platform=(_linked(unlinked, _plan(unlinked)), _linked(unlinked, None), *platform))
 
 
@@ -83,8 +81,9 @@ def _plan(unlinked: Image) -> Path:
 
 def _linked(unlinked: Image, plan: Path | None) -> Path:
     plans = [plan] if plan else []
-    linker = sorted((_SOURCES / "droidsweep" / "host" / "linking").glob("*.java"))
-    key = cache.key_of([unlinked.framework.parent.name, *map(cache.file_sha256, [*linker, *plans])])
+    with zipfile.ZipFile(unlinked.host) as host:
+        linker = [str(file.CRC) for file in host.infolist() if file.filename.startswith("droidsweep/host/linking/")]
+    key = cache.key_of([unlinked.framework.parent.name, *linker, *map(cache.file_sha256, plans)])
 
     def fill(folder: Path) -> None:
         run_tool([*unlinked.flags, "droidsweep.host.linking.Prelinker", unlinked.framework, folder / _LINKED, *plans])

@@ -1,4 +1,4 @@
-"""Finds the user's JDK, and compiles the Java that ships as source."""
+"""Finds the user's Java, and compiles with it."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import subprocess
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from droidsweep.base import cache
@@ -15,7 +15,10 @@ from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.base.scratch import ScratchFolder
 
 OLDEST = 17
-_INSTALL = f"install a JDK {OLDEST} or newer (such as `apt install default-jdk` or `brew install --cask temurin`)"
+SHIPPED_JARS = Path(__file__).with_name("compiled")  # only a wheel has this folder
+_NEEDS_JAVAC = not SHIPPED_JARS.is_dir()
+_KIND, _DEBIAN_PACKAGE = ("JDK", "default-jdk") if _NEEDS_JAVAC else ("Java runtime", "default-jre")
+_INSTALL = f"install a {_KIND} {OLDEST} or newer (`apt install {_DEBIAN_PACKAGE}` or `brew install --cask temurin`)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,25 +41,34 @@ class Jdk:
 
 
 def find_jdk() -> Jdk:
-    """The JDK at JAVA_HOME, else the first on the PATH that will do."""
+    """The JDK at JAVA_HOME, else the first on the PATH that will do. With a wheel, a runtime will do."""
     return _find(os.environ.get("JAVA_HOME", "").strip('" '), os.environ.get("PATH", ""))
 
 
-def compile_java(source_dir: Path, classpath: Sequence[Path], options: Sequence[str] = ()) -> Path:
-    """A jar of the folder's compiled sources and its other files. `options` go to javac."""
+def compile_java(
+    source_dir: Path, classpath: Sequence[Path], options: Sequence[str] = (), resources: Path | None = None
+) -> Path:
+    """A jar of the compiled sources and of the files in `resources`. `options` go to javac."""
     jdk = find_jdk()
-    files = sorted(path for path in source_dir.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    sources = [f"{path.relative_to(source_dir).as_posix()} {cache.file_sha256(path)}" for path in files]
-    key = cache.key_of([jdk.version, *options, *sources, *map(_identity, classpath)])
-    return cache.entry("java", key, partial(_build, jdk, source_dir, files, classpath, options)) / "classes.jar"
+    sources, data = _files(source_dir, "*.java"), _files(resources, "*") if resources else {}
+    contents = [f"{name} {cache.file_sha256(path)}" for name, path in (sources | data).items()]
+    key = cache.key_of([jdk.version, *options, *contents, *map(_identity, classpath)])
+
+    def fill(folder: Path) -> None:
+        (classes := folder / "classes").mkdir()
+        javac(jdk, list(sources.values()), classpath, classes, options)
+        with zipfile.ZipFile(folder / "classes.jar", "w") as jar:
+            for name, path in (_files(classes, "*.class") | data).items():
+                jar.writestr(zipfile.ZipInfo(name), path.read_bytes())
+        shutil.rmtree(classes)
+
+    return cache.entry("java", key, fill) / "classes.jar"
 
 
 def javac(jdk: Jdk, sources: Sequence[Path], classpath: Sequence[Path], output: Path, options: Sequence[str]) -> None:
-    # javac refuses --release together with access to the JDK's internals.
-    opens_jdk = any(option.startswith("--add-exports") for option in options)
-    level = ["-source", str(OLDEST), "-target", str(OLDEST)] if opens_jdk else ["--release", str(OLDEST)]
+    defaults = ["--release", OLDEST, "-encoding", "UTF-8", "-proc:none", "-nowarn"]
     search = os.pathsep.join(map(str, [*classpath, output]))
-    arguments = [*level, "-encoding", "UTF-8", "-proc:none", "-nowarn", *options, "-d", output, "-cp", search, *sources]
+    arguments = [*defaults, *options, "-d", output, "-cp", search, *sources]
     with ScratchFolder() as folder:
         listing = Path(folder, "arguments")  # a command line has a length limit
         quoted = (re.sub(r'[\\"]', r"\\\g<0>", str(argument)) for argument in arguments)
@@ -92,7 +104,7 @@ def _usable(java: Path, then: str) -> Jdk:
         raise BadInput(f"{java} does not run; {_INSTALL} {then}")
     if jdk.major < OLDEST:
         raise BadInput(f"Java {jdk.version} at {jdk.home} is too old; {_INSTALL} {then}")
-    if not jdk.javac.is_file():
+    if _NEEDS_JAVAC and not jdk.javac.is_file():
         raise BadInput(f"Java at {jdk.home} is only a runtime, with no javac; {_INSTALL} {then}")
     return jdk
 
@@ -121,19 +133,8 @@ def _identity(path: Path) -> str:
     """A path in the cache is named after its content already, which saves reading hundreds of megabytes."""
     if path.is_relative_to(root := cache.root()):
         return path.relative_to(root).as_posix()
-    files = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
-    return cache.key_of(map(cache.file_sha256, files))
+    return cache.file_sha256(path)
 
 
-def _build(
-    jdk: Jdk, source_dir: Path, files: list[Path], classpath: Sequence[Path], options: Sequence[str], folder: Path
-) -> None:
-    classes = folder / "classes"
-    classes.mkdir()
-    javac(jdk, [path for path in files if path.suffix == ".java"], classpath, classes, options)
-    members = {path.relative_to(classes): path for path in sorted(classes.rglob("*.class"))}
-    members |= {path.relative_to(source_dir): path for path in files if path.suffix != ".java"}
-    with zipfile.ZipFile(folder / "classes.jar", "w") as jar:
-        for name, path in members.items():
-            jar.writestr(zipfile.ZipInfo(name.as_posix()), path.read_bytes())
-    shutil.rmtree(classes)
+def _files(folder: Path, pattern: str) -> dict[str, Path]:
+    return {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob(pattern)) if path.is_file()}

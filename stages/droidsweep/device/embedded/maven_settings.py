@@ -89,7 +89,7 @@ def _parse(path: Path) -> Element:
         # The text is decoded already, and the declared encoding is often not the one that it was saved in.
         settings: Element = ElementTree.fromstring(re.sub(r"\A<\?xml.*?\?>", "", text) or "<settings/>")
     except ParseError as error:
-        raise BadInput(f"the Maven settings file {path} is not XML ({error}); mend it") from None
+        raise BadInput(f"the Maven settings file {path} is not XML ({error}); correct it") from None
     except DefusedXmlException:
         raise BadInput(f"the Maven settings file {path} declares XML entities; write their values in place") from None
     for element in settings.iter():
@@ -157,7 +157,7 @@ def _check(name: str, url: str) -> None:
     try:
         _ = urlsplit(url).port
     except ValueError:
-        raise BadInput(f"the URL of {name!r} in your Maven settings is not valid; mend it") from None
+        raise BadInput(f"the URL of {name!r} in your Maven settings is not valid; correct it") from None
 
 
 def _repository(files: list[Element], name: str, url: str) -> Repository:
