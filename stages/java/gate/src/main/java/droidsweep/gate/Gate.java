@@ -8,45 +8,46 @@ import java.io.File;
  * permission for it.
  */
 public final class Gate {
-  private static final String FLAG = "/data/local/tmp/droidsweep-hold-";
-  private static final int POLL_MS = 20;
-  /** Well below the five seconds after which Android calls the app hung. */
-  private static final int MAIN_PATIENCE_MS = 2_000;
+    private static final String FLAG = "/data/local/tmp/droidsweep-hold-";
+    private static final int POLL_MS = 20;
+    /** Well below the five seconds after which Android calls the app hung. */
+    private static final int MAIN_PATIENCE_MS = 2_000;
 
-  private Gate() {}
+    private Gate() {}
 
-  /** It takes no argument, so that the caller needs no free register. */
-  public static void enter() {
-    StackTraceElement site = new Throwable().getStackTrace()[1];
-    File flag = new File(FLAG.concat(site.getClassName()).concat(".").concat(site.getMethodName()));
-    if (!flag.exists()) return;
-    Thread main = mainThread();
-    if (main == null || main == Thread.currentThread()) return;
-    boolean interrupted = false;
-    // An idle main thread counts as runnable. One that waits may be waiting for this work, and a hold must not hang it.
-    for (int blockedMs = 0; flag.exists() && blockedMs < MAIN_PATIENCE_MS; ) {
-      try {
-        Thread.sleep(POLL_MS);
-      } catch (InterruptedException early) {
-        interrupted = true;
-      }
-      blockedMs = isWaitingForWork(main) ? blockedMs + POLL_MS : 0;
+    /** It takes no argument, so that the caller needs no free register. */
+    public static void enter() {
+        StackTraceElement site = new Throwable().getStackTrace()[1];
+        File flag = new File(FLAG.concat(site.getClassName()).concat(".").concat(site.getMethodName()));
+        if (!flag.exists()) return;
+        Thread main = mainThread();
+        if (main == null || main == Thread.currentThread()) return;
+        boolean interrupted = false;
+        // An idle main thread counts as runnable. One that waits may be waiting for this work, and a hold must not hang
+        // it.
+        for (int blockedMs = 0; flag.exists() && blockedMs < MAIN_PATIENCE_MS; ) {
+            try {
+                Thread.sleep(POLL_MS);
+            } catch (InterruptedException early) {
+                interrupted = true;
+            }
+            blockedMs = isWaitingForWork(main) ? blockedMs + POLL_MS : 0;
+        }
+        if (interrupted) Thread.currentThread().interrupt();
     }
-    if (interrupted) Thread.currentThread().interrupt();
-  }
 
-  private static boolean isWaitingForWork(Thread main) {
-    if (main.getState() == Thread.State.RUNNABLE) return false;
-    for (StackTraceElement frame : main.getStackTrace()) {
-      if (frame.getMethodName().equals("dispatchMessage")) return true;
+    private static boolean isWaitingForWork(Thread main) {
+        if (main.getState() == Thread.State.RUNNABLE) return false;
+        for (StackTraceElement frame : main.getStackTrace()) {
+            if (frame.getMethodName().equals("dispatchMessage")) return true;
+        }
+        return false;
     }
-    return false;
-  }
 
-  private static Thread mainThread() {
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().equals("main")) return thread;
+    private static Thread mainThread() {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals("main")) return thread;
+        }
+        return null;
     }
-    return null;
-  }
 }

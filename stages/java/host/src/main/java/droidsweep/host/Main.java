@@ -30,58 +30,87 @@ import java.util.stream.Stream;
  * FILE" it only writes down what it would patch, for the prelinker.
  */
 public final class Main {
-  private static final Map<String, String> SYSTEM_PROPERTIES = Map.of(
-      "ro.sf.lcd_density", String.valueOf(Display.DENSITY),
-      "debug.choreographer.vsync", "false",
-      // Some apps and libraries change their behaviour when they see Robolectric's name.
-      "ro.build.fingerprint", "android/embedded/embedded:user/release-keys",
-      "ro.product.device", "embedded", "ro.product.name", "embedded", "ro.product.model", "Embedded",
-      "ro.hardware", "embedded", "ro.build.type", "user", "ro.debuggable", "0");
+    private static final Map<String, String> SYSTEM_PROPERTIES = Map.of(
+            "ro.sf.lcd_density",
+            String.valueOf(Display.DENSITY),
+            "debug.choreographer.vsync",
+            "false",
+            // Some apps and libraries change their behaviour when they see Robolectric's name.
+            "ro.build.fingerprint",
+            "android/embedded/embedded:user/release-keys",
+            "ro.product.device",
+            "embedded",
+            "ro.product.name",
+            "embedded",
+            "ro.product.model",
+            "Embedded",
+            "ro.hardware",
+            "embedded",
+            "ro.build.type",
+            "user",
+            "ro.debuggable",
+            "0");
 
-  private static AppCode code;
+    private static AppCode code;
 
-  private Main() {}
+    private Main() {}
 
-  public static void main(String[] arguments) {
-    // The JVM's first thread has a small stack, and layouts recurse deeply.
-    new Thread(null, () -> {
-      int status = 0;
-      try {
-        install();
-        if (arguments[0].equals("--plan")) Planner.plan().write(Path.of(arguments[1]));
-        else run(Path.of(arguments[0]), Arrays.stream(arguments).skip(1).map(Path::of).toList());
-      } catch (Throwable failure) {
-        failure.printStackTrace();
-        status = 1;
-      }
-      Runtime.getRuntime().halt(status); // The app's threads would keep the JVM alive.
-    }, "main", 8 << 20).start();
-  }
+    public static void main(String[] arguments) {
+        // The JVM's first thread has a small stack, and layouts recurse deeply.
+        new Thread(
+                        null,
+                        () -> {
+                            int status = 0;
+                            try {
+                                install();
+                                if (arguments[0].equals("--plan"))
+                                    Planner.plan().write(Path.of(arguments[1]));
+                                else
+                                    run(
+                                            Path.of(arguments[0]),
+                                            Arrays.stream(arguments)
+                                                    .skip(1)
+                                                    .map(Path::of)
+                                                    .toList());
+                            } catch (Throwable failure) {
+                                failure.printStackTrace();
+                                status = 1;
+                            }
+                            Runtime.getRuntime().halt(status); // The app's threads would keep the JVM alive.
+                        },
+                        "main",
+                        8 << 20)
+                .start();
+    }
 
-  private static void install() {
-    Framework.install();
-    Serialization.install();
-    MainLoop.install();
-    PackageService.install();
-    AppProcess.install(() -> {
-      Art.reset(Lives.nextSeed(Setup.current.seed()));
-      return code.newLoader();
-    });
-    ActivityService.install();
-    WindowService.install(new ActivityService());
-    WidgetActions.install();
-    LifecycleActions.install();
-    SystemServer.install();
-  }
+    private static void install() {
+        Framework.install();
+        Serialization.install();
+        MainLoop.install();
+        PackageService.install();
+        AppProcess.install(() -> {
+            Art.reset(Lives.nextSeed(Setup.current.seed()));
+            return code.newLoader();
+        });
+        ActivityService.install();
+        WindowService.install(new ActivityService());
+        WidgetActions.install();
+        LifecycleActions.install();
+        SystemServer.install();
+    }
 
-  private static void run(Path classes, List<Path> apks) throws Exception {
-    Server server = new Server();
-    code = new AppCode(classes, apks,
-        Stream.of(Art.HOOKS, SystemServer.HOOKS, List.<Class<?>>of(Acceleration.class)).flatMap(List::stream).toList());
-    Framework.boot(SYSTEM_PROPERTIES);
-    InstalledApp.load(apks);
-    Art.install(Framework.API, InstalledApp.targetSdk());
-    Scheduler.install();
-    server.serve();
-  }
+    private static void run(Path classes, List<Path> apks) throws Exception {
+        Server server = new Server();
+        code = new AppCode(
+                classes,
+                apks,
+                Stream.of(Art.HOOKS, SystemServer.HOOKS, List.<Class<?>>of(Acceleration.class))
+                        .flatMap(List::stream)
+                        .toList());
+        Framework.boot(SYSTEM_PROPERTIES);
+        InstalledApp.load(apks);
+        Art.install(Framework.API, InstalledApp.targetSdk());
+        Scheduler.install();
+        server.serve();
+    }
 }

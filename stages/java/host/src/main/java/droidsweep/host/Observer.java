@@ -21,58 +21,59 @@ import java.util.Map;
 
 /** Writes the fields of an observation. A tree is sent once, and named by its number after that. */
 final class Observer {
-  /** Numbers start again at 0 when the trees sent add up to this many characters. */
-  private static final int MEMORY = 16 << 20;
+    /** Numbers start again at 0 when the trees sent add up to this many characters. */
+    private static final int MEMORY = 16 << 20;
 
-  private final Map<String, Integer> sent = new HashMap<>();
-  private int remembered;
-  private List<Node> shown = List.of();
+    private final Map<String, Integer> sent = new HashMap<>();
+    private int remembered;
+    private List<Node> shown = List.of();
 
-  /** The widgets of the last observation, which the positions in actions refer to. */
-  List<Node> shown() {
-    return shown;
-  }
-
-  /** Dumps the screen, which runs some of the app's code. */
-  void look() {
-    shown = List.of();
-    if (Death.isPending()) return;
-    ForeignScreen foreign = Activities.foreign();
-    Window front = Windows.front();
-    if (foreign != null) shown = ForeignView.dump(foreign);
-    else if (front != null) shown = ViewDump.of(front);
-  }
-
-  void writeScreen(StringBuilder out) {
-    if (shown.isEmpty()) return;
-    String widgets = Json.widgets(shown);
-    Integer number = sent.get(widgets);
-    if (number == null) {
-      if (remembered > MEMORY) {
-        sent.clear();
-        remembered = 0;
-      }
-      number = sent.size();
-      sent.put(widgets, number);
-      remembered += widgets.length();
-      out.append(",\"widgets\":").append(widgets);
+    /** The widgets of the last observation, which the positions in actions refer to. */
+    List<Node> shown() {
+        return shown;
     }
-    Json.string(out.append(",\"tree\":").append(number).append(",\"activity\":"), Activities.frontName());
-  }
 
-  void writeDeath(StringBuilder out, Death.Cause cause) {
-    shown = List.of();
-    if (cause.kind().equals("exit")) return;
-    if (Logcat.ENABLED && cause.thrown() != null) cause.thrown().printStackTrace();
-    out.append(",\"failure\":[\"").append(cause.kind()).append("\",");
-    Json.string(out, Reports.of(cause, InstalledApp.name())).append(']');
-  }
+    /** Dumps the screen, which runs some of the app's code. */
+    void look() {
+        shown = List.of();
+        if (Death.isPending()) return;
+        ForeignScreen foreign = Activities.foreign();
+        Window front = Windows.front();
+        if (foreign != null) shown = ForeignView.dump(foreign);
+        else if (front != null) shown = ViewDump.of(front);
+    }
 
-  void writeNews(StringBuilder out) {
-    int[] methods = Coverage.drain();
-    if (methods.length > 0) out.append(",\"methods\":").append(Arrays.toString(methods));
-    List<String> notices = Notices.drain();
-    for (int i = 0; i < notices.size(); i++) Json.string(out.append(i == 0 ? ",\"notices\":[" : ","), notices.get(i));
-    if (!notices.isEmpty()) out.append(']');
-  }
+    void writeScreen(StringBuilder out) {
+        if (shown.isEmpty()) return;
+        String widgets = Json.widgets(shown);
+        Integer number = sent.get(widgets);
+        if (number == null) {
+            if (remembered > MEMORY) {
+                sent.clear();
+                remembered = 0;
+            }
+            number = sent.size();
+            sent.put(widgets, number);
+            remembered += widgets.length();
+            out.append(",\"widgets\":").append(widgets);
+        }
+        Json.string(out.append(",\"tree\":").append(number).append(",\"activity\":"), Activities.frontName());
+    }
+
+    void writeDeath(StringBuilder out, Death.Cause cause) {
+        shown = List.of();
+        if (cause.kind().equals("exit")) return;
+        if (Logcat.ENABLED && cause.thrown() != null) cause.thrown().printStackTrace();
+        out.append(",\"failure\":[\"").append(cause.kind()).append("\",");
+        Json.string(out, Reports.of(cause, InstalledApp.name())).append(']');
+    }
+
+    void writeNews(StringBuilder out) {
+        int[] methods = Coverage.drain();
+        if (methods.length > 0) out.append(",\"methods\":").append(Arrays.toString(methods));
+        List<String> notices = Notices.drain();
+        for (int i = 0; i < notices.size(); i++)
+            Json.string(out.append(i == 0 ? ",\"notices\":[" : ","), notices.get(i));
+        if (!notices.isEmpty()) out.append(']');
+    }
 }

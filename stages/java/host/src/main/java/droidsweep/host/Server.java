@@ -36,139 +36,140 @@ import org.json.JSONObject;
  * nothing that the app or native code prints can get into them.
  */
 final class Server {
-  private interface Work {
-    void run() throws Exception;
-  }
-
-  private final OutputStream replies = new FileOutputStream(FileDescriptor.in);
-  private final Observer observer = new Observer();
-  private final Watchdog watchdog = new Watchdog(this::abandon);
-  private boolean settled;
-
-  /** Comes before the scheduler is installed, which would take the watchdog for a thread of the app. */
-  Server() {
-    watchdog.start();
-  }
-
-  void serve() throws IOException, JSONException {
-    var commands =
-        new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
-    System.setIn(InputStream.nullInputStream());
-    for (String line; (line = commands.readLine()) != null; ) {
-      JSONObject command = new JSONObject(line);
-      MainLoop.beginCommand();
-      send(switch (command.getString("do")) {
-        case "reset" -> reset(command);
-        case "hold" -> hold(command.getString("site"));
-        case "save" -> save();
-        case "screenshot" -> screenshot();
-        default -> perform(command);
-      });
+    private interface Work {
+        void run() throws Exception;
     }
-  }
 
-  private StringBuilder reset(JSONObject command) throws JSONException {
-    Setup.current = new Setup(command.getString("permissions"), command.getLong("seed"));
-    AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)));
-    Coverage.clear();
-    Notices.drain();
-    boolean launch = command.getBoolean("launch");
-    return observe(() -> {
-      if (launch) LifecycleActions.launch();
-      settled = Actions.settle();
-    });
-  }
+    private final OutputStream replies = new FileOutputStream(FileDescriptor.in);
+    private final Observer observer = new Observer();
+    private final Watchdog watchdog = new Watchdog(this::abandon);
+    private boolean settled;
 
-  private static StringBuilder hold(String site) {
-    Gate.hold(site);
-    return new StringBuilder("{");
-  }
-
-  private StringBuilder save() {
-    StringBuilder reply = observe(LifecycleActions::killInBackground);
-    Disk.save();
-    return reply;
-  }
-
-  private StringBuilder perform(JSONObject command) throws JSONException {
-    String kind = command.getString("do");
-    boolean approximate = command.optBoolean("approximate");
-    Actions.Handler handler = Actions.find(kind, approximate);
-    if (handler == null) throw new IllegalArgumentException("no handler for " + kind);
-    Request request = new Request(command, observer.shown(), command.optInt("position", -1));
-    return observe(() -> {
-      Painter.hurry();
-      handler.perform(request);
-      if (approximate || !command.optBoolean("settle", true)) {
-        Actions.finishFrames();
-        settled = approximate;
-      } else {
-        settled = Actions.settle();
-      }
-    });
-  }
-
-  private StringBuilder screenshot() {
-    StringBuilder reply = new StringBuilder("{\"png\":\"");
-    ForeignScreen foreign = Activities.foreign();
-    guard(() -> reply.append(Base64.getEncoder().encodeToString(Painter.screenshot(canvas -> {
-      if (foreign != null) ForeignView.draw(foreign, canvas);
-    }))));
-    return reply.append('"');
-  }
-
-  private StringBuilder observe(Work work) {
-    settled = true;
-    StringBuilder screen = new StringBuilder();
-    if (!Death.isPending()) guard(work);
-    guard(() -> {
-      observer.look();
-      observer.writeScreen(screen);
-    });
-    StringBuilder reply = new StringBuilder("{\"settled\":").append(settled).append(screen);
-    Death.Cause cause = Death.pending();
-    if (cause != null) {
-      if (cause.thrown() instanceof OutOfMemoryError) abandon();
-      observer.writeDeath(reply.append(",\"dead\":true"), cause);
-      AppProcess.kill();
-      Activities.clear();
+    /** Comes before the scheduler is installed, which would take the watchdog for a thread of the app. */
+    Server() {
+        watchdog.start();
     }
-    observer.writeNews(reply);
-    return isWorn() ? reply.append(",\"worn\":true") : reply;
-  }
 
-  /** The heap grows only when what survives a collection needs it; what old lives left must not fill it for the app. */
-  private static boolean isWorn() {
-    Runtime runtime = Runtime.getRuntime();
-    return Scheduler.isBurdened() || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
-  }
-
-  /** Runs work that enters the app's code: whatever it throws is a crash of the main thread. */
-  private void guard(Work work) {
-    watchdog.watch(true);
-    try {
-      work.run();
-    } catch (Throwable thrown) {
-      Death.crash(Thread.currentThread(), thrown);
+    void serve() throws IOException, JSONException {
+        var commands = new BufferedReader(
+                new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
+        System.setIn(InputStream.nullInputStream());
+        for (String line; (line = commands.readLine()) != null; ) {
+            JSONObject command = new JSONObject(line);
+            MainLoop.beginCommand();
+            send(
+                    switch (command.getString("do")) {
+                        case "reset" -> reset(command);
+                        case "hold" -> hold(command.getString("site"));
+                        case "save" -> save();
+                        case "screenshot" -> screenshot();
+                        default -> perform(command);
+                    });
+        }
     }
-    watchdog.watch(false);
-  }
 
-  /** Reports a death that this JVM cannot recover from, and ends it. */
-  private synchronized void abandon() {
-    try {
-      StringBuilder reply = new StringBuilder("{\"settled\":true,\"dead\":true,\"ended\":true");
-      observer.writeDeath(reply, Death.pending());
-      observer.writeNews(reply);
-      send(reply);
-    } catch (IOException nobodyListens) {
-      // Ending is all that is left to do.
-    } finally {
-      Runtime.getRuntime().halt(0);
+    private StringBuilder reset(JSONObject command) throws JSONException {
+        Setup.current = new Setup(command.getString("permissions"), command.getLong("seed"));
+        AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)));
+        Coverage.clear();
+        Notices.drain();
+        boolean launch = command.getBoolean("launch");
+        return observe(() -> {
+            if (launch) LifecycleActions.launch();
+            settled = Actions.settle();
+        });
     }
-  }
 
-  private synchronized void send(StringBuilder reply) throws IOException {
-    replies.write(reply.append("}\n").toString().getBytes(StandardCharsets.UTF_8));
-  }
+    private static StringBuilder hold(String site) {
+        Gate.hold(site);
+        return new StringBuilder("{");
+    }
+
+    private StringBuilder save() {
+        StringBuilder reply = observe(LifecycleActions::killInBackground);
+        Disk.save();
+        return reply;
+    }
+
+    private StringBuilder perform(JSONObject command) throws JSONException {
+        String kind = command.getString("do");
+        boolean approximate = command.optBoolean("approximate");
+        Actions.Handler handler = Actions.find(kind, approximate);
+        if (handler == null) throw new IllegalArgumentException("no handler for " + kind);
+        Request request = new Request(command, observer.shown(), command.optInt("position", -1));
+        return observe(() -> {
+            Painter.hurry();
+            handler.perform(request);
+            if (approximate || !command.optBoolean("settle", true)) {
+                Actions.finishFrames();
+                settled = approximate;
+            } else {
+                settled = Actions.settle();
+            }
+        });
+    }
+
+    private StringBuilder screenshot() {
+        StringBuilder reply = new StringBuilder("{\"png\":\"");
+        ForeignScreen foreign = Activities.foreign();
+        guard(() -> reply.append(Base64.getEncoder().encodeToString(Painter.screenshot(canvas -> {
+            if (foreign != null) ForeignView.draw(foreign, canvas);
+        }))));
+        return reply.append('"');
+    }
+
+    private StringBuilder observe(Work work) {
+        settled = true;
+        StringBuilder screen = new StringBuilder();
+        if (!Death.isPending()) guard(work);
+        guard(() -> {
+            observer.look();
+            observer.writeScreen(screen);
+        });
+        StringBuilder reply = new StringBuilder("{\"settled\":").append(settled).append(screen);
+        Death.Cause cause = Death.pending();
+        if (cause != null) {
+            if (cause.thrown() instanceof OutOfMemoryError) abandon();
+            observer.writeDeath(reply.append(",\"dead\":true"), cause);
+            AppProcess.kill();
+            Activities.clear();
+        }
+        observer.writeNews(reply);
+        return isWorn() ? reply.append(",\"worn\":true") : reply;
+    }
+
+    /** The heap grows only when what survives a collection needs it; what old lives left must not fill it for the app. */
+    private static boolean isWorn() {
+        Runtime runtime = Runtime.getRuntime();
+        return Scheduler.isBurdened() || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
+    }
+
+    /** Runs work that enters the app's code: whatever it throws is a crash of the main thread. */
+    private void guard(Work work) {
+        watchdog.watch(true);
+        try {
+            work.run();
+        } catch (Throwable thrown) {
+            Death.crash(Thread.currentThread(), thrown);
+        }
+        watchdog.watch(false);
+    }
+
+    /** Reports a death that this JVM cannot recover from, and ends it. */
+    private synchronized void abandon() {
+        try {
+            StringBuilder reply = new StringBuilder("{\"settled\":true,\"dead\":true,\"ended\":true");
+            observer.writeDeath(reply, Death.pending());
+            observer.writeNews(reply);
+            send(reply);
+        } catch (IOException nobodyListens) {
+            // Ending is all that is left to do.
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private synchronized void send(StringBuilder reply) throws IOException {
+        replies.write(reply.append("}\n").toString().getBytes(StandardCharsets.UTF_8));
+    }
 }

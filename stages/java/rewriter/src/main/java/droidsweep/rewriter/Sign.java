@@ -9,21 +9,22 @@ import java.util.List;
 
 /** Usage: Sign KEYSTORE WORD (INPUT OUTPUT)... The word is both alias and password. Android 7 and later take scheme v2. */
 public final class Sign {
-  private Sign() {}
+    private Sign() {}
 
-  public static void main(String[] arguments) throws Exception {
-    String word = arguments[1];
-    KeyStore store = KeyStore.getInstance(new File(arguments[0]), word.toCharArray());
-    var key = (PrivateKey) store.getKey(word, word.toCharArray());
-    var signer = new ApkSigner.SignerConfig.Builder(word, key, List.of((X509Certificate) store.getCertificate(word)));
-    for (int at = 2; at < arguments.length; at += 2) {
-      new ApkSigner.Builder(List.of(signer.build()))
-          .setInputApk(new File(arguments[at]))
-          .setOutputApk(new File(arguments[at + 1]))
-          .setMinSdkVersion(24)
-          .setV1SigningEnabled(false)
-          .build()
-          .sign();
+    public static void main(String[] arguments) throws Exception {
+        String word = arguments[1];
+        KeyStore store = KeyStore.getInstance(new File(arguments[0]), word.toCharArray());
+        var key = (PrivateKey) store.getKey(word, word.toCharArray());
+        var signer =
+                new ApkSigner.SignerConfig.Builder(word, key, List.of((X509Certificate) store.getCertificate(word)));
+        for (int at = 2; at < arguments.length; at += 2) {
+            new ApkSigner.Builder(List.of(signer.build()))
+                    .setInputApk(new File(arguments[at]))
+                    .setOutputApk(new File(arguments[at + 1]))
+                    .setMinSdkVersion(24)
+                    .setV1SigningEnabled(false)
+                    .build()
+                    .sign();
+        }
     }
-  }
 }

@@ -15,54 +15,55 @@ import java.util.zip.ZipFile;
 
 /** Reads the classes of an app's dex files in the order in which ART does. The first definition of a name wins. */
 final class DexFiles {
-  /** A class, and the file that it is from in words for the user. */
-  record Definition(DexBackedClassDef type, String file) {}
+    /** A class, and the file that it is from in words for the user. */
+    record Definition(DexBackedClassDef type, String file) {}
 
-  /** The message is one line for the user. */
-  static final class Damaged extends Exception {
-    private static final long serialVersionUID = 1;
+    /** The message is one line for the user. */
+    static final class Damaged extends Exception {
+        private static final long serialVersionUID = 1;
 
-    Damaged(String file, Object cause) {
-      super((file + " is damaged (" + cause + ")").replaceAll("\\s+", " "));
-    }
-  }
-
-  private static final int SIZE_LIMIT = 256 << 20;
-  private static final int HEADER_SIZE = 0x70;
-  private static final int CHECKSUM_AT = 8;
-  private static final int CHECKED_FROM = 12;
-
-  private DexFiles() {}
-
-  /** By descriptor. */
-  static Map<String, Definition> read(List<Path> apks) throws Damaged {
-    Map<String, Definition> classes = new LinkedHashMap<>();
-    for (Path apk : apks) {
-      String file = apk.getFileName().toString();
-      try (ZipFile zip = new ZipFile(apk.toFile())) {
-        ZipEntry entry = zip.getEntry("classes.dex");
-        for (int next = 2; entry != null; entry = zip.getEntry("classes" + next++ + ".dex")) {
-          file = entry.getName() + " in " + apk.getFileName();
-          byte[] dex = zip.getInputStream(entry).readNBytes(SIZE_LIMIT + 1);
-          for (DexBackedClassDef type : parse(dex, file).getClasses()) {
-            classes.putIfAbsent(type.getType(), new Definition(type, file));
-          }
+        Damaged(String file, Object cause) {
+            super((file + " is damaged (" + cause + ")").replaceAll("\\s+", " "));
         }
-      } catch (IOException | RuntimeException cause) {
-        throw new Damaged(file, cause.getMessage());
-      }
     }
-    return classes;
-  }
 
-  private static DexBackedDexFile parse(byte[] dex, String file) throws Damaged {
-    if (dex.length > SIZE_LIMIT) throw new Damaged(file, "it is larger than " + (SIZE_LIMIT >> 20) + " MB");
-    if (dex.length < HEADER_SIZE) throw new Damaged(file, "it is too short for a dex file");
-    Adler32 checksum = new Adler32();
-    checksum.update(dex, CHECKED_FROM, dex.length - CHECKED_FROM);
-    if ((int) checksum.getValue() != ByteBuffer.wrap(dex).order(ByteOrder.LITTLE_ENDIAN).getInt(CHECKSUM_AT)) {
-      throw new Damaged(file, "its checksum is wrong");
+    private static final int SIZE_LIMIT = 256 << 20;
+    private static final int HEADER_SIZE = 0x70;
+    private static final int CHECKSUM_AT = 8;
+    private static final int CHECKED_FROM = 12;
+
+    private DexFiles() {}
+
+    /** By descriptor. */
+    static Map<String, Definition> read(List<Path> apks) throws Damaged {
+        Map<String, Definition> classes = new LinkedHashMap<>();
+        for (Path apk : apks) {
+            String file = apk.getFileName().toString();
+            try (ZipFile zip = new ZipFile(apk.toFile())) {
+                ZipEntry entry = zip.getEntry("classes.dex");
+                for (int next = 2; entry != null; entry = zip.getEntry("classes" + next++ + ".dex")) {
+                    file = entry.getName() + " in " + apk.getFileName();
+                    byte[] dex = zip.getInputStream(entry).readNBytes(SIZE_LIMIT + 1);
+                    for (DexBackedClassDef type : parse(dex, file).getClasses()) {
+                        classes.putIfAbsent(type.getType(), new Definition(type, file));
+                    }
+                }
+            } catch (IOException | RuntimeException cause) {
+                throw new Damaged(file, cause.getMessage());
+            }
+        }
+        return classes;
     }
-    return new DexBackedDexFile(null, dex);
-  }
+
+    private static DexBackedDexFile parse(byte[] dex, String file) throws Damaged {
+        if (dex.length > SIZE_LIMIT) throw new Damaged(file, "it is larger than " + (SIZE_LIMIT >> 20) + " MB");
+        if (dex.length < HEADER_SIZE) throw new Damaged(file, "it is too short for a dex file");
+        Adler32 checksum = new Adler32();
+        checksum.update(dex, CHECKED_FROM, dex.length - CHECKED_FROM);
+        if ((int) checksum.getValue()
+                != ByteBuffer.wrap(dex).order(ByteOrder.LITTLE_ENDIAN).getInt(CHECKSUM_AT)) {
+            throw new Damaged(file, "its checksum is wrong");
+        }
+        return new DexBackedDexFile(null, dex);
+    }
 }

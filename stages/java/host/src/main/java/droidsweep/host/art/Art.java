@@ -4,38 +4,55 @@ import java.util.List;
 
 /** Makes the JVM and its class library behave, towards the app's code, as ART and libcore do. */
 public final class Art {
-  /** For {@link droidsweep.host.loading.AppCode}. */
-  public static final List<Class<?>> HOOKS = List.of(
-      AndroidxNatives.class, AppDex.class, Crypto.class, DatePatterns.class, FileAccess.class, Globals.class,
-      Identities.class, Iteration.class, NewerMethods.class, OlderBehaviour.class, Processes.class, Randomness.class,
-      Randomness.Local.class, Randomness.Secure.class, Reflection.class, Regex.class, Replacements.class,
-      SystemCalls.class, SystemValues.class, Time.class, XmlParsers.class);
+    /** For {@link droidsweep.host.loading.AppCode}. */
+    public static final List<Class<?>> HOOKS = List.of(
+            AndroidxNatives.class,
+            AppDex.class,
+            Crypto.class,
+            DatePatterns.class,
+            FileAccess.class,
+            Globals.class,
+            Identities.class,
+            Iteration.class,
+            NewerMethods.class,
+            OlderBehaviour.class,
+            Processes.class,
+            Randomness.class,
+            Randomness.Local.class,
+            Randomness.Secure.class,
+            Reflection.class,
+            Regex.class,
+            Replacements.class,
+            SystemCalls.class,
+            SystemValues.class,
+            Time.class,
+            XmlParsers.class);
 
-  static volatile int deviceSdk;
-  private static volatile int targetSdk;
+    static volatile int deviceSdk;
+    private static volatile int targetSdk;
 
-  private Art() {}
+    private Art() {}
 
-  /** Once per JVM, with the API level of the device and the one that the app targets. */
-  public static void install(int deviceSdk, int targetSdk) {
-    Art.deviceSdk = deviceSdk;
-    Art.targetSdk = targetSdk;
-    Reflection.openJdk();
-  }
+    /** Once per JVM, with the API level of the device and the one that the app targets. */
+    public static void install(int deviceSdk, int targetSdk) {
+        Art.deviceSdk = deviceSdk;
+        Art.targetSdk = targetSdk;
+        Reflection.openJdk();
+    }
 
-  /** Before each life of the app, with a seed that no earlier life on the same data has had. */
-  public static void reset(long seed) {
-    AndroidxNatives.reset();
-    Crypto.reset();
-    Globals.reset();
-    Identities.reset();
-    Processes.reset();
-    Randomness.reset(seed);
-    SystemValues.reset();
-  }
+    /** Before each life of the app, with a seed that no earlier life on the same data has had. */
+    public static void reset(long seed) {
+        AndroidxNatives.reset();
+        Crypto.reset();
+        Globals.reset();
+        Identities.reset();
+        Processes.reset();
+        Randomness.reset(seed);
+        SystemValues.reset();
+    }
 
-  /** Whether a change that came with this API level applies: the device has it, and the app targets it. */
-  static boolean behavesAs(int sdk) {
-    return Math.min(deviceSdk, targetSdk) >= sdk;
-  }
+    /** Whether a change that came with this API level applies: the device has it, and the app targets it. */
+    static boolean behavesAs(int sdk) {
+        return Math.min(deviceSdk, targetSdk) >= sdk;
+    }
 }

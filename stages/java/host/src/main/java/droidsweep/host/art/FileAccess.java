@@ -14,70 +14,82 @@ import java.util.Map;
 
 /** Paths that the app spells out, and what the machine's file system would let vary from run to run. */
 public final class FileAccess {
-  private record Version(String path, long written) {}
+    private record Version(String path, long written) {}
 
-  private static final int REMEMBERED = 10_000;
-  /** A file with a real date this recent was written on this device. */
-  private static final long RECENT_MS = Duration.ofDays(1).toMillis();
-  private static final Map<Version, Long> dates = new LinkedHashMap<>(16, 0.75f, true) {
-    @Override
-    protected boolean removeEldestEntry(Map.Entry<Version, Long> eldest) {
-      return size() > REMEMBERED;
+    private static final int REMEMBERED = 10_000;
+    /** A file with a real date this recent was written on this device. */
+    private static final long RECENT_MS = Duration.ofDays(1).toMillis();
+
+    private static final Map<Version, Long> dates = new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Version, Long> eldest) {
+            return size() > REMEMBERED;
+        }
+    };
+
+    private FileAccess() {}
+
+    @Filter({
+        "java.io.File.<init>",
+        "java.io.FileInputStream.<init>",
+        "java.io.FileOutputStream.<init>",
+        "java.io.FileReader.<init>",
+        "java.io.FileWriter.<init>",
+        "java.io.PrintStream.<init>",
+        "java.io.PrintWriter.<init>",
+        "java.io.RandomAccessFile.<init>",
+        "java.nio.file.Paths.get",
+        "java.util.zip.ZipFile.<init>",
+        "android.database.sqlite.SQLiteDatabase.openDatabase",
+        "android.database.sqlite.SQLiteDatabase.openOrCreateDatabase",
+        "android.graphics.BitmapFactory.decodeFile",
+        "android.graphics.drawable.Drawable.createFromPath",
+        "android.graphics.Typeface.createFromFile",
+        "android.graphics.Movie.decodeFile",
+        "android.system.Os.open",
+    })
+    public static String locate(String path) {
+        return path == null ? null : Disk.locate(path);
     }
-  };
 
-  private FileAccess() {}
-
-  @Filter({
-    "java.io.File.<init>", "java.io.FileInputStream.<init>", "java.io.FileOutputStream.<init>",
-    "java.io.FileReader.<init>", "java.io.FileWriter.<init>", "java.io.PrintStream.<init>",
-    "java.io.PrintWriter.<init>", "java.io.RandomAccessFile.<init>", "java.nio.file.Paths.get",
-    "java.util.zip.ZipFile.<init>", "android.database.sqlite.SQLiteDatabase.openDatabase",
-    "android.database.sqlite.SQLiteDatabase.openOrCreateDatabase", "android.graphics.BitmapFactory.decodeFile",
-    "android.graphics.drawable.Drawable.createFromPath", "android.graphics.Typeface.createFromFile",
-    "android.graphics.Movie.decodeFile", "android.system.Os.open",
-  })
-  public static String locate(String path) {
-    return path == null ? null : Disk.locate(path);
-  }
-
-  /** A file that was written here is dated by the virtual clock, at the moment when the app first asks. */
-  @Reroute(File.class)
-  public static long lastModified(File file) {
-    long real = file.lastModified();
-    if (Math.abs(System.currentTimeMillis() - real) > RECENT_MS) return real;
-    synchronized (dates) {
-      return dates.computeIfAbsent(new Version(file.getAbsolutePath(), real), unused -> Clock.currentTimeMillis());
+    /** A file that was written here is dated by the virtual clock, at the moment when the app first asks. */
+    @Reroute(File.class)
+    public static long lastModified(File file) {
+        long real = file.lastModified();
+        if (Math.abs(System.currentTimeMillis() - real) > RECENT_MS) return real;
+        synchronized (dates) {
+            return dates.computeIfAbsent(
+                    new Version(file.getAbsolutePath(), real), unused -> Clock.currentTimeMillis());
+        }
     }
-  }
 
-  @Reroute(File.class)
-  public static String[] list(File folder) {
-    return sorted(folder.list());
-  }
+    @Reroute(File.class)
+    public static String[] list(File folder) {
+        return sorted(folder.list());
+    }
 
-  @Reroute(File.class)
-  public static String[] list(File folder, FilenameFilter filter) {
-    return sorted(folder.list(filter));
-  }
+    @Reroute(File.class)
+    public static String[] list(File folder, FilenameFilter filter) {
+        return sorted(folder.list(filter));
+    }
 
-  @Reroute(File.class)
-  public static File[] listFiles(File folder) {
-    return sorted(folder.listFiles());
-  }
+    @Reroute(File.class)
+    public static File[] listFiles(File folder) {
+        return sorted(folder.listFiles());
+    }
 
-  @Reroute(File.class)
-  public static File[] listFiles(File folder, FilenameFilter filter) {
-    return sorted(folder.listFiles(filter));
-  }
+    @Reroute(File.class)
+    public static File[] listFiles(File folder, FilenameFilter filter) {
+        return sorted(folder.listFiles(filter));
+    }
 
-  @Reroute(File.class)
-  public static File[] listFiles(File folder, FileFilter filter) {
-    return sorted(folder.listFiles(filter));
-  }
+    @Reroute(File.class)
+    public static File[] listFiles(File folder, FileFilter filter) {
+        return sorted(folder.listFiles(filter));
+    }
 
-  private static <T> T[] sorted(T[] entries) {
-    if (entries != null) Arrays.sort(entries);
-    return entries;
-  }
+    private static <T> T[] sorted(T[] entries) {
+        if (entries != null) Arrays.sort(entries);
+        return entries;
+    }
 }

@@ -9,37 +9,37 @@ import java.util.Iterator;
  * its last element, which fails on the JDK, and fails if it removes the one before, which the JDK overlooks.
  */
 public final class Iteration {
-  private static final class Counted<T> implements Iterator<T> {
-    private final Iterator<T> elements;
-    private int left;
+    private static final class Counted<T> implements Iterator<T> {
+        private final Iterator<T> elements;
+        private int left;
 
-    Counted(ArrayList<T> list) {
-      elements = list.iterator();
-      left = list.size();
+        Counted(ArrayList<T> list) {
+            elements = list.iterator();
+            left = list.size();
+        }
+
+        @Override
+        public boolean hasNext() {
+            return left > 0;
+        }
+
+        @Override
+        public T next() {
+            T element = elements.next();
+            left--;
+            return element;
+        }
+
+        @Override
+        public void remove() {
+            elements.remove();
+        }
     }
 
-    @Override
-    public boolean hasNext() {
-      return left > 0;
+    private Iteration() {}
+
+    @Reroute(Iterable.class)
+    public static <T> Iterator<T> iterator(Iterable<T> source) {
+        return source.getClass() == ArrayList.class ? new Counted<>((ArrayList<T>) source) : source.iterator();
     }
-
-    @Override
-    public T next() {
-      T element = elements.next();
-      left--;
-      return element;
-    }
-
-    @Override
-    public void remove() {
-      elements.remove();
-    }
-  }
-
-  private Iteration() {}
-
-  @Reroute(Iterable.class)
-  public static <T> Iterator<T> iterator(Iterable<T> source) {
-    return source.getClass() == ArrayList.class ? new Counted<>((ArrayList<T>) source) : source.iterator();
-  }
 }

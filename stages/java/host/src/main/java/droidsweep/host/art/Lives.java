@@ -11,15 +11,15 @@ import java.io.UncheckedIOException;
  * count lies on the disk, so that it is wiped, saved and restored together with the app's data.
  */
 public final class Lives {
-  private Lives() {}
+    private Lives() {}
 
-  public static long nextSeed(long seed) {
-    try (RandomAccessFile count = new RandomAccessFile(new File(Disk.folder("/data/system"), "lives"), "rw")) {
-      long earlier = count.length();
-      count.setLength(earlier + 1);
-      return seed + (earlier << Integer.SIZE);
-    } catch (IOException unwritable) {
-      throw new UncheckedIOException(unwritable);
+    public static long nextSeed(long seed) {
+        try (RandomAccessFile count = new RandomAccessFile(new File(Disk.folder("/data/system"), "lives"), "rw")) {
+            long earlier = count.length();
+            count.setLength(earlier + 1);
+            return seed + (earlier << Integer.SIZE);
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        }
     }
-  }
 }

@@ -7,9 +7,9 @@ import java.util.Properties;
 
 /** The properties, environment and sizes that the app sees. They are a phone's, and the same on every machine. */
 public final class SystemValues {
-  private static final int PROCESSORS = 4;
-  private static final long MB = 1 << 20;
-  private static final String PHONE = """
+    private static final int PROCESSORS = 4;
+    private static final long MB = 1 << 20;
+    private static final String PHONE = """
       android.vm.dexfile=true
       file.encoding=UTF-8
       file.separator=/
@@ -43,88 +43,96 @@ public final class SystemValues {
       user.name=root
       user.region=US
       """;
-  private static final Map<String, String> ENVIRONMENT = Map.of(
-      "ANDROID_DATA", "/data", "ANDROID_ROOT", "/system", "ANDROID_STORAGE", "/storage", "EXTERNAL_STORAGE", Disk.CARD,
-      "PATH", "/system/bin:/system/xbin:/vendor/bin");
+    private static final Map<String, String> ENVIRONMENT = Map.of(
+            "ANDROID_DATA",
+            "/data",
+            "ANDROID_ROOT",
+            "/system",
+            "ANDROID_STORAGE",
+            "/storage",
+            "EXTERNAL_STORAGE",
+            Disk.CARD,
+            "PATH",
+            "/system/bin:/system/xbin:/vendor/bin");
 
-  private static final Properties properties = new Properties();
+    private static final Properties properties = new Properties();
 
-  private SystemValues() {}
+    private SystemValues() {}
 
-  static void reset() {
-    properties.clear();
-    PHONE.lines().map(line -> line.split("=", 2)).forEach(pair -> properties.put(pair[0], pair[1]));
-    properties.put("line.separator", "\n");
-    properties.put("java.io.tmpdir", System.getProperty("java.io.tmpdir"));
-  }
+    static void reset() {
+        properties.clear();
+        PHONE.lines().map(line -> line.split("=", 2)).forEach(pair -> properties.put(pair[0], pair[1]));
+        properties.put("line.separator", "\n");
+        properties.put("java.io.tmpdir", System.getProperty("java.io.tmpdir"));
+    }
 
-  @Reroute(System.class)
-  public static Properties getProperties() {
-    return properties;
-  }
+    @Reroute(System.class)
+    public static Properties getProperties() {
+        return properties;
+    }
 
-  @Reroute(System.class)
-  public static void setProperties(Properties replacement) {
-    if (replacement != null && replacement != properties) properties.putAll(replacement);
-  }
+    @Reroute(System.class)
+    public static void setProperties(Properties replacement) {
+        if (replacement != null && replacement != properties) properties.putAll(replacement);
+    }
 
-  @Reroute(System.class)
-  public static String getProperty(String key) {
-    return properties.getProperty(key);
-  }
+    @Reroute(System.class)
+    public static String getProperty(String key) {
+        return properties.getProperty(key);
+    }
 
-  @Reroute(System.class)
-  public static String getProperty(String key, String otherwise) {
-    return properties.getProperty(key, otherwise);
-  }
+    @Reroute(System.class)
+    public static String getProperty(String key, String otherwise) {
+        return properties.getProperty(key, otherwise);
+    }
 
-  @Reroute(System.class)
-  public static String setProperty(String key, String value) {
-    return (String) properties.setProperty(key, value);
-  }
+    @Reroute(System.class)
+    public static String setProperty(String key, String value) {
+        return (String) properties.setProperty(key, value);
+    }
 
-  @Reroute(System.class)
-  public static String clearProperty(String key) {
-    return (String) properties.remove(key);
-  }
+    @Reroute(System.class)
+    public static String clearProperty(String key) {
+        return (String) properties.remove(key);
+    }
 
-  @Reroute(Boolean.class)
-  public static boolean getBoolean(String key) {
-    return key != null && Boolean.parseBoolean(getProperty(key));
-  }
+    @Reroute(Boolean.class)
+    public static boolean getBoolean(String key) {
+        return key != null && Boolean.parseBoolean(getProperty(key));
+    }
 
-  @Reroute(System.class)
-  public static String lineSeparator() {
-    return "\n";
-  }
+    @Reroute(System.class)
+    public static String lineSeparator() {
+        return "\n";
+    }
 
-  @Reroute(System.class)
-  public static Map<String, String> getenv() {
-    return ENVIRONMENT;
-  }
+    @Reroute(System.class)
+    public static Map<String, String> getenv() {
+        return ENVIRONMENT;
+    }
 
-  @Reroute(System.class)
-  public static String getenv(String name) {
-    return ENVIRONMENT.get(name);
-  }
+    @Reroute(System.class)
+    public static String getenv(String name) {
+        return ENVIRONMENT.get(name);
+    }
 
-  @Reroute(Runtime.class)
-  public static int availableProcessors(Runtime runtime) {
-    return PROCESSORS;
-  }
+    @Reroute(Runtime.class)
+    public static int availableProcessors(Runtime runtime) {
+        return PROCESSORS;
+    }
 
-  @Reroute(Runtime.class)
-  public static long maxMemory(Runtime runtime) {
-    return 256 * MB;
-  }
+    @Reroute(Runtime.class)
+    public static long maxMemory(Runtime runtime) {
+        return 256 * MB;
+    }
 
-  @Reroute(Runtime.class)
-  public static long totalMemory(Runtime runtime) {
-    return 48 * MB;
-  }
+    @Reroute(Runtime.class)
+    public static long totalMemory(Runtime runtime) {
+        return 48 * MB;
+    }
 
-  @Reroute(Runtime.class)
-  public static long freeMemory(Runtime runtime) {
-    return 24 * MB;
-  }
+    @Reroute(Runtime.class)
+    public static long freeMemory(Runtime runtime) {
+        return 24 * MB;
+    }
 }

@@ -11,43 +11,48 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** An app's classes and Java resources. It outlasts the app's lives, so that each class is linked only once. */
 public final class AppCode {
-  private final Archive classes;
-  private final List<Archive> apks = new ArrayList<>();
-  private final Hierarchy hierarchy;
-  private final Linker linker;
-  private final Map<String, byte[]> linked = new ConcurrentHashMap<>();
+    private final Archive classes;
+    private final List<Archive> apks = new ArrayList<>();
+    private final Hierarchy hierarchy;
+    private final Linker linker;
+    private final Map<String, byte[]> linked = new ConcurrentHashMap<>();
 
-  /** `jar` is the translator's. `hooks` are the classes that bear {@link Reroute} and its kin. */
-  public AppCode(Path jar, List<Path> apks, List<Class<?>> hooks) throws IOException {
-    classes = new Archive(jar);
-    for (Path apk : apks) this.apks.add(new Archive(apk));
-    hierarchy = new Hierarchy(classes);
-    linker = new Linker(hierarchy, hooks);
-    Coverage.use(new String(classes.read("META-INF/droidsweep/methods.txt"), StandardCharsets.UTF_8).lines().toList());
-  }
+    /** `jar` is the translator's. `hooks` are the classes that bear {@link Reroute} and its kin. */
+    public AppCode(Path jar, List<Path> apks, List<Class<?>> hooks) throws IOException {
+        classes = new Archive(jar);
+        for (Path apk : apks) this.apks.add(new Archive(apk));
+        hierarchy = new Hierarchy(classes);
+        linker = new Linker(hierarchy, hooks);
+        Coverage.use(new String(classes.read("META-INF/droidsweep/methods.txt"), StandardCharsets.UTF_8)
+                .lines()
+                .toList());
+    }
 
-  /** Starts a life of the app: its classes load afresh, so none of its static state remains. */
-  public AppLoader newLoader() {
-    return new AppLoader(this);
-  }
+    /** Starts a life of the app: its classes load afresh, so none of its static state remains. */
+    public AppLoader newLoader() {
+        return new AppLoader(this);
+    }
 
-  /** Null unless the name means a class of the app. */
-  byte[] classBytes(String name) {
-    byte[] bytes = linked.get(name);
-    if (bytes != null) return bytes;
-    boolean moved = name.startsWith(Linker.MOVED + "java.");
-    String internal = name.substring(moved ? Linker.MOVED.length() : 0).replace('.', '/');
-    if (name.indexOf('/') >= 0 || !hierarchy.isApp(internal)) return null;
-    bytes = linker.link(classes.read(internal + ".class"));
-    linked.put(name, bytes);
-    return bytes;
-  }
+    /** Null unless the name means a class of the app. */
+    byte[] classBytes(String name) {
+        byte[] bytes = linked.get(name);
+        if (bytes != null) return bytes;
+        boolean moved = name.startsWith(Linker.MOVED + "java.");
+        String internal = name.substring(moved ? Linker.MOVED.length() : 0).replace('.', '/');
+        if (name.indexOf('/') >= 0 || !hierarchy.isApp(internal)) return null;
+        bytes = linker.link(classes.read(internal + ".class"));
+        linked.put(name, bytes);
+        return bytes;
+    }
 
-  List<String> classNames() {
-    return hierarchy.classNames().map(name -> name.replace('/', '.')).toList();
-  }
+    List<String> classNames() {
+        return hierarchy.classNames().map(name -> name.replace('/', '.')).toList();
+    }
 
-  List<URL> resources(String name) {
-    return apks.stream().filter(apk -> apk.has(name)).map(apk -> apk.url(name)).toList();
-  }
+    List<URL> resources(String name) {
+        return apks.stream()
+                .filter(apk -> apk.has(name))
+                .map(apk -> apk.url(name))
+                .toList();
+    }
 }

@@ -10,83 +10,83 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The class loader of one life of the app. */
 public final class AppLoader extends ClassLoader {
-  /** What the app's stack frames give as the name of their class loader. */
-  public static final String NAME = "apk";
+    /** What the app's stack frames give as the name of their class loader. */
+    public static final String NAME = "apk";
 
-  private static volatile AppLoader current;
+    private static volatile AppLoader current;
 
-  static {
-    registerAsParallelCapable();
-  }
-
-  private final AppCode code;
-  private final Set<String> placeholders = ConcurrentHashMap.newKeySet();
-
-  AppLoader(AppCode code) {
-    super(NAME, Platform.LOADER);
-    this.code = code;
-    current = this;
-  }
-
-  /** The newest one, or null. */
-  public static AppLoader current() {
-    return current;
-  }
-
-  @Override
-  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    synchronized (getClassLoadingLock(name)) {
-      if (isPlaceholder(name)) throw new ClassNotFoundException(name);
-      Class<?> loaded = findLoadedClass(name);
-      return loaded != null ? loaded : findClass(name);
+    static {
+        registerAsParallelCapable();
     }
-  }
 
-  @Override
-  protected Class<?> findClass(String name) throws ClassNotFoundException {
-    // The JVM lets no loader but its own define a class in java.*.
-    byte[] bytes = name.startsWith("java.") ? null : code.classBytes(name);
-    if (bytes != null) return defineClass(name, bytes, 0, bytes.length);
-    Class<?> platform = Platform.find(name);
-    if (platform != null) return platform;
-    if (name.startsWith("java.") || !Placeholders.areWanted()) throw notFound(name);
-    placeholders.add(name);
-    bytes = Placeholders.classBytes(name);
-    return defineClass(name, bytes, 0, bytes.length);
-  }
+    private final AppCode code;
+    private final Set<String> placeholders = ConcurrentHashMap.newKeySet();
 
-  public List<String> classNames() {
-    return code.classNames();
-  }
+    AppLoader(AppCode code) {
+        super(NAME, Platform.LOADER);
+        this.code = code;
+        current = this;
+    }
 
-  /** Whether a class is missing, although this loader has had to define it. */
-  public boolean isPlaceholder(String name) {
-    return placeholders.contains(name);
-  }
+    /** The newest one, or null. */
+    public static AppLoader current() {
+        return current;
+    }
 
-  @Override
-  public URL getResource(String name) {
-    List<URL> own = code.resources(name);
-    if (!own.isEmpty()) return own.get(0);
-    return isShared(name) ? getParent().getResource(name) : null;
-  }
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            if (isPlaceholder(name)) throw new ClassNotFoundException(name);
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : findClass(name);
+        }
+    }
 
-  @Override
-  public Enumeration<URL> getResources(String name) throws IOException {
-    List<URL> own = code.resources(name);
-    return own.isEmpty() && isShared(name) ? getParent().getResources(name) : Collections.enumeration(own);
-  }
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        // The JVM lets no loader but its own define a class in java.*.
+        byte[] bytes = name.startsWith("java.") ? null : code.classBytes(name);
+        if (bytes != null) return defineClass(name, bytes, 0, bytes.length);
+        Class<?> platform = Platform.find(name);
+        if (platform != null) return platform;
+        if (name.startsWith("java.") || !Placeholders.areWanted()) throw notFound(name);
+        placeholders.add(name);
+        bytes = Placeholders.classBytes(name);
+        return defineClass(name, bytes, 0, bytes.length);
+    }
 
-  private static ClassNotFoundException notFound(String name) {
-    Platform.Visibility visibility = Platform.visibility(name);
-    // Only the class library can fall short of a phone's: the framework is a phone's own.
-    boolean onPhones = visibility == Platform.Visibility.LACKING
-        || visibility == Platform.Visibility.FIRST && name.matches("(javax?|sun)\\..*");
-    return new ClassNotFoundException(onPhones ? DeviceLimit.PREFIX + "it needs the class " + name : name);
-  }
+    public List<String> classNames() {
+        return code.classNames();
+    }
 
-  /** Robolectric reads its own files through the context class loader. The host's other services stay hidden. */
-  private static boolean isShared(String name) {
-    return !name.startsWith("META-INF/") || name.contains("robolectric");
-  }
+    /** Whether a class is missing, although this loader has had to define it. */
+    public boolean isPlaceholder(String name) {
+        return placeholders.contains(name);
+    }
+
+    @Override
+    public URL getResource(String name) {
+        List<URL> own = code.resources(name);
+        if (!own.isEmpty()) return own.get(0);
+        return isShared(name) ? getParent().getResource(name) : null;
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        List<URL> own = code.resources(name);
+        return own.isEmpty() && isShared(name) ? getParent().getResources(name) : Collections.enumeration(own);
+    }
+
+    private static ClassNotFoundException notFound(String name) {
+        Platform.Visibility visibility = Platform.visibility(name);
+        // Only the class library can fall short of a phone's: the framework is a phone's own.
+        boolean onPhones = visibility == Platform.Visibility.LACKING
+                || visibility == Platform.Visibility.FIRST && name.matches("(javax?|sun)\\..*");
+        return new ClassNotFoundException(onPhones ? DeviceLimit.PREFIX + "it needs the class " + name : name);
+    }
+
+    /** Robolectric reads its own files through the context class loader. The host's other services stay hidden. */
+    private static boolean isShared(String name) {
+        return !name.startsWith("META-INF/") || name.contains("robolectric");
+    }
 }

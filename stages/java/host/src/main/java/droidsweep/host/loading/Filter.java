@@ -9,6 +9,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Filter {
-  /** Each as "package.Class.method", where a constructor is "package.Class.<init>". */
-  String[] value();
+    /** Each as "package.Class.method", where a constructor is "package.Class.<init>". */
+    String[] value();
 }

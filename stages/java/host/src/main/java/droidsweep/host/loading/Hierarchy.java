@@ -13,74 +13,82 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Answers questions about the classes that an app sees, by internal name, without loading those of the app. */
 final class Hierarchy {
-  private record Outline(boolean isInterface, String superName, Set<String> methods) {}
+    private record Outline(boolean isInterface, String superName, Set<String> methods) {}
 
-  /** Far more than any real class has; a damaged app may inherit in a circle. */
-  private static final int DEPTH_LIMIT = 200;
+    /** Far more than any real class has; a damaged app may inherit in a circle. */
+    private static final int DEPTH_LIMIT = 200;
 
-  private final Archive classes;
-  private final Map<String, Outline> outlines = new ConcurrentHashMap<>();
+    private final Archive classes;
+    private final Map<String, Outline> outlines = new ConcurrentHashMap<>();
 
-  Hierarchy(Archive classes) {
-    this.classes = classes;
-  }
-
-  /** Whether the name means a class of the app. R8's empty stand-ins for newer platform classes lose to those. */
-  boolean isApp(String name) {
-    if (outlines.containsKey(name)) return true;
-    if (!classes.has(name + ".class")) return false;
-    return Platform.visibility(name.replace('/', '.')) != Platform.Visibility.FIRST || platform(name) == null;
-  }
-
-  /** All that the dex defines, stand-ins too. */
-  Stream<String> classNames() {
-    return classes.names().filter(name -> name.endsWith(".class"))
-        .map(name -> name.substring(0, name.lastIndexOf('.')));
-  }
-
-  boolean exists(String name) {
-    return isApp(name) || platform(name) != null;
-  }
-
-  boolean isInterface(String name) {
-    return isApp(name) ? outline(name).isInterface : platform(name) != null && platform(name).isInterface();
-  }
-
-  boolean isPlatformSubtype(String name, String ancestor) {
-    if (name.equals(ancestor)) return true;
-    return platform(name) != null && platform(ancestor) != null && platform(ancestor).isAssignableFrom(platform(name));
-  }
-
-  boolean platformHas(String owner, String name, String descriptor) {
-    return Arrays.stream(platform(owner).getMethods())
-        .anyMatch(method -> method.getName().equals(name) && Type.getMethodDescriptor(method).equals(descriptor));
-  }
-
-  /** Goes up from `owner` to the app class that declares a method, or else to the first platform class. */
-  String declarer(String owner, String nameAndDescriptor) {
-    String name = owner;
-    for (int depth = 0; depth < DEPTH_LIMIT && isApp(name); depth++) {
-      Outline outline = outline(name);
-      if (outline.superName == null || outline.methods.contains(nameAndDescriptor)) break;
-      name = outline.superName;
+    Hierarchy(Archive classes) {
+        this.classes = classes;
     }
-    return name;
-  }
 
-  String platformAncestor(String name) {
-    return declarer(name, "");
-  }
+    /** Whether the name means a class of the app. R8's empty stand-ins for newer platform classes lose to those. */
+    boolean isApp(String name) {
+        if (outlines.containsKey(name)) return true;
+        if (!classes.has(name + ".class")) return false;
+        return Platform.visibility(name.replace('/', '.')) != Platform.Visibility.FIRST || platform(name) == null;
+    }
 
-  private static Class<?> platform(String name) {
-    return Platform.find(name.replace('/', '.'));
-  }
+    /** All that the dex defines, stand-ins too. */
+    Stream<String> classNames() {
+        return classes.names()
+                .filter(name -> name.endsWith(".class"))
+                .map(name -> name.substring(0, name.lastIndexOf('.')));
+    }
 
-  private Outline outline(String name) {
-    return outlines.computeIfAbsent(name, unused -> {
-      ClassNode type = new ClassNode();
-      new ClassReader(classes.read(name + ".class")).accept(type, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
-      Set<String> methods = type.methods.stream().map(method -> method.name + method.desc).collect(Collectors.toSet());
-      return new Outline((type.access & Opcodes.ACC_INTERFACE) != 0, type.superName, methods);
-    });
-  }
+    boolean exists(String name) {
+        return isApp(name) || platform(name) != null;
+    }
+
+    boolean isInterface(String name) {
+        return isApp(name)
+                ? outline(name).isInterface
+                : platform(name) != null && platform(name).isInterface();
+    }
+
+    boolean isPlatformSubtype(String name, String ancestor) {
+        if (name.equals(ancestor)) return true;
+        return platform(name) != null
+                && platform(ancestor) != null
+                && platform(ancestor).isAssignableFrom(platform(name));
+    }
+
+    boolean platformHas(String owner, String name, String descriptor) {
+        return Arrays.stream(platform(owner).getMethods())
+                .anyMatch(method -> method.getName().equals(name)
+                        && Type.getMethodDescriptor(method).equals(descriptor));
+    }
+
+    /** Goes up from `owner` to the app class that declares a method, or else to the first platform class. */
+    String declarer(String owner, String nameAndDescriptor) {
+        String name = owner;
+        for (int depth = 0; depth < DEPTH_LIMIT && isApp(name); depth++) {
+            Outline outline = outline(name);
+            if (outline.superName == null || outline.methods.contains(nameAndDescriptor)) break;
+            name = outline.superName;
+        }
+        return name;
+    }
+
+    String platformAncestor(String name) {
+        return declarer(name, "");
+    }
+
+    private static Class<?> platform(String name) {
+        return Platform.find(name.replace('/', '.'));
+    }
+
+    private Outline outline(String name) {
+        return outlines.computeIfAbsent(name, unused -> {
+            ClassNode type = new ClassNode();
+            new ClassReader(classes.read(name + ".class")).accept(type, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+            Set<String> methods = type.methods.stream()
+                    .map(method -> method.name + method.desc)
+                    .collect(Collectors.toSet());
+            return new Outline((type.access & Opcodes.ACC_INTERFACE) != 0, type.superName, methods);
+        });
+    }
 }

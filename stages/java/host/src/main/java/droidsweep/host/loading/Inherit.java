@@ -9,6 +9,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Inherit {
-  /** The name of Object's method. */
-  String value();
+    /** The name of Object's method. */
+    String value();
 }

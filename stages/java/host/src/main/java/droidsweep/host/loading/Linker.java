@@ -22,86 +22,89 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Finishes a translated class with what depends on the platform: how its calls resolve, and the hooks. */
 final class Linker {
-  /** The JVM keeps java.* to itself, but desugaring puts classes there. They get this in front of their names. */
-  static final String MOVED = "moved$.";
+    /** The JVM keeps java.* to itself, but desugaring puts classes there. They get this in front of their names. */
+    static final String MOVED = "moved$.";
 
-  private final Hierarchy hierarchy;
-  private final CallHooks calls;
-  private final ClassHooks hooks;
-  private final Map<String, String> renamed;
+    private final Hierarchy hierarchy;
+    private final CallHooks calls;
+    private final ClassHooks hooks;
+    private final Map<String, String> renamed;
 
-  Linker(Hierarchy hierarchy, List<Class<?>> hookClasses) {
-    this.hierarchy = hierarchy;
-    calls = new CallHooks(hookClasses, hierarchy);
-    hooks = new ClassHooks(hookClasses, hierarchy);
-    renamed = new HashMap<>(hooks.renamed());
-    hierarchy.classNames().filter(name -> name.startsWith("java/") && hierarchy.isApp(name))
-        .forEach(name -> renamed.put(name, MOVED.replace('.', '/') + name));
-  }
-
-  byte[] link(byte[] translated) {
-    ClassNode type = new ClassNode();
-    new ClassReader(translated).accept(type, 0);
-    boolean renames = mentionsRenamed(translated);
-    boolean changed = renames;
-    for (MethodNode method : type.methods) changed |= link(type, method);
-    changed |= hooks.addInherited(type);
-    if (!changed) return translated;
-    ClassWriter writer = new ClassWriter(0);
-    type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, renamed)) : writer);
-    try {
-      return writer.toByteArray();
-    } catch (MethodTooLargeException large) {
-      throw new DeviceLimit(type.name + "." + large.getMethodName() + " is larger than the JVM allows");
+    Linker(Hierarchy hierarchy, List<Class<?>> hookClasses) {
+        this.hierarchy = hierarchy;
+        calls = new CallHooks(hookClasses, hierarchy);
+        hooks = new ClassHooks(hookClasses, hierarchy);
+        renamed = new HashMap<>(hooks.renamed());
+        hierarchy
+                .classNames()
+                .filter(name -> name.startsWith("java/") && hierarchy.isApp(name))
+                .forEach(name -> renamed.put(name, MOVED.replace('.', '/') + name));
     }
-  }
 
-  /** Renaming is slow, and a search of the bytes finds the few classes that need it. */
-  private boolean mentionsRenamed(byte[] bytes) {
-    return renamed.keySet().stream().anyMatch(new String(bytes, StandardCharsets.ISO_8859_1)::contains);
-  }
-
-  private boolean link(ClassNode type, MethodNode method) {
-    if ((method.access & ACC_NATIVE) != 0) return hooks.implement(type.name, method);
-    // ART passes over a handler whose exception class is missing; the JVM would fail on it.
-    boolean changed = method.tryCatchBlocks.removeIf(block -> block.type != null && !hierarchy.exists(block.type));
-    changed |= hooks.addPrologue(type, method);
-    for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction instanceof MethodInsnNode call) {
-        changed |= resolve(type, call) | calls.apply(method, call);
-      } else if (instruction.getOpcode() == NEW) {
-        changed |= hooks.apply((TypeInsnNode) instruction);
-      } else if (instruction instanceof InvokeDynamicInsnNode site) {
-        site.bsm = (Handle) resolve(site.bsm);
-        for (int i = 0; i < site.bsmArgs.length; i++) site.bsmArgs[i] = resolve(site.bsmArgs[i]);
-        changed = true;
-      } else if (instruction instanceof LdcInsnNode load && load.cst instanceof Handle) {
-        load.cst = resolve(load.cst);
-        changed = true;
-      }
+    byte[] link(byte[] translated) {
+        ClassNode type = new ClassNode();
+        new ClassReader(translated).accept(type, 0);
+        boolean renames = mentionsRenamed(translated);
+        boolean changed = renames;
+        for (MethodNode method : type.methods) changed |= link(type, method);
+        changed |= hooks.addInherited(type);
+        if (!changed) return translated;
+        ClassWriter writer = new ClassWriter(0);
+        type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, renamed)) : writer);
+        try {
+            return writer.toByteArray();
+        } catch (MethodTooLargeException large) {
+            throw new DeviceLimit(type.name + "." + large.getMethodName() + " is larger than the JVM allows");
+        }
     }
-    return changed;
-  }
 
-  private boolean resolve(ClassNode caller, MethodInsnNode call) {
-    if (call.name.equals("<init>")) {
-      // R8 removes a constructor that only passes its arguments up. ART finds the ancestor's; the JVM does not look.
-      String named = call.owner;
-      call.owner = hierarchy.declarer(named, call.name + call.desc);
-      return !call.owner.equals(named);
+    /** Renaming is slow, and a search of the bytes finds the few classes that need it. */
+    private boolean mentionsRenamed(byte[] bytes) {
+        return renamed.keySet().stream().anyMatch(new String(bytes, StandardCharsets.ISO_8859_1)::contains);
     }
-    boolean special = call.getOpcode() == INVOKESPECIAL;
-    if (!special && call.getOpcode() != INVOKESTATIC || !hierarchy.isInterface(call.owner)) return false;
-    call.itf = true;
-    // The JVM allows a super call to a default method only through a direct superinterface.
-    if (special && !call.owner.equals(caller.name) && !caller.interfaces.contains(call.owner)) {
-      caller.interfaces.add(call.owner);
-    }
-    return true;
-  }
 
-  private Object resolve(Object constant) {
-    if (!(constant instanceof Handle handle) || !hierarchy.isInterface(handle.getOwner())) return constant;
-    return new Handle(handle.getTag(), handle.getOwner(), handle.getName(), handle.getDesc(), true);
-  }
+    private boolean link(ClassNode type, MethodNode method) {
+        if ((method.access & ACC_NATIVE) != 0) return hooks.implement(type.name, method);
+        // ART passes over a handler whose exception class is missing; the JVM would fail on it.
+        boolean changed = method.tryCatchBlocks.removeIf(block -> block.type != null && !hierarchy.exists(block.type));
+        changed |= hooks.addPrologue(type, method);
+        for (AbstractInsnNode instruction : method.instructions) {
+            if (instruction instanceof MethodInsnNode call) {
+                changed |= resolve(type, call) | calls.apply(method, call);
+            } else if (instruction.getOpcode() == NEW) {
+                changed |= hooks.apply((TypeInsnNode) instruction);
+            } else if (instruction instanceof InvokeDynamicInsnNode site) {
+                site.bsm = (Handle) resolve(site.bsm);
+                for (int i = 0; i < site.bsmArgs.length; i++) site.bsmArgs[i] = resolve(site.bsmArgs[i]);
+                changed = true;
+            } else if (instruction instanceof LdcInsnNode load && load.cst instanceof Handle) {
+                load.cst = resolve(load.cst);
+                changed = true;
+            }
+        }
+        return changed;
+    }
+
+    private boolean resolve(ClassNode caller, MethodInsnNode call) {
+        if (call.name.equals("<init>")) {
+            // R8 removes a constructor that only passes its arguments up. ART finds the ancestor's; the JVM does not
+            // look.
+            String named = call.owner;
+            call.owner = hierarchy.declarer(named, call.name + call.desc);
+            return !call.owner.equals(named);
+        }
+        boolean special = call.getOpcode() == INVOKESPECIAL;
+        if (!special && call.getOpcode() != INVOKESTATIC || !hierarchy.isInterface(call.owner)) return false;
+        call.itf = true;
+        // The JVM allows a super call to a default method only through a direct superinterface.
+        if (special && !call.owner.equals(caller.name) && !caller.interfaces.contains(call.owner)) {
+            caller.interfaces.add(call.owner);
+        }
+        return true;
+    }
+
+    private Object resolve(Object constant) {
+        if (!(constant instanceof Handle handle) || !hierarchy.isInterface(handle.getOwner())) return constant;
+        return new Handle(handle.getTag(), handle.getOwner(), handle.getName(), handle.getDesc(), true);
+    }
 }

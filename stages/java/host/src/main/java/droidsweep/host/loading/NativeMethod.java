@@ -9,6 +9,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface NativeMethod {
-  /** The library's class. R8 keeps the names of classes that have native methods. */
-  String value();
+    /** The library's class. R8 keeps the names of classes that have native methods. */
+    String value();
 }

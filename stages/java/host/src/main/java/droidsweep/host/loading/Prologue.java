@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Prologue {
-  Class<?> value();
+    Class<?> value();
 
-  String name();
+    String name();
 }

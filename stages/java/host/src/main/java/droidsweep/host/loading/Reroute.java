@@ -12,12 +12,12 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Reroute {
-  /** The class that has the method. */
-  Class<?> value();
+    /** The class that has the method. */
+    Class<?> value();
 
-  /** The method's name, where the hook cannot bear it, as with Object.wait. */
-  String name() default "";
+    /** The method's name, where the hook cannot bear it, as with Object.wait. */
+    String name() default "";
 
-  /** Whether the hook only stands in for a method that Android has and this JDK may lack. */
-  boolean ifMissing() default false;
+    /** Whether the hook only stands in for a method that Android has and this JDK may lack. */
+    boolean ifMissing() default false;
 }

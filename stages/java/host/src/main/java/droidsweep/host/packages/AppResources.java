@@ -7,19 +7,19 @@ import droidsweep.host.window.Display;
 
 /** The app's resources as the system reads them, with no need for its process. */
 public final class AppResources {
-  private static Resources resources;
+    private static Resources resources;
 
-  private AppResources() {}
+    private AppResources() {}
 
-  @SuppressWarnings("deprecation")
-  public static synchronized Resources get() {
-    if (resources == null) {
-      AssetManager assets = new AssetManager();
-      assets.addAssetPath(InstalledApp.manifest().applicationInfo.sourceDir);
-      DisplayMetrics metrics = new DisplayMetrics();
-      metrics.setToDefaults();
-      resources = new Resources(assets, metrics, Display.configuration());
+    @SuppressWarnings("deprecation")
+    public static synchronized Resources get() {
+        if (resources == null) {
+            AssetManager assets = new AssetManager();
+            assets.addAssetPath(InstalledApp.manifest().applicationInfo.sourceDir);
+            DisplayMetrics metrics = new DisplayMetrics();
+            metrics.setToDefaults();
+            resources = new Resources(assets, metrics, Display.configuration());
+        }
+        return resources;
     }
-    return resources;
-  }
 }

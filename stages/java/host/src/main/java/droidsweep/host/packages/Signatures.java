@@ -15,43 +15,50 @@ import java.util.zip.ZipFile;
 
 /** Every package is signed: the app with its certificate, if it has a v1 signature, and the rest with placeholders. */
 public final class Signatures {
-  private static final int JAR_SCHEME = 1;
-  private static Signature certificate;
+    private static final int JAR_SCHEME = 1;
+    private static Signature certificate;
 
-  private Signatures() {}
+    private Signatures() {}
 
-  static synchronized void addTo(PackageInfo info, int flags) {
-    if ((flags & (PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES)) == 0) return;
-    if (certificate == null) certificate = new Signature(read(info.applicationInfo.sourceDir));
-    sign(info, certificate);
-  }
-
-  /** For the platform, and the apps that come with it. */
-  public static void addPlatforms(PackageInfo info) {
-    sign(info, new Signature(new byte[] {1}));
-  }
-
-  private static void sign(PackageInfo info, Signature signature) {
-    info.signatures = new Signature[] {signature};
-    Object details = Framework.API >= 33
-        ? Reflect.make(Reflect.type("android.content.pm.SigningDetails"), info.signatures, JAR_SCHEME, null, null)
-        : Reflect.make(Reflect.type("android.content.pm.PackageParser$SigningDetails"),
-            info.signatures, JAR_SCHEME, null, null, null);
-    info.signingInfo = new SigningInfo();
-    Reflect.set(info.signingInfo, "mSigningDetails", details);
-  }
-
-  private static byte[] read(String apk) {
-    try (ZipFile zip = new ZipFile(apk)) {
-      for (ZipEntry entry : Collections.list(zip.entries())) {
-        if (!entry.getName().matches("META-INF/[^/]+\\.(RSA|DSA|EC)")) continue;
-        for (var found : CertificateFactory.getInstance("X.509").generateCertificates(zip.getInputStream(entry))) {
-          return found.getEncoded();
-        }
-      }
-    } catch (IOException | CertificateException unreadable) {
-      // The placeholder will do.
+    static synchronized void addTo(PackageInfo info, int flags) {
+        if ((flags & (PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES)) == 0) return;
+        if (certificate == null) certificate = new Signature(read(info.applicationInfo.sourceDir));
+        sign(info, certificate);
     }
-    return new byte[32];
-  }
+
+    /** For the platform, and the apps that come with it. */
+    public static void addPlatforms(PackageInfo info) {
+        sign(info, new Signature(new byte[] {1}));
+    }
+
+    private static void sign(PackageInfo info, Signature signature) {
+        info.signatures = new Signature[] {signature};
+        Object details = Framework.API >= 33
+                ? Reflect.make(
+                        Reflect.type("android.content.pm.SigningDetails"), info.signatures, JAR_SCHEME, null, null)
+                : Reflect.make(
+                        Reflect.type("android.content.pm.PackageParser$SigningDetails"),
+                        info.signatures,
+                        JAR_SCHEME,
+                        null,
+                        null,
+                        null);
+        info.signingInfo = new SigningInfo();
+        Reflect.set(info.signingInfo, "mSigningDetails", details);
+    }
+
+    private static byte[] read(String apk) {
+        try (ZipFile zip = new ZipFile(apk)) {
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                if (!entry.getName().matches("META-INF/[^/]+\\.(RSA|DSA|EC)")) continue;
+                for (var found :
+                        CertificateFactory.getInstance("X.509").generateCertificates(zip.getInputStream(entry))) {
+                    return found.getEncoded();
+                }
+            }
+        } catch (IOException | CertificateException unreadable) {
+            // The placeholder will do.
+        }
+        return new byte[32];
+    }
 }

@@ -32,87 +32,140 @@ import org.robolectric.util.PerfStatsCollector;
  * (resources, graphics, SQLite, parcels) and the minor system services. Its test environment is not used.
  */
 public final class Framework {
-  public static final int API = Integer.getInteger("droidsweep.api");
+    public static final int API = Integer.getInteger("droidsweep.api");
 
-  /** Robolectric's stand-ins for these serve unit tests, and behave unlike a phone. */
-  private static final String[] REAL = {
-    "android.animation.ValueAnimator", "android.app.Activity", "android.app.ActivityGroup",
-    "android.app.ActivityManager", "android.app.ActivityManagerNative", "android.app.ActivityTaskManager",
-    "android.app.ActivityThread", "android.app.AlertDialog", "android.app.Application",
-    "android.app.ApplicationPackageManager", "android.app.ContextImpl", "android.app.DatePickerDialog",
-    "android.app.Dialog", "android.app.Instrumentation", "android.app.IntentService", "android.app.LoadedApk",
-    "android.app.ProgressDialog", "android.app.QueuedWork", "android.app.ResourcesManager", "android.app.Service",
-    "android.app.SharedPreferencesImpl", "android.app.TabActivity", "android.app.TimePickerDialog",
-    "android.content.AsyncQueryHandler", "android.content.AsyncTaskLoader", "android.content.BroadcastReceiver",
-    "android.content.ContentProvider", "android.content.ContentProviderClient",
-    "android.content.ContentProviderOperation", "android.content.ContentProviderResult",
-    "android.content.ContentResolver", "android.content.ContentUris", "android.content.ContextWrapper",
-    "android.content.Intent", "android.content.pm.PackageManager", "android.content.res.Resources",
-    "android.content.res.ResourcesImpl", "android.graphics.drawable.Drawable",
-    "android.graphics.drawable.GradientDrawable", "android.graphics.drawable.StateListDrawable", "android.os.Trace",
-    "dalvik.system.CloseGuard",
-    "android.database.CursorWrapper", "android.hardware.display.DisplayManager",
-    "android.hardware.display.DisplayManagerGlobal", "android.os.AsyncTask", "android.os.CountDownTimer",
-    "android.os.Environment", "android.os.Looper", "android.os.Message", "android.os.MessageQueue",
-    "android.os.Messenger", "android.os.ResultReceiver", "android.os.SystemClock", "android.preference.*",
-    "android.text.TextUtils", "android.text.method.*", "android.util.Log", "android.util.EventLog", "android.view.*",
-    "android.widget.*", "android.window.WindowOnBackInvokedDispatcher", "com.android.internal.app.AlertController",
-    "com.android.internal.os.BackgroundThread", "com.android.internal.policy.PhoneWindow",
-  };
-  /** These are native on a phone. */
-  private static final String[] NATIVE_VIEW_CLASSES = {
-    "DisplayListCanvas", "InputDevice", "InputEvent", "InputEventReceiver", "KeyCharacterMap", "KeyEvent",
-    "MotionEvent", "RecordingCanvas", "RenderNode", "RenderNodeAnimator", "Surface", "SurfaceControl",
-    "ThreadedRenderer", "VelocityTracker",
-  };
-  /** Their shadows hold no state of an app's, and are slow to fill again. */
-  private static final Set<String> NEVER_RESET = Set.of(
-      "android.os.SystemProperties", "android.os.Build", "android.content.res.AssetManager",
-      "android.graphics.Typeface", "android.os.ServiceManager", "android.view.SurfaceControl");
+    /** Robolectric's stand-ins for these serve unit tests, and behave unlike a phone. */
+    private static final String[] REAL = {
+        "android.animation.ValueAnimator",
+        "android.app.Activity",
+        "android.app.ActivityGroup",
+        "android.app.ActivityManager",
+        "android.app.ActivityManagerNative",
+        "android.app.ActivityTaskManager",
+        "android.app.ActivityThread",
+        "android.app.AlertDialog",
+        "android.app.Application",
+        "android.app.ApplicationPackageManager",
+        "android.app.ContextImpl",
+        "android.app.DatePickerDialog",
+        "android.app.Dialog",
+        "android.app.Instrumentation",
+        "android.app.IntentService",
+        "android.app.LoadedApk",
+        "android.app.ProgressDialog",
+        "android.app.QueuedWork",
+        "android.app.ResourcesManager",
+        "android.app.Service",
+        "android.app.SharedPreferencesImpl",
+        "android.app.TabActivity",
+        "android.app.TimePickerDialog",
+        "android.content.AsyncQueryHandler",
+        "android.content.AsyncTaskLoader",
+        "android.content.BroadcastReceiver",
+        "android.content.ContentProvider",
+        "android.content.ContentProviderClient",
+        "android.content.ContentProviderOperation",
+        "android.content.ContentProviderResult",
+        "android.content.ContentResolver",
+        "android.content.ContentUris",
+        "android.content.ContextWrapper",
+        "android.content.Intent",
+        "android.content.pm.PackageManager",
+        "android.content.res.Resources",
+        "android.content.res.ResourcesImpl",
+        "android.graphics.drawable.Drawable",
+        "android.graphics.drawable.GradientDrawable",
+        "android.graphics.drawable.StateListDrawable",
+        "android.os.Trace",
+        "dalvik.system.CloseGuard",
+        "android.database.CursorWrapper",
+        "android.hardware.display.DisplayManager",
+        "android.hardware.display.DisplayManagerGlobal",
+        "android.os.AsyncTask",
+        "android.os.CountDownTimer",
+        "android.os.Environment",
+        "android.os.Looper",
+        "android.os.Message",
+        "android.os.MessageQueue",
+        "android.os.Messenger",
+        "android.os.ResultReceiver",
+        "android.os.SystemClock",
+        "android.preference.*",
+        "android.text.TextUtils",
+        "android.text.method.*",
+        "android.util.Log",
+        "android.util.EventLog",
+        "android.view.*",
+        "android.widget.*",
+        "android.window.WindowOnBackInvokedDispatcher",
+        "com.android.internal.app.AlertController",
+        "com.android.internal.os.BackgroundThread",
+        "com.android.internal.policy.PhoneWindow",
+    };
+    /** These are native on a phone. */
+    private static final String[] NATIVE_VIEW_CLASSES = {
+        "DisplayListCanvas", "InputDevice", "InputEvent", "InputEventReceiver", "KeyCharacterMap", "KeyEvent",
+        "MotionEvent", "RecordingCanvas", "RenderNode", "RenderNodeAnimator", "Surface", "SurfaceControl",
+        "ThreadedRenderer", "VelocityTracker",
+    };
+    /** Their shadows hold no state of an app's, and are slow to fill again. */
+    private static final Set<String> NEVER_RESET = Set.of(
+            "android.os.SystemProperties",
+            "android.os.Build",
+            "android.content.res.AssetManager",
+            "android.graphics.Typeface",
+            "android.os.ServiceManager",
+            "android.view.SurfaceControl");
 
-  private Framework() {}
+    private Framework() {}
 
-  /** Comes before any use of a framework class. */
-  public static void install() {
-    PerfStatsCollector.getInstance().setEnabled(false);
-    Patches.useRealCode(REAL);
-    ThemeRebase.install();
-    for (String name : NATIVE_VIEW_CLASSES) Patches.keepShadow("android.view." + name);
-    ConfigurationRegistry.instance = new ConfigurationRegistry(Map.of(
-        LooperMode.Mode.class, LooperMode.Mode.PAUSED, GraphicsMode.Mode.class, GraphicsMode.Mode.NATIVE,
-        SQLiteMode.Mode.class, SQLiteMode.Mode.NATIVE, ResourcesMode.Mode.class, ResourcesMode.Mode.BINARY));
-    Reflect.set(RuntimeEnvironment.class, "apiLevel", API);
-    RuntimeEnvironment.setAndroidFrameworkJarPath(Path.of(System.getProperty("droidsweep.resources")));
+    /** Comes before any use of a framework class. */
+    public static void install() {
+        PerfStatsCollector.getInstance().setEnabled(false);
+        Patches.useRealCode(REAL);
+        ThemeRebase.install();
+        for (String name : NATIVE_VIEW_CLASSES) Patches.keepShadow("android.view." + name);
+        ConfigurationRegistry.instance = new ConfigurationRegistry(Map.of(
+                LooperMode.Mode.class,
+                LooperMode.Mode.PAUSED,
+                GraphicsMode.Mode.class,
+                GraphicsMode.Mode.NATIVE,
+                SQLiteMode.Mode.class,
+                SQLiteMode.Mode.NATIVE,
+                ResourcesMode.Mode.class,
+                ResourcesMode.Mode.BINARY));
+        Reflect.set(RuntimeEnvironment.class, "apiLevel", API);
+        RuntimeEnvironment.setAndroidFrameworkJarPath(Path.of(System.getProperty("droidsweep.resources")));
 
-    List<Interceptor> all = new ArrayList<>(AndroidInterceptors.all());
-    all.add(new VirtualTime());
-    Interceptors interceptors = new Interceptors(all);
-    Reflect.set(InvokeDynamicSupport.class, "INTERCEPTORS", interceptors);
-    Reflect.set(RobolectricInternals.class, "shadowInvalidator", new ShadowInvalidator());
-    Reflect.set(RobolectricInternals.class, "classLoader", Framework.class.getClassLoader());
-    Reflect.set(RobolectricInternals.class, "classHandler", new Wrangler(API, interceptors));
-    Binders.install();
-    Logcat.install();
-    Events.WIPE.add(() -> new Shadows().reset(
-        name -> Wrangler.shadowedClasses.contains(name) && !NEVER_RESET.contains(name)));
-  }
-
-  /** Comes after every part has registered its patches. */
-  public static void boot(Map<String, String> systemProperties) {
-    Patches.close();
-    systemProperties.forEach(SystemProperties::set);
-    CloseGuard.setEnabled(false); // As on a phone; it takes a stack trace for every cursor and stream.
-    NativeRuntime.load();
-    if (API >= 30) ActivityThread.initializeMainlineModules();
-    Events.BOOT.fire();
-  }
-
-  /** Robolectric's own interceptor gives uptime for the date. */
-  public static final class VirtualTime extends AndroidInterceptors.SystemTimeInterceptor {
-    @Override
-    public MethodHandle getMethodHandle(String name, MethodType type)
-        throws NoSuchMethodException, IllegalAccessException {
-      return MethodHandles.lookup().findStatic(Clock.class, name, type);
+        List<Interceptor> all = new ArrayList<>(AndroidInterceptors.all());
+        all.add(new VirtualTime());
+        Interceptors interceptors = new Interceptors(all);
+        Reflect.set(InvokeDynamicSupport.class, "INTERCEPTORS", interceptors);
+        Reflect.set(RobolectricInternals.class, "shadowInvalidator", new ShadowInvalidator());
+        Reflect.set(RobolectricInternals.class, "classLoader", Framework.class.getClassLoader());
+        Reflect.set(RobolectricInternals.class, "classHandler", new Wrangler(API, interceptors));
+        Binders.install();
+        Logcat.install();
+        Events.WIPE.add(() ->
+                new Shadows().reset(name -> Wrangler.shadowedClasses.contains(name) && !NEVER_RESET.contains(name)));
     }
-  }
+
+    /** Comes after every part has registered its patches. */
+    public static void boot(Map<String, String> systemProperties) {
+        Patches.close();
+        systemProperties.forEach(SystemProperties::set);
+        CloseGuard.setEnabled(false); // As on a phone; it takes a stack trace for every cursor and stream.
+        NativeRuntime.load();
+        if (API >= 30) ActivityThread.initializeMainlineModules();
+        Events.BOOT.fire();
+    }
+
+    /** Robolectric's own interceptor gives uptime for the date. */
+    public static final class VirtualTime extends AndroidInterceptors.SystemTimeInterceptor {
+        @Override
+        public MethodHandle getMethodHandle(String name, MethodType type)
+                throws NoSuchMethodException, IllegalAccessException {
+            return MethodHandles.lookup().findStatic(Clock.class, name, type);
+        }
+    }
 }

@@ -40,44 +40,44 @@ import java.util.List;
  * The rest of the phone: what its system server, its providers and its other apps do for an app. See docs/system.md.
  */
 public final class SystemServer {
-  /** For {@link droidsweep.host.loading.AppCode}. */
-  public static final List<Class<?>> HOOKS = List.of(Sockets.class, Listeners.class);
+    /** For {@link droidsweep.host.loading.AppCode}. */
+    public static final List<Class<?>> HOOKS = List.of(Sockets.class, Listeners.class);
 
-  private SystemServer() {}
+    private SystemServer() {}
 
-  /** Comes after the other parts, some of whose answers it extends. Listeners run in this order too. */
-  public static void install() {
-    Callbacks.install();
-    Permissions.install();
-    Services.install();
-    Broadcasts.install();
-    PendingIntents.install();
-    Alarms.install();
-    Jobs.install();
-    Sleep.install();
-    IncomingIntents.install();
-    Notifications.install();
-    HomeScreen.install();
-    MimeTypes.install();
-    Card.install();
-    FileUris.install();
-    Providers.install();
-    OtherApps.install();
-    Connectivity.install();
-    KeyStoreProvider.install();
-    Accounts.install();
-    Sounds.install();
-    WebBox.install();
-    Clipboard.install();
-    Search.install();
-    Hardware.install();
-    Facts.install();
-    TimeZones.install();
-    Tls.install();
-    Descriptors.install();
-    Gifs.install();
-    Pdfs.install();
-    Surfaces.install();
-    Misuses.install();
-  }
+    /** Comes after the other parts, some of whose answers it extends. Listeners run in this order too. */
+    public static void install() {
+        Callbacks.install();
+        Permissions.install();
+        Services.install();
+        Broadcasts.install();
+        PendingIntents.install();
+        Alarms.install();
+        Jobs.install();
+        Sleep.install();
+        IncomingIntents.install();
+        Notifications.install();
+        HomeScreen.install();
+        MimeTypes.install();
+        Card.install();
+        FileUris.install();
+        Providers.install();
+        OtherApps.install();
+        Connectivity.install();
+        KeyStoreProvider.install();
+        Accounts.install();
+        Sounds.install();
+        WebBox.install();
+        Clipboard.install();
+        Search.install();
+        Hardware.install();
+        Facts.install();
+        TimeZones.install();
+        Tls.install();
+        Descriptors.install();
+        Gifs.install();
+        Pdfs.install();
+        Surfaces.install();
+        Misuses.install();
+    }
 }

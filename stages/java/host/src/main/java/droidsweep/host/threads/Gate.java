@@ -7,48 +7,48 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Holds background work at the entry of chosen methods (APEChecker's wait and signal). */
 public final class Gate {
-  private static final Set<String> held = ConcurrentHashMap.newKeySet();
-  private static final Set<Worker> waiting = ConcurrentHashMap.newKeySet();
+    private static final Set<String> held = ConcurrentHashMap.newKeySet();
+    private static final Set<Worker> waiting = ConcurrentHashMap.newKeySet();
 
-  private Gate() {}
+    private Gate() {}
 
-  /** A site is "package.Class.method". The main thread always passes. */
-  private static void enter(String site) {
-    if (!held.contains(site)) return;
-    Worker worker = Scheduler.current();
-    if (worker == null || worker == Scheduler.main) return;
-    boolean interrupted = false;
-    waiting.add(worker);
-    try {
-      while (held.contains(site)) {
-        interrupted |= Thread.interrupted();
-        worker.park(Clock.NEVER);
-      }
-    } finally {
-      waiting.remove(worker);
+    /** A site is "package.Class.method". The main thread always passes. */
+    private static void enter(String site) {
+        if (!held.contains(site)) return;
+        Worker worker = Scheduler.current();
+        if (worker == null || worker == Scheduler.main) return;
+        boolean interrupted = false;
+        waiting.add(worker);
+        try {
+            while (held.contains(site)) {
+                interrupted |= Thread.interrupted();
+                worker.park(Clock.NEVER);
+            }
+        } finally {
+            waiting.remove(worker);
+        }
+        if (interrupted) Thread.currentThread().interrupt();
     }
-    if (interrupted) Thread.currentThread().interrupt();
-  }
 
-  public static boolean isHolding() {
-    return !held.isEmpty();
-  }
+    public static boolean isHolding() {
+        return !held.isEmpty();
+    }
 
-  public static void hold(String site) {
-    held.add(site);
-    Coverage.watch(Gate::enter);
-  }
+    public static void hold(String site) {
+        held.add(site);
+        Coverage.watch(Gate::enter);
+    }
 
-  public static void release(String site) {
-    held.remove(site);
-    if (held.isEmpty()) Coverage.watch(null);
-    waiting.forEach(Worker::unpark);
-  }
+    public static void release(String site) {
+        held.remove(site);
+        if (held.isEmpty()) Coverage.watch(null);
+        waiting.forEach(Worker::unpark);
+    }
 
-  /** Returns whether any work was waiting. */
-  public static boolean releaseAll() {
-    boolean any = !held.isEmpty() && !waiting.isEmpty();
-    Set.copyOf(held).forEach(Gate::release);
-    return any;
-  }
+    /** Returns whether any work was waiting. */
+    public static boolean releaseAll() {
+        boolean any = !held.isEmpty() && !waiting.isEmpty();
+        Set.copyOf(held).forEach(Gate::release);
+        return any;
+    }
 }

@@ -9,123 +9,125 @@ import java.util.Set;
 
 /** Waits until no background thread can go on by itself. It asks only the JVM, so it works on every system. */
 final class Quiet {
-  private static final long CPU_PATIENCE_NANOS = 4_000 * Clock.NANOS_PER_MS;
-  private static final long IO_PATIENCE_NANOS = 3_000 * Clock.NANOS_PER_MS;
-  private static final long END_PATIENCE_NANOS = 100 * Clock.NANOS_PER_MS;
-  private static final long FIRST_LOOK_NANOS = 20 * Clock.NANOS_PER_MS;
-  /** Native methods in which a thread waits for a peer that may never come. */
-  private static final Set<String> LISTENING = Set.of("accept", "accept0", "implAccept", "doSelect", "receive");
+    private static final long CPU_PATIENCE_NANOS = 4_000 * Clock.NANOS_PER_MS;
+    private static final long IO_PATIENCE_NANOS = 3_000 * Clock.NANOS_PER_MS;
+    private static final long END_PATIENCE_NANOS = 100 * Clock.NANOS_PER_MS;
+    private static final long FIRST_LOOK_NANOS = 20 * Clock.NANOS_PER_MS;
+    /** Native methods in which a thread waits for a peer that may never come. */
+    private static final Set<String> LISTENING = Set.of("accept", "accept0", "implAccept", "doSelect", "receive");
 
-  private static final Object changed = new Object();
-  private static volatile long changes;
+    private static final Object changed = new Object();
+    private static volatile long changes;
 
-  private Quiet() {}
+    private Quiet() {}
 
-  /** Loads the management classes, which are slow to start, only if a thread is slow. */
-  static final class Jvm {
-    static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    /** Loads the management classes, which are slow to start, only if a thread is slow. */
+    static final class Jvm {
+        static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-    @SuppressWarnings("deprecation") // threadId() came after JDK 17
-    static long cpuNanos(Thread thread) {
-      return THREADS.getThreadCpuTime(thread.getId());
+        @SuppressWarnings("deprecation") // threadId() came after JDK 17
+        static long cpuNanos(Thread thread) {
+            return THREADS.getThreadCpuTime(thread.getId());
+        }
+
+        /** The id of the thread that holds the monitor which this one is blocked on, unless it is a Worker's; else -1. */
+        @SuppressWarnings("deprecation")
+        static long lockOwner(Thread thread) {
+            ThreadInfo info = THREADS.getThreadInfo(thread.getId());
+            if (info == null || info.getThreadState() != Thread.State.BLOCKED || info.getLockInfo() == null) return -1;
+            return info.getLockInfo().getClassName().equals(Worker.class.getName()) ? -1 : info.getLockOwnerId();
+        }
     }
 
-    /** The id of the thread that holds the monitor which this one is blocked on, unless it is a Worker's; else -1. */
-    @SuppressWarnings("deprecation")
-    static long lockOwner(Thread thread) {
-      ThreadInfo info = THREADS.getThreadInfo(thread.getId());
-      if (info == null || info.getThreadState() != Thread.State.BLOCKED || info.getLockInfo() == null) return -1;
-      return info.getLockInfo().getClassName().equals(Worker.class.getName()) ? -1 : info.getLockOwnerId();
+    static void signal() {
+        synchronized (changed) {
+            changes++;
+            changed.notifyAll();
+        }
     }
-  }
 
-  static void signal() {
-    synchronized (changed) {
-      changes++;
-      changed.notifyAll();
+    static void await(List<Worker> workers) {
+        // Twice, since one pass can miss work that is handed from a later thread to an earlier one.
+        for (int calm = 0; calm < 2; calm++) {
+            for (Worker worker : workers) {
+                if (worker.detached || !isBusy(worker)) continue;
+                awaitOne(worker);
+                calm = -1;
+            }
+        }
     }
-  }
 
-  static void await(List<Worker> workers) {
-    // Twice, since one pass can miss work that is handed from a later thread to an earlier one.
-    for (int calm = 0; calm < 2; calm++) {
-      for (Worker worker : workers) {
-        if (worker.detached || !isBusy(worker)) continue;
-        awaitOne(worker);
-        calm = -1;
-      }
+    /** A thread whose socket has just been closed needs a moment to notice. */
+    static boolean keepsRunning(Thread thread) {
+        long began = System.nanoTime();
+        while (thread.getState() == Thread.State.RUNNABLE) {
+            if (System.nanoTime() - began > END_PATIENCE_NANOS) return true;
+            pause(changes);
+        }
+        return false;
     }
-  }
 
-  /** A thread whose socket has just been closed needs a moment to notice. */
-  static boolean keepsRunning(Thread thread) {
-    long began = System.nanoTime();
-    while (thread.getState() == Thread.State.RUNNABLE) {
-      if (System.nanoTime() - began > END_PATIENCE_NANOS) return true;
-      pause(changes);
+    private static boolean isBusy(Worker worker) {
+        Thread thread = worker.thread;
+        if (worker.phase == Worker.Phase.READY) return false;
+        if (worker.phase == Worker.Phase.PARKED && thread.getState() == Thread.State.WAITING)
+            return thread.isInterrupted();
+        return switch (thread.getState()) {
+            case NEW, TERMINATED -> false;
+            case RUNNABLE -> true;
+            case BLOCKED -> worker.phase == Worker.Phase.PARKED || !waitsForAppsLock(thread);
+            case WAITING, TIMED_WAITING -> thread.isInterrupted();
+        };
     }
-    return false;
-  }
 
-  private static boolean isBusy(Worker worker) {
-    Thread thread = worker.thread;
-    if (worker.phase == Worker.Phase.READY) return false;
-    if (worker.phase == Worker.Phase.PARKED && thread.getState() == Thread.State.WAITING) return thread.isInterrupted();
-    return switch (thread.getState()) {
-      case NEW, TERMINATED -> false;
-      case RUNNABLE -> true;
-      case BLOCKED -> worker.phase == Worker.Phase.PARKED || !waitsForAppsLock(thread);
-      case WAITING, TIMED_WAITING -> thread.isInterrupted();
-    };
-  }
-
-  /** The holder is then busy or quiet in its own right. The host and the JVM hold their locks only for a moment. */
-  private static boolean waitsForAppsLock(Thread thread) {
-    long owner = Jvm.lockOwner(thread);
-    return Scheduler.isWorker(owner) || Scheduler.main.hasId(owner);
-  }
-
-  private static void awaitOne(Worker worker) {
-    long began = System.nanoTime();
-    long firstCpu = -1;
-    long lastCpu = -1;
-    long lastProgress = began;
-    for (long seen = changes; isBusy(worker); seen = changes) {
-      pause(seen);
-      long now = System.nanoTime();
-      if (now - began < FIRST_LOOK_NANOS) continue;
-      long cpu = Jvm.cpuNanos(worker.thread);
-      if (firstCpu < 0) firstCpu = cpu;
-      if (cpu != lastCpu) lastProgress = now;
-      lastCpu = cpu;
-      long stalled = now - lastProgress;
-      if (cpu - firstCpu > CPU_PATIENCE_NANOS || stalled > IO_PATIENCE_NANOS
-          || stalled > FIRST_LOOK_NANOS && isListening(worker.thread)) {
-        worker.detached = true;
-        return;
-      }
+    /** The holder is then busy or quiet in its own right. The host and the JVM hold their locks only for a moment. */
+    private static boolean waitsForAppsLock(Thread thread) {
+        long owner = Jvm.lockOwner(thread);
+        return Scheduler.isWorker(owner) || Scheduler.main.hasId(owner);
     }
-  }
 
-  private static boolean isListening(Thread thread) {
-    StackTraceElement[] frames = thread.getStackTrace();
-    if (frames.length == 0 || !frames[0].isNativeMethod()) return false;
-    for (StackTraceElement frame : frames) {
-      if (frame.getModuleName() != null && LISTENING.contains(frame.getMethodName())) return true;
+    private static void awaitOne(Worker worker) {
+        long began = System.nanoTime();
+        long firstCpu = -1;
+        long lastCpu = -1;
+        long lastProgress = began;
+        for (long seen = changes; isBusy(worker); seen = changes) {
+            pause(seen);
+            long now = System.nanoTime();
+            if (now - began < FIRST_LOOK_NANOS) continue;
+            long cpu = Jvm.cpuNanos(worker.thread);
+            if (firstCpu < 0) firstCpu = cpu;
+            if (cpu != lastCpu) lastProgress = now;
+            lastCpu = cpu;
+            long stalled = now - lastProgress;
+            if (cpu - firstCpu > CPU_PATIENCE_NANOS
+                    || stalled > IO_PATIENCE_NANOS
+                    || stalled > FIRST_LOOK_NANOS && isListening(worker.thread)) {
+                worker.detached = true;
+                return;
+            }
+        }
     }
-    return false;
-  }
 
-  /** A thread that blocks where the host has no hook sends no signal, hence the time limit. */
-  private static void pause(long seen) {
-    boolean interrupted = Thread.interrupted();
-    synchronized (changed) {
-      try {
-        if (changes == seen) changed.wait(1);
-      } catch (InterruptedException early) {
-        interrupted = true;
-      }
+    private static boolean isListening(Thread thread) {
+        StackTraceElement[] frames = thread.getStackTrace();
+        if (frames.length == 0 || !frames[0].isNativeMethod()) return false;
+        for (StackTraceElement frame : frames) {
+            if (frame.getModuleName() != null && LISTENING.contains(frame.getMethodName())) return true;
+        }
+        return false;
     }
-    if (interrupted) Thread.currentThread().interrupt();
-  }
+
+    /** A thread that blocks where the host has no hook sends no signal, hence the time limit. */
+    private static void pause(long seen) {
+        boolean interrupted = Thread.interrupted();
+        synchronized (changed) {
+            try {
+                if (changes == seen) changed.wait(1);
+            } catch (InterruptedException early) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) Thread.currentThread().interrupt();
+    }
 }

@@ -24,117 +24,154 @@ import org.objectweb.asm.MethodVisitor;
 
 /** A Java agent that routes the JDK's clocks, timed waits and thread starts through {@link JdkHooks}. */
 public final class JdkRewriter implements ClassFileTransformer {
-  private static final String HOOKS = "droidsweep/host/time/JdkHooks";
-  private static final String THREAD = "java/lang/Thread";
-  private static final String CONCURRENT = "java/util/concurrent/";
-  private static final Set<String> THREAD_EVENTS = Set.of("start", "run", "exit");
-  private static final Set<String> CLASSES = Set.of(
-      THREAD, "java/text/SimpleDateFormat", "java/time/Clock$SystemClock", "java/time/Clock$SystemInstantSource",
-      "java/time/Instant", "java/util/Date", "java/util/GregorianCalendar", "java/util/Timer", "java/util/TimerThread",
-      "java/lang/ref/ReferenceQueue", "sun/util/locale/provider/CalendarProviderImpl",
-      CONCURRENT + "AbstractExecutorService", CONCURRENT + "CompletableFuture",
-      CONCURRENT + "CompletableFuture$Signaller", CONCURRENT + "DelayScheduler", CONCURRENT + "Exchanger",
-      CONCURRENT + "ForkJoinPool", CONCURRENT + "ForkJoinTask", CONCURRENT + "FutureTask",
-      CONCURRENT + "LinkedTransferQueue", CONCURRENT + "LinkedTransferQueue$DualNode", CONCURRENT + "Phaser$QNode",
-      CONCURRENT + "ScheduledThreadPoolExecutor", CONCURRENT + "ScheduledThreadPoolExecutor$ScheduledFutureTask",
-      CONCURRENT + "SynchronousQueue$TransferQueue", CONCURRENT + "SynchronousQueue$TransferStack",
-      CONCURRENT + "TimeUnit", CONCURRENT + "locks/AbstractQueuedLongSynchronizer",
-      CONCURRENT + "locks/AbstractQueuedLongSynchronizer$ConditionObject",
-      CONCURRENT + "locks/AbstractQueuedSynchronizer", CONCURRENT + "locks/AbstractQueuedSynchronizer$ConditionObject",
-      CONCURRENT + "locks/LockSupport", CONCURRENT + "locks/StampedLock");
+    private static final String HOOKS = "droidsweep/host/time/JdkHooks";
+    private static final String THREAD = "java/lang/Thread";
+    private static final String CONCURRENT = "java/util/concurrent/";
+    private static final Set<String> THREAD_EVENTS = Set.of("start", "run", "exit");
+    private static final Set<String> CLASSES = Set.of(
+            THREAD,
+            "java/text/SimpleDateFormat",
+            "java/time/Clock$SystemClock",
+            "java/time/Clock$SystemInstantSource",
+            "java/time/Instant",
+            "java/util/Date",
+            "java/util/GregorianCalendar",
+            "java/util/Timer",
+            "java/util/TimerThread",
+            "java/lang/ref/ReferenceQueue",
+            "sun/util/locale/provider/CalendarProviderImpl",
+            CONCURRENT + "AbstractExecutorService",
+            CONCURRENT + "CompletableFuture",
+            CONCURRENT + "CompletableFuture$Signaller",
+            CONCURRENT + "DelayScheduler",
+            CONCURRENT + "Exchanger",
+            CONCURRENT + "ForkJoinPool",
+            CONCURRENT + "ForkJoinTask",
+            CONCURRENT + "FutureTask",
+            CONCURRENT + "LinkedTransferQueue",
+            CONCURRENT + "LinkedTransferQueue$DualNode",
+            CONCURRENT + "Phaser$QNode",
+            CONCURRENT + "ScheduledThreadPoolExecutor",
+            CONCURRENT + "ScheduledThreadPoolExecutor$ScheduledFutureTask",
+            CONCURRENT + "SynchronousQueue$TransferQueue",
+            CONCURRENT + "SynchronousQueue$TransferStack",
+            CONCURRENT + "TimeUnit",
+            CONCURRENT + "locks/AbstractQueuedLongSynchronizer",
+            CONCURRENT + "locks/AbstractQueuedLongSynchronizer$ConditionObject",
+            CONCURRENT + "locks/AbstractQueuedSynchronizer",
+            CONCURRENT + "locks/AbstractQueuedSynchronizer$ConditionObject",
+            CONCURRENT + "locks/LockSupport",
+            CONCURRENT + "locks/StampedLock");
 
-  public static void premain(String options, Instrumentation jvm)
-      throws IOException, ReflectiveOperationException, UnmodifiableClassException {
-    defineHooksInBootLoader();
-    List<Class<?>> classes = new ArrayList<>();
-    for (String name : CLASSES) {
-      try {
-        classes.add(Class.forName(name.replace('/', '.'), false, null));
-      } catch (ClassNotFoundException onlyInOtherJdks) {
-        // The list covers every JDK that is supported.
-      }
-    }
-    // A transformer that stayed would be shown each of the thousands of classes that load later.
-    JdkRewriter rewriter = new JdkRewriter();
-    jvm.addTransformer(rewriter, true);
-    jvm.retransformClasses(classes.toArray(Class<?>[]::new));
-    jvm.removeTransformer(rewriter);
-  }
-
-  /** Appending to the boot class path would do the same, but turns class data sharing off. */
-  private static void defineHooksInBootLoader() throws IOException, ReflectiveOperationException {
-    try (InputStream file = ClassLoader.getSystemResourceAsStream(HOOKS + ".class")) {
-      Object access = Class.forName("jdk.internal.access.SharedSecrets").getMethod("getJavaLangAccess").invoke(null);
-      Method define = Class.forName("jdk.internal.access.JavaLangAccess").getMethod(
-          "defineClass", ClassLoader.class, String.class, byte[].class, ProtectionDomain.class, String.class);
-      define.invoke(access, null, HOOKS.replace('/', '.'), file.readAllBytes(), null, null);
-    }
-  }
-
-  @Override
-  public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-    if (old == null) return null;
-    ClassWriter writer = new ClassWriter(0);
-    new ClassReader(bytes).accept(new ClassVisitor(ASM9, writer) {
-      @Override
-      public MethodVisitor visitMethod(int access, String method, String type, String signature, String[] thrown) {
-        boolean event = name.equals(THREAD) && THREAD_EVENTS.contains(method)
-            && (type.equals("()V") || method.equals("start"));
-        return new Calls(super.visitMethod(access, method, type, signature, thrown), event ? method : null);
-      }
-    }, 0);
-    return writer.toByteArray();
-  }
-
-  private static final class Calls extends MethodVisitor {
-    private final String threadEvent;
-
-    Calls(MethodVisitor next, String threadEvent) {
-      super(ASM9, next);
-      this.threadEvent = threadEvent;
-    }
-
-    @Override
-    public void visitCode() {
-      super.visitCode();
-      if (threadEvent == null) return;
-      super.visitVarInsn(ALOAD, 0);
-      hook(threadEvent, "(Ljava/lang/Thread;)V");
-    }
-
-    @Override
-    public void visitMethodInsn(int opcode, String owner, String name, String type, boolean isInterface) {
-      if (name.equals("wait")) {
-        if (type.equals("()V")) super.visitLdcInsn(0L);
-        hook(name, type.equals("(JI)V") ? "(Ljava/lang/Object;JI)V" : "(Ljava/lang/Object;J)V");
-        return;
-      }
-      switch (owner + "." + name + type) {
-        case "java/lang/System.currentTimeMillis()J", "java/lang/System.nanoTime()J", "java/lang/Thread.sleep(JI)V",
-            "java/time/Clock.currentInstant()Ljava/time/Instant;" -> {
-          hook(name, type);
-          return;
+    public static void premain(String options, Instrumentation jvm)
+            throws IOException, ReflectiveOperationException, UnmodifiableClassException {
+        defineHooksInBootLoader();
+        List<Class<?>> classes = new ArrayList<>();
+        for (String name : CLASSES) {
+            try {
+                classes.add(Class.forName(name.replace('/', '.'), false, null));
+            } catch (ClassNotFoundException onlyInOtherJdks) {
+                // The list covers every JDK that is supported.
+            }
         }
-        case "jdk/internal/misc/Unsafe.park(ZJ)V" -> {
-          hook(name, "(ZJ)J");
-          super.visitInsn(ICONST_0); // Slips "not absolute" under the time that the hook returned.
-          super.visitInsn(DUP_X2);
-          super.visitInsn(POP);
+        // A transformer that stayed would be shown each of the thousands of classes that load later.
+        JdkRewriter rewriter = new JdkRewriter();
+        jvm.addTransformer(rewriter, true);
+        jvm.retransformClasses(classes.toArray(Class<?>[]::new));
+        jvm.removeTransformer(rewriter);
+    }
+
+    /** Appending to the boot class path would do the same, but turns class data sharing off. */
+    private static void defineHooksInBootLoader() throws IOException, ReflectiveOperationException {
+        try (InputStream file = ClassLoader.getSystemResourceAsStream(HOOKS + ".class")) {
+            Object access = Class.forName("jdk.internal.access.SharedSecrets")
+                    .getMethod("getJavaLangAccess")
+                    .invoke(null);
+            Method define = Class.forName("jdk.internal.access.JavaLangAccess")
+                    .getMethod(
+                            "defineClass",
+                            ClassLoader.class,
+                            String.class,
+                            byte[].class,
+                            ProtectionDomain.class,
+                            String.class);
+            define.invoke(access, null, HOOKS.replace('/', '.'), file.readAllBytes(), null, null);
         }
-        case "jdk/internal/misc/Unsafe.unpark(Ljava/lang/Object;)V" ->
-            hook(name, "(Ljava/lang/Object;)Ljava/lang/Object;");
-        default -> {}
-      }
-      super.visitMethodInsn(opcode, owner, name, type, isInterface);
     }
 
     @Override
-    public void visitMaxs(int stack, int locals) {
-      super.visitMaxs(stack + 2, locals);
+    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+        if (old == null) return null;
+        ClassWriter writer = new ClassWriter(0);
+        new ClassReader(bytes)
+                .accept(
+                        new ClassVisitor(ASM9, writer) {
+                            @Override
+                            public MethodVisitor visitMethod(
+                                    int access, String method, String type, String signature, String[] thrown) {
+                                boolean event = name.equals(THREAD)
+                                        && THREAD_EVENTS.contains(method)
+                                        && (type.equals("()V") || method.equals("start"));
+                                return new Calls(
+                                        super.visitMethod(access, method, type, signature, thrown),
+                                        event ? method : null);
+                            }
+                        },
+                        0);
+        return writer.toByteArray();
     }
 
-    private void hook(String name, String type) {
-      super.visitMethodInsn(INVOKESTATIC, HOOKS, name, type, false);
+    private static final class Calls extends MethodVisitor {
+        private final String threadEvent;
+
+        Calls(MethodVisitor next, String threadEvent) {
+            super(ASM9, next);
+            this.threadEvent = threadEvent;
+        }
+
+        @Override
+        public void visitCode() {
+            super.visitCode();
+            if (threadEvent == null) return;
+            super.visitVarInsn(ALOAD, 0);
+            hook(threadEvent, "(Ljava/lang/Thread;)V");
+        }
+
+        @Override
+        public void visitMethodInsn(int opcode, String owner, String name, String type, boolean isInterface) {
+            if (name.equals("wait")) {
+                if (type.equals("()V")) super.visitLdcInsn(0L);
+                hook(name, type.equals("(JI)V") ? "(Ljava/lang/Object;JI)V" : "(Ljava/lang/Object;J)V");
+                return;
+            }
+            switch (owner + "." + name + type) {
+                case "java/lang/System.currentTimeMillis()J",
+                        "java/lang/System.nanoTime()J",
+                        "java/lang/Thread.sleep(JI)V",
+                        "java/time/Clock.currentInstant()Ljava/time/Instant;" -> {
+                    hook(name, type);
+                    return;
+                }
+                case "jdk/internal/misc/Unsafe.park(ZJ)V" -> {
+                    hook(name, "(ZJ)J");
+                    super.visitInsn(ICONST_0); // Slips "not absolute" under the time that the hook returned.
+                    super.visitInsn(DUP_X2);
+                    super.visitInsn(POP);
+                }
+                case "jdk/internal/misc/Unsafe.unpark(Ljava/lang/Object;)V" ->
+                    hook(name, "(Ljava/lang/Object;)Ljava/lang/Object;");
+                default -> {}
+            }
+            super.visitMethodInsn(opcode, owner, name, type, isInterface);
+        }
+
+        @Override
+        public void visitMaxs(int stack, int locals) {
+            super.visitMaxs(stack + 2, locals);
+        }
+
+        private void hook(String name, String type) {
+            super.visitMethodInsn(INVOKESTATIC, HOOKS, name, type, false);
+        }
     }
-  }
 }

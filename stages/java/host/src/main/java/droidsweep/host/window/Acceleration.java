@@ -12,34 +12,34 @@ import droidsweep.host.runtime.Patches;
  * to choose between render nodes and drawing directly.
  */
 public final class Acceleration {
-  private static final StackWalker CALLERS = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    private static final StackWalker CALLERS = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
-  private static Canvas onTheGpu;
+    private static Canvas onTheGpu;
 
-  private Acceleration() {}
+    private Acceleration() {}
 
-  static void install() {
-    Patches.skip("android.view.ViewRootImpl#enableHardwareAcceleration");
-    // Only the GPU takes hardware bitmaps and render nodes.
-    Patches.skip("android.graphics.BaseCanvas#onHwBitmapInSwMode", "android.graphics.Canvas#drawRenderNode");
-  }
-
-  @Reroute(Canvas.class)
-  public static boolean isHardwareAccelerated(Canvas canvas) {
-    return canvas.isHardwareAccelerated()
-        || canvas == onTheGpu && View.class.isAssignableFrom(CALLERS.getCallerClass());
-  }
-
-  static boolean isOn(LayoutParams window) {
-    return (window.flags & LayoutParams.FLAG_HARDWARE_ACCELERATED) != 0;
-  }
-
-  static void draw(View root, LayoutParams window, Canvas canvas) {
-    onTheGpu = isOn(window) ? canvas : null;
-    try {
-      root.draw(canvas);
-    } finally {
-      onTheGpu = null;
+    static void install() {
+        Patches.skip("android.view.ViewRootImpl#enableHardwareAcceleration");
+        // Only the GPU takes hardware bitmaps and render nodes.
+        Patches.skip("android.graphics.BaseCanvas#onHwBitmapInSwMode", "android.graphics.Canvas#drawRenderNode");
     }
-  }
+
+    @Reroute(Canvas.class)
+    public static boolean isHardwareAccelerated(Canvas canvas) {
+        return canvas.isHardwareAccelerated()
+                || canvas == onTheGpu && View.class.isAssignableFrom(CALLERS.getCallerClass());
+    }
+
+    static boolean isOn(LayoutParams window) {
+        return (window.flags & LayoutParams.FLAG_HARDWARE_ACCELERATED) != 0;
+    }
+
+    static void draw(View root, LayoutParams window, Canvas canvas) {
+        onTheGpu = isOn(window) ? canvas : null;
+        try {
+            root.draw(canvas);
+        } finally {
+            onTheGpu = null;
+        }
+    }
 }

@@ -15,44 +15,44 @@ import java.util.function.Supplier;
 
 /** State that the system keeps on the phone's disk, so that a reset wipes it and a snapshot saves it. */
 public final class Stored<T extends Serializable> {
-  private final String name;
-  private final Supplier<T> initial;
-  private T value;
+    private final String name;
+    private final Supplier<T> initial;
+    private T value;
 
-  public Stored(String name, Supplier<T> initial) {
-    this.name = name;
-    this.initial = initial;
-    Events.WIPE.add(() -> value = null);
-  }
-
-  /** The state, for reading only. */
-  @SuppressWarnings("unchecked")
-  public synchronized T get() {
-    if (value != null) return value;
-    if (!file().exists()) return value = initial.get();
-    try (ObjectInputStream in = new ObjectInputStream(new FileInputStream(file()))) {
-      return value = (T) in.readObject();
-    } catch (IOException | ClassNotFoundException unreadable) {
-      throw new IllegalStateException(unreadable);
+    public Stored(String name, Supplier<T> initial) {
+        this.name = name;
+        this.initial = initial;
+        Events.WIPE.add(() -> value = null);
     }
-  }
 
-  public synchronized void change(Consumer<T> change) {
-    change.accept(get());
-    file().getParentFile().mkdirs();
-    try (ObjectOutputStream out = new ObjectOutputStream(new FileOutputStream(file()))) {
-      out.writeObject(value);
-    } catch (IOException unwritable) {
-      throw new UncheckedIOException(unwritable);
+    /** The state, for reading only. */
+    @SuppressWarnings("unchecked")
+    public synchronized T get() {
+        if (value != null) return value;
+        if (!file().exists()) return value = initial.get();
+        try (ObjectInputStream in = new ObjectInputStream(new FileInputStream(file()))) {
+            return value = (T) in.readObject();
+        } catch (IOException | ClassNotFoundException unreadable) {
+            throw new IllegalStateException(unreadable);
+        }
     }
-  }
 
-  public synchronized void clear() {
-    value = null;
-    file().delete();
-  }
+    public synchronized void change(Consumer<T> change) {
+        change.accept(get());
+        file().getParentFile().mkdirs();
+        try (ObjectOutputStream out = new ObjectOutputStream(new FileOutputStream(file()))) {
+            out.writeObject(value);
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        }
+    }
 
-  private File file() {
-    return new File(Disk.locate("/data/system/" + name));
-  }
+    public synchronized void clear() {
+        value = null;
+        file().delete();
+    }
+
+    private File file() {
+        return new File(Disk.locate("/data/system/" + name));
+    }
 }

@@ -12,38 +12,49 @@ import java.util.Set;
 
 /** Who may send, register for and receive a broadcast. */
 final class BroadcastRules {
-  /** Those of the broadcasts reserved for the system that apps are known to try. */
-  private static final Set<String> PROTECTED = Set.of(
-      Intent.ACTION_MEDIA_MOUNTED, Intent.ACTION_BOOT_COMPLETED, Intent.ACTION_AIRPLANE_MODE_CHANGED,
-      Intent.ACTION_BATTERY_CHANGED, Intent.ACTION_SCREEN_OFF, Intent.ACTION_SCREEN_ON, Intent.ACTION_TIME_TICK,
-      Intent.ACTION_TIME_CHANGED, Intent.ACTION_TIMEZONE_CHANGED, Intent.ACTION_CONFIGURATION_CHANGED,
-      Intent.ACTION_LOCALE_CHANGED, Intent.ACTION_REBOOT, Intent.ACTION_SHUTDOWN,
-      ConnectivityManager.CONNECTIVITY_ACTION);
+    /** Those of the broadcasts reserved for the system that apps are known to try. */
+    private static final Set<String> PROTECTED = Set.of(
+            Intent.ACTION_MEDIA_MOUNTED,
+            Intent.ACTION_BOOT_COMPLETED,
+            Intent.ACTION_AIRPLANE_MODE_CHANGED,
+            Intent.ACTION_BATTERY_CHANGED,
+            Intent.ACTION_SCREEN_OFF,
+            Intent.ACTION_SCREEN_ON,
+            Intent.ACTION_TIME_TICK,
+            Intent.ACTION_TIME_CHANGED,
+            Intent.ACTION_TIMEZONE_CHANGED,
+            Intent.ACTION_CONFIGURATION_CHANGED,
+            Intent.ACTION_LOCALE_CHANGED,
+            Intent.ACTION_REBOOT,
+            Intent.ACTION_SHUTDOWN,
+            ConnectivityManager.CONNECTIVITY_ACTION);
 
-  private BroadcastRules() {}
+    private BroadcastRules() {}
 
-  static void checkSender(Intent intent) {
-    if (intent.getAction() == null || !PROTECTED.contains(intent.getAction())) return;
-    throw Faithful.thrown(
-        new SecurityException("Permission Denial: not allowed to send broadcast " + intent.getAction()));
-  }
-
-  /** Departure: every action of the platform's counts as reserved, but for one that apps often get wrong. */
-  static void checkRegistration(IntentFilter filter, int flags) {
-    if (!Levels.both(34) || (flags & (Context.RECEIVER_EXPORTED | Context.RECEIVER_NOT_EXPORTED)) != 0) return;
-    for (int i = 0; i < filter.countActions(); i++) {
-      String action = filter.getAction(i);
-      boolean platforms = action.startsWith("android.") || action.startsWith("com.android.");
-      if (platforms && !action.equals(DownloadManager.ACTION_DOWNLOAD_COMPLETE)) continue;
-      throw Faithful.thrown(new SecurityException(InstalledApp.name() + ": One of RECEIVER_EXPORTED or "
-          + "RECEIVER_NOT_EXPORTED should be specified when a receiver isn't being registered exclusively for system "
-          + "broadcasts"));
+    static void checkSender(Intent intent) {
+        if (intent.getAction() == null || !PROTECTED.contains(intent.getAction())) return;
+        throw Faithful.thrown(
+                new SecurityException("Permission Denial: not allowed to send broadcast " + intent.getAction()));
     }
-  }
 
-  static boolean reachesManifest(Intent intent) {
-    if ((intent.getFlags() & Intent.FLAG_RECEIVER_REGISTERED_ONLY) != 0) return false;
-    return !Levels.both(26) || intent.getComponent() != null || intent.getPackage() != null
-        || (intent.getFlags() & Intent.FLAG_RECEIVER_INCLUDE_BACKGROUND) != 0;
-  }
+    /** Departure: every action of the platform's counts as reserved, but for one that apps often get wrong. */
+    static void checkRegistration(IntentFilter filter, int flags) {
+        if (!Levels.both(34) || (flags & (Context.RECEIVER_EXPORTED | Context.RECEIVER_NOT_EXPORTED)) != 0) return;
+        for (int i = 0; i < filter.countActions(); i++) {
+            String action = filter.getAction(i);
+            boolean platforms = action.startsWith("android.") || action.startsWith("com.android.");
+            if (platforms && !action.equals(DownloadManager.ACTION_DOWNLOAD_COMPLETE)) continue;
+            throw Faithful.thrown(new SecurityException(InstalledApp.name() + ": One of RECEIVER_EXPORTED or "
+                    + "RECEIVER_NOT_EXPORTED should be specified when a receiver isn't being registered exclusively for system "
+                    + "broadcasts"));
+        }
+    }
+
+    static boolean reachesManifest(Intent intent) {
+        if ((intent.getFlags() & Intent.FLAG_RECEIVER_REGISTERED_ONLY) != 0) return false;
+        return !Levels.both(26)
+                || intent.getComponent() != null
+                || intent.getPackage() != null
+                || (intent.getFlags() & Intent.FLAG_RECEIVER_INCLUDE_BACKGROUND) != 0;
+    }
 }

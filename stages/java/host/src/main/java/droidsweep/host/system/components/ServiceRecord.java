@@ -14,52 +14,57 @@ import java.util.TreeMap;
 
 /** One of the app's services, and the token by which its process knows it. It outlives the process. */
 final class ServiceRecord extends Binder {
-  record Client(IServiceConnection connection, boolean keepsAlive) {}
+    record Client(IServiceConnection connection, boolean keepsAlive) {}
 
-  /** The clients that bound with equal intents, and so share one call of onBind. */
-  static final class Binding {
-    final Intent intent;
-    final List<Client> clients = new ArrayList<>();
-    /** The service has had onBind or onRebind, and no onUnbind since. */
-    boolean open;
-    boolean asked;
-    boolean published;
-    boolean wantsRebind;
-    IBinder binder;
+    /** The clients that bound with equal intents, and so share one call of onBind. */
+    static final class Binding {
+        final Intent intent;
+        final List<Client> clients = new ArrayList<>();
+        /** The service has had onBind or onRebind, and no onUnbind since. */
+        boolean open;
 
-    Binding(Intent intent) {
-      this.intent = intent;
+        boolean asked;
+        boolean published;
+        boolean wantsRebind;
+        IBinder binder;
+
+        Binding(Intent intent) {
+            this.intent = intent;
+        }
     }
-  }
 
-  final ServiceInfo info;
-  final Map<Intent.FilterComparison, Binding> bindings = new LinkedHashMap<>();
-  /** By start id: the intents that come again if the process dies. */
-  final TreeMap<Integer, Intent> unfinished = new TreeMap<>();
-  boolean created;
-  boolean started;
-  boolean sticky;
-  int lastStartId;
-  /** Null unless it is in the foreground. */
-  Integer notificationId;
-  int foregroundType;
-  /** The crash that awaits a service which was started for the foreground and has not gone there yet. */
-  Runnable foregroundTimeout;
+    final ServiceInfo info;
+    final Map<Intent.FilterComparison, Binding> bindings = new LinkedHashMap<>();
+    /** By start id: the intents that come again if the process dies. */
+    final TreeMap<Integer, Intent> unfinished = new TreeMap<>();
 
-  ServiceRecord(ServiceInfo info) {
-    this.info = info;
-  }
+    boolean created;
+    boolean started;
+    boolean sticky;
+    int lastStartId;
+    /** Null unless it is in the foreground. */
+    Integer notificationId;
 
-  ComponentName name() {
-    return new ComponentName(info.packageName, info.name);
-  }
+    int foregroundType;
+    /** The crash that awaits a service which was started for the foreground and has not gone there yet. */
+    Runnable foregroundTimeout;
 
-  Binding binding(Intent intent) {
-    return bindings.get(new Intent.FilterComparison(intent));
-  }
+    ServiceRecord(ServiceInfo info) {
+        this.info = info;
+    }
 
-  boolean isNeeded() {
-    return started
-        || bindings.values().stream().flatMap(binding -> binding.clients.stream()).anyMatch(Client::keepsAlive);
-  }
+    ComponentName name() {
+        return new ComponentName(info.packageName, info.name);
+    }
+
+    Binding binding(Intent intent) {
+        return bindings.get(new Intent.FilterComparison(intent));
+    }
+
+    boolean isNeeded() {
+        return started
+                || bindings.values().stream()
+                        .flatMap(binding -> binding.clients.stream())
+                        .anyMatch(Client::keepsAlive);
+    }
 }

@@ -7,17 +7,17 @@ import droidsweep.host.time.Clock;
 
 /** The action await-alarm. The process ends first, so that hours can pass with none of the app's timers due. */
 public final class Sleep {
-  private Sleep() {}
+    private Sleep() {}
 
-  public static void install() {
-    Actions.register("await-alarm", request -> {
-      if (nextWake() == Clock.NEVER) return;
-      LifecycleActions.killInBackground();
-      if (!Death.isPending() && nextWake() != Clock.NEVER) Clock.advanceTo(nextWake());
-    });
-  }
+    public static void install() {
+        Actions.register("await-alarm", request -> {
+            if (nextWake() == Clock.NEVER) return;
+            LifecycleActions.killInBackground();
+            if (!Death.isPending() && nextWake() != Clock.NEVER) Clock.advanceTo(nextWake());
+        });
+    }
 
-  private static long nextWake() {
-    return Math.min(Alarms.next(), Jobs.next());
-  }
+    private static long nextWake() {
+        return Math.min(Alarms.next(), Jobs.next());
+    }
 }

@@ -31,68 +31,73 @@ import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 
 /** Makes a key pair in the key store, with a certificate that it has signed itself. */
 final class KeyPairs extends KeyPairGeneratorSpi {
-  private static final long VALID_UNTIL = 2_461_449_600_000L;
+    private static final long VALID_UNTIL = 2_461_449_600_000L;
 
-  private final String algorithm;
-  private String alias;
-  private int bits;
+    private final String algorithm;
+    private String alias;
+    private int bits;
 
-  KeyPairs(String algorithm) {
-    this.algorithm = algorithm;
-  }
-
-  @Override
-  public void initialize(int size, SecureRandom random) {
-    throw Faithful.thrown(
-        new IllegalArgumentException("KeyGenParameterSpec required to initialize this KeyPairGenerator"));
-  }
-
-  @Override
-  public void initialize(AlgorithmParameterSpec given, SecureRandom random) throws InvalidAlgorithmParameterException {
-    if (given instanceof KeyGenParameterSpec spec) {
-      alias = spec.getKeystoreAlias();
-      bits = spec.getKeySize();
-    } else if (given instanceof KeyPairGeneratorSpec spec) {
-      alias = spec.getKeystoreAlias();
-      bits = spec.getKeySize();
-    } else {
-      throw Faithful.thrown(new InvalidAlgorithmParameterException("Unsupported params class"));
+    KeyPairs(String algorithm) {
+        this.algorithm = algorithm;
     }
-  }
 
-  @Override
-  public KeyPair generateKeyPair() {
-    if (alias == null) throw Faithful.thrown(new IllegalStateException("Not initialized"));
-    try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
-      generator.initialize(bits > 0 ? bits : isRsa() ? 2048 : 256, new Randomness.Secure());
-      KeyPair pair = generator.generateKeyPair();
-      StoredKeys.put(alias, pair.getPrivate(), certify(pair));
-      return pair;
-    } catch (GeneralSecurityException | IOException failed) {
-      throw new ProviderException(failed);
+    @Override
+    public void initialize(int size, SecureRandom random) {
+        throw Faithful.thrown(
+                new IllegalArgumentException("KeyGenParameterSpec required to initialize this KeyPairGenerator"));
     }
-  }
 
-  private Certificate certify(KeyPair pair) throws GeneralSecurityException, IOException {
-    AlgorithmIdentifier scheme = new AlgorithmIdentifier(
-        isRsa() ? PKCSObjectIdentifiers.sha256WithRSAEncryption : X9ObjectIdentifiers.ecdsa_with_SHA256);
-    X500Name name = new X500Name("CN=Android Keystore Key");
-    DERSequence body =
-        sequence(new ASN1Integer(1), scheme, name, sequence(new Time(new Date(0)), new Time(new Date(VALID_UNTIL))),
-        name, SubjectPublicKeyInfo.getInstance(pair.getPublic().getEncoded()));
-    Signature signer = Signature.getInstance(isRsa() ? "SHA256withRSA" : "SHA256withECDSA");
-    signer.initSign(pair.getPrivate());
-    signer.update(body.getEncoded());
-    byte[] signed = sequence(body, scheme, new DERBitString(signer.sign())).getEncoded();
-    return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
-  }
+    @Override
+    public void initialize(AlgorithmParameterSpec given, SecureRandom random)
+            throws InvalidAlgorithmParameterException {
+        if (given instanceof KeyGenParameterSpec spec) {
+            alias = spec.getKeystoreAlias();
+            bits = spec.getKeySize();
+        } else if (given instanceof KeyPairGeneratorSpec spec) {
+            alias = spec.getKeystoreAlias();
+            bits = spec.getKeySize();
+        } else {
+            throw Faithful.thrown(new InvalidAlgorithmParameterException("Unsupported params class"));
+        }
+    }
 
-  private boolean isRsa() {
-    return algorithm.equals("RSA");
-  }
+    @Override
+    public KeyPair generateKeyPair() {
+        if (alias == null) throw Faithful.thrown(new IllegalStateException("Not initialized"));
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+            generator.initialize(bits > 0 ? bits : isRsa() ? 2048 : 256, new Randomness.Secure());
+            KeyPair pair = generator.generateKeyPair();
+            StoredKeys.put(alias, pair.getPrivate(), certify(pair));
+            return pair;
+        } catch (GeneralSecurityException | IOException failed) {
+            throw new ProviderException(failed);
+        }
+    }
 
-  private static DERSequence sequence(ASN1Encodable... parts) {
-    return new DERSequence(parts);
-  }
+    private Certificate certify(KeyPair pair) throws GeneralSecurityException, IOException {
+        AlgorithmIdentifier scheme = new AlgorithmIdentifier(
+                isRsa() ? PKCSObjectIdentifiers.sha256WithRSAEncryption : X9ObjectIdentifiers.ecdsa_with_SHA256);
+        X500Name name = new X500Name("CN=Android Keystore Key");
+        DERSequence body = sequence(
+                new ASN1Integer(1),
+                scheme,
+                name,
+                sequence(new Time(new Date(0)), new Time(new Date(VALID_UNTIL))),
+                name,
+                SubjectPublicKeyInfo.getInstance(pair.getPublic().getEncoded()));
+        Signature signer = Signature.getInstance(isRsa() ? "SHA256withRSA" : "SHA256withECDSA");
+        signer.initSign(pair.getPrivate());
+        signer.update(body.getEncoded());
+        byte[] signed = sequence(body, scheme, new DERBitString(signer.sign())).getEncoded();
+        return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(signed));
+    }
+
+    private boolean isRsa() {
+        return algorithm.equals("RSA");
+    }
+
+    private static DERSequence sequence(ASN1Encodable... parts) {
+        return new DERSequence(parts);
+    }
 }

@@ -12,40 +12,41 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Makes a secret key in the key store. */
 final class SecretKeys extends KeyGeneratorSpi {
-  private final String algorithm;
-  private KeyGenParameterSpec spec;
+    private final String algorithm;
+    private KeyGenParameterSpec spec;
 
-  SecretKeys(String algorithm) {
-    this.algorithm = algorithm;
-  }
-
-  @Override
-  protected void engineInit(AlgorithmParameterSpec given, SecureRandom random)
-      throws InvalidAlgorithmParameterException {
-    if (!(given instanceof KeyGenParameterSpec parameters)) {
-      throw Faithful.thrown(
-          new InvalidAlgorithmParameterException("Cannot initialize without a KeyGenParameterSpec parameter"));
+    SecretKeys(String algorithm) {
+        this.algorithm = algorithm;
     }
-    spec = parameters;
-  }
 
-  @Override
-  protected void engineInit(SecureRandom random) {
-    throw Faithful.thrown(
-        new UnsupportedOperationException("Cannot initialize without a KeyGenParameterSpec parameter"));
-  }
+    @Override
+    protected void engineInit(AlgorithmParameterSpec given, SecureRandom random)
+            throws InvalidAlgorithmParameterException {
+        if (!(given instanceof KeyGenParameterSpec parameters)) {
+            throw Faithful.thrown(new InvalidAlgorithmParameterException(
+                    "Cannot initialize without a KeyGenParameterSpec parameter"));
+        }
+        spec = parameters;
+    }
 
-  @Override
-  protected void engineInit(int bits, SecureRandom random) {
-    engineInit(random);
-  }
+    @Override
+    protected void engineInit(SecureRandom random) {
+        throw Faithful.thrown(
+                new UnsupportedOperationException("Cannot initialize without a KeyGenParameterSpec parameter"));
+    }
 
-  @Override
-  protected SecretKey engineGenerateKey() {
-    if (spec == null) throw Faithful.thrown(new IllegalStateException("Not initialized"));
-    byte[] bytes = new Randomness.Secure().generateSeed((spec.getKeySize() > 0 ? spec.getKeySize() : 128) / Byte.SIZE);
-    SecretKey key = new SecretKeySpec(bytes, algorithm);
-    StoredKeys.put(spec.getKeystoreAlias(), key);
-    return key;
-  }
+    @Override
+    protected void engineInit(int bits, SecureRandom random) {
+        engineInit(random);
+    }
+
+    @Override
+    protected SecretKey engineGenerateKey() {
+        if (spec == null) throw Faithful.thrown(new IllegalStateException("Not initialized"));
+        byte[] bytes =
+                new Randomness.Secure().generateSeed((spec.getKeySize() > 0 ? spec.getKeySize() : 128) / Byte.SIZE);
+        SecretKey key = new SecretKeySpec(bytes, algorithm);
+        StoredKeys.put(spec.getKeystoreAlias(), key);
+        return key;
+    }
 }

@@ -31,86 +31,108 @@ import java.util.stream.Stream;
 
 /** The widgets on the home screen, at most one of each provider, after Android's AppWidgetServiceImpl. */
 final class AppWidgets {
-  private static final int SIDE_DP = 300;
+    private static final int SIDE_DP = 300;
 
-  private static final List<Widget> placed = new CopyOnWriteArrayList<>();
-  private static int lastId;
+    private static final List<Widget> placed = new CopyOnWriteArrayList<>();
+    private static int lastId;
 
-  private AppWidgets() {}
+    private AppWidgets() {}
 
-  static void install() {
-    Patches.useRealCode("android.appwidget.*");
-    Binders.service("appwidget", "com.android.internal.appwidget.IAppWidgetService")
-        .on("allocateAppWidgetId", call -> ++lastId)
-        .on("getAppWidgetIds", call -> of(call.<ComponentName>arg(0)).mapToInt(widget -> widget.id).toArray())
-        .on("getAppWidgetInfo", call -> with(call.flags(1)).map(widget -> widget.provider).findAny().orElse(null))
-        .on("getAppWidgetOptions", call -> with(call.flags(1)).findAny().isPresent() ? options() : new Bundle())
-        .on("getInstalledProvidersForProfile", call -> PackageService.slice(WidgetProviders.all()))
-        .run("updateAppWidgetIds", call -> with(call.<int[]>arg(1)).forEach(widget -> widget.show(call.arg(2))))
-        .run("updateAppWidgetProvider", call ->
-            of(call.<ComponentName>arg(0)).forEach(widget -> widget.show(call.<RemoteViews>arg(1))))
-        .run("partiallyUpdateAppWidgetIds", call -> with(call.<int[]>arg(1)).forEach(one -> one.merge(call.arg(2))))
-        .run("notifyAppWidgetViewDataChanged", call -> with(call.<int[]>arg(1)).forEach(Widget::reloadRows));
-    Events.WIPE.add(() -> {
-      placed.clear();
-      lastId = 0;
-    });
-  }
-
-  static List<AppWidgetProviderInfo> unplaced() {
-    return WidgetProviders.all().stream().filter(provider -> of(provider.provider).findAny().isEmpty()).toList();
-  }
-
-  /** The provider hears of it at once, even if the user has yet to configure it. */
-  static void place(AppWidgetProviderInfo provider, ForeignScreen home) {
-    Widget widget = new Widget(++lastId, provider);
-    placed.add(widget);
-    Broadcasts.send(intent(ACTION_APPWIDGET_ENABLED, provider.provider));
-    Broadcasts.send(
-        intent(ACTION_APPWIDGET_UPDATE, provider.provider).putExtra(EXTRA_APPWIDGET_IDS, new int[] {widget.id}));
-    HomeScreen.refresh();
-    if (provider.configure == null) return;
-    Intent configure = intent(ACTION_APPWIDGET_CONFIGURE, provider.configure).putExtra(EXTRA_APPWIDGET_ID, widget.id);
-    home.startForResult(configure, result -> {
-      if (result != Activity.RESULT_OK) remove(widget);
-    });
-  }
-
-  static List<Offer> offers() {
-    List<Offer> offers = new ArrayList<>();
-    for (Widget widget : placed) {
-      offers.addAll(widget.offers());
-      offers.add(new Offer("remove_widget", "Remove widget " + widget.provider.label, () -> remove(widget)));
+    static void install() {
+        Patches.useRealCode("android.appwidget.*");
+        Binders.service("appwidget", "com.android.internal.appwidget.IAppWidgetService")
+                .on("allocateAppWidgetId", call -> ++lastId)
+                .on(
+                        "getAppWidgetIds",
+                        call -> of(call.<ComponentName>arg(0))
+                                .mapToInt(widget -> widget.id)
+                                .toArray())
+                .on(
+                        "getAppWidgetInfo",
+                        call -> with(call.flags(1))
+                                .map(widget -> widget.provider)
+                                .findAny()
+                                .orElse(null))
+                .on("getAppWidgetOptions", call -> with(call.flags(1)).findAny().isPresent() ? options() : new Bundle())
+                .on("getInstalledProvidersForProfile", call -> PackageService.slice(WidgetProviders.all()))
+                .run("updateAppWidgetIds", call -> with(call.<int[]>arg(1)).forEach(widget -> widget.show(call.arg(2))))
+                .run(
+                        "updateAppWidgetProvider",
+                        call -> of(call.<ComponentName>arg(0)).forEach(widget -> widget.show(call.<RemoteViews>arg(1))))
+                .run(
+                        "partiallyUpdateAppWidgetIds",
+                        call -> with(call.<int[]>arg(1)).forEach(one -> one.merge(call.arg(2))))
+                .run(
+                        "notifyAppWidgetViewDataChanged",
+                        call -> with(call.<int[]>arg(1)).forEach(Widget::reloadRows));
+        Events.WIPE.add(() -> {
+            placed.clear();
+            lastId = 0;
+        });
     }
-    return offers;
-  }
 
-  private static void remove(Widget widget) {
-    if (!placed.remove(widget)) return;
-    ComponentName provider = widget.provider.provider;
-    Broadcasts.send(intent(ACTION_APPWIDGET_DELETED, provider).putExtra(EXTRA_APPWIDGET_ID, widget.id));
-    Broadcasts.send(intent(ACTION_APPWIDGET_DISABLED, provider));
-    HomeScreen.refresh();
-  }
+    static List<AppWidgetProviderInfo> unplaced() {
+        return WidgetProviders.all().stream()
+                .filter(provider -> of(provider.provider).findAny().isEmpty())
+                .toList();
+    }
 
-  private static Intent intent(String action, ComponentName to) {
-    return new Intent(action).setComponent(to).setPackage(InstalledApp.name());
-  }
+    /** The provider hears of it at once, even if the user has yet to configure it. */
+    static void place(AppWidgetProviderInfo provider, ForeignScreen home) {
+        Widget widget = new Widget(++lastId, provider);
+        placed.add(widget);
+        Broadcasts.send(intent(ACTION_APPWIDGET_ENABLED, provider.provider));
+        Broadcasts.send(intent(ACTION_APPWIDGET_UPDATE, provider.provider)
+                .putExtra(EXTRA_APPWIDGET_IDS, new int[] {widget.id}));
+        HomeScreen.refresh();
+        if (provider.configure == null) return;
+        Intent configure =
+                intent(ACTION_APPWIDGET_CONFIGURE, provider.configure).putExtra(EXTRA_APPWIDGET_ID, widget.id);
+        home.startForResult(configure, result -> {
+            if (result != Activity.RESULT_OK) remove(widget);
+        });
+    }
 
-  private static Stream<Widget> of(ComponentName provider) {
-    return placed.stream().filter(widget -> widget.provider.provider.equals(provider));
-  }
+    static List<Offer> offers() {
+        List<Offer> offers = new ArrayList<>();
+        for (Widget widget : placed) {
+            offers.addAll(widget.offers());
+            offers.add(new Offer("remove_widget", "Remove widget " + widget.provider.label, () -> remove(widget)));
+        }
+        return offers;
+    }
 
-  private static Stream<Widget> with(int... ids) {
-    return placed.stream().filter(widget -> ids != null && Arrays.stream(ids).anyMatch(id -> id == widget.id));
-  }
+    private static void remove(Widget widget) {
+        if (!placed.remove(widget)) return;
+        ComponentName provider = widget.provider.provider;
+        Broadcasts.send(intent(ACTION_APPWIDGET_DELETED, provider).putExtra(EXTRA_APPWIDGET_ID, widget.id));
+        Broadcasts.send(intent(ACTION_APPWIDGET_DISABLED, provider));
+        HomeScreen.refresh();
+    }
 
-  private static Bundle options() {
-    Bundle options = new Bundle();
-    options.putInt(AppWidgetManager.OPTION_APPWIDGET_HOST_CATEGORY, AppWidgetProviderInfo.WIDGET_CATEGORY_HOME_SCREEN);
-    Stream.of(AppWidgetManager.OPTION_APPWIDGET_MIN_WIDTH, AppWidgetManager.OPTION_APPWIDGET_MAX_WIDTH,
-        AppWidgetManager.OPTION_APPWIDGET_MIN_HEIGHT, AppWidgetManager.OPTION_APPWIDGET_MAX_HEIGHT)
-        .forEach(side -> options.putInt(side, SIDE_DP));
-    return options;
-  }
+    private static Intent intent(String action, ComponentName to) {
+        return new Intent(action).setComponent(to).setPackage(InstalledApp.name());
+    }
+
+    private static Stream<Widget> of(ComponentName provider) {
+        return placed.stream().filter(widget -> widget.provider.provider.equals(provider));
+    }
+
+    private static Stream<Widget> with(int... ids) {
+        return placed.stream()
+                .filter(widget -> ids != null && Arrays.stream(ids).anyMatch(id -> id == widget.id));
+    }
+
+    private static Bundle options() {
+        Bundle options = new Bundle();
+        options.putInt(
+                AppWidgetManager.OPTION_APPWIDGET_HOST_CATEGORY, AppWidgetProviderInfo.WIDGET_CATEGORY_HOME_SCREEN);
+        Stream.of(
+                        AppWidgetManager.OPTION_APPWIDGET_MIN_WIDTH,
+                        AppWidgetManager.OPTION_APPWIDGET_MAX_WIDTH,
+                        AppWidgetManager.OPTION_APPWIDGET_MIN_HEIGHT,
+                        AppWidgetManager.OPTION_APPWIDGET_MAX_HEIGHT)
+                .forEach(side -> options.putInt(side, SIDE_DP));
+        return options;
+    }
 }

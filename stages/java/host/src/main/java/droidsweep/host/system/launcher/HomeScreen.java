@@ -11,44 +11,44 @@ import droidsweep.host.system.common.Offer;
 
 /** The action open-home-screen: the launcher, with the app's shortcuts and widgets as buttons. */
 public final class HomeScreen {
-  private static final String ID = "com.android.launcher3:id/";
+    private static final String ID = "com.android.launcher3:id/";
 
-  /** The one that was opened last. */
-  private static ForeignScreen screen;
+    /** The one that was opened last. */
+    private static ForeignScreen screen;
 
-  private HomeScreen() {}
+    private HomeScreen() {}
 
-  public static void install() {
-    AppWidgets.install();
-    Shortcuts.install();
-    Actions.register("open-home-screen", request -> open());
-    Events.WIPE.add(() -> screen = null);
-  }
-
-  static void refresh() {
-    ForeignScreen home = screen;
-    if (home == null) return;
-    home.page("Home screen");
-    for (AppWidgetProviderInfo provider : AppWidgets.unplaced()) {
-      home.button(ID + "add_widget", "Add widget " + provider.label, () -> AppWidgets.place(provider, home));
+    public static void install() {
+        AppWidgets.install();
+        Shortcuts.install();
+        Actions.register("open-home-screen", request -> open());
+        Events.WIPE.add(() -> screen = null);
     }
-    for (Offer offer : Shortcuts.offers()) add(home, offer);
-    for (Offer offer : AppWidgets.offers()) add(home, offer);
-  }
 
-  private static void open() {
-    Activities.goHome();
-    Actions.settle();
-    if (Death.isPending()) return;
-    screen = new ForeignScreen("com.android.launcher3.Launcher", false);
-    refresh();
-    if (!screen.buttons().isEmpty()) Activities.show(screen);
-  }
+    static void refresh() {
+        ForeignScreen home = screen;
+        if (home == null) return;
+        home.page("Home screen");
+        for (AppWidgetProviderInfo provider : AppWidgets.unplaced()) {
+            home.button(ID + "add_widget", "Add widget " + provider.label, () -> AppWidgets.place(provider, home));
+        }
+        for (Offer offer : Shortcuts.offers()) add(home, offer);
+        for (Offer offer : AppWidgets.offers()) add(home, offer);
+    }
 
-  private static void add(ForeignScreen home, Offer offer) {
-    home.button(ID + offer.kind(), offer.label(), () -> {
-      home.finish(Activity.RESULT_CANCELED, null);
-      offer.take().run();
-    });
-  }
+    private static void open() {
+        Activities.goHome();
+        Actions.settle();
+        if (Death.isPending()) return;
+        screen = new ForeignScreen("com.android.launcher3.Launcher", false);
+        refresh();
+        if (!screen.buttons().isEmpty()) Activities.show(screen);
+    }
+
+    private static void add(ForeignScreen home, Offer offer) {
+        home.button(ID + offer.kind(), offer.label(), () -> {
+            home.finish(Activity.RESULT_CANCELED, null);
+            offer.take().run();
+        });
+    }
 }

@@ -15,48 +15,48 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The sockets on which the app waits for a peer. They close with its process, as nothing else ends such a wait. */
 public final class Listeners {
-  private static final Set<Closeable> open = ConcurrentHashMap.newKeySet();
+    private static final Set<Closeable> open = ConcurrentHashMap.newKeySet();
 
-  private Listeners() {}
+    private Listeners() {}
 
-  static void install() {
-    Events.PROCESS_END.add(() -> {
-      open.forEach(Listeners::close);
-      open.clear();
-    });
-  }
-
-  @Reroute(ServerSocket.class)
-  public static Socket accept(ServerSocket socket) throws IOException {
-    checkAlive();
-    open.add(socket);
-    try {
-      return socket.accept();
-    } finally {
-      checkAlive();
+    static void install() {
+        Events.PROCESS_END.add(() -> {
+            open.forEach(Listeners::close);
+            open.clear();
+        });
     }
-  }
 
-  @Reroute(DatagramSocket.class)
-  public static void receive(DatagramSocket socket, DatagramPacket packet) throws IOException {
-    checkAlive();
-    open.add(socket);
-    try {
-      socket.receive(packet);
-    } finally {
-      checkAlive();
+    @Reroute(ServerSocket.class)
+    public static Socket accept(ServerSocket socket) throws IOException {
+        checkAlive();
+        open.add(socket);
+        try {
+            return socket.accept();
+        } finally {
+            checkAlive();
+        }
     }
-  }
 
-  private static void checkAlive() {
-    if (Scheduler.isOrphan()) throw new Death.Gone();
-  }
-
-  private static void close(Closeable socket) {
-    try {
-      socket.close();
-    } catch (IOException unclosable) {
-      // Its thread then stays, and the JVM is replaced.
+    @Reroute(DatagramSocket.class)
+    public static void receive(DatagramSocket socket, DatagramPacket packet) throws IOException {
+        checkAlive();
+        open.add(socket);
+        try {
+            socket.receive(packet);
+        } finally {
+            checkAlive();
+        }
     }
-  }
+
+    private static void checkAlive() {
+        if (Scheduler.isOrphan()) throw new Death.Gone();
+    }
+
+    private static void close(Closeable socket) {
+        try {
+            socket.close();
+        } catch (IOException unclosable) {
+            // Its thread then stays, and the JVM is replaced.
+        }
+    }
 }

@@ -21,43 +21,48 @@ import java.util.regex.Pattern;
  * first, so that is where the checks are. The sandbox, not this class, keeps the app off the network.
  */
 public final class Sockets extends ProxySelector {
-  private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|.*:.*");
+    private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|.*:.*");
 
-  static void install() {
-    Events.BOOT.add(() -> ProxySelector.setDefault(new Sockets()));
-  }
-
-  @Filter({"java.net.InetAddress.getByName", "java.net.InetAddress.getAllByName"})
-  public static String lookUp(String host) {
-    if (host != null && !host.isEmpty() && !ADDRESS.matcher(host).matches()) check(host);
-    return host;
-  }
-
-  @Override
-  public List<Proxy> select(URI uri) {
-    // An app that merely asks for the proxy connects to nothing yet.
-    boolean connecting = StackWalker.getInstance().walk(frames -> frames.skip(1).findFirst())
-        .map(caller -> caller.getClassName().matches("(java|sun)\\.net\\..*")).orElse(false);
-    if (connecting && uri.getHost() != null) check(uri.getHost());
-    return List.of(Proxy.NO_PROXY);
-  }
-
-  @Override
-  public void connectFailed(URI uri, SocketAddress proxy, IOException failure) {}
-
-  private static void check(String host) {
-    dalvik.system.BlockGuard.getThreadPolicy().onNetwork();
-    boolean named = !ADDRESS.matcher(host).matches();
-    if (!Permissions.has("INTERNET")) {
-      throw Reflect.rethrow(
-          Faithful.thrown(named ? new SecurityException("Permission denied (missing INTERNET permission?)")
-          : new SocketException("socket failed: EACCES (Permission denied)")));
+    static void install() {
+        Events.BOOT.add(() -> ProxySelector.setDefault(new Sockets()));
     }
-    // With no backend, loopback can only be the app itself.
-    if (Connectivity.reachesHosts() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
-    throw Reflect.rethrow(Faithful.thrown(named
-        ? new UnknownHostException("Unable to resolve host \"" + host + "\": No address associated with hostname")
-        : new ConnectException("failed to connect to /" + host
-            + ": connect failed: ENETUNREACH (Network is unreachable)")));
-  }
+
+    @Filter({"java.net.InetAddress.getByName", "java.net.InetAddress.getAllByName"})
+    public static String lookUp(String host) {
+        if (host != null && !host.isEmpty() && !ADDRESS.matcher(host).matches()) check(host);
+        return host;
+    }
+
+    @Override
+    public List<Proxy> select(URI uri) {
+        // An app that merely asks for the proxy connects to nothing yet.
+        boolean connecting = StackWalker.getInstance()
+                .walk(frames -> frames.skip(1).findFirst())
+                .map(caller -> caller.getClassName().matches("(java|sun)\\.net\\..*"))
+                .orElse(false);
+        if (connecting && uri.getHost() != null) check(uri.getHost());
+        return List.of(Proxy.NO_PROXY);
+    }
+
+    @Override
+    public void connectFailed(URI uri, SocketAddress proxy, IOException failure) {}
+
+    private static void check(String host) {
+        dalvik.system.BlockGuard.getThreadPolicy().onNetwork();
+        boolean named = !ADDRESS.matcher(host).matches();
+        if (!Permissions.has("INTERNET")) {
+            throw Reflect.rethrow(Faithful.thrown(
+                    named
+                            ? new SecurityException("Permission denied (missing INTERNET permission?)")
+                            : new SocketException("socket failed: EACCES (Permission denied)")));
+        }
+        // With no backend, loopback can only be the app itself.
+        if (Connectivity.reachesHosts() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
+        throw Reflect.rethrow(Faithful.thrown(
+                named
+                        ? new UnknownHostException(
+                                "Unable to resolve host \"" + host + "\": No address associated with hostname")
+                        : new ConnectException("failed to connect to /" + host
+                                + ": connect failed: ENETUNREACH (Network is unreachable)")));
+    }
 }

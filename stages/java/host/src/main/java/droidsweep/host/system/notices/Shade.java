@@ -19,71 +19,73 @@ import java.util.List;
 
 /** The action open-notifications. Departure: the shade pauses the activity, which on a phone only loses the focus. */
 final class Shade {
-  private static final String REPLY = "Quokka";
-  private static final int STAYS = Notification.FLAG_ONGOING_EVENT | Notification.FLAG_NO_CLEAR;
+    private static final String REPLY = "Quokka";
+    private static final int STAYS = Notification.FLAG_ONGOING_EVENT | Notification.FLAG_NO_CLEAR;
 
-  private Shade() {}
+    private Shade() {}
 
-  static void install() {
-    Actions.register("open-notifications", request -> open());
-  }
+    static void install() {
+        Actions.register("open-notifications", request -> open());
+    }
 
-  private static void open() {
-    ForeignScreen shade = new ForeignScreen("com.android.systemui.Shade", true).page("Notifications");
-    Notifications.active().forEach((key, notification) -> {
-      for (Offer offer : offersOf(key, notification)) {
-        shade.button("com.android.systemui:id/" + offer.kind(), offer.label(), () -> {
-          shade.finish(Activity.RESULT_CANCELED, null);
-          offer.take().run();
+    private static void open() {
+        ForeignScreen shade = new ForeignScreen("com.android.systemui.Shade", true).page("Notifications");
+        Notifications.active().forEach((key, notification) -> {
+            for (Offer offer : offersOf(key, notification)) {
+                shade.button("com.android.systemui:id/" + offer.kind(), offer.label(), () -> {
+                    shade.finish(Activity.RESULT_CANCELED, null);
+                    offer.take().run();
+                });
+            }
         });
-      }
-    });
-    if (!shade.buttons().isEmpty()) Activities.show(shade);
-  }
+        if (!shade.buttons().isEmpty()) Activities.show(shade);
+    }
 
-  private static List<Offer> offersOf(Notifications.Key key, Notification notification) {
-    List<Offer> offers = new ArrayList<>();
-    String words = Notifications.wordsOf(notification);
-    boolean ofService = (notification.flags & Notification.FLAG_FOREGROUND_SERVICE) != 0;
-    if (notification.contentIntent != null) {
-      offers.add(new Offer("notification", words, () -> {
-        send(notification.contentIntent, null);
-        if ((notification.flags & Notification.FLAG_AUTO_CANCEL) != 0 && !ofService) {
-          Notifications.cancel(key.tag(), key.id());
+    private static List<Offer> offersOf(Notifications.Key key, Notification notification) {
+        List<Offer> offers = new ArrayList<>();
+        String words = Notifications.wordsOf(notification);
+        boolean ofService = (notification.flags & Notification.FLAG_FOREGROUND_SERVICE) != 0;
+        if (notification.contentIntent != null) {
+            offers.add(new Offer("notification", words, () -> {
+                send(notification.contentIntent, null);
+                if ((notification.flags & Notification.FLAG_AUTO_CANCEL) != 0 && !ofService) {
+                    Notifications.cancel(key.tag(), key.id());
+                }
+            }));
         }
-      }));
+        List<Notification.Action> actions = notification.actions == null ? List.of() : List.of(notification.actions);
+        for (Notification.Action action : actions) {
+            if (action.actionIntent == null) continue;
+            offers.add(new Offer(
+                    "action", String.valueOf(action.title), () -> send(action.actionIntent, replyTo(action))));
+        }
+        RemoteViews custom =
+                notification.bigContentView != null ? notification.bigContentView : notification.contentView;
+        if (custom != null && AppProcess.isRunning()) {
+            for (RemoteClicks.Click click : new RemoteClicks(custom).clicks) {
+                boolean isListed = actions.stream().anyMatch(action -> action.actionIntent == click.pending());
+                if (!isListed) offers.add(new Offer("action", click.label(), () -> send(click.pending(), null)));
+            }
+        }
+        if ((notification.flags & STAYS) == 0 && !ofService) {
+            offers.add(new Offer("dismiss", "Dismiss " + words, () -> {
+                Notifications.cancel(key.tag(), key.id());
+                send(notification.deleteIntent, null);
+            }));
+        }
+        return offers;
     }
-    List<Notification.Action> actions = notification.actions == null ? List.of() : List.of(notification.actions);
-    for (Notification.Action action : actions) {
-      if (action.actionIntent == null) continue;
-      offers.add(new Offer("action", String.valueOf(action.title), () -> send(action.actionIntent, replyTo(action))));
-    }
-    RemoteViews custom = notification.bigContentView != null ? notification.bigContentView : notification.contentView;
-    if (custom != null && AppProcess.isRunning()) {
-      for (RemoteClicks.Click click : new RemoteClicks(custom).clicks) {
-        boolean isListed = actions.stream().anyMatch(action -> action.actionIntent == click.pending());
-        if (!isListed) offers.add(new Offer("action", click.label(), () -> send(click.pending(), null)));
-      }
-    }
-    if ((notification.flags & STAYS) == 0 && !ofService) {
-      offers.add(new Offer("dismiss", "Dismiss " + words, () -> {
-        Notifications.cancel(key.tag(), key.id());
-        send(notification.deleteIntent, null);
-      }));
-    }
-    return offers;
-  }
 
-  private static Intent replyTo(Notification.Action action) {
-    if (action.getRemoteInputs() == null) return null;
-    Intent fill = new Intent();
-    Bundle results = new Bundle();
-    for (RemoteInput input : action.getRemoteInputs()) results.putCharSequence(input.getResultKey(), REPLY);
-    RemoteInput.addResultsToIntent(action.getRemoteInputs(), fill, results);
-    return fill;
-  }
+    private static Intent replyTo(Notification.Action action) {
+        if (action.getRemoteInputs() == null) return null;
+        Intent fill = new Intent();
+        Bundle results = new Bundle();
+        for (RemoteInput input : action.getRemoteInputs()) results.putCharSequence(input.getResultKey(), REPLY);
+        RemoteInput.addResultsToIntent(action.getRemoteInputs(), fill, results);
+        return fill;
+    }
 
-  private static void send(PendingIntent pending, Intent fill) {
-    if (pending != null) PendingIntents.send(pending, fill);
-  }
+    private static void send(PendingIntent pending, Intent fill) {
+        if (pending != null) PendingIntents.send(pending, fill);
+    }
 }

@@ -25,110 +25,118 @@ import java.util.stream.Stream;
 
 /** Which permissions the app holds. The platform's are named with or without their prefix. */
 public final class Permissions {
-  /** What the user has decided. With no decision, the policy of the reset holds. */
-  enum Decision { GRANTED, REVOKED, DENIED_ONCE, DENIED_FOR_GOOD }
-
-  /** The key comes with the value. */
-  private static final Map<String, String> IMPLIED = Map.of(
-      "READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE", "ACCESS_COARSE_LOCATION", "ACCESS_FINE_LOCATION");
-
-  private static final Stored<HashMap<String, Decision>> decisions = new Stored<>("permissions", HashMap::new);
-  private static final List<Runnable> listeners = new ArrayList<>();
-
-  private Permissions() {}
-
-  public static void install() {
-    Call.Handler check = call ->
-        has(call.arg(0)) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
-    Patches.replace("android.app.ContextImpl#checkPermission", call ->
-        call.arg(0) == null ? call.proceed() : check.handle(call));
-    Patches.replace("android.app.ApplicationPackageManager#checkPermission", check);
-    Patches.replace("android.app.ApplicationPackageManager#shouldShowRequestPermissionRationale",
-        call -> decision(call.arg(0)) == Decision.DENIED_ONCE);
-    Patches.replace("android.app.ApplicationPackageManager#getPermissionInfo", call -> describe(call.arg(0)));
-    Patches.replace("android.app.ApplicationPackageManager#getPermissionGroupInfo", call -> describeGroup(call.arg(0)));
-    Patches.replace("android.permission.PermissionManager#checkPackageNamePermission", check);
-    Binders.activityManager().on("checkPermission checkPermissionForDevice", check);
-    Binders.packageManager()
-        .on("checkPermission checkUidPermission", check)
-        .on("getPermissionControllerPackageName", call -> PermissionPrompt.PACKAGE);
-    Guards.install();
-    Actions.register("set-permission", request -> set(request.text("permission"), request.flag("granted")));
-    Events.CLEAR_DATA.add(decisions::clear);
-  }
-
-  public static boolean has(String permission) {
-    if (permission == null) return false;
-    String name = Kinds.shorten(permission);
-    if (!isRequested(name)) return IMPLIED.containsKey(name) && has(IMPLIED.get(name));
-    if (!isUsersChoice(name)) return !Kinds.PRIVILEGED.contains(name);
-    Decision decision = decision(name);
-    if (decision != null) return decision == Decision.GRANTED;
-    String policy = Setup.current.permissions();
-    return Kinds.SPECIAL.contains(name) ? !policy.equals("deny") : policy.equals("grant");
-  }
-
-  /** Throws as a phone does, unless the app holds one of them. */
-  public static void enforce(String what, String... anyOf) {
-    if (Stream.of(anyOf).anyMatch(Permissions::has)) return;
-    String needed = Stream.of(anyOf).map(name -> Kinds.PREFIX + name).collect(Collectors.joining(" or "));
-    throw Faithful.thrown(new SecurityException("Permission Denial: " + what + " requires " + needed));
-  }
-
-  public static boolean isRequested(String name) {
-    List<String> requested = InstalledApp.manifest().requestedPermissions;
-    return requested.contains(Kinds.PREFIX + name) || requested.contains(name);
-  }
-
-  public static void onChange(Runnable listener) {
-    listeners.add(listener);
-  }
-
-  static Decision decision(String permission) {
-    return decisions.get().get(Kinds.shorten(permission));
-  }
-
-  static void decide(String permission, Decision decision) {
-    decisions.change(all -> all.put(Kinds.shorten(permission), decision));
-    listeners.forEach(Runnable::run);
-  }
-
-  /** An app that targets a level before runtime permissions gets them all when it is installed. */
-  private static boolean isUsersChoice(String name) {
-    return Levels.both(23) && (Kinds.groupOf(name) != null || Kinds.SPECIAL.contains(name));
-  }
-
-  private static void set(String permission, boolean granted) {
-    if (!isUsersChoice(Kinds.shorten(permission))) return;
-    boolean lost = !granted && has(permission) && AppProcess.isRunning();
-    if (lost) LifecycleActions.killInBackground();
-    decide(permission, granted ? Decision.GRANTED : Decision.REVOKED);
-    if (lost) LifecycleActions.launch();
-  }
-
-  private static PermissionInfo describe(String permission) throws PackageManager.NameNotFoundException {
-    for (PackageParser.Permission own : InstalledApp.manifest().permissions) {
-      if (own.info.name.equals(permission)) return new PermissionInfo(own.info);
+    /** What the user has decided. With no decision, the policy of the reset holds. */
+    enum Decision {
+        GRANTED,
+        REVOKED,
+        DENIED_ONCE,
+        DENIED_FOR_GOOD
     }
-    if (!permission.startsWith(Kinds.PREFIX)) throw new PackageManager.NameNotFoundException(permission);
-    String group = Kinds.groupOf(Kinds.shorten(permission));
-    PermissionInfo info = new PermissionInfo();
-    info.packageName = "android";
-    info.name = permission;
-    info.nonLocalizedLabel = Kinds.shorten(permission);
-    info.group = group == null ? null : "android.permission-group." + group;
-    info.protectionLevel = group == null ? PermissionInfo.PROTECTION_NORMAL : PermissionInfo.PROTECTION_DANGEROUS;
-    return info;
-  }
 
-  private static PermissionGroupInfo describeGroup(String group) throws PackageManager.NameNotFoundException {
-    if (group == null || !group.startsWith("android.permission-group.")) {
-      throw new PackageManager.NameNotFoundException(group);
+    /** The key comes with the value. */
+    private static final Map<String, String> IMPLIED =
+            Map.of("READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE", "ACCESS_COARSE_LOCATION", "ACCESS_FINE_LOCATION");
+
+    private static final Stored<HashMap<String, Decision>> decisions = new Stored<>("permissions", HashMap::new);
+    private static final List<Runnable> listeners = new ArrayList<>();
+
+    private Permissions() {}
+
+    public static void install() {
+        Call.Handler check =
+                call -> has(call.arg(0)) ? PackageManager.PERMISSION_GRANTED : PackageManager.PERMISSION_DENIED;
+        Patches.replace(
+                "android.app.ContextImpl#checkPermission",
+                call -> call.arg(0) == null ? call.proceed() : check.handle(call));
+        Patches.replace("android.app.ApplicationPackageManager#checkPermission", check);
+        Patches.replace(
+                "android.app.ApplicationPackageManager#shouldShowRequestPermissionRationale",
+                call -> decision(call.arg(0)) == Decision.DENIED_ONCE);
+        Patches.replace("android.app.ApplicationPackageManager#getPermissionInfo", call -> describe(call.arg(0)));
+        Patches.replace(
+                "android.app.ApplicationPackageManager#getPermissionGroupInfo", call -> describeGroup(call.arg(0)));
+        Patches.replace("android.permission.PermissionManager#checkPackageNamePermission", check);
+        Binders.activityManager().on("checkPermission checkPermissionForDevice", check);
+        Binders.packageManager()
+                .on("checkPermission checkUidPermission", check)
+                .on("getPermissionControllerPackageName", call -> PermissionPrompt.PACKAGE);
+        Guards.install();
+        Actions.register("set-permission", request -> set(request.text("permission"), request.flag("granted")));
+        Events.CLEAR_DATA.add(decisions::clear);
     }
-    PermissionGroupInfo info = new PermissionGroupInfo();
-    info.packageName = "android";
-    info.name = group;
-    info.nonLocalizedLabel = group.substring(group.lastIndexOf('.') + 1);
-    return info;
-  }
+
+    public static boolean has(String permission) {
+        if (permission == null) return false;
+        String name = Kinds.shorten(permission);
+        if (!isRequested(name)) return IMPLIED.containsKey(name) && has(IMPLIED.get(name));
+        if (!isUsersChoice(name)) return !Kinds.PRIVILEGED.contains(name);
+        Decision decision = decision(name);
+        if (decision != null) return decision == Decision.GRANTED;
+        String policy = Setup.current.permissions();
+        return Kinds.SPECIAL.contains(name) ? !policy.equals("deny") : policy.equals("grant");
+    }
+
+    /** Throws as a phone does, unless the app holds one of them. */
+    public static void enforce(String what, String... anyOf) {
+        if (Stream.of(anyOf).anyMatch(Permissions::has)) return;
+        String needed = Stream.of(anyOf).map(name -> Kinds.PREFIX + name).collect(Collectors.joining(" or "));
+        throw Faithful.thrown(new SecurityException("Permission Denial: " + what + " requires " + needed));
+    }
+
+    public static boolean isRequested(String name) {
+        List<String> requested = InstalledApp.manifest().requestedPermissions;
+        return requested.contains(Kinds.PREFIX + name) || requested.contains(name);
+    }
+
+    public static void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    static Decision decision(String permission) {
+        return decisions.get().get(Kinds.shorten(permission));
+    }
+
+    static void decide(String permission, Decision decision) {
+        decisions.change(all -> all.put(Kinds.shorten(permission), decision));
+        listeners.forEach(Runnable::run);
+    }
+
+    /** An app that targets a level before runtime permissions gets them all when it is installed. */
+    private static boolean isUsersChoice(String name) {
+        return Levels.both(23) && (Kinds.groupOf(name) != null || Kinds.SPECIAL.contains(name));
+    }
+
+    private static void set(String permission, boolean granted) {
+        if (!isUsersChoice(Kinds.shorten(permission))) return;
+        boolean lost = !granted && has(permission) && AppProcess.isRunning();
+        if (lost) LifecycleActions.killInBackground();
+        decide(permission, granted ? Decision.GRANTED : Decision.REVOKED);
+        if (lost) LifecycleActions.launch();
+    }
+
+    private static PermissionInfo describe(String permission) throws PackageManager.NameNotFoundException {
+        for (PackageParser.Permission own : InstalledApp.manifest().permissions) {
+            if (own.info.name.equals(permission)) return new PermissionInfo(own.info);
+        }
+        if (!permission.startsWith(Kinds.PREFIX)) throw new PackageManager.NameNotFoundException(permission);
+        String group = Kinds.groupOf(Kinds.shorten(permission));
+        PermissionInfo info = new PermissionInfo();
+        info.packageName = "android";
+        info.name = permission;
+        info.nonLocalizedLabel = Kinds.shorten(permission);
+        info.group = group == null ? null : "android.permission-group." + group;
+        info.protectionLevel = group == null ? PermissionInfo.PROTECTION_NORMAL : PermissionInfo.PROTECTION_DANGEROUS;
+        return info;
+    }
+
+    private static PermissionGroupInfo describeGroup(String group) throws PackageManager.NameNotFoundException {
+        if (group == null || !group.startsWith("android.permission-group.")) {
+            throw new PackageManager.NameNotFoundException(group);
+        }
+        PermissionGroupInfo info = new PermissionGroupInfo();
+        info.packageName = "android";
+        info.name = group;
+        info.nonLocalizedLabel = group.substring(group.lastIndexOf('.') + 1);
+        return info;
+    }
 }

@@ -10,7 +10,7 @@ import java.util.HashMap;
 
 /** The tables of android.provider.Settings. A key is "table/name". */
 final class SystemSettings {
-  private static final String DEFAULTS = """
+    private static final String DEFAULTS = """
       secure/android_id=5f3c9a1e7b2d4c60 secure/location_mode=3 secure/location_providers_allowed=gps,network
       secure/default_input_method=com.android.inputmethod.latin/.LatinIME secure/accessibility_enabled=0
       secure/user_setup_complete=1 secure/install_non_market_apps=1 global/airplane_mode_on=0 global/auto_time=1
@@ -21,34 +21,36 @@ final class SystemSettings {
       system/user_rotation=0 system/haptic_feedback_enabled=1 system/sound_effects_enabled=1
       system/vibrate_when_ringing=0 system/ringtone=@ system/notification_sound=@ system/alarm_alert=@""";
 
-  static final Stored<HashMap<String, String>> values = new Stored<>("settings", SystemSettings::defaults);
+    static final Stored<HashMap<String, String>> values = new Stored<>("settings", SystemSettings::defaults);
 
-  private SystemSettings() {}
+    private SystemSettings() {}
 
-  static void install() {
-    String settings = "android.provider.Settings$";
-    Patches.useRealCode(settings + "System", settings + "Secure", settings + "Global");
-    Patches.replace(settings + "NameValueCache#getStringForUser", call -> values.get().get(key(call)));
-    Patches.replace(settings + "NameValueCache#putStringForUser", call -> {
-      String key = key(call);
-      Permissions.enforce("writing to settings", key.startsWith("system/")
-          ? "WRITE_SETTINGS" : "WRITE_SECURE_SETTINGS");
-      values.change(all -> all.put(key, call.arg(2)));
-      Observers.changed(Uri.parse("content://settings/" + key));
-      return true;
-    });
-  }
-
-  private static String key(Call call) {
-    return Reflect.<Uri>get(call.self(), "mUri").getLastPathSegment() + "/" + call.arg(1);
-  }
-
-  private static HashMap<String, String> defaults() {
-    HashMap<String, String> defaults = new HashMap<>();
-    for (String setting : DEFAULTS.split("\\s+")) {
-      String[] parts = setting.split("=");
-      defaults.put(parts[0], parts[1].equals("@") ? MediaProvider.TONE.toString() : parts[1]);
+    static void install() {
+        String settings = "android.provider.Settings$";
+        Patches.useRealCode(settings + "System", settings + "Secure", settings + "Global");
+        Patches.replace(
+                settings + "NameValueCache#getStringForUser",
+                call -> values.get().get(key(call)));
+        Patches.replace(settings + "NameValueCache#putStringForUser", call -> {
+            String key = key(call);
+            Permissions.enforce(
+                    "writing to settings", key.startsWith("system/") ? "WRITE_SETTINGS" : "WRITE_SECURE_SETTINGS");
+            values.change(all -> all.put(key, call.arg(2)));
+            Observers.changed(Uri.parse("content://settings/" + key));
+            return true;
+        });
     }
-    return defaults;
-  }
+
+    private static String key(Call call) {
+        return Reflect.<Uri>get(call.self(), "mUri").getLastPathSegment() + "/" + call.arg(1);
+    }
+
+    private static HashMap<String, String> defaults() {
+        HashMap<String, String> defaults = new HashMap<>();
+        for (String setting : DEFAULTS.split("\\s+")) {
+            String[] parts = setting.split("=");
+            defaults.put(parts[0], parts[1].equals("@") ? MediaProvider.TONE.toString() : parts[1]);
+        }
+        return defaults;
+    }
 }

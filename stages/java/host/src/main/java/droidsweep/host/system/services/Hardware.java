@@ -37,133 +37,183 @@ import org.robolectric.shadows.ShadowSensor;
 
 /** A phone that lies still on its charger, in Greenwich. Robolectric's managers serve, with a phone's answers. */
 public final class Hardware {
-  private static final List<Integer> SENSORS = List.of(
-      Sensor.TYPE_ACCELEROMETER, Sensor.TYPE_MAGNETIC_FIELD, Sensor.TYPE_ORIENTATION, Sensor.TYPE_GYROSCOPE,
-      Sensor.TYPE_LIGHT, Sensor.TYPE_PROXIMITY, Sensor.TYPE_GRAVITY, Sensor.TYPE_LINEAR_ACCELERATION,
-      Sensor.TYPE_ROTATION_VECTOR);
-  private static final Set<String> FEATURES = Set.of(
-      "camera", "camera.any", "camera.autofocus", "microphone", "telephony", "sensor.accelerometer", "sensor.compass",
-      "sensor.gyroscope", "sensor.light", "sensor.proximity", "wifi.direct");
-  private static final int FIX_MS = 500;
-  private static final String CAMERA2 = "android.hardware.camera2.CameraManager#";
+    private static final List<Integer> SENSORS = List.of(
+            Sensor.TYPE_ACCELEROMETER,
+            Sensor.TYPE_MAGNETIC_FIELD,
+            Sensor.TYPE_ORIENTATION,
+            Sensor.TYPE_GYROSCOPE,
+            Sensor.TYPE_LIGHT,
+            Sensor.TYPE_PROXIMITY,
+            Sensor.TYPE_GRAVITY,
+            Sensor.TYPE_LINEAR_ACCELERATION,
+            Sensor.TYPE_ROTATION_VECTOR);
+    private static final Set<String> FEATURES = Set.of(
+            "camera",
+            "camera.any",
+            "camera.autofocus",
+            "microphone",
+            "telephony",
+            "sensor.accelerometer",
+            "sensor.compass",
+            "sensor.gyroscope",
+            "sensor.light",
+            "sensor.proximity",
+            "wifi.direct");
+    private static final int FIX_MS = 500;
+    private static final String CAMERA2 = "android.hardware.camera2.CameraManager#";
 
-  private static final Map<Integer, Sensor> sensors = new ConcurrentHashMap<>();
-  private static boolean located;
-  private static boolean searching;
+    private static final Map<Integer, Sensor> sensors = new ConcurrentHashMap<>();
+    private static boolean located;
+    private static boolean searching;
 
-  private Hardware() {}
+    private Hardware() {}
 
-  public static void install() {
-    Binders.packageManager().on("hasSystemFeature", call ->
-        FEATURES.contains(String.valueOf(call.<String>arg(0)).replace("android.hardware.", ""))
-            ? true : call.proceed());
-    Patches.replace("android.hardware.SensorManager#getDefaultSensor", call ->
-        sensors(call.arg(0)).findFirst().orElse(null));
-    Patches.replace("android.hardware.SensorManager#getSensorList", call -> sensors(call.arg(0)).toList());
-    Patches.replace("android.os.BatteryManager#getIntProperty", call -> switch (call.flags(0)) {
-      case BatteryManager.BATTERY_PROPERTY_CAPACITY -> 100;
-      case BatteryManager.BATTERY_PROPERTY_STATUS -> BatteryManager.BATTERY_STATUS_FULL;
-      default -> 0;
-    });
-    Patches.replace("android.os.BatteryManager#isCharging", call -> true);
-    Patches.replace("android.net.wifi.WifiManager#isWifiEnabled", call ->
-        (Boolean) call.proceed() && Connectivity.isConnected());
-    Map.of("getNetworkCountryIso", "us", "getSimCountryIso", "us", "getNetworkOperator", "310260", "getSimOperator",
-        "310260",
-        "getNetworkOperatorName", "Android", "getSimOperatorName", "Android")
-        .forEach((method, answer) -> Patches.replace("android.telephony.TelephonyManager#" + method, call -> answer));
-    Patches.replace("android.telephony.TelephonyManager#getDeviceId", call ->
-        call.proceed() instanceof String id ? id : "358240051111110");
-    installLocation();
-    installCamera();
-    Events.WIPE.add(() -> Broadcasts.stick(battery()));
-  }
-
-  private static void installLocation() {
-    for (String method : List.of("requestLocationUpdates", "requestSingleUpdate", "getCurrentLocation")) {
-      Patches.run("android.location.LocationManager#" + method, call -> {
-        call.proceed();
-        located = true;
-        ShadowLocationManager manager = Shadow.extract(call.self());
-        // One fix serves all requests. A listener that asks again would otherwise multiply them without end.
-        if (searching) return;
-        searching = true;
-        Callbacks.onMainThread(FIX_MS, () -> {
-          searching = false;
-          manager.simulateLocation(fix());
+    public static void install() {
+        Binders.packageManager()
+                .on(
+                        "hasSystemFeature",
+                        call -> FEATURES.contains(
+                                        String.valueOf(call.<String>arg(0)).replace("android.hardware.", ""))
+                                ? true
+                                : call.proceed());
+        Patches.replace(
+                "android.hardware.SensorManager#getDefaultSensor",
+                call -> sensors(call.arg(0)).findFirst().orElse(null));
+        Patches.replace(
+                "android.hardware.SensorManager#getSensorList",
+                call -> sensors(call.arg(0)).toList());
+        Patches.replace("android.os.BatteryManager#getIntProperty", call -> switch (call.flags(0)) {
+            case BatteryManager.BATTERY_PROPERTY_CAPACITY -> 100;
+            case BatteryManager.BATTERY_PROPERTY_STATUS -> BatteryManager.BATTERY_STATUS_FULL;
+            default -> 0;
         });
-      });
+        Patches.replace("android.os.BatteryManager#isCharging", call -> true);
+        Patches.replace(
+                "android.net.wifi.WifiManager#isWifiEnabled",
+                call -> (Boolean) call.proceed() && Connectivity.isConnected());
+        Map.of(
+                        "getNetworkCountryIso",
+                        "us",
+                        "getSimCountryIso",
+                        "us",
+                        "getNetworkOperator",
+                        "310260",
+                        "getSimOperator",
+                        "310260",
+                        "getNetworkOperatorName",
+                        "Android",
+                        "getSimOperatorName",
+                        "Android")
+                .forEach((method, answer) ->
+                        Patches.replace("android.telephony.TelephonyManager#" + method, call -> answer));
+        Patches.replace(
+                "android.telephony.TelephonyManager#getDeviceId",
+                call -> call.proceed() instanceof String id ? id : "358240051111110");
+        installLocation();
+        installCamera();
+        Events.WIPE.add(() -> Broadcasts.stick(battery()));
     }
-    // Its listeners are kept in static fields.
-    Events.PROCESS_END.add(() -> {
-      if (located) ShadowLocationManager.reset();
-      located = searching = false;
-    });
-  }
 
-  private static void installCamera() {
-    Patches.replace("android.hardware.Camera#getNumberOfCameras", call -> 1);
-    Patches.skip("android.hardware.Camera#getCameraInfo");
-    Patches.run("android.hardware.Camera#takePicture", call -> {
-      Camera.PictureCallback jpeg = call.arg(call.args().length - 1);
-      byte[] picture = Samples.encode(Samples.picture(0), Bitmap.CompressFormat.JPEG);
-      if (jpeg != null) Callbacks.onMainThread(1, () -> jpeg.onPictureTaken(picture, call.self()));
-    });
-    Patches.replace("android.media.CamcorderProfile#hasProfile", call -> records(call));
-    Patches.replace("android.media.CamcorderProfile#get", call -> {
-      if (!records(call)) throw Faithful.thrown(new RuntimeException("Error retrieving camcorder profile params"));
-      return ShadowCamcorderProfile.createProfile(
-          30, quality(call), OutputFormat.MPEG_4, VideoEncoder.H264, 2_000_000, 30, Samples.WIDTH, Samples.HEIGHT,
-          AudioEncoder.AAC, 96_000, 48_000, 1);
-    });
-    Patches.replace(CAMERA2 + "getCameraIdList", call -> new String[] {"0"});
-    Patches.skip(CAMERA2 + "setTorchMode");
-    for (String method : List.of("getCameraCharacteristics", "openCamera")) {
-      Patches.run(CAMERA2 + method, call -> {
-        if (method.equals("openCamera")) Permissions.enforce(method, "CAMERA");
-        throw new CameraAccessException(CameraAccessException.CAMERA_ERROR, new DeviceLimit("it needs camera2"));
-      });
+    private static void installLocation() {
+        for (String method : List.of("requestLocationUpdates", "requestSingleUpdate", "getCurrentLocation")) {
+            Patches.run("android.location.LocationManager#" + method, call -> {
+                call.proceed();
+                located = true;
+                ShadowLocationManager manager = Shadow.extract(call.self());
+                // One fix serves all requests. A listener that asks again would otherwise multiply them without end.
+                if (searching) return;
+                searching = true;
+                Callbacks.onMainThread(FIX_MS, () -> {
+                    searching = false;
+                    manager.simulateLocation(fix());
+                });
+            });
+        }
+        // Its listeners are kept in static fields.
+        Events.PROCESS_END.add(() -> {
+            if (located) ShadowLocationManager.reset();
+            located = searching = false;
+        });
     }
-  }
 
-  /** The qualities up to 1080p, also as time lapses, which are numbered from 1000. */
-  private static boolean records(Call call) {
-    return quality(call) <= CamcorderProfile.QUALITY_TIME_LAPSE_1080P
-        && quality(call) % CamcorderProfile.QUALITY_TIME_LAPSE_LOW <= CamcorderProfile.QUALITY_1080P;
-  }
+    private static void installCamera() {
+        Patches.replace("android.hardware.Camera#getNumberOfCameras", call -> 1);
+        Patches.skip("android.hardware.Camera#getCameraInfo");
+        Patches.run("android.hardware.Camera#takePicture", call -> {
+            Camera.PictureCallback jpeg = call.arg(call.args().length - 1);
+            byte[] picture = Samples.encode(Samples.picture(0), Bitmap.CompressFormat.JPEG);
+            if (jpeg != null) Callbacks.onMainThread(1, () -> jpeg.onPictureTaken(picture, call.self()));
+        });
+        Patches.replace("android.media.CamcorderProfile#hasProfile", call -> records(call));
+        Patches.replace("android.media.CamcorderProfile#get", call -> {
+            if (!records(call))
+                throw Faithful.thrown(new RuntimeException("Error retrieving camcorder profile params"));
+            return ShadowCamcorderProfile.createProfile(
+                    30,
+                    quality(call),
+                    OutputFormat.MPEG_4,
+                    VideoEncoder.H264,
+                    2_000_000,
+                    30,
+                    Samples.WIDTH,
+                    Samples.HEIGHT,
+                    AudioEncoder.AAC,
+                    96_000,
+                    48_000,
+                    1);
+        });
+        Patches.replace(CAMERA2 + "getCameraIdList", call -> new String[] {"0"});
+        Patches.skip(CAMERA2 + "setTorchMode");
+        for (String method : List.of("getCameraCharacteristics", "openCamera")) {
+            Patches.run(CAMERA2 + method, call -> {
+                if (method.equals("openCamera")) Permissions.enforce(method, "CAMERA");
+                throw new CameraAccessException(
+                        CameraAccessException.CAMERA_ERROR, new DeviceLimit("it needs camera2"));
+            });
+        }
+    }
 
-  private static int quality(Call call) {
-    return call.flags(call.args().length - 1);
-  }
+    /** The qualities up to 1080p, also as time lapses, which are numbered from 1000. */
+    private static boolean records(Call call) {
+        return quality(call) <= CamcorderProfile.QUALITY_TIME_LAPSE_1080P
+                && quality(call) % CamcorderProfile.QUALITY_TIME_LAPSE_LOW <= CamcorderProfile.QUALITY_1080P;
+    }
 
-  private static Stream<Sensor> sensors(int type) {
-    return SENSORS.stream().filter(one -> type == Sensor.TYPE_ALL || one == type)
-        .map(one -> sensors.computeIfAbsent(one, key -> {
-      Sensor sensor = ShadowSensor.newInstance(key);
-      Reflect.set(sensor, "mName", "Sensor " + key);
-      Reflect.set(sensor, "mVendor", "Android");
-      return sensor;
-    }));
-  }
+    private static int quality(Call call) {
+        return call.flags(call.args().length - 1);
+    }
 
-  private static Location fix() {
-    Location fix = new Location(LocationManager.GPS_PROVIDER);
-    fix.setLatitude(51.4779);
-    fix.setLongitude(-0.0015);
-    fix.setAccuracy(5);
-    fix.setTime(Clock.currentTimeMillis());
-    fix.setElapsedRealtimeNanos(Clock.now());
-    return fix;
-  }
+    private static Stream<Sensor> sensors(int type) {
+        return SENSORS.stream()
+                .filter(one -> type == Sensor.TYPE_ALL || one == type)
+                .map(one -> sensors.computeIfAbsent(one, key -> {
+                    Sensor sensor = ShadowSensor.newInstance(key);
+                    Reflect.set(sensor, "mName", "Sensor " + key);
+                    Reflect.set(sensor, "mVendor", "Android");
+                    return sensor;
+                }));
+    }
 
-  private static Intent battery() {
-    return new Intent(Intent.ACTION_BATTERY_CHANGED)
-        .putExtra(BatteryManager.EXTRA_PRESENT, true).putExtra(BatteryManager.EXTRA_LEVEL, 100)
-        .putExtra(BatteryManager.EXTRA_SCALE, 100)
-        .putExtra(BatteryManager.EXTRA_STATUS, BatteryManager.BATTERY_STATUS_FULL)
-        .putExtra(BatteryManager.EXTRA_PLUGGED, BatteryManager.BATTERY_PLUGGED_AC)
-        .putExtra(BatteryManager.EXTRA_HEALTH, BatteryManager.BATTERY_HEALTH_GOOD)
-        .putExtra(BatteryManager.EXTRA_TEMPERATURE, 250).putExtra(BatteryManager.EXTRA_VOLTAGE, 4_200)
-        .putExtra(BatteryManager.EXTRA_TECHNOLOGY, "Li-ion");
-  }
+    private static Location fix() {
+        Location fix = new Location(LocationManager.GPS_PROVIDER);
+        fix.setLatitude(51.4779);
+        fix.setLongitude(-0.0015);
+        fix.setAccuracy(5);
+        fix.setTime(Clock.currentTimeMillis());
+        fix.setElapsedRealtimeNanos(Clock.now());
+        return fix;
+    }
+
+    private static Intent battery() {
+        return new Intent(Intent.ACTION_BATTERY_CHANGED)
+                .putExtra(BatteryManager.EXTRA_PRESENT, true)
+                .putExtra(BatteryManager.EXTRA_LEVEL, 100)
+                .putExtra(BatteryManager.EXTRA_SCALE, 100)
+                .putExtra(BatteryManager.EXTRA_STATUS, BatteryManager.BATTERY_STATUS_FULL)
+                .putExtra(BatteryManager.EXTRA_PLUGGED, BatteryManager.BATTERY_PLUGGED_AC)
+                .putExtra(BatteryManager.EXTRA_HEALTH, BatteryManager.BATTERY_HEALTH_GOOD)
+                .putExtra(BatteryManager.EXTRA_TEMPERATURE, 250)
+                .putExtra(BatteryManager.EXTRA_VOLTAGE, 4_200)
+                .putExtra(BatteryManager.EXTRA_TECHNOLOGY, "Li-ion");
+    }
 }
