@@ -166,7 +166,8 @@
           <proc>none</proc>
           <showWarnings>true</showWarnings>
           <compilerArgs>
-            <arg>-Xlint:all</arg>
+            <!-- Not "classfile": Android's jar uses an annotation, UnsupportedAppUsage, that it does not contain. -->
+            <arg>-Xlint:all,-classfile</arg>
             <arg>-Werror</arg>
           </compilerArgs>
         </configuration>

@@ -72,8 +72,8 @@ FOR_OLD_TARGETS = {
 
 
 @pytest.fixture(scope="module")
-def lives(tmp_path_factory):
-    """The outcomes of three lives in one JVM: two alike, then one with another seed and an old target."""
+def runs(tmp_path_factory):
+    """The outcomes of three processes in one JVM: two alike, then one with another seed and an old target."""
     folder = tmp_path_factory.mktemp("art")
     with zipfile.ZipFile(compile_java(HERE / "libcore", [jars.framework(35).plain])) as jar:
         classes = {name: jar.read(name) for name in jar.namelist()}
@@ -87,26 +87,26 @@ def lives(tmp_path_factory):
     flags += [f"-Djava.io.tmpdir={folder}"]
     arguments = [translate(app).jar, *app.apks, "1:35", "1:35", "2:23"]
     printed = java(with_host(HERE / "art_runner"), *flags, "RunWithArt", *arguments).stdout
-    return [dict(line.split("=", 1) for line in life.splitlines()) for life in printed.strip().split("\n\n")]
+    return [dict(line.split("=", 1) for line in run.splitlines()) for run in printed.strip().split("\n\n")]
 
 
-def fixed(life):
-    return {name: outcome for name, outcome in life.items() if not name.startswith("random ")}
+def fixed(run):
+    return {name: outcome for name, outcome in run.items() if not name.startswith("random ")}
 
 
-def test_the_library_behaves_as_on_android(lives):
-    assert fixed(lives[0]) == ON_ANDROID
+def test_the_library_behaves_as_on_android(runs):
+    assert fixed(runs[0]) == ON_ANDROID
 
 
-def test_an_old_target_keeps_its_old_behaviour(lives):
-    assert fixed(lives[2]) == ON_ANDROID | FOR_OLD_TARGETS
+def test_an_old_target_keeps_its_old_behaviour(runs):
+    assert fixed(runs[2]) == ON_ANDROID | FOR_OLD_TARGETS
 
 
-def test_a_life_repeats_and_leaves_nothing_behind(lives):
-    assert lives[1] == lives[0]
+def test_a_run_repeats_and_leaves_nothing_behind(runs):
+    assert runs[1] == runs[0]
 
 
-def test_each_source_of_randomness_follows_the_seed(lives):
-    drawn = lives[0].keys() - fixed(lives[0]).keys() - {"random identity"}
+def test_each_source_of_randomness_follows_the_seed(runs):
+    drawn = runs[0].keys() - fixed(runs[0]).keys() - {"random identity"}
     assert len(drawn) == 7
-    assert [name for name in drawn if lives[2][name] == lives[0][name]] == []
+    assert [name for name in drawn if runs[2][name] == runs[0][name]] == []

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.device
 MAIN = "public static void main(String[] args) throws Exception"
 SOURCES = {
     "programs/Which": f'public class Which {{ {MAIN} {{ System.out.println("first"); }} }}',
-    "programs/Counter": f"public class Counter {{ static int lives; {MAIN} {{ System.out.println(++lives); }} }}",
+    "programs/Counter": f"public class Counter {{ static int starts; {MAIN} {{ System.out.println(++starts); }} }}",
     "programs/Marked": f"public class Marked {{ {MAIN} {{ System.out.println(0x51525354); }} }}",
     "programs/Gone": "public class Gone extends RuntimeException {}",
     "programs/Survivor": f"""public class Survivor {{

@@ -71,7 +71,16 @@ def _dex(java: Sequence[object], jar: Path, folder: Path) -> None:
 
 
 def _make_key(folder: Path) -> None:
-    store = ["-keystore", folder / "key.p12", "-storetype", "PKCS12", "-storepass", _KEY_PASSWORD, "-alias", _KEY_PASSWORD]
+    store = [
+        "-keystore",
+        folder / "key.p12",
+        "-storetype",
+        "PKCS12",
+        "-storepass",
+        _KEY_PASSWORD,
+        "-alias",
+        _KEY_PASSWORD,
+    ]
     key = ["-keyalg", "RSA", "-keysize", 2048, "-validity", 10_000, "-dname", "CN=droidsweep"]
     _run(find_jdk().java.with_stem("keytool"), "-genkeypair", *store, *key)
 

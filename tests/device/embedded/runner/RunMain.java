@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** Runs each class's main method in a life of its own, then lists the methods entered. Usage: JAR APKS CLASS... */
+/** Runs each class's main method with a class loader of its own, then lists the methods entered. Usage: JAR APKS CLASS... */
 public final class RunMain {
   public static void main(String[] args) throws Exception {
     List<Path> apks = Arrays.stream(args[1].split(File.pathSeparator)).map(Path::of).toList();

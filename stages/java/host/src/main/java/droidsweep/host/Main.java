@@ -4,7 +4,7 @@ import droidsweep.host.actions.LifecycleActions;
 import droidsweep.host.actions.WidgetActions;
 import droidsweep.host.activity.ActivityService;
 import droidsweep.host.art.Art;
-import droidsweep.host.art.Lives;
+import droidsweep.host.art.ProcessSeeds;
 import droidsweep.host.art.Serialization;
 import droidsweep.host.loading.AppCode;
 import droidsweep.host.packages.InstalledApp;
@@ -12,10 +12,10 @@ import droidsweep.host.packages.PackageService;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Planner;
-import droidsweep.host.runtime.Setup;
+import droidsweep.host.runtime.ResetOptions;
 import droidsweep.host.system.SystemServer;
 import droidsweep.host.threads.MainLoop;
-import droidsweep.host.threads.Scheduler;
+import droidsweep.host.threads.ThreadHooks;
 import droidsweep.host.window.Acceleration;
 import droidsweep.host.window.Display;
 import droidsweep.host.window.WindowService;
@@ -89,7 +89,7 @@ public final class Main {
         MainLoop.install();
         PackageService.install();
         AppProcess.install(() -> {
-            Art.reset(Lives.nextSeed(Setup.current.seed()));
+            Art.reset(ProcessSeeds.nextSeed(ResetOptions.current.seed()));
             return code.newLoader();
         });
         ActivityService.install();
@@ -110,7 +110,7 @@ public final class Main {
         Framework.boot(SYSTEM_PROPERTIES);
         InstalledApp.load(apks);
         Art.install(Framework.API, InstalledApp.targetSdk());
-        Scheduler.install();
+        ThreadHooks.install();
         server.serve();
     }
 }

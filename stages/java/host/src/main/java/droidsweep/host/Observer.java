@@ -4,10 +4,10 @@ import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.loading.Coverage;
 import droidsweep.host.packages.InstalledApp;
-import droidsweep.host.process.Death;
-import droidsweep.host.process.Reports;
+import droidsweep.host.process.CrashReports;
 import droidsweep.host.runtime.Logcat;
 import droidsweep.host.runtime.Notices;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.tree.ForeignView;
 import droidsweep.host.tree.Json;
 import droidsweep.host.tree.Node;
@@ -36,7 +36,7 @@ final class Observer {
     /** Dumps the screen, which runs some of the app's code. */
     void look() {
         shown = List.of();
-        if (Death.isPending()) return;
+        if (ProcessExit.isPending()) return;
         ForeignScreen foreign = Activities.foreign();
         Window front = Windows.front();
         if (foreign != null) shown = ForeignView.dump(foreign);
@@ -60,15 +60,15 @@ final class Observer {
         Json.string(out.append(",\"tree\":").append(number).append(",\"activity\":"), Activities.frontName());
     }
 
-    void writeDeath(StringBuilder out, Death.Cause cause) {
+    void writeExit(StringBuilder out, ProcessExit.Cause cause) {
         shown = List.of();
         if (cause.kind().equals("exit")) return;
         if (Logcat.ENABLED && cause.thrown() != null) cause.thrown().printStackTrace();
         out.append(",\"failure\":[\"").append(cause.kind()).append("\",");
-        Json.string(out, Reports.of(cause, InstalledApp.name())).append(']');
+        Json.string(out, CrashReports.of(cause, InstalledApp.name())).append(']');
     }
 
-    void writeNews(StringBuilder out) {
+    void writeCoverageAndNotices(StringBuilder out) {
         int[] methods = Coverage.drain();
         if (methods.length > 0) out.append(",\"methods\":").append(Arrays.toString(methods));
         List<String> notices = Notices.drain();

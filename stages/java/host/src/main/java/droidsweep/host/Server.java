@@ -7,10 +7,10 @@ import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.loading.Coverage;
 import droidsweep.host.process.AppProcess;
-import droidsweep.host.process.Death;
 import droidsweep.host.process.Disk;
 import droidsweep.host.runtime.Notices;
-import droidsweep.host.runtime.Setup;
+import droidsweep.host.runtime.ProcessExit;
+import droidsweep.host.runtime.ResetOptions;
 import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.threads.Scheduler;
@@ -69,7 +69,7 @@ final class Server {
     }
 
     private StringBuilder reset(JSONObject command) throws JSONException {
-        Setup.current = new Setup(command.getString("permissions"), command.getLong("seed"));
+        ResetOptions.current = new ResetOptions(command.getString("permissions"), command.getLong("seed"));
         AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)));
         Coverage.clear();
         Notices.drain();
@@ -121,27 +121,27 @@ final class Server {
     private StringBuilder observe(Work work) {
         settled = true;
         StringBuilder screen = new StringBuilder();
-        if (!Death.isPending()) guard(work);
+        if (!ProcessExit.isPending()) guard(work);
         guard(() -> {
             observer.look();
             observer.writeScreen(screen);
         });
         StringBuilder reply = new StringBuilder("{\"settled\":").append(settled).append(screen);
-        Death.Cause cause = Death.pending();
+        ProcessExit.Cause cause = ProcessExit.pending();
         if (cause != null) {
             if (cause.thrown() instanceof OutOfMemoryError) abandon();
-            observer.writeDeath(reply.append(",\"dead\":true"), cause);
+            observer.writeExit(reply.append(",\"dead\":true"), cause);
             AppProcess.kill();
             Activities.clear();
         }
-        observer.writeNews(reply);
-        return isWorn() ? reply.append(",\"worn\":true") : reply;
+        observer.writeCoverageAndNotices(reply);
+        return needsRestart() ? reply.append(",\"restart\":true,\"worn\":true") : reply;
     }
 
-    /** The heap grows only when what survives a collection needs it; what old lives left must not fill it for the app. */
-    private static boolean isWorn() {
+    /** Whether earlier processes left stuck threads, or so much on the heap that the app could run out of memory. */
+    private static boolean needsRestart() {
         Runtime runtime = Runtime.getRuntime();
-        return Scheduler.isBurdened() || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
+        return Scheduler.hasStuckOrphans() || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
     }
 
     /** Runs work that enters the app's code: whatever it throws is a crash of the main thread. */
@@ -150,7 +150,7 @@ final class Server {
         try {
             work.run();
         } catch (Throwable thrown) {
-            Death.crash(Thread.currentThread(), thrown);
+            ProcessExit.crash(Thread.currentThread(), thrown);
         }
         watchdog.watch(false);
     }
@@ -159,8 +159,8 @@ final class Server {
     private synchronized void abandon() {
         try {
             StringBuilder reply = new StringBuilder("{\"settled\":true,\"dead\":true,\"ended\":true");
-            observer.writeDeath(reply, Death.pending());
-            observer.writeNews(reply);
+            observer.writeExit(reply, ProcessExit.pending());
+            observer.writeCoverageAndNotices(reply);
             send(reply);
         } catch (IOException nobodyListens) {
             // Ending is all that is left to do.

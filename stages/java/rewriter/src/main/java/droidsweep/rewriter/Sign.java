@@ -7,7 +7,9 @@ import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
 
-/** Usage: Sign KEYSTORE WORD (INPUT OUTPUT)... The word is both alias and password. Android 7 and later take scheme v2. */
+/**
+ * Usage: Sign KEYSTORE PASSWORD (INPUT OUTPUT)... The password is also the alias. Android 7 and later take scheme v2.
+ */
 public final class Sign {
     private Sign() {}
 

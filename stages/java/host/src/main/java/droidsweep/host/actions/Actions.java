@@ -1,7 +1,7 @@
 package droidsweep.host.actions;
 
 import droidsweep.host.activity.Activities;
-import droidsweep.host.process.Death;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.window.Painter;
@@ -52,7 +52,7 @@ public final class Actions {
             int transitions = Activities.transitions();
             MainLoop.pass(pause / 2);
             finishFrames();
-            if (Activities.transitions() == transitions || Death.isPending()) return !MainLoop.isOverdue();
+            if (Activities.transitions() == transitions || ProcessExit.isPending()) return !MainLoop.isOverdue();
         }
         return false;
     }
@@ -60,7 +60,7 @@ public final class Actions {
     /** Runs what is due now and the frames that it asks for, but waits for nothing. */
     public static void finishFrames() {
         MainLoop.pass(0);
-        for (int frames = 0; frames < MAX_FRAMES && !Death.isPending() && Painter.isFrameAwaited(); frames++) {
+        for (int frames = 0; frames < MAX_FRAMES && !ProcessExit.isPending() && Painter.isFrameAwaited(); frames++) {
             MainLoop.pass(FRAME_MS);
         }
     }

@@ -9,7 +9,7 @@ import android.os.RemoteException;
 import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.process.AppProcess;
-import droidsweep.host.process.Death;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.window.Display;
@@ -58,14 +58,14 @@ public final class LifecycleActions {
 
     /** Does nothing if the app has just died: its failure is reported first. */
     public static void launch() {
-        if (!Death.isPending()) Activities.launch(LAUNCHER);
+        if (!ProcessExit.isPending()) Activities.launch(LAUNCHER);
     }
 
     /** Home, and then the system ends the process. */
     public static void killInBackground() {
         Activities.goHome();
         Actions.settle();
-        if (!Death.isPending()) AppProcess.kill();
+        if (!ProcessExit.isPending()) AppProcess.kill();
     }
 
     private static void cover(boolean inPart, Runnable meanwhile) {
@@ -80,6 +80,7 @@ public final class LifecycleActions {
         Activities.start(new Intent(Intent.ACTION_VIEW, Uri.parse(url)).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK), null);
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static void lowMemory() throws RemoteException {
         if (!AppProcess.isRunning()) return;
         IApplicationThread process = AppProcess.start();

@@ -31,7 +31,7 @@ public final class Activities {
     /** {@code source} is the token of the activity that asks, or null; a negative request code wants no result. */
     public static int start(Intent intent, String type, IBinder source, String who, int requestCode) {
         Intent copy = Parcels.copy(intent);
-        return compute(() -> new Starter(copy, Stacks.find(source), who, requestCode).start(type));
+        return compute(() -> new ActivityStarter(copy, Stacks.find(source), who, requestCode).start(type));
     }
 
     /** Hands a result to an activity, as a pending intent of its own does. */
@@ -44,7 +44,7 @@ public final class Activities {
 
     /** Puts a screen on top that the app did not ask for. */
     public static void show(ForeignScreen screen) {
-        change(() -> new Starter(new Intent(), null, null, -1).show(screen));
+        change(() -> new ActivityStarter(new Intent(), null, null, -1).show(screen));
     }
 
     /** The launcher icon. Other apps' screens on top of the task are cancelled. */
@@ -71,7 +71,7 @@ public final class Activities {
             for (ActivityRecord record : Stacks.records) {
                 if (record.foreign != null && record.foreign.buttons().isEmpty()) Stacks.finish(record);
             }
-            new Starter(intent, null, null, -1).start(null);
+            new ActivityStarter(intent, null, null, -1).start(null);
         });
     }
 

@@ -161,7 +161,8 @@ public final class ActivityService implements Windows.Tokens {
                 : record.task.find(intent.getComponent().getClassName());
         if (parent == record) parent = null;
         Stacks.finish(record, call.first(int.class), Parcels.copy(call.nth(Intent.class, 1)));
-        if (parent != null) new Starter(intent.addFlags(Intent.FLAG_ACTIVITY_CLEAR_TOP), parent, null, -1).start(null);
+        if (parent != null)
+            new ActivityStarter(intent.addFlags(Intent.FLAG_ACTIVITY_CLEAR_TOP), parent, null, -1).start(null);
         return parent != null;
     }
 
@@ -169,7 +170,7 @@ public final class ActivityService implements Windows.Tokens {
         return record.task.records.isEmpty() || record.task.root() == record;
     }
 
-    @SuppressWarnings("deprecation")
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static ActivityManager.RunningTaskInfo describe(Task task) {
         ActivityManager.RunningTaskInfo info = new ActivityManager.RunningTaskInfo();
         info.id = task.id;

@@ -5,7 +5,7 @@ import droidsweep.host.loading.AppLoader;
 import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.loading.NativeMethod;
 import droidsweep.host.loading.Reroute;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,8 +19,9 @@ import java.util.stream.Stream;
 public final class AndroidxNatives {
     private static final Set<String> IN_JAVA = Set.of("androidx.graphics.path", "datastore_shared_counter");
     /** The libraries of a phone that an app may load. */
-    private static final Pattern PLATFORMS = Pattern.compile(
-            "[cmz]|dl|log|android|aaudio|amidi|binder_ndk|camera2ndk|EGL|GLESv.*|icu.*|jnigraphics|mediandk|nativehelper"
+    private static final Pattern PLATFORMS =
+            Pattern.compile("[cmz]|dl|log|android|aaudio|amidi|binder_ndk|camera2ndk|EGL|GLESv.*|icu.*|jnigraphics|"
+                    + "mediandk|nativehelper"
                     + "|nativewindow|neuralnetworks|Open(CL|MAXAL|SLES)|RS|stdc\\+\\+|sync|vulkan");
 
     private static final List<String> ABIS = List.of("arm64-v8a", "armeabi-v7a", "armeabi", "x86", "x86_64", "riscv64");
@@ -66,7 +67,8 @@ public final class AndroidxNatives {
     public static void loadLibrary(String name) {
         if (IN_JAVA.contains(name)) return;
         if (PLATFORMS.matcher(name).matches() || mayBeInApp(name)) load(name);
-        throw Faithful.thrown(new UnsatisfiedLinkError("dlopen failed: library \"lib" + name + ".so\" not found"));
+        throw PlatformExceptions.mark(
+                new UnsatisfiedLinkError("dlopen failed: library \"lib" + name + ".so\" not found"));
     }
 
     /** An app that was built from a bundle may have it in a split that was not given. */

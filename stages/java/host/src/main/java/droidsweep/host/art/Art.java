@@ -12,8 +12,8 @@ public final class Art {
             DatePatterns.class,
             FileAccess.class,
             Globals.class,
-            Identities.class,
-            Iteration.class,
+            IdentityHashes.class,
+            ListIterators.class,
             NewerMethods.class,
             OlderBehaviour.class,
             Processes.class,
@@ -22,7 +22,7 @@ public final class Art {
             Randomness.Secure.class,
             Reflection.class,
             Regex.class,
-            Replacements.class,
+            RegexReplacement.class,
             SystemCalls.class,
             SystemValues.class,
             Time.class,
@@ -40,12 +40,12 @@ public final class Art {
         Reflection.openJdk();
     }
 
-    /** Before each life of the app, with a seed that no earlier life on the same data has had. */
+    /** Called before each process of the app starts, with a seed that no earlier one on the same data has had. */
     public static void reset(long seed) {
         AndroidxNatives.reset();
         Crypto.reset();
         Globals.reset();
-        Identities.reset();
+        IdentityHashes.reset();
         Processes.reset();
         Randomness.reset(seed);
         SystemValues.reset();

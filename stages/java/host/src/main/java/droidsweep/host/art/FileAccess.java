@@ -3,7 +3,7 @@ package droidsweep.host.art;
 import droidsweep.host.loading.Filter;
 import droidsweep.host.loading.Reroute;
 import droidsweep.host.process.Disk;
-import droidsweep.host.time.Clock;
+import droidsweep.host.threads.AppClock;
 import java.io.File;
 import java.io.FileFilter;
 import java.io.FilenameFilter;
@@ -59,7 +59,7 @@ public final class FileAccess {
         if (Math.abs(System.currentTimeMillis() - real) > RECENT_MS) return real;
         synchronized (dates) {
             return dates.computeIfAbsent(
-                    new Version(file.getAbsolutePath(), real), unused -> Clock.currentTimeMillis());
+                    new Version(file.getAbsolutePath(), real), unused -> AppClock.currentTimeMillis());
         }
     }
 

@@ -45,7 +45,7 @@ public final class OlderBehaviour {
 
     /** The old way disturbs no iterator, and lets a list's own sort method call this one. */
     @Reroute(Collections.class)
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the array holds only the list's own elements
     public static <T> void sort(List<T> list, Comparator<? super T> order) {
         if (Art.behavesAs(SORT_CALLS_LIST_SINCE)) {
             list.sort(order);

@@ -2,7 +2,7 @@ package droidsweep.host.art;
 
 import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.loading.Reroute;
-import droidsweep.host.process.Death;
+import droidsweep.host.runtime.ProcessExit;
 import java.io.File;
 import java.io.IOException;
 import java.lang.Thread.UncaughtExceptionHandler;
@@ -14,8 +14,8 @@ public final class Processes {
     private static final Set<String> ROOT_TOOLS = Set.of("su", "busybox", "magisk");
 
     private static final UncaughtExceptionHandler KILL_APPLICATION = (thread, thrown) -> {
-        Death.crash(thread, thrown);
-        Death.exit(10);
+        ProcessExit.crash(thread, thrown);
+        ProcessExit.exit(10);
     };
 
     private static volatile UncaughtExceptionHandler appsHandler = KILL_APPLICATION;
@@ -54,23 +54,23 @@ public final class Processes {
 
     @Reroute(System.class)
     public static void exit(int status) {
-        Death.exit(status);
+        ProcessExit.exit(status);
     }
 
     @Reroute(Runtime.class)
     public static void exit(Runtime runtime, int status) {
-        Death.exit(status);
+        ProcessExit.exit(status);
     }
 
     @Reroute(Runtime.class)
     public static void halt(Runtime runtime, int status) {
-        Death.exit(status);
+        ProcessExit.exit(status);
     }
 
     /** An app may kill no process but its own. */
     @Reroute(android.os.Process.class)
     public static void killProcess(int pid) {
-        if (pid == android.os.Process.myPid()) Death.exit(0);
+        if (pid == android.os.Process.myPid()) ProcessExit.exit(0);
     }
 
     @Reroute(android.os.Process.class)

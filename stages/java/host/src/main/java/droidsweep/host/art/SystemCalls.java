@@ -9,7 +9,7 @@ import android.system.StructStatVfs;
 import android.system.StructUtsname;
 import droidsweep.host.loading.Reroute;
 import droidsweep.host.process.Disk;
-import droidsweep.host.system.storage.Card;
+import droidsweep.host.system.storage.SharedStorage;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -95,9 +95,19 @@ public final class SystemCalls {
 
     @Reroute(Os.class)
     public static StructStatVfs fstatvfs(FileDescriptor file) {
-        long blocks = Card.CAPACITY / Card.BLOCK;
+        long blocks = SharedStorage.CAPACITY / SharedStorage.BLOCK;
         return new StructStatVfs(
-                Card.BLOCK, Card.BLOCK, blocks, blocks / 2, blocks / 2, INODES, INODES / 2, INODES / 2, 0, 0, MAX_NAME);
+                SharedStorage.BLOCK,
+                SharedStorage.BLOCK,
+                blocks,
+                blocks / 2,
+                blocks / 2,
+                INODES,
+                INODES / 2,
+                INODES / 2,
+                0,
+                0,
+                MAX_NAME);
     }
 
     @Reroute(Os.class)
@@ -165,7 +175,7 @@ public final class SystemCalls {
     @Reroute(Os.class)
     public static long sysconf(int name) {
         if (name == OsConstants._SC_CLK_TCK) return TICKS_PER_SECOND;
-        if (name == OsConstants._SC_PAGESIZE || name == OsConstants._SC_PAGE_SIZE) return Card.BLOCK;
+        if (name == OsConstants._SC_PAGESIZE || name == OsConstants._SC_PAGE_SIZE) return SharedStorage.BLOCK;
         boolean cores = name == OsConstants._SC_NPROCESSORS_CONF || name == OsConstants._SC_NPROCESSORS_ONLN;
         return cores ? SystemValues.availableProcessors(null) : -1;
     }
@@ -239,7 +249,7 @@ public final class SystemCalls {
                 seconds,
                 seconds,
                 seconds,
-                Card.BLOCK,
+                SharedStorage.BLOCK,
                 (size + SECTOR - 1) / SECTOR);
     }
 }

@@ -51,7 +51,7 @@ public final class SystemValues {
             "ANDROID_STORAGE",
             "/storage",
             "EXTERNAL_STORAGE",
-            Disk.CARD,
+            Disk.SDCARD,
             "PATH",
             "/system/bin:/system/xbin:/vendor/bin");
 

@@ -2,6 +2,7 @@ package droidsweep.host.art;
 
 import droidsweep.host.loading.Prologue;
 import droidsweep.host.loading.Reroute;
+import droidsweep.host.threads.AppClock;
 import droidsweep.host.threads.Scheduler;
 import droidsweep.host.time.Clock;
 
@@ -11,37 +12,37 @@ public final class Time {
 
     @Reroute(System.class)
     public static long currentTimeMillis() {
-        return Clock.currentTimeMillis();
+        return AppClock.currentTimeMillis();
     }
 
     @Reroute(System.class)
     public static long nanoTime() {
-        return Clock.nanoTime();
+        return AppClock.nanoTime();
     }
 
     @Reroute(Thread.class)
     public static void sleep(long millis) throws InterruptedException {
-        Clock.sleep(millis);
+        AppClock.sleep(millis);
     }
 
     @Reroute(Thread.class)
     public static void sleep(long millis, int nanos) throws InterruptedException {
-        Clock.sleep(roundUp(millis, nanos));
+        AppClock.sleep(roundUp(millis, nanos));
     }
 
     @Reroute(value = Object.class, name = "wait")
     public static void await(Object monitor) throws InterruptedException {
-        Clock.await(monitor, 0);
+        AppClock.await(monitor, 0);
     }
 
     @Reroute(value = Object.class, name = "wait")
     public static void await(Object monitor, long millis) throws InterruptedException {
-        Clock.await(monitor, millis);
+        AppClock.await(monitor, millis);
     }
 
     @Reroute(value = Object.class, name = "wait")
     public static void await(Object monitor, long millis, int nanos) throws InterruptedException {
-        Clock.await(monitor, roundUp(millis, nanos));
+        AppClock.await(monitor, roundUp(millis, nanos));
     }
 
     /** A thread that overrides run never passes through the JDK's, where it would wait for its turn. */

@@ -10,7 +10,7 @@ import android.view.ViewConfiguration;
 import android.view.WindowManager.LayoutParams;
 import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
-import droidsweep.host.process.Death;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.threads.Watchdog;
@@ -98,7 +98,7 @@ public final class Finger {
     }
 
     static void deliver(Window window, InputEvent event) {
-        if (window == null || window.view() == null || Death.isPending()) return;
+        if (window == null || window.view() == null || ProcessExit.isPending()) return;
         Watchdog.progress();
         Reflect.call(window.root(), "enqueueInputEvent", event, null, 0, true);
     }

@@ -5,10 +5,10 @@ import android.view.KeyEvent;
 import android.view.View;
 import android.view.inputmethod.EditorInfo;
 import android.view.inputmethod.InputConnection;
-import droidsweep.host.process.Death;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.window.Window;
@@ -96,7 +96,7 @@ public final class Keyboard {
         hidden = false;
         String text = typable(wanted);
         int at = 0;
-        for (int keys = 0; at < text.length() && focused() == editor && !Death.isPending(); keys++) {
+        for (int keys = 0; at < text.length() && focused() == editor && !ProcessExit.isPending(); keys++) {
             int next = keys < SINGLE_KEYS ? text.offsetByCodePoints(at, 1) : text.length();
             connection.commitText(text.substring(at, next), 1);
             MainLoop.runMessages();

@@ -26,7 +26,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class ClassLinker {
     private static final String ROBOLECTRIC = "org/robolectric/internal/bytecode/InvokeDynamicSupport";
     private static final String BOOTSTRAPS = "droidsweep/host/runtime/Bootstraps";
-    private static final String CLOCK = "droidsweep/host/time/Clock";
+    private static final String CLOCK = "droidsweep/host/threads/AppClock";
     private static final String INIT = "$$robo$init";
     private static final String INITIALIZER = "__staticInitializer__";
 

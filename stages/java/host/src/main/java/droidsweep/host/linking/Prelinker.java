@@ -26,7 +26,8 @@ public final class Prelinker {
     private static final Pattern MUCH_USED = Pattern.compile(
             "(android/(animation|content/(res/|pm/)?[A-Z]|app/(servertransaction/)?[A-Z]|database|graphics|icu|internal"
                     + "|net/Uri|os/[A-Z]|preference|text|transition|util|view|widget|window)"
-                    + "|com/android/internal/(app/[AWT]|graphics|inputmethod|os/Some|policy|util|view|widget/([A-Z]|floating))"
+                    + "|com/android/internal/(app/[AWT]|graphics|inputmethod|os/Some|policy|util|"
+                    + "view|widget/([A-Z]|floating))"
                     + "|dalvik/|libcore/|org/kxml2/|com/android/org/kxml2/).*(?<!\\$Proxy|\\$Default)\\.class");
 
     private final ZipFile framework;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** An app's classes and Java resources. It outlasts the app's lives, so that each class is linked only once. */
+/** An app's classes and Java resources. All its processes share it, so that each class is linked only once. */
 public final class AppCode {
     private final Archive classes;
     private final List<Archive> apks = new ArrayList<>();
@@ -28,7 +28,7 @@ public final class AppCode {
                 .toList());
     }
 
-    /** Starts a life of the app: its classes load afresh, so none of its static state remains. */
+    /** A loader for a new process: the classes load afresh, so none of its static state remains. */
     public AppLoader newLoader() {
         return new AppLoader(this);
     }

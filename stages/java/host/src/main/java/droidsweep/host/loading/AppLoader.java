@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The class loader of one life of the app. */
+/** The class loader of one process of the app. */
 public final class AppLoader extends ClassLoader {
     /** What the app's stack frames give as the name of their class loader. */
     public static final String NAME = "apk";

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** A jar or an APK, open for the JVM's life. The JDK's jar URLs would check the APK's signature at every read. */
+/** A jar or an APK, open until the JVM ends. The JDK's jar URLs would check the APK's signature at every read. */
 final class Archive extends URLStreamHandler {
     private final ZipFile zip;
     private final String root;

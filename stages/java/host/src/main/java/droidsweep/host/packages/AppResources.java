@@ -11,7 +11,7 @@ public final class AppResources {
 
     private AppResources() {}
 
-    @SuppressWarnings("deprecation")
+    @SuppressWarnings("deprecation") // there is no context to get resources from
     public static synchronized Resources get() {
         if (resources == null) {
             AssetManager assets = new AssetManager();

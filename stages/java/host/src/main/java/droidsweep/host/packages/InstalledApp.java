@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The app under test, as the package manager knows it. Every info that it hands out is a copy. */
+@SuppressWarnings("deprecation") // PackageParser is the one manifest parser that every API level has
 public final class InstalledApp {
     public static final int UID = 10_123;
 
@@ -115,7 +116,7 @@ public final class InstalledApp {
     }
 
     /** The info of the one so named among {@code components}, which is a list of {@link #manifest}; else null. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // each kind of component has its own class of info
     public static <T extends ComponentInfo> T find(
             List<? extends PackageParser.Component<?>> components, ComponentName name, int flags) {
         for (PackageParser.Component<?> component : components) {

@@ -37,6 +37,7 @@ public final class PackageService {
 
     private PackageService() {}
 
+    @SuppressWarnings("deprecation") // PackageParser is the one manifest parser that every API level has
     public static void install() {
         CompatChanges.install();
         Patches.useRealCode("android.content.pm.SigningInfo");
@@ -71,6 +72,7 @@ public final class PackageService {
         return new ParceledListSlice<>(new ArrayList<>(items));
     }
 
+    @SuppressWarnings("deprecation") // PackageParser is the one manifest parser that every API level has
     private static void components(
             Binders.Service service,
             String get,

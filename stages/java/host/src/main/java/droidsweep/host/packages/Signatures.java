@@ -20,6 +20,7 @@ public final class Signatures {
 
     private Signatures() {}
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     static synchronized void addTo(PackageInfo info, int flags) {
         if ((flags & (PackageManager.GET_SIGNATURES | PackageManager.GET_SIGNING_CERTIFICATES)) == 0) return;
         if (certificate == null) certificate = new Signature(read(info.applicationInfo.sourceDir));
@@ -31,6 +32,7 @@ public final class Signatures {
         sign(info, new Signature(new byte[] {1}));
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static void sign(PackageInfo info, Signature signature) {
         info.signatures = new Signature[] {signature};
         Object details = Framework.API >= 33

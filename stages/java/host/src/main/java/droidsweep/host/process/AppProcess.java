@@ -25,9 +25,10 @@ import android.provider.FontsContract;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
@@ -40,7 +41,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.robolectric.RuntimeEnvironment;
 
-/** The app's process: a real ActivityThread and a fresh class loader for each life. */
+/** The app's process: a real ActivityThread and a fresh class loader at each start. */
 public final class AppProcess {
     private static final int FIRST_PID = 4_000;
 
@@ -53,7 +54,7 @@ public final class AppProcess {
 
     public static void install(Supplier<ClassLoader> newLoader) {
         loaders = newLoader;
-        Thread.setDefaultUncaughtExceptionHandler(Death::crash);
+        Thread.setDefaultUncaughtExceptionHandler(ProcessExit::crash);
         Patches.skip(
                 "android.os.DdmSyncStageUpdater#next",
                 "android.ddm.DdmHandleAppName#setAppName",
@@ -67,10 +68,10 @@ public final class AppProcess {
         Patches.replace("android.os.Process#myPid", call -> pid);
         Patches.replace("android.os.Process#myProcessName", call -> InstalledApp.name());
         Patches.run("android.os.Process#killProcess", call -> {
-            if (call.<Integer>arg(0) == pid) Death.exit(0);
+            if (call.<Integer>arg(0) == pid) ProcessExit.exit(0);
         });
         Patches.replace("android.os.Environment$UserEnvironment#getExternalDirs", call ->
-                new File[] {new File(Disk.locate(Disk.CARD))});
+                new File[] {new File(Disk.locate(Disk.SDCARD))});
         Patches.replace("android.os.Environment#getDataDirectory", call -> Disk.folder("/data"));
         for (String question : List.of("isUserUnlocked", "isUserUnlockingOrUnlocked")) {
             Patches.replace("android.os.UserManager#" + question, call -> true);
@@ -94,7 +95,7 @@ public final class AppProcess {
     public static synchronized IApplicationThread start() {
         if (thread == null) {
             pid++;
-            Death.reserveMemory();
+            ProcessExit.reserveMemory();
             loader = loaders.get();
             thread = Reflect.make(ActivityThread.class);
             RuntimeEnvironment.setActivityThread(thread);
@@ -118,7 +119,7 @@ public final class AppProcess {
             MainLoop.clear();
             Events.PROCESS_END.fire();
         }
-        Death.forget();
+        ProcessExit.forget();
     }
 
     public static void forceStop() {
@@ -146,6 +147,7 @@ public final class AppProcess {
     }
 
     /** The part of ActivityThread.handleBindApplication that concerns apps; the rest needs ART. */
+    @SuppressWarnings("deprecation") // Robolectric's shadows still read these fields
     private static void bind() {
         ApplicationInfo info = InstalledApp.applicationInfo();
         Object data = Reflect.make(Reflect.type("android.app.ActivityThread$AppBindData"));
@@ -179,11 +181,12 @@ public final class AppProcess {
         try {
             instrumentation.callApplicationOnCreate(application);
         } catch (Exception failed) {
-            throw Faithful.thrown(new RuntimeException(
+            throw PlatformExceptions.mark(new RuntimeException(
                     "Unable to create application " + application.getClass().getName() + ": " + failed, failed));
         }
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static void applyTargetSdk(ApplicationInfo info) {
         int target = info.targetSdkVersion;
         if (target <= Build.VERSION_CODES.HONEYCOMB_MR1) AsyncTask.setDefaultExecutor(AsyncTask.THREAD_POOL_EXECUTOR);

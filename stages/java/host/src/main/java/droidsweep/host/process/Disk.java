@@ -20,7 +20,7 @@ public final class Disk {
         SAVED
     }
 
-    public static final String CARD = "/storage/emulated/0";
+    public static final String SDCARD = "/storage/emulated/0";
 
     private static final String ROOT = System.getProperty("droidsweep.root", "");
     private static final File SAVED = new File("saved");
@@ -59,7 +59,7 @@ public final class Disk {
     public static String locate(String phonePath) {
         String path = phonePath;
         for (String alias : CARD_ALIASES) {
-            if (isUnder(path, alias)) path = CARD + path.substring(alias.length());
+            if (isUnder(path, alias)) path = SDCARD + path.substring(alias.length());
         }
         if (isUnder(path, APPS_ALIAS)) path = APPS + path.substring(APPS_ALIAS.length());
         if (isUnder(path, FONTS)) return System.getProperty("droidsweep.native") + path.substring("/system".length());
@@ -87,7 +87,7 @@ public final class Disk {
     static void wipeApp(String packageName) {
         empty(dataFolder(packageName));
         empty(deviceProtectedFolder(packageName));
-        empty(new File(locate(CARD + "/Android/data/" + packageName)));
+        empty(new File(locate(SDCARD + "/Android/data/" + packageName)));
     }
 
     /** Copies the disk aside, where it outlasts this JVM. */
@@ -102,7 +102,7 @@ public final class Disk {
             if (contents == Contents.SAVED)
                 copy(new File(SAVED, volume).toPath(), folder(volume).toPath());
         }
-        folder(CARD);
+        folder(SDCARD);
         if (new File(READ_ONLY).exists()) return;
         for (String folder : SYSTEM_FOLDERS) new File(READ_ONLY, folder).mkdirs();
     }

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.shadows.ShadowSystemServiceRegistry;
 
-/** Forgets what the framework keeps in static fields for the life of a process. Not every API level has each field. */
+/** Clears the framework's static fields that belong to one process. Not every API level has each field. */
 final class ProcessState {
     /** Singletons, which are made again on demand. A looper or handler among them has lost its thread. */
     private static final String[] DROPPED = {
@@ -68,6 +68,7 @@ final class ProcessState {
 
     private ProcessState() {}
 
+    @SuppressWarnings("deprecation") // Robolectric's shadows still read these fields
     static void clear() {
         closeDatabases();
         for (String name : DROPPED) {

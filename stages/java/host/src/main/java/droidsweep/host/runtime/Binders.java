@@ -56,8 +56,8 @@ public final class Binders {
         }
 
         /**
-         * Answers the methods whose names are given, separated by spaces. A later handler goes in front of an earlier one,
-         * which it reaches by {@link Call#proceed}.
+         * Answers the methods whose names are given, separated by spaces. A later handler goes in front of an earlier
+         * one, which it reaches by {@link Call#proceed}.
          */
         public Service on(String methods, Call.Handler handler) {
             for (String method : methods.split(" ")) handlers.put(method, Call.chain(handlers.get(method), handler));
@@ -68,7 +68,7 @@ public final class Binders {
             return on(methods, Call.of(effect));
         }
 
-        @SuppressWarnings("unchecked")
+        @SuppressWarnings("unchecked") // the caller names the interface that the proxy implements
         public synchronized <T> T proxy() {
             if (proxy == null) {
                 Class<?> type = Reflect.type(interfaceName);

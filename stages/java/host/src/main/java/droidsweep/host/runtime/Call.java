@@ -28,7 +28,7 @@ public final class Call {
     }
 
     /** The receiver; null for a static method or a service. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the handler knows the types of the method that it answers
     public <T> T self() {
         return (T) self;
     }
@@ -38,7 +38,7 @@ public final class Call {
         return arguments;
     }
 
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the handler knows the types of the method that it answers
     public <T> T arg(int index) {
         return (T) arguments[index];
     }
@@ -49,7 +49,7 @@ public final class Call {
     }
 
     /** Counts from 0 among the arguments that are declared as exactly this type. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the handler knows the types of the method that it answers
     public <T> T nth(Class<T> type, int place) {
         int seen = 0;
         for (int i = 0; i < types.length; i++) {

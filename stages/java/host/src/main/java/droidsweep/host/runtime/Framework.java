@@ -3,7 +3,7 @@ package droidsweep.host.runtime;
 import android.app.ActivityThread;
 import android.os.SystemProperties;
 import dalvik.system.CloseGuard;
-import droidsweep.host.time.Clock;
+import droidsweep.host.threads.AppClock;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -28,7 +28,7 @@ import org.robolectric.internal.bytecode.ShadowInvalidator;
 import org.robolectric.util.PerfStatsCollector;
 
 /**
- * Brings Android's framework to life on the system class path. Robolectric supplies what is native on a phone
+ * Boots Android's framework on the system class path. Robolectric supplies what is native on a phone
  * (resources, graphics, SQLite, parcels) and the minor system services. Its test environment is not used.
  */
 public final class Framework {
@@ -120,6 +120,7 @@ public final class Framework {
     private Framework() {}
 
     /** Comes before any use of a framework class. */
+    @SuppressWarnings("deprecation") // Robolectric still reads this mode
     public static void install() {
         PerfStatsCollector.getInstance().setEnabled(false);
         Patches.useRealCode(REAL);
@@ -143,11 +144,11 @@ public final class Framework {
         Reflect.set(InvokeDynamicSupport.class, "INTERCEPTORS", interceptors);
         Reflect.set(RobolectricInternals.class, "shadowInvalidator", new ShadowInvalidator());
         Reflect.set(RobolectricInternals.class, "classLoader", Framework.class.getClassLoader());
-        Reflect.set(RobolectricInternals.class, "classHandler", new Wrangler(API, interceptors));
+        Reflect.set(RobolectricInternals.class, "classHandler", new PatchClassHandler(API, interceptors));
         Binders.install();
         Logcat.install();
-        Events.WIPE.add(() ->
-                new Shadows().reset(name -> Wrangler.shadowedClasses.contains(name) && !NEVER_RESET.contains(name)));
+        Events.WIPE.add(() -> new Shadows()
+                .reset(name -> PatchClassHandler.shadowedClasses.contains(name) && !NEVER_RESET.contains(name)));
     }
 
     /** Comes after every part has registered its patches. */
@@ -165,7 +166,7 @@ public final class Framework {
         @Override
         public MethodHandle getMethodHandle(String name, MethodType type)
                 throws NoSuchMethodException, IllegalAccessException {
-            return MethodHandles.lookup().findStatic(Clock.class, name, type);
+            return MethodHandles.lookup().findStatic(AppClock.class, name, type);
         }
     }
 }

@@ -17,7 +17,7 @@ public final class Logcat {
     }
 
     private static String message(String message) {
-        if (message == null) throw Faithful.thrown(new NullPointerException("println needs a message"));
+        if (message == null) throw PlatformExceptions.mark(new NullPointerException("println needs a message"));
         return message;
     }
 

@@ -21,8 +21,9 @@ public final class Planner {
         Plan plan = new Plan();
         for (String name : candidates) {
             Class<?> type = Reflect.typeIfPresent(name);
-            ShadowInfo shadow =
-                    type == null ? null : Wrangler.SHADOWS.getShadowInfo(type, new Wrangler.Matcher(Framework.API));
+            ShadowInfo shadow = type == null
+                    ? null
+                    : PatchClassHandler.SHADOWS.getShadowInfo(type, new PatchClassHandler.Matcher(Framework.API));
             if (shadow != null) plan.addShadow(name, shadow.callNativeMethodsByDefault, methodsOf(shadow));
         }
         for (String method : Patches.patched()) {

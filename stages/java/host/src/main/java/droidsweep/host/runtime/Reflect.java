@@ -49,7 +49,7 @@ public final class Reflect {
         return findField(classOf(target), field) != null;
     }
 
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the caller knows the type of the member that it names
     public static <T> T get(Object target, String name) {
         try {
             return (T) field(classOf(target), name).get(target);
@@ -79,8 +79,8 @@ public final class Reflect {
     }
 
     /**
-     * Calls the overload with the most parameters. Each takes the first unused value that fits its type, or else null, 0
-     * or false; values that fit nothing are dropped.
+     * Calls the overload with the most parameters. Each takes the first unused value that fits its type, or else null,
+     * 0 or false; values that fit nothing are dropped.
      */
     public static <T> T callByType(Object target, String name, Object... values) {
         Method method = overloads(classOf(target), name).get(0);
@@ -88,7 +88,7 @@ public final class Reflect {
     }
 
     /** Calls the constructor that takes these arguments. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the caller knows the type of the member that it names
     public static <T> T make(Class<?> type, Object... arguments) {
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (!takes(constructor, arguments)) continue;
@@ -110,7 +110,7 @@ public final class Reflect {
                 .orElseThrow(() -> new NoSuchMethodError(type.getName() + "." + name));
     }
 
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the caller knows the type of the member that it names
     public static <T> T invoke(Method method, Object target, Object... arguments) {
         try {
             return (T) method.invoke(target, arguments);
@@ -120,7 +120,7 @@ public final class Reflect {
     }
 
     /** Throws even a checked exception, unwrapped if reflection wrapped it. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the erased cast lets a checked exception pass
     public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
         throw (T) (thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
     }

@@ -3,37 +3,37 @@ package droidsweep.host.system;
 import droidsweep.host.system.apps.OtherApps;
 import droidsweep.host.system.common.Callbacks;
 import droidsweep.host.system.components.Alarms;
+import droidsweep.host.system.components.AwaitAlarm;
 import droidsweep.host.system.components.Broadcasts;
 import droidsweep.host.system.components.IncomingIntents;
 import droidsweep.host.system.components.Jobs;
 import droidsweep.host.system.components.PendingIntents;
 import droidsweep.host.system.components.Services;
-import droidsweep.host.system.components.Sleep;
 import droidsweep.host.system.graphics.Gifs;
 import droidsweep.host.system.graphics.Pdfs;
 import droidsweep.host.system.graphics.Surfaces;
 import droidsweep.host.system.identity.Accounts;
 import droidsweep.host.system.identity.KeyStoreProvider;
 import droidsweep.host.system.launcher.HomeScreen;
+import droidsweep.host.system.media.EmptyWebView;
 import droidsweep.host.system.media.Sounds;
-import droidsweep.host.system.media.WebBox;
 import droidsweep.host.system.network.Connectivity;
-import droidsweep.host.system.network.Listeners;
+import droidsweep.host.system.network.ListeningSockets;
 import droidsweep.host.system.network.Sockets;
 import droidsweep.host.system.network.Tls;
 import droidsweep.host.system.notices.Notifications;
 import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.system.providers.Providers;
+import droidsweep.host.system.services.ApiMisuse;
 import droidsweep.host.system.services.Clipboard;
-import droidsweep.host.system.services.Facts;
 import droidsweep.host.system.services.Hardware;
-import droidsweep.host.system.services.Misuses;
 import droidsweep.host.system.services.Search;
+import droidsweep.host.system.services.SimpleServices;
 import droidsweep.host.system.services.TimeZones;
-import droidsweep.host.system.storage.Card;
 import droidsweep.host.system.storage.Descriptors;
 import droidsweep.host.system.storage.FileUris;
 import droidsweep.host.system.storage.MimeTypes;
+import droidsweep.host.system.storage.SharedStorage;
 import java.util.List;
 
 /**
@@ -41,7 +41,7 @@ import java.util.List;
  */
 public final class SystemServer {
     /** For {@link droidsweep.host.loading.AppCode}. */
-    public static final List<Class<?>> HOOKS = List.of(Sockets.class, Listeners.class);
+    public static final List<Class<?>> HOOKS = List.of(Sockets.class, ListeningSockets.class);
 
     private SystemServer() {}
 
@@ -54,12 +54,12 @@ public final class SystemServer {
         PendingIntents.install();
         Alarms.install();
         Jobs.install();
-        Sleep.install();
+        AwaitAlarm.install();
         IncomingIntents.install();
         Notifications.install();
         HomeScreen.install();
         MimeTypes.install();
-        Card.install();
+        SharedStorage.install();
         FileUris.install();
         Providers.install();
         OtherApps.install();
@@ -67,17 +67,17 @@ public final class SystemServer {
         KeyStoreProvider.install();
         Accounts.install();
         Sounds.install();
-        WebBox.install();
+        EmptyWebView.install();
         Clipboard.install();
         Search.install();
         Hardware.install();
-        Facts.install();
+        SimpleServices.install();
         TimeZones.install();
         Tls.install();
         Descriptors.install();
         Gifs.install();
         Pdfs.install();
         Surfaces.install();
-        Misuses.install();
+        ApiMisuse.install();
     }
 }

@@ -2,9 +2,9 @@ package droidsweep.host.threads;
 
 import android.os.Looper;
 import android.os.Message;
-import droidsweep.host.process.Death;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.time.Clock;
 import droidsweep.host.time.Timers;
@@ -24,14 +24,15 @@ public final class MainLoop {
 
     private MainLoop() {}
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     public static void install() {
         Queues.install();
         String clock = "android.os.SystemClock#";
         for (String name : new String[] {"uptimeMillis", "elapsedRealtime", "currentThreadTimeMillis"}) {
-            Patches.replace(clock + name, call -> Clock.uptimeMillis());
+            Patches.replace(clock + name, call -> AppClock.uptimeMillis());
         }
         for (String name : new String[] {"uptimeNanos", "elapsedRealtimeNanos"}) {
-            Patches.replace(clock + name, call -> Clock.nanoTime());
+            Patches.replace(clock + name, call -> AppClock.nanoTime());
         }
         Patches.run(clock + "sleep", call -> sleepThroughInterrupts(call.arg(0)));
         Events.BOOT.add(() -> {
@@ -56,7 +57,7 @@ public final class MainLoop {
 
     /** Runs the main thread's messages that are due, and gives no turn to other threads. */
     public static void runMessages() {
-        for (int done = 0; done < WORK_PER_INSTANT && !Death.isPending() && dispatchOne(); done++) {}
+        for (int done = 0; done < WORK_PER_INSTANT && !ProcessExit.isPending() && dispatchOne(); done++) {}
     }
 
     /** Runs everything that comes due in the next stretch of virtual time. */
@@ -71,7 +72,7 @@ public final class MainLoop {
     /** Returns false if there is no point in going on. */
     private static boolean runDue() {
         for (int done = 0; done < WORK_PER_INSTANT; done++) {
-            if (Death.isPending() || isOverdue()) return false;
+            if (ProcessExit.isPending() || isOverdue()) return false;
             if (!dispatchOne() && !Timers.runOne() && !Scheduler.runOne()) return true;
         }
         Scheduler.runOne();
@@ -81,7 +82,7 @@ public final class MainLoop {
     }
 
     private static boolean dispatchOne() {
-        Scheduler.awaitQuiet();
+        Scheduler.awaitIdle();
         Watchdog.progress();
         Message message = Queues.takeMain();
         if (message == null) return false;
@@ -95,7 +96,7 @@ public final class MainLoop {
         long until = Clock.afterMillis(millis);
         while (Clock.now() < until) {
             try {
-                Clock.sleep((until - Clock.now()) / Clock.NANOS_PER_MS);
+                AppClock.sleep((until - Clock.now()) / Clock.NANOS_PER_MS);
             } catch (InterruptedException early) {
                 interrupted = true;
             }

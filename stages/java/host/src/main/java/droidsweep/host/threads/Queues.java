@@ -16,6 +16,8 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Queues {
     /** Leaves MessageQueue.next where it would block the main thread. */
     private static final class Idle extends Error {
+        private static final long serialVersionUID = 1;
+
         Idle() {
             super(null, null, false, false);
         }

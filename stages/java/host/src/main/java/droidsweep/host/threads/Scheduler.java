@@ -1,8 +1,7 @@
 package droidsweep.host.threads;
 
-import droidsweep.host.process.Death;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.time.Clock;
-import droidsweep.host.time.JdkHooks;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +10,9 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 
 /**
- * The rule for background threads. A thread that starts or wakes waits for a turn. Turns are given one at a time, in
- * the order of the threads' birth, when the main thread is idle or blocked. A turn lasts until the thread blocks.
+ * Runs the app's background threads one at a time, so that a run repeats. A thread that starts or wakes waits for a
+ * turn. Turns are given in the order in which the threads were started, when the main thread is idle or blocked. A turn
+ * lasts until the thread blocks.
  */
 public final class Scheduler {
     /** Android's limit for a main thread that takes no input. */
@@ -26,7 +26,7 @@ public final class Scheduler {
     private static volatile Map<Thread, Worker> byThread = new IdentityHashMap<>();
 
     private static final Object driver = new Object();
-    private static long born;
+    private static long started;
     private static long lastTurn;
 
     static Worker main;
@@ -37,30 +37,22 @@ public final class Scheduler {
 
     private Scheduler() {}
 
-    /** Makes the calling thread the app's main thread. Threads that it starts from now on are the app's. */
-    public static void install() {
+    static void adoptMainThread() {
         main = new Worker(Thread.currentThread(), 0);
         main.begun = true;
         register(main.thread, main);
-        JdkHooks.active = new Hooks();
     }
 
     public static boolean onMainThread() {
         return Thread.currentThread() == main.thread;
     }
 
-    /** Whether the calling thread belongs to a process that has ended. */
-    public static boolean isOrphan() {
-        Worker worker = current();
-        return worker != null && worker.gone;
-    }
-
-    /** Whether threads of ended processes would not end: one that still runs, or many that are frozen. */
-    public static boolean isBurdened() {
+    /** Whether ended processes left threads that cannot be stopped: one that still runs, or many that are frozen. */
+    public static boolean hasStuckOrphans() {
         int orphans = 0;
         for (Worker worker : byThread.values()) {
             if (!worker.gone || !worker.thread.isAlive()) continue;
-            if (worker.detached && Quiet.keepsRunning(worker.thread)) return true;
+            if (worker.detached && IdleWaiter.keepsRunning(worker.thread)) return true;
             orphans++;
         }
         return orphans > MAX_ORPHANS;
@@ -80,14 +72,14 @@ public final class Scheduler {
             Thread.sleep(millis);
             return;
         }
-        doze(worker, Math.max(millis, 1));
+        sleepVirtually(worker, Math.max(millis, 1));
         if (Thread.interrupted()) throw new InterruptedException();
     }
 
     /** Lets other threads run, and a millisecond pass. */
     public static void preempt() {
         Worker worker = current();
-        if (worker != null) doze(worker, 1);
+        if (worker != null) sleepVirtually(worker, 1);
     }
 
     public static void await(Object monitor, long millis) throws InterruptedException {
@@ -98,13 +90,14 @@ public final class Scheduler {
 
     /** Ends every background thread, as far as a thread can be made to end. */
     public static void endAll() {
-        List<Worker> doomed =
+        List<Worker> ending =
                 workers.stream().filter(worker -> !isShared(worker.thread)).toList();
-        workers.removeAll(doomed);
-        doomed.forEach(worker -> worker.gone = true);
+        workers.removeAll(ending);
+        ProcessExit.markOrphans(ending.stream().map(worker -> worker.thread).toList());
+        ending.forEach(worker -> worker.gone = true);
         mainIsDriving = true;
-        doomed.forEach(Worker::end);
-        Quiet.await(doomed);
+        ending.forEach(Worker::end);
+        IdleWaiter.await(ending);
         mainIsDriving = false;
         lastTurn = 0;
         main.takePermit();
@@ -112,10 +105,15 @@ public final class Scheduler {
     }
 
     static Worker current() {
-        return byThread.get(Thread.currentThread());
+        return workerOf(Thread.currentThread());
     }
 
-    /** Whether this is the id of one of the app's background threads, in this life or an earlier one. */
+    /** Null for a thread that is not the app's. */
+    static Worker workerOf(Thread thread) {
+        return byThread.get(thread);
+    }
+
+    /** Whether this is the id of one of the app's background threads, in this process or an earlier one. */
     static boolean isWorker(long threadId) {
         return byThread.values().stream().anyMatch(worker -> worker != main && worker.hasId(threadId));
     }
@@ -124,7 +122,7 @@ public final class Scheduler {
         mainBusySince = Clock.now();
     }
 
-    private static void doze(Worker worker, long millis) {
+    private static void sleepVirtually(Worker worker, long millis) {
         long until = Clock.afterMillis(millis);
         boolean unparked = false;
         while (Clock.now() < until && !worker.thread.isInterrupted()) unparked |= park(worker, until);
@@ -138,8 +136,8 @@ public final class Scheduler {
         try {
             while (!main.takePermit()) {
                 if (Clock.now() >= until || main.thread.isInterrupted()) return false;
-                if (Death.isPending()) throw new Death.Gone();
-                if (!relieveMain()) Death.hang(main.thread);
+                if (ProcessExit.isPending()) throw new ProcessExit.Killed();
+                if (!tryToUnblockMain()) ProcessExit.hang(main.thread);
             }
             return true;
         } finally {
@@ -147,17 +145,17 @@ public final class Scheduler {
         }
     }
 
-    static void awaitQuiet() {
+    static void awaitIdle() {
         if (workers.isEmpty()) return;
         boolean driving = mainIsDriving;
         if (onMainThread()) mainIsDriving = true;
-        Quiet.await(workers);
+        IdleWaiter.await(workers);
         if (onMainThread()) mainIsDriving = driving;
     }
 
     /** Gives one turn and waits for its end; false if no thread wants one. */
     static boolean runOne() {
-        awaitQuiet();
+        awaitIdle();
         synchronized (driver) {
             Worker next = null;
             for (Worker worker : workers) {
@@ -168,7 +166,7 @@ public final class Scheduler {
             lastTurn = next.order;
             next.giveTurn();
         }
-        awaitQuiet();
+        awaitIdle();
         return true;
     }
 
@@ -178,12 +176,12 @@ public final class Scheduler {
         return next;
     }
 
-    /** One step of what may free the blocked main thread; false once it has been blocked for too long. */
-    static boolean relieveMain() {
+    /** Gives a turn or advances the clock while the main thread is blocked; false once that has become an ANR. */
+    static boolean tryToUnblockMain() {
         if (runOne()) return true;
         long next = Math.min(nextDeadline(), main.deadline);
         if (workers.stream().anyMatch(worker -> worker.detached)) next = Math.min(next, passRealTime());
-        // Held work is the test's doing, so it must not be the cause of a hang.
+        // We hold work at the gate ourselves, so it must not cause an ANR.
         if (isPastAnr(next)) return Gate.releaseAll();
         Clock.advanceTo(next);
         return true;
@@ -217,67 +215,9 @@ public final class Scheduler {
         workers.removeIf(known -> known.thread.getState() == Thread.State.TERMINATED);
     }
 
-    private static synchronized void adopt(Thread thread) {
-        Worker worker = new Worker(thread, ++born);
+    static synchronized void adopt(Thread thread) {
+        Worker worker = new Worker(thread, ++started);
         register(thread, worker);
         workers.add(worker);
-    }
-
-    private static final class Hooks extends JdkHooks {
-        @Override
-        protected long date() {
-            return current() == null ? super.date() : Clock.currentTimeMillis();
-        }
-
-        @Override
-        protected long ticks() {
-            return current() == null ? super.ticks() : Clock.nanoTime();
-        }
-
-        @Override
-        protected void pause(long millis) throws InterruptedException {
-            Scheduler.sleep(millis);
-        }
-
-        @Override
-        protected void await(Object monitor, long millis) throws InterruptedException {
-            Scheduler.await(monitor, millis);
-        }
-
-        @Override
-        protected boolean parked(long nanos) {
-            Worker worker = current();
-            if (worker != null) Scheduler.park(worker, nanos == 0 ? Clock.NEVER : Clock.after(nanos));
-            return worker != null;
-        }
-
-        @Override
-        protected boolean unparked(Thread thread) {
-            Worker worker = byThread.get(thread);
-            if (worker != null) worker.unpark();
-            return worker != null;
-        }
-
-        @Override
-        protected void starting(Thread thread) {
-            Worker parent = current();
-            if (parent == null || byThread.containsKey(thread)) return;
-            parent.checkAlive();
-            if (!thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread")) adopt(thread);
-        }
-
-        @Override
-        protected void running() {
-            awaitFirstTurn();
-        }
-
-        @Override
-        protected void exiting() {
-            Worker worker = current();
-            if (worker == null) return;
-            // Its joiners wake only after this, so the scheduler must still wait for the thread's true end.
-            worker.detached = false;
-            Quiet.signal();
-        }
     }
 }

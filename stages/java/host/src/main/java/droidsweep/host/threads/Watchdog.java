@@ -1,8 +1,8 @@
 package droidsweep.host.threads;
 
 import droidsweep.host.loading.AppLoader;
-import droidsweep.host.process.Death;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.time.Clock;
 import java.lang.management.ManagementFactory;
 
@@ -62,12 +62,12 @@ public final class Watchdog extends Thread {
                 awaitWatching();
                 Thread.sleep(POLL_MS);
                 if (isHung()) {
-                    Death.recordHang(Scheduler.main.thread);
+                    ProcessExit.recordHang(Scheduler.main.thread);
                     giveUp.run();
                 }
             }
         } catch (InterruptedException | OutOfMemoryError unableToWatch) {
-            Death.crash(Scheduler.main.thread, unableToWatch);
+            ProcessExit.crash(Scheduler.main.thread, unableToWatch);
             giveUp.run();
         }
     }
@@ -79,11 +79,11 @@ public final class Watchdog extends Thread {
     private boolean isHung() throws InterruptedException {
         while (isBlocked()) {
             long before = progress;
-            Scheduler.awaitQuiet();
+            Scheduler.awaitIdle();
             if (!isBlocked()) break;
             if (Scheduler.main.wantsTurn()) Scheduler.main.giveTurn();
             else if (Scheduler.main.thread.getState() == State.TIMED_WAITING && !Scheduler.runOne()) break;
-            else if (Death.isPending() || !Scheduler.relieveMain()) return staysBlocked(before);
+            else if (ProcessExit.isPending() || !Scheduler.tryToUnblockMain()) return staysBlocked(before);
         }
         return isSpinning();
     }
@@ -92,7 +92,7 @@ public final class Watchdog extends Thread {
     private static boolean staysBlocked(long before) throws InterruptedException {
         for (int looks = 0; looks < LOOKS_AT_A_DEADLOCK; looks++) {
             if (!isBlocked() || progress != before) return false;
-            if (Death.isPending() && looks > LOOKS_AT_A_DEADLOCK / 10) break;
+            if (ProcessExit.isPending() && looks > LOOKS_AT_A_DEADLOCK / 10) break;
             Thread.sleep(POLL_MS);
         }
         return true;
@@ -102,7 +102,7 @@ public final class Watchdog extends Thread {
         Thread main = Scheduler.main.thread;
         boolean blocked = !Scheduler.mainIsDriving
                 && switch (main.getState()) {
-                    case BLOCKED -> Scheduler.isWorker(Quiet.Jvm.lockOwner(main));
+                    case BLOCKED -> Scheduler.isWorker(IdleWaiter.Jvm.lockOwner(main));
                     case WAITING, TIMED_WAITING -> !main.isInterrupted();
                     default -> false;
                 };
@@ -113,7 +113,7 @@ public final class Watchdog extends Thread {
         long now = System.nanoTime();
         if (now - lastLook < LOOK_NANOS) return false;
         lastLook = now;
-        long cpu = Quiet.Jvm.cpuNanos(Scheduler.main.thread);
+        long cpu = IdleWaiter.Jvm.cpuNanos(Scheduler.main.thread);
         // Loading classes is slow here and not on a phone, so it counts as progress.
         long classes = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
         boolean progressed = progress != seenProgress || classes != seenClasses;
@@ -129,7 +129,7 @@ public final class Watchdog extends Thread {
     /** The JDK's code and the hooks in front of it count as their caller's. */
     private static boolean isInAppCode() {
         for (StackTraceElement frame : Scheduler.main.thread.getStackTrace()) {
-            if (frame.getModuleName() == null && !Faithful.isHosts(frame)) {
+            if (frame.getModuleName() == null && !PlatformExceptions.isHostFrame(frame)) {
                 return AppLoader.NAME.equals(frame.getClassLoaderName());
             }
         }

@@ -1,6 +1,6 @@
 package droidsweep.host.threads;
 
-import droidsweep.host.process.Death;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.time.Clock;
 import java.lang.invoke.MethodHandle;
@@ -107,7 +107,7 @@ final class Worker {
 
     synchronized void checkAlive() {
         if (!gone) return;
-        if (++unwinds <= MAX_UNWINDS) throw new Death.Gone();
+        if (++unwinds <= MAX_UNWINDS) throw new ProcessExit.Killed();
         while (true) {
             try {
                 wait();
@@ -153,7 +153,7 @@ final class Worker {
         boolean interrupted = false;
         phase = waiting;
         detached = false;
-        Quiet.signal();
+        IdleWaiter.signal();
         while (phase != Phase.RUNNING) {
             try {
                 wait();

@@ -1,6 +1,5 @@
 package droidsweep.host.time;
 
-import droidsweep.host.threads.Scheduler;
 import java.time.Instant;
 
 /** Virtual time. It stands still while code runs, and jumps when every thread waits. */
@@ -11,8 +10,7 @@ public final class Clock {
     private static final long START_NANOS = 600_000 * NANOS_PER_MS;
     private static final long START_DATE_MS =
             Instant.parse("2025-06-15T12:00:00Z").toEpochMilli();
-    /** Code that reads the clock this often is spinning, for a moment or a thread that must then come. */
-    private static final int READS_OF_A_SPIN = 5_000;
+    private static final int BUSY_WAIT_READS = 5_000;
 
     private static volatile long now = START_NANOS;
     private static int reads;
@@ -44,31 +42,15 @@ public final class Clock {
         reads = 0;
     }
 
-    public static long nanoTime() {
-        if (++reads > READS_OF_A_SPIN) {
-            reads = 0;
-            Scheduler.preempt();
-        }
-        return now;
+    /** Counts a read by the app. True, once, when it has read the same time so often that it must be busy-waiting. */
+    public static boolean countRead() {
+        if (++reads <= BUSY_WAIT_READS) return false;
+        reads = 0;
+        return true;
     }
 
-    public static long uptimeMillis() {
-        return nanoTime() / NANOS_PER_MS;
-    }
-
-    public static long currentTimeMillis() {
-        return START_DATE_MS + (nanoTime() - START_NANOS) / NANOS_PER_MS;
-    }
-
-    /** Stands for Thread.sleep. */
-    public static void sleep(long millis) throws InterruptedException {
-        if (millis < 0) throw new IllegalArgumentException("millis < 0: " + millis);
-        Scheduler.sleep(millis);
-    }
-
-    /** Stands for Object.wait; 0 means no limit. */
-    public static void await(Object monitor, long millis) throws InterruptedException {
-        if (millis < 0) throw new IllegalArgumentException("timeout arguments out of range: ms=" + millis);
-        Scheduler.await(monitor, millis);
+    /** The date, in milliseconds since 1970, at a moment given in nanoseconds since boot. */
+    public static long dateAt(long moment) {
+        return START_DATE_MS + (moment - START_NANOS) / NANOS_PER_MS;
     }
 }

@@ -15,8 +15,8 @@ import android.view.View;
 import android.view.ViewRootImpl;
 import android.view.WindowManager.LayoutParams;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.threads.Scheduler;
 import java.io.ByteArrayOutputStream;
@@ -101,7 +101,9 @@ public final class Painter {
         return png.toByteArray();
     }
 
-    /** Only software drawing checks the thread that asks for a redraw, and a phone would draw this window in hardware. */
+    /**
+     * Only software drawing checks the thread that asks for a redraw, and a phone would draw this window in hardware.
+     */
     private static boolean mayRedrawFromHere(ViewRootImpl root) {
         return !Scheduler.onMainThread() && Acceleration.isOn(root.mWindowAttributes);
     }
@@ -113,7 +115,7 @@ public final class Painter {
 
     private static Animator instantReveal(View view) {
         if (!view.isAttachedToWindow()) {
-            throw Faithful.thrown(new IllegalStateException("Cannot start this animator on a detached view!"));
+            throw PlatformExceptions.mark(new IllegalStateException("Cannot start this animator on a detached view!"));
         }
         return ValueAnimator.ofFloat(0, 1);
     }

@@ -44,6 +44,7 @@ public final class WindowService {
         Events.PROCESS_END.add(Windows::clear);
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static int add(Call call) {
         LayoutParams params = call.first(LayoutParams.class);
         Window parent = null;

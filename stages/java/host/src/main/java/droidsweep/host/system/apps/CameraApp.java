@@ -8,8 +8,8 @@ import android.provider.MediaStore;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.system.common.Callbacks;
-import droidsweep.host.system.storage.Card;
-import droidsweep.host.system.storage.Samples;
+import droidsweep.host.system.storage.SampleFiles;
+import droidsweep.host.system.storage.SharedStorage;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -25,6 +25,7 @@ final class CameraApp {
         Events.WIPE.add(() -> taken = 0);
     }
 
+    @SuppressWarnings("deprecation") // API 28 lacks the replacement
     static void show(ForeignScreen screen, Intent intent) {
         if (!MediaStore.ACTION_IMAGE_CAPTURE.equals(intent.getAction())) return;
         Uri output = intent.getParcelableExtra(MediaStore.EXTRA_OUTPUT) instanceof Uri uri ? uri : null;
@@ -38,16 +39,16 @@ final class CameraApp {
     }
 
     private static void take(ForeignScreen screen, Uri output) {
-        Bitmap picture = Samples.picture(++taken);
+        Bitmap picture = SampleFiles.picture(++taken);
         if (output == null) {
             Bitmap small = Bitmap.createScaledBitmap(
-                    picture, Samples.WIDTH / THUMBNAIL_SCALE, Samples.HEIGHT / THUMBNAIL_SCALE, false);
+                    picture, SampleFiles.WIDTH / THUMBNAIL_SCALE, SampleFiles.HEIGHT / THUMBNAIL_SCALE, false);
             screen.finish(Activity.RESULT_OK, new Intent("inline-data").putExtra("data", small));
             return;
         }
-        try (OutputStream file =
-                Card.asSystem(() -> Callbacks.context().getContentResolver().openOutputStream(output))) {
-            file.write(Samples.encode(picture, Bitmap.CompressFormat.JPEG));
+        try (OutputStream file = SharedStorage.asSystem(
+                () -> Callbacks.context().getContentResolver().openOutputStream(output))) {
+            file.write(SampleFiles.encode(picture, Bitmap.CompressFormat.JPEG));
             screen.finish(Activity.RESULT_OK, null);
         } catch (IOException | RuntimeException camerasOwnFailure) {
             screen.finish(Activity.RESULT_CANCELED, null);

@@ -70,9 +70,12 @@ public final class OtherApps {
                     .takes("VIEW", FILE, "application/vnd.android.package-archive"),
             new OtherApp("com.android.settings", "Settings")
                     .takes("android.settings..* android.app.action..* POWER_USAGE_SUMMARY "
-                            + "android.bluetooth.adapter.action..* android.appwidget.action.APPWIDGET_(PICK|BIND) PICK_ACTIVITY "
-                            + "android.service.wallpaper..* android.speech.tts.engine..* com.android.settings..* android.credentials..* "
-                            + "android.search.action..* android.net.wifi..* android.provider.Telephony..* MANAGE_NETWORK_USAGE "
+                            + "android.bluetooth.adapter.action..* "
+                            + "android.appwidget.action.APPWIDGET_(PICK|BIND) PICK_ACTIVITY "
+                            + "android.service.wallpaper..* android.speech.tts.engine..* "
+                            + "com.android.settings..* android.credentials..* "
+                            + "android.search.action..* android.net.wifi..* "
+                            + "android.provider.Telephony..* MANAGE_NETWORK_USAGE "
                             + "MANAGE_PACKAGE_STORAGE CREATE_SHORTCUT android.bluetooth.devicepicker.action.LAUNCH "
                             + "android.nfc.cardemulation.action..*"),
             new OtherApp("com.android.quicksearchbox", "Assistant")
@@ -117,6 +120,7 @@ public final class OtherApps {
         return ALL.stream().filter(app -> app.matches(intent)).toList();
     }
 
+    @SuppressWarnings("deprecation") // API 28 lacks the replacement
     private static ForeignScreen open(Intent intent, String type) {
         intent.setExtrasClassLoader(AppLoader.current());
         if (PackageManager.ACTION_REQUEST_PERMISSIONS.equals(intent.getAction())) return PermissionPrompt.open(intent);

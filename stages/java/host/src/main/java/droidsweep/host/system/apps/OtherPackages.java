@@ -86,7 +86,7 @@ public final class OtherPackages {
         return app == null ? call.proceed() : describe.apply(app);
     }
 
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the binder method decides the type of the list
     private static <T extends Parcelable> Object extend(Call call, Stream<T> more) throws Throwable {
         return PackageService.slice(Stream.concat(((ParceledListSlice<T>) call.proceed()).getList().stream(), more)
                 .toList());
@@ -112,6 +112,7 @@ public final class OtherPackages {
         return info;
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static PackageInfo packageInfo(OtherApp app) {
         PackageInfo info = new PackageInfo();
         info.packageName = app.packageName;

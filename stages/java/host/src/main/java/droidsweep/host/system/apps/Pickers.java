@@ -7,13 +7,13 @@ import android.media.RingtoneManager;
 import android.net.Uri;
 import android.os.Environment;
 import droidsweep.host.activity.ForeignScreen;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.system.common.PersistentState;
 import droidsweep.host.system.providers.ContactsProvider;
 import droidsweep.host.system.providers.Documents;
 import droidsweep.host.system.providers.MediaProvider;
-import droidsweep.host.system.storage.Card;
 import droidsweep.host.system.storage.MimeTypes;
-import droidsweep.host.system.storage.Samples;
+import droidsweep.host.system.storage.SampleFiles;
+import droidsweep.host.system.storage.SharedStorage;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Objects;
@@ -27,7 +27,8 @@ final class Pickers {
     private static final int MAX_CREATED = 3;
 
     /** Files that the app had the user create, which the user may then open again: an export, and its import. */
-    private static final Stored<ArrayList<File>> created = new Stored<>("created-documents", ArrayList::new);
+    private static final PersistentState<ArrayList<File>> created =
+            new PersistentState<>("created-documents", ArrayList::new);
 
     private Pickers() {}
 
@@ -62,7 +63,7 @@ final class Pickers {
     }
 
     static void files(ForeignScreen screen, Intent intent) {
-        File documents = new File(Card.root(), Environment.DIRECTORY_DOCUMENTS);
+        File documents = new File(SharedStorage.root(), Environment.DIRECTORY_DOCUMENTS);
         switch (Objects.toString(intent.getAction(), "")) {
             case Intent.ACTION_OPEN_DOCUMENT_TREE ->
                 choice(screen.page("Choose a folder"), "Use this folder", () -> result(Documents.treeOf(documents)));
@@ -94,10 +95,10 @@ final class Pickers {
         String[] types = intent.getStringArrayExtra(Intent.EXTRA_MIME_TYPES);
         String type = types != null && types.length > 0 ? types[0] : intent.getType();
         screen.page("Choose a file");
-        File sample = Samples.ofType(type);
+        File sample = SampleFiles.ofType(type);
         // Old apps ask the result for a path, which on a phone only the gallery's URIs have.
         boolean fromGallery = Intent.ACTION_GET_CONTENT.equals(intent.getAction())
-                && Card.pathOf(sample).equals(Samples.PICTURE);
+                && SharedStorage.pathOf(sample).equals(SampleFiles.PICTURE);
         choice(screen, sample.getName(), () -> result(fromGallery ? MediaProvider.PICTURE : Documents.uriOf(sample)));
         created.get().stream()
                 .filter(file -> type == null || ClipDescription.compareMimeTypes(MimeTypes.of(file.getName()), type))

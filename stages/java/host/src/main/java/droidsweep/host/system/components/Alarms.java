@@ -9,11 +9,12 @@ import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.common.Levels;
+import droidsweep.host.system.common.ApiLevels;
 import droidsweep.host.system.permissions.Permissions;
+import droidsweep.host.threads.AppClock;
 import droidsweep.host.time.Clock;
 import droidsweep.host.time.Timers;
 import java.util.Comparator;
@@ -93,18 +94,18 @@ public final class Alarms {
         alarm.interval = interval > 0 ? Math.max(interval, MIN_INTERVAL_MS) : 0;
         if (alarm.operation == null && alarm.listener == null) return;
         if (call.<Long>arg(3) == AlarmManager.WINDOW_EXACT && alarm.operation != null && !mayBeExact()) {
-            throw Faithful.thrown(
+            throw PlatformExceptions.mark(
                     new SecurityException("Caller " + InstalledApp.name() + " needs to hold android.permission."
                             + "SCHEDULE_EXACT_ALARM or android.permission.USE_EXACT_ALARM to set exact alarms."));
         }
         remove(alarm.operation, alarm.listener);
         alarms.add(alarm);
-        long now = call.flags(1) <= AlarmManager.RTC ? Clock.currentTimeMillis() : Clock.uptimeMillis();
+        long now = call.flags(1) <= AlarmManager.RTC ? AppClock.currentTimeMillis() : AppClock.uptimeMillis();
         alarm.after(Math.max(call.<Long>arg(2) - now, MIN_FUTURE_MS));
     }
 
     private static boolean mayBeExact() {
-        return !Levels.both(31) || Permissions.has("SCHEDULE_EXACT_ALARM") || Permissions.has("USE_EXACT_ALARM");
+        return !ApiLevels.both(31) || Permissions.has("SCHEDULE_EXACT_ALARM") || Permissions.has("USE_EXACT_ALARM");
     }
 
     private static void remove(PendingIntent operation, IAlarmListener listener) {
@@ -112,8 +113,8 @@ public final class Alarms {
                 operation != null ? operation.equals(alarm.operation) : listener != null && listener == alarm.listener);
     }
 
-    private static void removeIf(Predicate<Alarm> doomed) {
-        alarms.stream().filter(doomed).forEach(Timers::cancel);
-        alarms.removeIf(doomed);
+    private static void removeIf(Predicate<Alarm> ending) {
+        alarms.stream().filter(ending).forEach(Timers::cancel);
+        alarms.removeIf(ending);
     }
 }

@@ -6,13 +6,14 @@ import android.content.Intent;
 import android.content.IntentFilter;
 import android.net.ConnectivityManager;
 import droidsweep.host.packages.InstalledApp;
-import droidsweep.host.runtime.Faithful;
-import droidsweep.host.system.common.Levels;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.system.common.ApiLevels;
 import java.util.Set;
 
 /** Who may send, register for and receive a broadcast. */
 final class BroadcastRules {
-    /** Those of the broadcasts reserved for the system that apps are known to try. */
+    /** The protected broadcasts, which only the system may send, that apps are known to send. */
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static final Set<String> PROTECTED = Set.of(
             Intent.ACTION_MEDIA_MOUNTED,
             Intent.ACTION_BOOT_COMPLETED,
@@ -33,26 +34,27 @@ final class BroadcastRules {
 
     static void checkSender(Intent intent) {
         if (intent.getAction() == null || !PROTECTED.contains(intent.getAction())) return;
-        throw Faithful.thrown(
+        throw PlatformExceptions.mark(
                 new SecurityException("Permission Denial: not allowed to send broadcast " + intent.getAction()));
     }
 
-    /** Departure: every action of the platform's counts as reserved, but for one that apps often get wrong. */
+    /** Departure: every platform action counts as a protected broadcast, except DOWNLOAD_COMPLETE. */
     static void checkRegistration(IntentFilter filter, int flags) {
-        if (!Levels.both(34) || (flags & (Context.RECEIVER_EXPORTED | Context.RECEIVER_NOT_EXPORTED)) != 0) return;
+        if (!ApiLevels.both(34) || (flags & (Context.RECEIVER_EXPORTED | Context.RECEIVER_NOT_EXPORTED)) != 0) return;
         for (int i = 0; i < filter.countActions(); i++) {
             String action = filter.getAction(i);
             boolean platforms = action.startsWith("android.") || action.startsWith("com.android.");
             if (platforms && !action.equals(DownloadManager.ACTION_DOWNLOAD_COMPLETE)) continue;
-            throw Faithful.thrown(new SecurityException(InstalledApp.name() + ": One of RECEIVER_EXPORTED or "
-                    + "RECEIVER_NOT_EXPORTED should be specified when a receiver isn't being registered exclusively for system "
+            throw PlatformExceptions.mark(new SecurityException(InstalledApp.name() + ": One of RECEIVER_EXPORTED or "
+                    + "RECEIVER_NOT_EXPORTED should be specified when a receiver isn't being "
+                    + "registered exclusively for system "
                     + "broadcasts"));
         }
     }
 
     static boolean reachesManifest(Intent intent) {
         if ((intent.getFlags() & Intent.FLAG_RECEIVER_REGISTERED_ONLY) != 0) return false;
-        return !Levels.both(26)
+        return !ApiLevels.both(26)
                 || intent.getComponent() != null
                 || intent.getPackage() != null
                 || (intent.getFlags() & Intent.FLAG_RECEIVER_INCLUDE_BACKGROUND) != 0;

@@ -5,10 +5,10 @@ import android.app.Service;
 import android.content.pm.ServiceInfo;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.runtime.Binders;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.common.Levels;
+import droidsweep.host.system.common.ApiLevels;
 import droidsweep.host.system.notices.Notifications;
 import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.time.Timers;
@@ -46,7 +46,7 @@ final class ForegroundServices {
     }
 
     static void expect(ServiceRecord record) {
-        if (record.notificationId != null || record.foregroundTimeout != null || !Levels.both(26)) return;
+        if (record.notificationId != null || record.foregroundTimeout != null || !ApiLevels.both(26)) return;
         record.foregroundTimeout = () -> crash(
                 DID_NOT_START,
                 "Context.startForegroundService() did not then call " + "Service.startForeground(): ServiceRecord{"
@@ -67,8 +67,8 @@ final class ForegroundServices {
     }
 
     private static void enter(ServiceRecord record, int id, Notification notification, int type) {
-        if (notification == null) throw Faithful.thrown(new IllegalArgumentException("null notification"));
-        if (Levels.both(28)) Permissions.enforce("startForeground", "FOREGROUND_SERVICE");
+        if (notification == null) throw PlatformExceptions.mark(new IllegalArgumentException("null notification"));
+        if (ApiLevels.both(28)) Permissions.enforce("startForeground", "FOREGROUND_SERVICE");
         if (Framework.API >= 29) record.foregroundType = checkType(record, type);
         stopExpecting(record);
         record.notificationId = id;
@@ -77,7 +77,7 @@ final class ForegroundServices {
         if (Notifications.hasChannel(notification)) {
             notification.flags |= Notification.FLAG_FOREGROUND_SERVICE;
             Notifications.post(null, id, notification);
-        } else if (Levels.both(27)) {
+        } else if (ApiLevels.both(27)) {
             crash(BAD_NOTIFICATION, "Bad notification for startForeground: invalid channel for service notification");
         }
     }
@@ -86,14 +86,14 @@ final class ForegroundServices {
         int declared = record.info.getForegroundServiceType();
         int type = asked == ServiceInfo.FOREGROUND_SERVICE_TYPE_MANIFEST ? declared : asked;
         if ((type & declared) != type) {
-            throw Faithful.thrown(new IllegalArgumentException(String.format(
+            throw PlatformExceptions.mark(new IllegalArgumentException(String.format(
                     "foregroundServiceType 0x%08X is not a subset "
                             + "of foregroundServiceType attribute 0x%08X in service element of manifest file",
                     type, declared)));
         }
-        if (!Levels.both(34)) return type;
+        if (!ApiLevels.both(34)) return type;
         if (type == 0) {
-            throw Faithful.thrown(Reflect.<RuntimeException>make(
+            throw PlatformExceptions.mark(Reflect.<RuntimeException>make(
                     Reflect.type("android.app.MissingForegroundServiceTypeException"), "Starting FGS without a type"));
         }
         for (int bit = 0; bit < TYPES.size(); bit++) {

@@ -7,7 +7,7 @@ import droidsweep.host.actions.Request;
 import droidsweep.host.activity.Activities;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.system.providers.Documents;
-import droidsweep.host.system.storage.Samples;
+import droidsweep.host.system.storage.SampleFiles;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,7 +38,7 @@ public final class IncomingIntents {
             intent.putExtra(parts[0], parts.length > 1 ? parts[1] : "");
         }
         if (type != null && data == null && intent.getExtras() == null) {
-            attach(intent, Documents.uriOf(Samples.ofType(type)));
+            attach(intent, Documents.uriOf(SampleFiles.ofType(type)));
         }
         return intent;
     }

@@ -8,11 +8,11 @@ import android.content.Intent;
 import android.os.Bundle;
 import android.os.IBinder;
 import android.os.PersistableBundle;
-import droidsweep.host.process.Death;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Parcels;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.network.Connectivity;
 import droidsweep.host.time.Clock;
@@ -86,7 +86,7 @@ final class Job {
     void processEnded() {
         if (unbind == null) return;
         unbind = null;
-        finish(!Death.isPending());
+        finish(!ProcessExit.isPending());
     }
 
     private void await(long delayMillis, long deadlineMillis) {

@@ -10,10 +10,10 @@ import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Parcels;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.system.network.Connectivity;
 import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.time.Clock;
@@ -85,7 +85,7 @@ public final class Jobs {
         } else if (job.isPersisted() && !Permissions.has("RECEIVE_BOOT_COMPLETED")) {
             fault = "Error: requested job be persisted without holding RECEIVE_BOOT_COMPLETED permission.";
         }
-        if (fault != null) throw Faithful.thrown(new IllegalArgumentException(fault));
+        if (fault != null) throw PlatformExceptions.mark(new IllegalArgumentException(fault));
     }
 
     private static void cancel(Job job) {

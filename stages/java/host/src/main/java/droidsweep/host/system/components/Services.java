@@ -14,10 +14,10 @@ import android.os.IBinder;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
 import droidsweep.host.process.AppProcess;
-import droidsweep.host.process.Death;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Parcels;
+import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.components.ServiceRecord.Binding;
 import droidsweep.host.system.components.ServiceRecord.Client;
@@ -226,7 +226,7 @@ public final class Services {
         }
         records.values()
                 .removeIf(record ->
-                        Death.isPending() || !record.started || !record.sticky && record.unfinished.isEmpty());
+                        ProcessExit.isPending() || !record.started || !record.sticky && record.unfinished.isEmpty());
         for (ServiceRecord record : records.values()) Timers.after(RESTART_MS, () -> restart(record));
     }
 

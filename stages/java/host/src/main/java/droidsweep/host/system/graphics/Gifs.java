@@ -57,6 +57,7 @@ public final class Gifs {
     }
 
     /** Null for what is no GIF. */
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static Movie decode(byte[] data) {
         String bytes = new String(data, StandardCharsets.ISO_8859_1);
         Bitmap frame = bytes.startsWith("GIF") ? BitmapFactory.decodeByteArray(data, 0, data.length) : null;

@@ -10,7 +10,7 @@ import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.storage.Samples;
+import droidsweep.host.system.storage.SampleFiles;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class Pdfs {
             Document document = document(call);
             Bitmap page = document.open;
             document.pages.add(
-                    new Page(page.getWidth(), page.getHeight(), Samples.encode(page, Bitmap.CompressFormat.JPEG)));
+                    new Page(page.getWidth(), page.getHeight(), SampleFiles.encode(page, Bitmap.CompressFormat.JPEG)));
             document.open = null;
         });
         Patches.run(

@@ -7,10 +7,10 @@ import android.os.Bundle;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.system.common.PersistentState;
 import droidsweep.host.system.components.Broadcasts;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -30,8 +30,8 @@ public final class Accounts {
     private static final String PASSWORD = "password";
     private static final String DATA = "data:";
     private static final String TOKEN = "token:";
-    private static final Stored<LinkedHashMap<Id, HashMap<String, String>>> accounts =
-            new Stored<>("accounts", LinkedHashMap::new);
+    private static final PersistentState<LinkedHashMap<Id, HashMap<String, String>>> accounts =
+            new PersistentState<>("accounts", LinkedHashMap::new);
 
     private Accounts() {}
 
@@ -91,7 +91,7 @@ public final class Accounts {
 
     private static boolean add(Account account, String password, Bundle data) {
         if (Authenticators.serviceFor(account.type) == null) {
-            throw Faithful.thrown(new SecurityException(
+            throw PlatformExceptions.mark(new SecurityException(
                     "uid " + InstalledApp.UID + " cannot explicitly add accounts of type: " + account.type));
         }
         if (accounts.get().containsKey(Id.of(account))) return false;
@@ -126,6 +126,7 @@ public final class Accounts {
         return result;
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static void announce() {
         for (String action :
                 List.of(AccountManager.ACTION_VISIBLE_ACCOUNTS_CHANGED, AccountManager.LOGIN_ACCOUNTS_CHANGED_ACTION)) {

@@ -32,7 +32,7 @@ final class Authenticators {
                 "android.os.PermissionEnforcer#enforcePermission");
         service.on(
                         "getAuthenticatorTypes",
-                        call -> Declarations.services(ACTION).stream()
+                        call -> AccountMetadata.services(ACTION).stream()
                                 .map(Authenticators::typeOf)
                                 .filter(Objects::nonNull)
                                 .map(type -> new AuthenticatorDescription(type, InstalledApp.name(), 0, 0, 0, 0))
@@ -81,14 +81,14 @@ final class Authenticators {
 
     /** Null if the app has none for this type of account. */
     static ServiceInfo serviceFor(String type) {
-        return Declarations.services(ACTION).stream()
+        return AccountMetadata.services(ACTION).stream()
                 .filter(service -> type.equals(typeOf(service)))
                 .findFirst()
                 .orElse(null);
     }
 
     private static String typeOf(ServiceInfo service) {
-        return Declarations.attribute(service, ACTION, "accountType");
+        return AccountMetadata.attribute(service, ACTION, "accountType");
     }
 
     private static void getToken(Call call) {

@@ -3,7 +3,7 @@ package droidsweep.host.system.identity;
 import android.security.KeyPairGeneratorSpec;
 import android.security.keystore.KeyGenParameterSpec;
 import droidsweep.host.art.Randomness;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -43,10 +43,11 @@ final class KeyPairs extends KeyPairGeneratorSpi {
 
     @Override
     public void initialize(int size, SecureRandom random) {
-        throw Faithful.thrown(
+        throw PlatformExceptions.mark(
                 new IllegalArgumentException("KeyGenParameterSpec required to initialize this KeyPairGenerator"));
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     @Override
     public void initialize(AlgorithmParameterSpec given, SecureRandom random)
             throws InvalidAlgorithmParameterException {
@@ -57,13 +58,13 @@ final class KeyPairs extends KeyPairGeneratorSpi {
             alias = spec.getKeystoreAlias();
             bits = spec.getKeySize();
         } else {
-            throw Faithful.thrown(new InvalidAlgorithmParameterException("Unsupported params class"));
+            throw PlatformExceptions.mark(new InvalidAlgorithmParameterException("Unsupported params class"));
         }
     }
 
     @Override
     public KeyPair generateKeyPair() {
-        if (alias == null) throw Faithful.thrown(new IllegalStateException("Not initialized"));
+        if (alias == null) throw PlatformExceptions.mark(new IllegalStateException("Not initialized"));
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
             generator.initialize(bits > 0 ? bits : isRsa() ? 2048 : 256, new Randomness.Secure());

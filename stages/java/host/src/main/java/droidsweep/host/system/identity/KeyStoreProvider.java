@@ -12,7 +12,7 @@ public final class KeyStoreProvider extends Provider {
     public KeyStoreProvider() {
         super("AndroidKeyStore", "1.0", "Keys that the system keeps for the app");
         offer("KeyStore", "AndroidKeyStore", StoredKeys::new);
-        offer("KeyStore", "AndroidCAStore", Authorities::new);
+        offer("KeyStore", "AndroidCAStore", CaStore::new);
         for (String algorithm : List.of("AES", "HmacSHA1", "HmacSHA224", "HmacSHA256", "HmacSHA384", "HmacSHA512")) {
             offer("KeyGenerator", algorithm, () -> new SecretKeys(algorithm));
         }

@@ -2,7 +2,7 @@ package droidsweep.host.system.identity;
 
 import android.security.keystore.KeyGenParameterSpec;
 import droidsweep.host.art.Randomness;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import java.security.InvalidAlgorithmParameterException;
 import java.security.SecureRandom;
 import java.security.spec.AlgorithmParameterSpec;
@@ -23,7 +23,7 @@ final class SecretKeys extends KeyGeneratorSpi {
     protected void engineInit(AlgorithmParameterSpec given, SecureRandom random)
             throws InvalidAlgorithmParameterException {
         if (!(given instanceof KeyGenParameterSpec parameters)) {
-            throw Faithful.thrown(new InvalidAlgorithmParameterException(
+            throw PlatformExceptions.mark(new InvalidAlgorithmParameterException(
                     "Cannot initialize without a KeyGenParameterSpec parameter"));
         }
         spec = parameters;
@@ -31,7 +31,7 @@ final class SecretKeys extends KeyGeneratorSpi {
 
     @Override
     protected void engineInit(SecureRandom random) {
-        throw Faithful.thrown(
+        throw PlatformExceptions.mark(
                 new UnsupportedOperationException("Cannot initialize without a KeyGenParameterSpec parameter"));
     }
 
@@ -42,7 +42,7 @@ final class SecretKeys extends KeyGeneratorSpi {
 
     @Override
     protected SecretKey engineGenerateKey() {
-        if (spec == null) throw Faithful.thrown(new IllegalStateException("Not initialized"));
+        if (spec == null) throw PlatformExceptions.mark(new IllegalStateException("Not initialized"));
         byte[] bytes =
                 new Randomness.Secure().generateSeed((spec.getKeySize() > 0 ? spec.getKeySize() : 128) / Byte.SIZE);
         SecretKey key = new SecretKeySpec(bytes, algorithm);

@@ -1,8 +1,8 @@
 package droidsweep.host.system.identity;
 
-import droidsweep.host.runtime.Faithful;
-import droidsweep.host.system.common.Stored;
-import droidsweep.host.time.Clock;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.system.common.PersistentState;
+import droidsweep.host.threads.AppClock;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -25,10 +25,10 @@ final class StoredKeys extends KeyStoreSpi {
     /** A secret key has no chain, and a trusted certificate has no key. */
     record Entry(Key key, Certificate[] chain, long created) implements Serializable {}
 
-    static final Stored<TreeMap<String, Entry>> entries = new Stored<>("keystore", TreeMap::new);
+    static final PersistentState<TreeMap<String, Entry>> entries = new PersistentState<>("keystore", TreeMap::new);
 
     static void put(String alias, Key key, Certificate... chain) {
-        Entry entry = new Entry(key, chain == null || chain.length == 0 ? null : chain, Clock.currentTimeMillis());
+        Entry entry = new Entry(key, chain == null || chain.length == 0 ? null : chain, AppClock.currentTimeMillis());
         entries.change(all -> all.put(alias, entry));
     }
 
@@ -83,7 +83,7 @@ final class StoredKeys extends KeyStoreSpi {
 
     @Override
     public void engineSetKeyEntry(String alias, byte[] key, Certificate[] chain) throws KeyStoreException {
-        throw Faithful.thrown(new KeyStoreException("Operation not supported because key encoding is unknown"));
+        throw PlatformExceptions.mark(new KeyStoreException("Operation not supported because key encoding is unknown"));
     }
 
     @Override
@@ -131,11 +131,12 @@ final class StoredKeys extends KeyStoreSpi {
 
     @Override
     public void engineStore(OutputStream out, char[] password) {
-        throw Faithful.thrown(new UnsupportedOperationException("Can not serialize AndroidKeyStore to OutputStream"));
+        throw PlatformExceptions.mark(
+                new UnsupportedOperationException("Can not serialize AndroidKeyStore to OutputStream"));
     }
 
     @Override
     public void engineLoad(InputStream in, char[] password) {
-        if (in != null) throw Faithful.thrown(new IllegalArgumentException("InputStream not supported"));
+        if (in != null) throw PlatformExceptions.mark(new IllegalArgumentException("InputStream not supported"));
     }
 }

@@ -9,7 +9,7 @@ import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.system.common.PersistentState;
 import droidsweep.host.system.components.Services;
 import droidsweep.host.system.network.Connectivity;
 import java.util.HashMap;
@@ -19,7 +19,8 @@ import java.util.Objects;
 final class Sync {
     private static final String ACTION = "android.content.SyncAdapter";
     private static final String MASTER = "master";
-    private static final Stored<HashMap<String, Integer>> settings = new Stored<>("sync", HashMap::new);
+    private static final PersistentState<HashMap<String, Integer>> settings =
+            new PersistentState<>("sync", HashMap::new);
 
     private Sync() {}
 
@@ -41,8 +42,8 @@ final class Sync {
 
     private static void request(SyncRequest request) {
         if (!Connectivity.isConnected() || request.isPeriodic() || request.getAccount() == null) return;
-        for (ServiceInfo service : Declarations.services(ACTION)) {
-            if (!Objects.equals(request.getProvider(), Declarations.attribute(service, ACTION, "contentAuthority")))
+        for (ServiceInfo service : AccountMetadata.services(ACTION)) {
+            if (!Objects.equals(request.getProvider(), AccountMetadata.attribute(service, ACTION, "contentAuthority")))
                 continue;
             Object progress = new Binders.Service("android.content.ISyncContext").proxy();
             Services.bindForSystem(

@@ -21,7 +21,7 @@ import droidsweep.host.packages.PackageService;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
-import droidsweep.host.system.common.Offer;
+import droidsweep.host.system.common.TapTarget;
 import droidsweep.host.system.components.Broadcasts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,13 +93,14 @@ final class AppWidgets {
         });
     }
 
-    static List<Offer> offers() {
-        List<Offer> offers = new ArrayList<>();
+    @SuppressWarnings("deprecation") // apps still use this part of Android
+    static List<TapTarget> tapTargets() {
+        List<TapTarget> targets = new ArrayList<>();
         for (Widget widget : placed) {
-            offers.addAll(widget.offers());
-            offers.add(new Offer("remove_widget", "Remove widget " + widget.provider.label, () -> remove(widget)));
+            targets.addAll(widget.tapTargets());
+            targets.add(new TapTarget("remove_widget", "Remove widget " + widget.provider.label, () -> remove(widget)));
         }
-        return offers;
+        return targets;
     }
 
     private static void remove(Widget widget) {

@@ -5,9 +5,9 @@ import android.appwidget.AppWidgetProviderInfo;
 import droidsweep.host.actions.Actions;
 import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
-import droidsweep.host.process.Death;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.system.common.Offer;
+import droidsweep.host.runtime.ProcessExit;
+import droidsweep.host.system.common.TapTarget;
 
 /** The action open-home-screen: the launcher, with the app's shortcuts and widgets as buttons. */
 public final class HomeScreen {
@@ -25,6 +25,7 @@ public final class HomeScreen {
         Events.WIPE.add(() -> screen = null);
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     static void refresh() {
         ForeignScreen home = screen;
         if (home == null) return;
@@ -32,23 +33,23 @@ public final class HomeScreen {
         for (AppWidgetProviderInfo provider : AppWidgets.unplaced()) {
             home.button(ID + "add_widget", "Add widget " + provider.label, () -> AppWidgets.place(provider, home));
         }
-        for (Offer offer : Shortcuts.offers()) add(home, offer);
-        for (Offer offer : AppWidgets.offers()) add(home, offer);
+        for (TapTarget target : Shortcuts.tapTargets()) add(home, target);
+        for (TapTarget target : AppWidgets.tapTargets()) add(home, target);
     }
 
     private static void open() {
         Activities.goHome();
         Actions.settle();
-        if (Death.isPending()) return;
+        if (ProcessExit.isPending()) return;
         screen = new ForeignScreen("com.android.launcher3.Launcher", false);
         refresh();
         if (!screen.buttons().isEmpty()) Activities.show(screen);
     }
 
-    private static void add(ForeignScreen home, Offer offer) {
-        home.button(ID + offer.kind(), offer.label(), () -> {
+    private static void add(ForeignScreen home, TapTarget target) {
+        home.button(ID + target.kind(), target.label(), () -> {
             home.finish(Activity.RESULT_CANCELED, null);
-            offer.take().run();
+            target.onTap().run();
         });
     }
 }

@@ -16,7 +16,7 @@ import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
-import droidsweep.host.system.common.Offer;
+import droidsweep.host.system.common.TapTarget;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,23 +66,24 @@ final class Shortcuts {
         Events.WIPE.add(published::clear);
     }
 
-    static List<Offer> offers() {
-        List<Offer> offers = new ArrayList<>();
+    static List<TapTarget> tapTargets() {
+        List<TapTarget> targets = new ArrayList<>();
         Intent icon = new Intent(Intent.ACTION_MAIN).addCategory(Intent.CATEGORY_LAUNCHER);
         for (ResolveInfo match : InstalledApp.resolve(InstalledApp.manifest().activities, icon, null, 0)) {
             try {
-                readDeclared(match.activityInfo, offers);
+                readDeclared(match.activityInfo, targets);
             } catch (IOException | XmlPullParserException | Resources.NotFoundException unreadable) {
                 // A phone does not list them either.
             }
         }
         for (ShortcutInfo shortcut : dynamic()) {
-            if (shortcut.getIntents() != null) offer(offers, shortcut.getShortLabel(), List.of(shortcut.getIntents()));
+            if (shortcut.getIntents() != null)
+                addTarget(targets, shortcut.getShortLabel(), List.of(shortcut.getIntents()));
         }
-        return offers;
+        return targets;
     }
 
-    private static void readDeclared(ActivityInfo activity, List<Offer> offers)
+    private static void readDeclared(ActivityInfo activity, List<TapTarget> targets)
             throws IOException, XmlPullParserException {
         int xml = activity.metaData == null ? 0 : activity.metaData.getInt("android.app.shortcuts");
         if (xml == 0) return;
@@ -99,15 +100,15 @@ final class Shortcuts {
                     intents.add(Intent.parseIntent(resources, parser, parser));
                 } else if (event == XmlPullParser.END_TAG && isShortcut && intents != null && !intents.isEmpty()) {
                     intents.get(0).addFlags(Intent.FLAG_ACTIVITY_CLEAR_TASK);
-                    offer(offers, label, intents);
+                    addTarget(targets, label, intents);
                     intents = null;
                 }
             }
         }
     }
 
-    private static void offer(List<Offer> offers, CharSequence label, List<Intent> intents) {
-        offers.add(new Offer("shortcut", String.valueOf(label), () -> {
+    private static void addTarget(List<TapTarget> targets, CharSequence label, List<Intent> intents) {
+        targets.add(new TapTarget("shortcut", String.valueOf(label), () -> {
             for (Intent intent : intents) {
                 Activities.start(new Intent(intent).addFlags(Intent.FLAG_ACTIVITY_NEW_TASK), intent.getType());
             }
@@ -129,7 +130,7 @@ final class Shortcuts {
     }
 
     /** Later API levels take the answer through a future, which is their last argument. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the binder method decides the type of the result
     private static Object answer(Call call, Object value) {
         if (call.arg(call.args().length - 1) instanceof CompletableFuture<?> future) {
             ((CompletableFuture<Object>) future).complete(value);

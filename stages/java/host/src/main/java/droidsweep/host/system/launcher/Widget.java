@@ -9,8 +9,8 @@ import android.widget.RemoteViews;
 import com.android.internal.widget.IRemoteViewsFactory;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.system.common.Callbacks;
-import droidsweep.host.system.common.Offer;
 import droidsweep.host.system.common.RemoteClicks;
+import droidsweep.host.system.common.TapTarget;
 import droidsweep.host.system.components.PendingIntents;
 import droidsweep.host.system.components.Services;
 import droidsweep.host.time.Timers;
@@ -62,20 +62,23 @@ final class Widget {
         });
     }
 
-    List<Offer> offers() {
-        List<Offer> offers = new ArrayList<>();
-        if (shown == null) return offers;
-        for (RemoteClicks.Click click : shown.clicks) offer(offers, "widget", click.label(), click.pending(), null);
+    List<TapTarget> tapTargets() {
+        List<TapTarget> targets = new ArrayList<>();
+        if (shown == null) return targets;
+        for (RemoteClicks.Click click : shown.clicks)
+            addTarget(targets, "widget", click.label(), click.pending(), null);
         shown.lists.forEach((list, source) -> {
             for (RemoteClicks.Click click : rows.getOrDefault(list, List.of())) {
-                if (click.fill() != null) offer(offers, "widget_row", click.label(), source.template, click.fill());
+                if (click.fill() != null)
+                    addTarget(targets, "widget_row", click.label(), source.template, click.fill());
             }
         });
-        return offers;
+        return targets;
     }
 
-    private static void offer(List<Offer> offers, String kind, String label, PendingIntent pending, Intent fill) {
-        if (pending != null) offers.add(new Offer(kind, label, () -> PendingIntents.send(pending, fill)));
+    private static void addTarget(
+            List<TapTarget> targets, String kind, String label, PendingIntent pending, Intent fill) {
+        if (pending != null) targets.add(new TapTarget(kind, label, () -> PendingIntents.send(pending, fill)));
     }
 
     private void load(int list, Intent service) {

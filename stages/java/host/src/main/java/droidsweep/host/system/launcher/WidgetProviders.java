@@ -44,7 +44,7 @@ final class WidgetProviders {
         return providers;
     }
 
-    @SuppressWarnings("deprecation")
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static AppWidgetProviderInfo read(ActivityInfo receiver, int xml)
             throws IOException, XmlPullParserException {
         AppWidgetProviderInfo info = new AppWidgetProviderInfo();

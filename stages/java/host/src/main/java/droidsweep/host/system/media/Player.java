@@ -3,11 +3,11 @@ package droidsweep.host.system.media;
 import android.media.MediaPlayer;
 import android.os.Handler;
 import android.os.Looper;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.network.Connectivity;
-import droidsweep.host.system.storage.Samples;
-import droidsweep.host.time.Clock;
+import droidsweep.host.system.storage.SampleFiles;
+import droidsweep.host.threads.AppClock;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 
@@ -50,7 +50,7 @@ final class Player {
     }
 
     void openFile(long bytes) {
-        open(bytes <= 0 ? -1 : (int) Math.min(Math.max(bytes / Samples.SOUND_BYTES_PER_MS, 1), STREAM_MS));
+        open(bytes <= 0 ? -1 : (int) Math.min(Math.max(bytes / SampleFiles.SOUND_BYTES_PER_MS, 1), STREAM_MS));
     }
 
     void openStream() {
@@ -122,7 +122,7 @@ final class Player {
     }
 
     int position() {
-        return isPlaying() ? (int) Math.min(duration, position + Clock.uptimeMillis() - startedAt) : position;
+        return isPlaying() ? (int) Math.min(duration, position + AppClock.uptimeMillis() - startedAt) : position;
     }
 
     int duration() {
@@ -130,7 +130,7 @@ final class Player {
     }
 
     void checkAlive() {
-        if (state == State.RELEASED) throw Faithful.thrown(new IllegalStateException());
+        if (state == State.RELEASED) throw PlatformExceptions.mark(new IllegalStateException());
     }
 
     private void open(int millis) {
@@ -141,7 +141,7 @@ final class Player {
 
     private void playFrom(int millis) {
         position = millis;
-        startedAt = Clock.uptimeMillis();
+        startedAt = AppClock.uptimeMillis();
         handler.removeCallbacks(end);
         handler.postDelayed(end, duration - position);
     }
@@ -165,7 +165,7 @@ final class Player {
     }
 
     private void require(State one, State other) {
-        if (state != one && state != other) throw Faithful.thrown(new IllegalStateException());
+        if (state != one && state != other) throw PlatformExceptions.mark(new IllegalStateException());
     }
 
     private void fail(int what, int extra) {

@@ -75,9 +75,9 @@ public final class Sounds {
                     .initCause(new DeviceLimit("it needs a DRM scheme"));
         });
         Events.WIPE.add(volumes::clear);
-        Effects.install();
-        Sessions.install();
-        Streams.install();
+        AudioEffects.install();
+        MediaSessions.install();
+        AudioStreams.install();
     }
 
     private static void installPlayer() {

@@ -17,8 +17,8 @@ import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
+import droidsweep.host.system.common.ApiLevels;
 import droidsweep.host.system.common.Callbacks;
-import droidsweep.host.system.common.Levels;
 import droidsweep.host.system.components.Broadcasts;
 import droidsweep.host.system.permissions.Permissions;
 import java.util.ArrayList;
@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** One Wi-Fi network, which is on at a reset only if the confinement opens some host. */
+@SuppressWarnings("deprecation") // apps still use this part of Android
 public final class Connectivity {
     static final boolean HAS_HOSTS = Boolean.getBoolean("droidsweep.online");
 
@@ -71,7 +72,7 @@ public final class Connectivity {
             announcements().forEach(Broadcasts::stick);
         });
         Sockets.install();
-        Listeners.install();
+        ListeningSockets.install();
     }
 
     public static boolean isConnected() {
@@ -146,7 +147,7 @@ public final class Connectivity {
                 .putExtra(ConnectivityManager.EXTRA_NETWORK_INFO, info(ConnectivityManager.TYPE_WIFI))
                 .putExtra(ConnectivityManager.EXTRA_NETWORK_TYPE, ConnectivityManager.TYPE_WIFI);
         if (!isConnected()) intent.putExtra(ConnectivityManager.EXTRA_NO_CONNECTIVITY, true);
-        return Levels.both(24) ? intent.addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY) : intent;
+        return ApiLevels.both(24) ? intent.addFlags(Intent.FLAG_RECEIVER_REGISTERED_ONLY) : intent;
     }
 
     private static NetworkInfo info(int type) {

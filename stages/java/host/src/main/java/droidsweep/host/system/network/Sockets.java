@@ -2,7 +2,7 @@ package droidsweep.host.system.network;
 
 import droidsweep.host.loading.Filter;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.permissions.Permissions;
 import java.io.IOException;
@@ -51,14 +51,14 @@ public final class Sockets extends ProxySelector {
         dalvik.system.BlockGuard.getThreadPolicy().onNetwork();
         boolean named = !ADDRESS.matcher(host).matches();
         if (!Permissions.has("INTERNET")) {
-            throw Reflect.rethrow(Faithful.thrown(
+            throw Reflect.rethrow(PlatformExceptions.mark(
                     named
                             ? new SecurityException("Permission denied (missing INTERNET permission?)")
                             : new SocketException("socket failed: EACCES (Permission denied)")));
         }
         // With no backend, loopback can only be the app itself.
         if (Connectivity.reachesHosts() || !Connectivity.HAS_HOSTS && host.matches("localhost|127\\..*")) return;
-        throw Reflect.rethrow(Faithful.thrown(
+        throw Reflect.rethrow(PlatformExceptions.mark(
                 named
                         ? new UnknownHostException(
                                 "Unable to resolve host \"" + host + "\": No address associated with hostname")

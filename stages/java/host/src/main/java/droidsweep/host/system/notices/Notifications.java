@@ -11,10 +11,10 @@ import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.packages.PackageService;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Notices;
 import droidsweep.host.runtime.Patches;
-import droidsweep.host.system.common.Levels;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.system.common.ApiLevels;
 import droidsweep.host.system.permissions.Permissions;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class Notifications {
                         call -> new NotificationManager.Policy(0, 0, 0));
         answerChannels(service);
         Toasts.install(service);
-        Shade.install();
+        NotificationShade.install();
         Events.FORCE_STOP.add(active::clear);
         for (Events event : List.of(Events.CLEAR_DATA, Events.WIPE)) {
             event.add(() -> Stream.of(active, channels, groups).forEach(Map::clear));
@@ -70,11 +70,11 @@ public final class Notifications {
     }
 
     public static synchronized boolean hasChannel(Notification notification) {
-        return !Levels.both(26) || channels.containsKey(notification.getChannelId());
+        return !ApiLevels.both(26) || channels.containsKey(notification.getChannelId());
     }
 
     private static boolean areEnabled() {
-        return !Levels.both(33) || Permissions.has("POST_NOTIFICATIONS");
+        return !ApiLevels.both(33) || Permissions.has("POST_NOTIFICATIONS");
     }
 
     private static void answerChannels(Binders.Service service) {
@@ -98,9 +98,9 @@ public final class Notifications {
     }
 
     private static synchronized void create(NotificationChannel channel) {
-        if (TextUtils.isEmpty(channel.getName())) throw Faithful.thrown(new IllegalArgumentException());
+        if (TextUtils.isEmpty(channel.getName())) throw PlatformExceptions.mark(new IllegalArgumentException());
         if (channel.getGroup() != null && !groups.containsKey(channel.getGroup())) {
-            throw Faithful.thrown(new IllegalArgumentException("NotificationChannelGroup doesn't exist"));
+            throw PlatformExceptions.mark(new IllegalArgumentException("NotificationChannelGroup doesn't exist"));
         }
         channels.putIfAbsent(channel.getId(), channel);
     }

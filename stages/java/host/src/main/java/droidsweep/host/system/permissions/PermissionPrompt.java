@@ -5,7 +5,7 @@ import android.content.Intent;
 import android.content.pm.PackageManager;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.runtime.Framework;
-import droidsweep.host.runtime.Setup;
+import droidsweep.host.runtime.ResetOptions;
 import droidsweep.host.system.permissions.Permissions.Decision;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,7 +27,8 @@ public final class PermissionPrompt {
         this.asked = asked;
         for (String permission : asked) {
             if (!needsAnswer(permission)) continue;
-            open.computeIfAbsent(Kinds.groupOf(Kinds.shorten(permission)), group -> new ArrayList<>())
+            open.computeIfAbsent(
+                            PermissionGroups.groupOf(PermissionGroups.shorten(permission)), group -> new ArrayList<>())
                     .add(permission);
         }
     }
@@ -41,9 +42,9 @@ public final class PermissionPrompt {
     private static boolean needsAnswer(String permission) {
         if (permission == null
                 || Permissions.has(permission)
-                || Setup.current.permissions().equals("deny")) return false;
-        String name = Kinds.shorten(permission);
-        return Kinds.groupOf(name) != null
+                || ResetOptions.current.permissions().equals("deny")) return false;
+        String name = PermissionGroups.shorten(permission);
+        return PermissionGroups.groupOf(name) != null
                 && Permissions.isRequested(name)
                 && Permissions.decision(name) != Decision.DENIED_FOR_GOOD;
     }

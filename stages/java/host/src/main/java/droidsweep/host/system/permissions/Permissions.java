@@ -11,11 +11,11 @@ import droidsweep.host.process.AppProcess;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
-import droidsweep.host.runtime.Setup;
-import droidsweep.host.system.common.Levels;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.runtime.ResetOptions;
+import droidsweep.host.system.common.ApiLevels;
+import droidsweep.host.system.common.PersistentState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +37,8 @@ public final class Permissions {
     private static final Map<String, String> IMPLIED =
             Map.of("READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE", "ACCESS_COARSE_LOCATION", "ACCESS_FINE_LOCATION");
 
-    private static final Stored<HashMap<String, Decision>> decisions = new Stored<>("permissions", HashMap::new);
+    private static final PersistentState<HashMap<String, Decision>> decisions =
+            new PersistentState<>("permissions", HashMap::new);
     private static final List<Runnable> listeners = new ArrayList<>();
 
     private Permissions() {}
@@ -60,32 +61,33 @@ public final class Permissions {
         Binders.packageManager()
                 .on("checkPermission checkUidPermission", check)
                 .on("getPermissionControllerPackageName", call -> PermissionPrompt.PACKAGE);
-        Guards.install();
+        PermissionChecks.install();
         Actions.register("set-permission", request -> set(request.text("permission"), request.flag("granted")));
         Events.CLEAR_DATA.add(decisions::clear);
     }
 
     public static boolean has(String permission) {
         if (permission == null) return false;
-        String name = Kinds.shorten(permission);
+        String name = PermissionGroups.shorten(permission);
         if (!isRequested(name)) return IMPLIED.containsKey(name) && has(IMPLIED.get(name));
-        if (!isUsersChoice(name)) return !Kinds.PRIVILEGED.contains(name);
+        if (!isUsersChoice(name)) return !PermissionGroups.PRIVILEGED.contains(name);
         Decision decision = decision(name);
         if (decision != null) return decision == Decision.GRANTED;
-        String policy = Setup.current.permissions();
-        return Kinds.SPECIAL.contains(name) ? !policy.equals("deny") : policy.equals("grant");
+        String policy = ResetOptions.current.permissions();
+        return PermissionGroups.SPECIAL.contains(name) ? !policy.equals("deny") : policy.equals("grant");
     }
 
     /** Throws as a phone does, unless the app holds one of them. */
     public static void enforce(String what, String... anyOf) {
         if (Stream.of(anyOf).anyMatch(Permissions::has)) return;
-        String needed = Stream.of(anyOf).map(name -> Kinds.PREFIX + name).collect(Collectors.joining(" or "));
-        throw Faithful.thrown(new SecurityException("Permission Denial: " + what + " requires " + needed));
+        String needed =
+                Stream.of(anyOf).map(name -> PermissionGroups.PREFIX + name).collect(Collectors.joining(" or "));
+        throw PlatformExceptions.mark(new SecurityException("Permission Denial: " + what + " requires " + needed));
     }
 
     public static boolean isRequested(String name) {
         List<String> requested = InstalledApp.manifest().requestedPermissions;
-        return requested.contains(Kinds.PREFIX + name) || requested.contains(name);
+        return requested.contains(PermissionGroups.PREFIX + name) || requested.contains(name);
     }
 
     public static void onChange(Runnable listener) {
@@ -93,42 +95,45 @@ public final class Permissions {
     }
 
     static Decision decision(String permission) {
-        return decisions.get().get(Kinds.shorten(permission));
+        return decisions.get().get(PermissionGroups.shorten(permission));
     }
 
     static void decide(String permission, Decision decision) {
-        decisions.change(all -> all.put(Kinds.shorten(permission), decision));
+        decisions.change(all -> all.put(PermissionGroups.shorten(permission), decision));
         listeners.forEach(Runnable::run);
     }
 
     /** An app that targets a level before runtime permissions gets them all when it is installed. */
     private static boolean isUsersChoice(String name) {
-        return Levels.both(23) && (Kinds.groupOf(name) != null || Kinds.SPECIAL.contains(name));
+        return ApiLevels.both(23)
+                && (PermissionGroups.groupOf(name) != null || PermissionGroups.SPECIAL.contains(name));
     }
 
     private static void set(String permission, boolean granted) {
-        if (!isUsersChoice(Kinds.shorten(permission))) return;
+        if (!isUsersChoice(PermissionGroups.shorten(permission))) return;
         boolean lost = !granted && has(permission) && AppProcess.isRunning();
         if (lost) LifecycleActions.killInBackground();
         decide(permission, granted ? Decision.GRANTED : Decision.REVOKED);
         if (lost) LifecycleActions.launch();
     }
 
+    @SuppressWarnings("deprecation") // PackageParser is the one manifest parser that every API level has
     private static PermissionInfo describe(String permission) throws PackageManager.NameNotFoundException {
         for (PackageParser.Permission own : InstalledApp.manifest().permissions) {
             if (own.info.name.equals(permission)) return new PermissionInfo(own.info);
         }
-        if (!permission.startsWith(Kinds.PREFIX)) throw new PackageManager.NameNotFoundException(permission);
-        String group = Kinds.groupOf(Kinds.shorten(permission));
+        if (!permission.startsWith(PermissionGroups.PREFIX)) throw new PackageManager.NameNotFoundException(permission);
+        String group = PermissionGroups.groupOf(PermissionGroups.shorten(permission));
         PermissionInfo info = new PermissionInfo();
         info.packageName = "android";
         info.name = permission;
-        info.nonLocalizedLabel = Kinds.shorten(permission);
+        info.nonLocalizedLabel = PermissionGroups.shorten(permission);
         info.group = group == null ? null : "android.permission-group." + group;
         info.protectionLevel = group == null ? PermissionInfo.PROTECTION_NORMAL : PermissionInfo.PROTECTION_DANGEROUS;
         return info;
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static PermissionGroupInfo describeGroup(String group) throws PackageManager.NameNotFoundException {
         if (group == null || !group.startsWith("android.permission-group.")) {
             throw new PackageManager.NameNotFoundException(group);

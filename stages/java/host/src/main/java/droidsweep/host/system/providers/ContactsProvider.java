@@ -10,7 +10,7 @@ import android.provider.ContactsContract.CommonDataKinds.Event;
 import android.provider.ContactsContract.CommonDataKinds.Phone;
 import android.provider.ContactsContract.CommonDataKinds.StructuredName;
 import android.provider.ContactsContract.CommonDataKinds.StructuredPostal;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.system.common.PersistentState;
 import droidsweep.host.system.permissions.Permissions;
 import java.io.FileNotFoundException;
 import java.util.HashSet;
@@ -39,7 +39,8 @@ public final class ContactsProvider extends SqlProvider {
 
     private static final int ROWS_PER_PERSON = 5;
     /** The picker's result is readable without a permission. */
-    private static final Stored<HashSet<String>> picked = new Stored<>("picked-contacts", HashSet::new);
+    private static final PersistentState<HashSet<String>> picked =
+            new PersistentState<>("picked-contacts", HashSet::new);
 
     static {
         KINDS.put("phones", Phone.CONTENT_ITEM_TYPE);
@@ -130,10 +131,10 @@ public final class ContactsProvider extends SqlProvider {
                 + StructuredName.CONTENT_ITEM_TYPE + "')";
         database().execSQL("DELETE FROM data WHERE raw_contact_id NOT IN (SELECT _id FROM people)");
         database()
-                .execSQL(
-                        "UPDATE people SET contact_id = _id, name_raw_contact_id = _id, lookup = 'key' || _id, display_name = "
-                                + name + ", display_name_alt = " + name + ", sort_key = " + name
-                                + ", has_phone_number = EXISTS (SELECT 1" + own + "'" + Phone.CONTENT_ITEM_TYPE + "')");
+                .execSQL("UPDATE people SET contact_id = _id, name_raw_contact_id = _id, lookup = "
+                        + "'key' || _id, display_name = "
+                        + name + ", display_name_alt = " + name + ", sort_key = " + name
+                        + ", has_phone_number = EXISTS (SELECT 1" + own + "'" + Phone.CONTENT_ITEM_TYPE + "')");
         String shared = Stream.of(
                         "contact_id",
                         "lookup",

@@ -10,13 +10,13 @@ import android.provider.DocumentsContract;
 import android.provider.DocumentsContract.Document;
 import android.provider.DocumentsProvider;
 import droidsweep.host.art.FileAccess;
-import droidsweep.host.runtime.Faithful;
-import droidsweep.host.system.storage.Card;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.system.storage.MimeTypes;
+import droidsweep.host.system.storage.SharedStorage;
 import java.io.File;
 import java.io.FileNotFoundException;
 
-/** The card's files as documents, which is how the file picker hands them out. */
+/** The files of shared storage as documents, which is how the file picker hands them out. */
 public final class Documents extends DocumentsProvider {
     static final String AUTHORITY = "com.android.externalstorage.documents";
 
@@ -41,7 +41,7 @@ public final class Documents extends DocumentsProvider {
     }
 
     public static File create(File folder, String name, String type) {
-        return Card.asSystem(() -> {
+        return SharedStorage.asSystem(() -> {
             File file = MimeTypes.freeFile(folder, name, type);
             folder.mkdirs();
             if (Document.MIME_TYPE_DIR.equals(type)) file.mkdir();
@@ -57,17 +57,18 @@ public final class Documents extends DocumentsProvider {
 
     @Override
     public Cursor queryRoots(String[] columns) {
-        throw Faithful.thrown(new SecurityException("Permission Denial: reading roots requires MANAGE_DOCUMENTS"));
+        throw PlatformExceptions.mark(
+                new SecurityException("Permission Denial: reading roots requires MANAGE_DOCUMENTS"));
     }
 
     @Override
     public Cursor queryDocument(String id, String[] columns) throws FileNotFoundException {
-        return Card.asSystem(() -> describe(columns, existing(id)));
+        return SharedStorage.asSystem(() -> describe(columns, existing(id)));
     }
 
     @Override
     public Cursor queryChildDocuments(String id, String[] columns, String order) throws FileNotFoundException {
-        return Card.asSystem(() -> describe(columns, FileAccess.listFiles(existing(id))));
+        return SharedStorage.asSystem(() -> describe(columns, FileAccess.listFiles(existing(id))));
     }
 
     @Override
@@ -78,17 +79,18 @@ public final class Documents extends DocumentsProvider {
     @Override
     public ParcelFileDescriptor openDocument(String id, String mode, CancellationSignal signal)
             throws FileNotFoundException {
-        return Card.asSystem(() -> ParcelFileDescriptor.open(existing(id), ParcelFileDescriptor.parseMode(mode)));
+        return SharedStorage.asSystem(
+                () -> ParcelFileDescriptor.open(existing(id), ParcelFileDescriptor.parseMode(mode)));
     }
 
     @Override
     public String createDocument(String parent, String type, String name) throws FileNotFoundException {
-        return idOf(create(Card.asSystem(() -> existing(parent)), name, type));
+        return idOf(create(SharedStorage.asSystem(() -> existing(parent)), name, type));
     }
 
     @Override
     public String renameDocument(String id, String name) throws FileNotFoundException {
-        return Card.asSystem(() -> {
+        return SharedStorage.asSystem(() -> {
             File renamed = MimeTypes.freeFile(existing(id).getParentFile(), name, null);
             return existing(id).renameTo(renamed) ? idOf(renamed) : null;
         });
@@ -96,15 +98,15 @@ public final class Documents extends DocumentsProvider {
 
     @Override
     public void deleteDocument(String id) throws FileNotFoundException {
-        Card.asSystem(() -> FileUtils.deleteContentsAndDir(existing(id)));
+        SharedStorage.asSystem(() -> FileUtils.deleteContentsAndDir(existing(id)));
     }
 
     private static String idOf(File file) {
-        return ROOT + Card.pathOf(file);
+        return ROOT + SharedStorage.pathOf(file);
     }
 
     private static File existing(String id) throws FileNotFoundException {
-        File file = new File(Card.root(), id.substring(id.indexOf(':') + 1));
+        File file = new File(SharedStorage.root(), id.substring(id.indexOf(':') + 1));
         if (!file.exists()) throw new FileNotFoundException("Missing file for " + id + " at " + file);
         return file;
     }

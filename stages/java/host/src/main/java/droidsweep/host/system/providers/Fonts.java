@@ -25,6 +25,7 @@ final class Fonts {
 
     private Fonts() {}
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     static void install() {
         Binders.packageManager()
                 .on("resolveContentProvider", call -> {

@@ -12,10 +12,10 @@ import android.provider.MediaStore;
 import android.provider.MediaStore.Files.FileColumns;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.system.permissions.Permissions;
-import droidsweep.host.system.storage.Card;
 import droidsweep.host.system.storage.MimeTypes;
-import droidsweep.host.system.storage.Samples;
-import droidsweep.host.time.Clock;
+import droidsweep.host.system.storage.SampleFiles;
+import droidsweep.host.system.storage.SharedStorage;
+import droidsweep.host.threads.AppClock;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.util.List;
@@ -59,6 +59,7 @@ public final class MediaProvider extends SqlProvider {
         route("/none/media_scanner", "genres", "0", "scanner");
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     @Override
     void create(SQLiteDatabase empty) {
         String flags = Stream.of(
@@ -79,14 +80,16 @@ public final class MediaProvider extends SqlProvider {
         table(empty, "playlists", "", MediaStore.Audio.Playlists.class);
         table(empty, "members", "", MediaStore.Audio.Playlists.Members.class);
         String songs = " FROM files WHERE is_music GROUP BY ";
-        empty.execSQL(
-                "CREATE VIEW albums AS SELECT album_id AS _id, album_id, album, album_key, artist, artist_id, artist_key, "
-                        + "count(*) AS numsongs, count(*) AS numsongs_by_artist, min(year) AS minyear, max(year) AS maxyear, "
-                        + "NULL AS album_art" + songs + "album_id");
+        empty.execSQL("CREATE VIEW albums AS SELECT album_id AS _id, album_id, album, album_key, artist, "
+                + "artist_id, artist_key, "
+                + "count(*) AS numsongs, count(*) AS numsongs_by_artist, min(year) AS "
+                + "minyear, max(year) AS maxyear, "
+                + "NULL AS album_art" + songs + "album_id");
         empty.execSQL(
                 "CREATE VIEW artists AS SELECT artist_id AS _id, artist, artist_key, count(*) AS number_of_tracks, "
                         + "count(DISTINCT album_id) AS number_of_albums" + songs + "artist_id");
-        for (String sample : List.of(Samples.PICTURE, Samples.SONG, Samples.TONE)) scan(new File(Card.root(), sample));
+        for (String sample : List.of(SampleFiles.PICTURE, SampleFiles.SONG, SampleFiles.TONE))
+            scan(new File(SharedStorage.root(), sample));
         empty.execSQL("UPDATE files SET volume_name = 'internal', is_music = 0, is_ringtone = 1, is_alarm = 1, "
                 + "is_notification = 1 WHERE _id = " + TONE.getLastPathSegment());
     }
@@ -105,7 +108,7 @@ public final class MediaProvider extends SqlProvider {
     @Override
     void check(Uri uri, boolean write) {
         // A single row is one that a picker granted, or the app's own.
-        if (Card.isScoped()
+        if (SharedStorage.isScoped()
                 || uri.getPath().startsWith("/internal")
                 || !write && rows(uri).single()) return;
         Permissions.enforce(
@@ -123,8 +126,8 @@ public final class MediaProvider extends SqlProvider {
                     newFile("DCIM/.thumbnails", "thumbnail", "image/jpeg").getPath());
         }
         if (!table.equals("files")) return;
-        String name =
-                Objects.toString(row.getAsString(FileColumns.DISPLAY_NAME), String.valueOf(Clock.currentTimeMillis()));
+        String name = Objects.toString(
+                row.getAsString(FileColumns.DISPLAY_NAME), String.valueOf(AppClock.currentTimeMillis()));
         String usual = Map.of("images", "image/jpeg", "audio", "audio/mpeg", "video", "video/mp4")
                 .get(path.get(1));
         String type = Objects.toString(
@@ -162,8 +165,8 @@ public final class MediaProvider extends SqlProvider {
     public int delete(Uri uri, String selection, String[] arguments) {
         check(uri, true);
         if (rows(uri).table().equals("files")) {
-            try (Cursor doomed = query(uri, new String[] {FileColumns.DATA}, selection, arguments, null)) {
-                while (doomed.moveToNext()) Card.asSystem(new File(doomed.getString(0))::delete);
+            try (Cursor ending = query(uri, new String[] {FileColumns.DATA}, selection, arguments, null)) {
+                while (ending.moveToNext()) SharedStorage.asSystem(new File(ending.getString(0))::delete);
             }
         }
         return super.delete(uri, selection, arguments);
@@ -190,7 +193,8 @@ public final class MediaProvider extends SqlProvider {
                 rows != null && rows.single() && List.of("files", "thumbnails").contains(rows.table());
         String path = hasFile ? column(rows, FileColumns.DATA) : null;
         if (path == null) throw new FileNotFoundException("No entry for " + uri);
-        return Card.asSystem(() -> ParcelFileDescriptor.open(new File(path), ParcelFileDescriptor.parseMode(mode)));
+        return SharedStorage.asSystem(
+                () -> ParcelFileDescriptor.open(new File(path), ParcelFileDescriptor.parseMode(mode)));
     }
 
     private String column(Rows rows, String name) {
@@ -201,8 +205,9 @@ public final class MediaProvider extends SqlProvider {
     }
 
     private static File newFile(String folder, String name, String type) {
-        return Card.asSystem(() ->
-                Samples.write(Card.pathOf(MimeTypes.freeFile(new File(Card.root(), folder), name, type)), new byte[0]));
+        return SharedStorage.asSystem(() -> SampleFiles.write(
+                SharedStorage.pathOf(MimeTypes.freeFile(new File(SharedStorage.root(), folder), name, type)),
+                new byte[0]));
     }
 
     private static ContentValues describe(File file, String type) {
@@ -210,22 +215,22 @@ public final class MediaProvider extends SqlProvider {
         String kind = type.substring(0, Math.max(0, type.indexOf('/')));
         String title = file.getName().replaceFirst("\\.[^.]*$", "");
         File folder = file.getAbsoluteFile().getParentFile();
-        long size = Card.asSystem(file::length);
+        long size = SharedStorage.asSystem(file::length);
         row.put(FileColumns.DATA, file.getPath());
         row.put(FileColumns.DISPLAY_NAME, file.getName());
         row.put(FileColumns.TITLE, title);
         row.put(FileColumns.MIME_TYPE, type);
         row.put(FileColumns.MEDIA_TYPE, KINDS.indexOf(kind) + 1);
         row.put(FileColumns.SIZE, size);
-        row.put(FileColumns.DATE_ADDED, Clock.currentTimeMillis() / 1000);
-        row.put(FileColumns.DATE_MODIFIED, Clock.currentTimeMillis() / 1000);
-        row.put("relative_path", Card.pathOf(folder) + "/");
-        row.put("bucket_id", Card.pathOf(folder).hashCode());
+        row.put(FileColumns.DATE_ADDED, AppClock.currentTimeMillis() / 1000);
+        row.put(FileColumns.DATE_MODIFIED, AppClock.currentTimeMillis() / 1000);
+        row.put("relative_path", SharedStorage.pathOf(folder) + "/");
+        row.put("bucket_id", SharedStorage.pathOf(folder).hashCode());
         row.put("bucket_display_name", folder.getName());
         if (kind.equals("image")) {
-            row.put("datetaken", Clock.currentTimeMillis());
-            row.put("width", Samples.WIDTH);
-            row.put("height", Samples.HEIGHT);
+            row.put("datetaken", AppClock.currentTimeMillis());
+            row.put("width", SampleFiles.WIDTH);
+            row.put("height", SampleFiles.HEIGHT);
         } else if (kind.equals("audio")) {
             Map.of(
                             "artist",
@@ -241,7 +246,7 @@ public final class MediaProvider extends SqlProvider {
                     .forEach(row::put);
             Map.of("artist_id", 1, "album_id", 1, "is_music", 1, "track", 1, "year", 2020)
                     .forEach(row::put);
-            row.put("duration", size / Samples.SOUND_BYTES_PER_MS);
+            row.put("duration", size / SampleFiles.SOUND_BYTES_PER_MS);
         }
         return row;
     }

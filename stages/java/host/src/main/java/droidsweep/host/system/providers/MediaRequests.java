@@ -39,6 +39,7 @@ public final class MediaRequests {
         return reply;
     }
 
+    @SuppressWarnings("deprecation") // API 28 lacks the replacement
     public static void show(ForeignScreen screen, Intent intent) {
         if (!(intent.getParcelableExtra(ITEMS) instanceof ClipData items)) return;
         // The providers run in the app's process, which may have ended behind this screen.
@@ -54,6 +55,7 @@ public final class MediaRequests {
                 .button("android:id/button2", "Deny", screen::back);
     }
 
+    @SuppressWarnings("deprecation") // API 28 lacks the replacement
     private static void apply(Intent request, Uri item) {
         MediaProvider media = Providers.get("media");
         if ("create_delete_request".equals(request.getAction())) media.delete(item, null, null);

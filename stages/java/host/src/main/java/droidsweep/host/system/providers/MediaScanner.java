@@ -5,7 +5,7 @@ import android.net.Uri;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.common.Callbacks;
-import droidsweep.host.system.storage.Card;
+import droidsweep.host.system.storage.SharedStorage;
 import java.io.File;
 
 /** Adds the files that the app announces to the media store. */
@@ -30,9 +30,9 @@ final class MediaScanner {
 
     private static void scan(String path, MediaScannerConnection.OnScanCompletedListener listener) {
         Callbacks.onBinderThread(() -> {
-            boolean exists = path != null && Card.asSystem(new File(path)::isFile);
+            boolean exists = path != null && SharedStorage.asSystem(new File(path)::isFile);
             Uri uri = exists ? Providers.<MediaProvider>get("media").scan(new File(path)) : null;
-            if (uri != null) Observers.changed(uri);
+            if (uri != null) ContentObservers.changed(uri);
             if (listener != null) listener.onScanCompleted(path, uri);
         });
     }

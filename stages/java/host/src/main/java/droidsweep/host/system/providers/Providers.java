@@ -32,6 +32,7 @@ public final class Providers {
 
     private Providers() {}
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     public static void install() {
         add("media", MediaRequests.PACKAGE, MediaProvider::new);
         add("settings", "com.android.providers.settings", SettingsProvider::new);
@@ -94,7 +95,7 @@ public final class Providers {
                 .on("getProviderMimeType", call -> typeOf(call.arg(0)));
         Binders.packageManager().on("resolveContentProvider", call -> describe(call.arg(0)));
         Events.PROCESS_END.add(running::clear);
-        Observers.install();
+        ContentObservers.install();
         UriGrants.install();
         SystemSettings.install();
         Fonts.install();
@@ -120,7 +121,7 @@ public final class Providers {
     }
 
     /** One of the system's providers. The process must be running. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the caller knows the class of the authority's provider
     static synchronized <T extends ContentProvider> T get(String authority) {
         ContentProvider provider = running.get(authority);
         if (provider == null) {

@@ -17,7 +17,7 @@ import android.provider.Telephony;
 import android.text.TextUtils;
 import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.process.Disk;
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 import java.io.File;
 import java.lang.reflect.Field;
@@ -35,8 +35,8 @@ import java.util.stream.Stream;
 /** A provider over a real SQLite database, so that the app's selections, projections and orders are really applied. */
 abstract class SqlProvider extends ContentProvider {
     /**
-     * What a URI's path stands for. {@code where} may hold $1 and $2 for the pattern's groups. A further numeric segment
-     * picks one row. {@code type} is the last part of the MIME type.
+     * What a URI's path stands for. {@code where} may hold $1 and $2 for the pattern's groups. A further numeric
+     * segment picks one row. {@code type} is the last part of the MIME type.
      */
     private record Route(Pattern path, String table, String where, String type) {}
 
@@ -45,11 +45,13 @@ abstract class SqlProvider extends ContentProvider {
     private static final Pattern COLUMN = Pattern.compile("[a-z_][a-zA-Z0-9_]*");
     private static final Pattern NUMERIC = Pattern.compile(
             "(?!source|document|original|calendar_sync|_sync).*_id|_id|(is_|has_|date|dt|number_of|num).*(?<!number)"
-                    + "|_size|duration|width|height|year|track|play_order|type|media_type|begin|end|starred|visible|deleted|allDay");
+                    + "|_size|duration|width|height|year|track|play_order|type|media_type|begin|end|"
+                    + "starred|visible|deleted|allDay");
     private static final Pattern NO_COLUMN = Pattern.compile("(?:no such column:|no column named) (?:\\w+\\.)?(\\S+)");
     /** What an app gets by appending an id that it never found. */
     private static final Pattern NO_ROW = Pattern.compile(".*/(null|-\\d+)");
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static final List<Class<?>> CONTRACTS = List.of(
             CalendarContract.class,
             CallLog.class,
@@ -175,7 +177,7 @@ abstract class SqlProvider extends ContentProvider {
         Rows rows = find(uri);
         if (rows != null) return rows;
         if (NO_ROW.matcher(uri.toString()).matches()) {
-            throw Faithful.thrown(new IllegalArgumentException("Unknown URI: " + uri));
+            throw PlatformExceptions.mark(new IllegalArgumentException("Unknown URI: " + uri));
         }
         throw new IllegalArgumentException(DeviceLimit.PREFIX + "its providers do not serve " + uri);
     }
@@ -199,7 +201,7 @@ abstract class SqlProvider extends ContentProvider {
 
     private void changed(Uri uri) {
         refresh();
-        Observers.changed(uri.buildUpon().path("").clearQuery().build());
+        ContentObservers.changed(uri.buildUpon().path("").clearQuery().build());
     }
 
     private static String where(Rows rows, String selection) {

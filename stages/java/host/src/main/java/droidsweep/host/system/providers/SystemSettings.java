@@ -4,7 +4,7 @@ import android.net.Uri;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.system.common.PersistentState;
 import droidsweep.host.system.permissions.Permissions;
 import java.util.HashMap;
 
@@ -21,7 +21,8 @@ final class SystemSettings {
       system/user_rotation=0 system/haptic_feedback_enabled=1 system/sound_effects_enabled=1
       system/vibrate_when_ringing=0 system/ringtone=@ system/notification_sound=@ system/alarm_alert=@""";
 
-    static final Stored<HashMap<String, String>> values = new Stored<>("settings", SystemSettings::defaults);
+    static final PersistentState<HashMap<String, String>> values =
+            new PersistentState<>("settings", SystemSettings::defaults);
 
     private SystemSettings() {}
 
@@ -36,7 +37,7 @@ final class SystemSettings {
             Permissions.enforce(
                     "writing to settings", key.startsWith("system/") ? "WRITE_SETTINGS" : "WRITE_SECURE_SETTINGS");
             values.change(all -> all.put(key, call.arg(2)));
-            Observers.changed(Uri.parse("content://settings/" + key));
+            ContentObservers.changed(Uri.parse("content://settings/" + key));
             return true;
         });
     }

@@ -6,13 +6,13 @@ import droidsweep.host.packages.PackageService;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Framework;
-import droidsweep.host.system.common.Stored;
+import droidsweep.host.system.common.PersistentState;
 import java.util.LinkedHashMap;
 
 /** The URIs whose grants the app has made lasting. */
 final class UriGrants {
-    private static final Stored<LinkedHashMap<String, Integer>> persisted =
-            new Stored<>("uri-grants", LinkedHashMap::new);
+    private static final PersistentState<LinkedHashMap<String, Integer>> persisted =
+            new PersistentState<>("uri-grants", LinkedHashMap::new);
 
     private UriGrants() {}
 

@@ -16,14 +16,15 @@ import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.common.Callbacks;
 import droidsweep.host.system.components.Broadcasts;
 import droidsweep.host.system.network.Connectivity;
 import droidsweep.host.system.permissions.Permissions;
-import droidsweep.host.system.storage.Samples;
+import droidsweep.host.system.storage.SampleFiles;
+import droidsweep.host.threads.AppClock;
 import droidsweep.host.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ import org.robolectric.shadows.ShadowSensor;
 
 /** A phone that lies still on its charger, in Greenwich. Robolectric's managers serve, with a phone's answers. */
 public final class Hardware {
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static final List<Integer> SENSORS = List.of(
             Sensor.TYPE_ACCELEROMETER,
             Sensor.TYPE_MAGNETIC_FIELD,
@@ -47,6 +49,7 @@ public final class Hardware {
             Sensor.TYPE_GRAVITY,
             Sensor.TYPE_LINEAR_ACCELERATION,
             Sensor.TYPE_ROTATION_VECTOR);
+
     private static final Set<String> FEATURES = Set.of(
             "camera",
             "camera.any",
@@ -136,18 +139,19 @@ public final class Hardware {
         });
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static void installCamera() {
         Patches.replace("android.hardware.Camera#getNumberOfCameras", call -> 1);
         Patches.skip("android.hardware.Camera#getCameraInfo");
         Patches.run("android.hardware.Camera#takePicture", call -> {
             Camera.PictureCallback jpeg = call.arg(call.args().length - 1);
-            byte[] picture = Samples.encode(Samples.picture(0), Bitmap.CompressFormat.JPEG);
+            byte[] picture = SampleFiles.encode(SampleFiles.picture(0), Bitmap.CompressFormat.JPEG);
             if (jpeg != null) Callbacks.onMainThread(1, () -> jpeg.onPictureTaken(picture, call.self()));
         });
         Patches.replace("android.media.CamcorderProfile#hasProfile", call -> records(call));
         Patches.replace("android.media.CamcorderProfile#get", call -> {
             if (!records(call))
-                throw Faithful.thrown(new RuntimeException("Error retrieving camcorder profile params"));
+                throw PlatformExceptions.mark(new RuntimeException("Error retrieving camcorder profile params"));
             return ShadowCamcorderProfile.createProfile(
                     30,
                     quality(call),
@@ -155,8 +159,8 @@ public final class Hardware {
                     VideoEncoder.H264,
                     2_000_000,
                     30,
-                    Samples.WIDTH,
-                    Samples.HEIGHT,
+                    SampleFiles.WIDTH,
+                    SampleFiles.HEIGHT,
                     AudioEncoder.AAC,
                     96_000,
                     48_000,
@@ -183,6 +187,7 @@ public final class Hardware {
         return call.flags(call.args().length - 1);
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private static Stream<Sensor> sensors(int type) {
         return SENSORS.stream()
                 .filter(one -> type == Sensor.TYPE_ALL || one == type)
@@ -199,7 +204,7 @@ public final class Hardware {
         fix.setLatitude(51.4779);
         fix.setLongitude(-0.0015);
         fix.setAccuracy(5);
-        fix.setTime(Clock.currentTimeMillis());
+        fix.setTime(AppClock.currentTimeMillis());
         fix.setElapsedRealtimeNanos(Clock.now());
         return fix;
     }

@@ -13,7 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The zones of android.text.format.Time. From API 31 the framework would map their file into memory, natively. */
 public final class TimeZones {
-    /** The header has a version, then the offsets of the index and of the data. An entry is a name and three numbers. */
+    /**
+     * The header has a version, then the offsets of the index and of the data. An entry is a name and three numbers.
+     */
     private static final int VERSION_BYTES = 12;
 
     private static final int NAME_BYTES = 40;

@@ -4,8 +4,8 @@ import android.os.FileUriExposedException;
 import android.os.StrictMode;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 
 /**
@@ -28,7 +28,7 @@ public final class FileUris {
                                         & Reflect.<Integer>get(StrictMode.class, "PENALTY_DEATH_ON_FILE_URI_EXPOSURE"))
                                 != 0);
         Patches.run(STRICT_MODE + "onFileUriExposed", call -> {
-            throw Faithful.thrown(
+            throw PlatformExceptions.mark(
                     new FileUriExposedException(call.arg(0) + " exposed beyond app through " + call.arg(1)));
         });
         Events.PROCESS_START.add(() -> StrictMode.initVmDefaults(InstalledApp.applicationInfo()));

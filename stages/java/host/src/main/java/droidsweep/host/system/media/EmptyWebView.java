@@ -29,8 +29,8 @@ import java.lang.reflect.Proxy;
 import java.util.Set;
 import org.robolectric.fakes.RoboWebSettings;
 
-/** What stands behind a WebView: an empty box that reports each page as loaded, or as unreachable. */
-public final class WebBox implements InvocationHandler {
+/** The WebViewProvider. It draws nothing, and reports each page as loaded or as unreachable. */
+public final class EmptyWebView implements InvocationHandler {
     /** The view's own behaviour serves for these. */
     private static final Set<String> INHERITED = Set.of(
             "setFrame",
@@ -50,7 +50,7 @@ public final class WebBox implements InvocationHandler {
     private String url;
     private boolean destroyed;
 
-    private WebBox(WebView view, Object access) {
+    private EmptyWebView(WebView view, Object access) {
         this.view = view;
         this.access = access;
     }
@@ -59,14 +59,15 @@ public final class WebBox implements InvocationHandler {
         Patches.useRealCode("android.webkit.WebView");
         Patches.replace(
                 "android.webkit.WebViewFactory#getProvider",
-                call -> proxy(WebViewFactoryProvider.class, WebBox::answerFactory));
+                call -> proxy(WebViewFactoryProvider.class, EmptyWebView::answerFactory));
         Patches.replace("android.webkit.WebView#getCurrentWebViewPackage", call -> null);
     }
 
     private static Object answerFactory(Object self, Method method, Object[] arguments) {
         return switch (method.getName()) {
-            case "createWebView" -> proxy(WebViewProvider.class, new WebBox((WebView) arguments[0], arguments[1]));
-            case "getStatics" -> proxy(method.getReturnType(), WebBox::answerFactory);
+            case "createWebView" ->
+                proxy(WebViewProvider.class, new EmptyWebView((WebView) arguments[0], arguments[1]));
+            case "getStatics" -> proxy(method.getReturnType(), EmptyWebView::answerFactory);
             case "getWebStorage" -> new WebStorage();
             case "getGeolocationPermissions" -> new GeolocationPermissions();
             default -> Reflect.defaultOf(method.getReturnType());
@@ -74,7 +75,7 @@ public final class WebBox implements InvocationHandler {
     }
 
     @Override
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the method name decides the types of the arguments
     public Object invoke(Object self, Method method, Object[] arguments) {
         String name = method.getName();
         if (INHERITED.contains(name)) {
@@ -137,6 +138,7 @@ public final class WebBox implements InvocationHandler {
         }
     }
 
+    @SuppressWarnings("deprecation") // apps still use this part of Android
     private void load(String address) {
         if (address == null || address.startsWith("javascript:")) return;
         url = address;
@@ -167,6 +169,8 @@ public final class WebBox implements InvocationHandler {
     }
 
     private static final class NoHistory extends WebBackForwardList {
+        private static final long serialVersionUID = 1;
+
         @Override
         public WebHistoryItem getCurrentItem() {
             return null;

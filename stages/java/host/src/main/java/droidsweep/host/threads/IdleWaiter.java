@@ -7,11 +7,11 @@ import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Set;
 
-/** Waits until no background thread can go on by itself. It asks only the JVM, so it works on every system. */
-final class Quiet {
-    private static final long CPU_PATIENCE_NANOS = 4_000 * Clock.NANOS_PER_MS;
-    private static final long IO_PATIENCE_NANOS = 3_000 * Clock.NANOS_PER_MS;
-    private static final long END_PATIENCE_NANOS = 100 * Clock.NANOS_PER_MS;
+/** Waits until every background thread is blocked or has ended. It asks only the JVM, so it works on any OS. */
+final class IdleWaiter {
+    private static final long CPU_TIMEOUT_NANOS = 4_000 * Clock.NANOS_PER_MS;
+    private static final long IO_TIMEOUT_NANOS = 3_000 * Clock.NANOS_PER_MS;
+    private static final long END_TIMEOUT_NANOS = 100 * Clock.NANOS_PER_MS;
     private static final long FIRST_LOOK_NANOS = 20 * Clock.NANOS_PER_MS;
     /** Native methods in which a thread waits for a peer that may never come. */
     private static final Set<String> LISTENING = Set.of("accept", "accept0", "implAccept", "doSelect", "receive");
@@ -19,7 +19,7 @@ final class Quiet {
     private static final Object changed = new Object();
     private static volatile long changes;
 
-    private Quiet() {}
+    private IdleWaiter() {}
 
     /** Loads the management classes, which are slow to start, only if a thread is slow. */
     static final class Jvm {
@@ -30,8 +30,10 @@ final class Quiet {
             return THREADS.getThreadCpuTime(thread.getId());
         }
 
-        /** The id of the thread that holds the monitor which this one is blocked on, unless it is a Worker's; else -1. */
-        @SuppressWarnings("deprecation")
+        /**
+         * The id of the thread that holds the monitor which this one is blocked on, unless it is a Worker's; else -1.
+         */
+        @SuppressWarnings("deprecation") // threadId() came after JDK 17
         static long lockOwner(Thread thread) {
             ThreadInfo info = THREADS.getThreadInfo(thread.getId());
             if (info == null || info.getThreadState() != Thread.State.BLOCKED || info.getLockInfo() == null) return -1;
@@ -48,11 +50,11 @@ final class Quiet {
 
     static void await(List<Worker> workers) {
         // Twice, since one pass can miss work that is handed from a later thread to an earlier one.
-        for (int calm = 0; calm < 2; calm++) {
+        for (int idlePasses = 0; idlePasses < 2; idlePasses++) {
             for (Worker worker : workers) {
                 if (worker.detached || !isBusy(worker)) continue;
                 awaitOne(worker);
-                calm = -1;
+                idlePasses = -1;
             }
         }
     }
@@ -61,7 +63,7 @@ final class Quiet {
     static boolean keepsRunning(Thread thread) {
         long began = System.nanoTime();
         while (thread.getState() == Thread.State.RUNNABLE) {
-            if (System.nanoTime() - began > END_PATIENCE_NANOS) return true;
+            if (System.nanoTime() - began > END_TIMEOUT_NANOS) return true;
             pause(changes);
         }
         return false;
@@ -80,7 +82,7 @@ final class Quiet {
         };
     }
 
-    /** The holder is then busy or quiet in its own right. The host and the JVM hold their locks only for a moment. */
+    /** A thread that waits for another of the app's is idle. The host and the JVM hold their locks only briefly. */
     private static boolean waitsForAppsLock(Thread thread) {
         long owner = Jvm.lockOwner(thread);
         return Scheduler.isWorker(owner) || Scheduler.main.hasId(owner);
@@ -100,8 +102,8 @@ final class Quiet {
             if (cpu != lastCpu) lastProgress = now;
             lastCpu = cpu;
             long stalled = now - lastProgress;
-            if (cpu - firstCpu > CPU_PATIENCE_NANOS
-                    || stalled > IO_PATIENCE_NANOS
+            if (cpu - firstCpu > CPU_TIMEOUT_NANOS
+                    || stalled > IO_TIMEOUT_NANOS
                     || stalled > FIRST_LOOK_NANOS && isListening(worker.thread)) {
                 worker.detached = true;
                 return;

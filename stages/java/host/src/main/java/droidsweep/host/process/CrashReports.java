@@ -1,6 +1,7 @@
 package droidsweep.host.process;
 
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
+import droidsweep.host.runtime.ProcessExit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +13,7 @@ import java.util.Set;
  * Writes crashes and hangs as a phone's log does. The host's and Robolectric's frames are left out, except that a
  * throwable which one of them caused keeps that frame on top: it marks a limit of this device.
  */
-public final class Reports {
+public final class CrashReports {
     private static final int MAX_FRAMES = 200;
     private static final int MAX_MESSAGE = 4_000;
     private static final String ROBO = "$$robo$$";
@@ -32,9 +33,9 @@ public final class Reports {
     private static final List<String> PLUMBING =
             List.of("jdk.internal.reflect.", "java.lang.invoke.", "jdk.proxy", "jdk.internal.misc.Unsafe");
 
-    private Reports() {}
+    private CrashReports() {}
 
-    public static String of(Death.Cause cause, String packageName) {
+    public static String of(ProcessExit.Cause cause, String packageName) {
         StringBuilder report = new StringBuilder();
         if (cause.thrown() == null) {
             report.append("ANR in ").append(packageName).append("\n\"main\" prio=5 tid=1\n");
@@ -84,7 +85,7 @@ public final class Reports {
         }
         for (StackTraceElement frame : thrown.getStackTrace()) {
             if (frame.getModuleName() != null || frame.getClassName().startsWith("com.google.common.")) continue;
-            if (!Faithful.isHosts(frame)) return null;
+            if (!PlatformExceptions.isHostFrame(frame)) return null;
             boolean missing = thrown instanceof UnsupportedOperationException || thrown instanceof UnsatisfiedLinkError;
             return missing || !startsWithAny(frame, TRANSPARENT) ? frame : null;
         }
@@ -100,14 +101,14 @@ public final class Reports {
             if (onMain) break;
             boolean hostsReflection = frame.getClassName().startsWith("java.lang.reflect.")
                     && i + 1 < frames.length
-                    && Faithful.isHosts(frames[i + 1]);
+                    && PlatformExceptions.isHostFrame(frames[i + 1]);
             // Instrumentation puts a stub without line numbers in front of each method.
             boolean stub = frame.getLineNumber() == -1
                     && frame.getClassLoaderName() != null
                     && frame.getClassLoaderName().equals("app")
                     && i > 0
                     && isBodyOf(frames, i);
-            if (Faithful.isHosts(frame)
+            if (PlatformExceptions.isHostFrame(frame)
                     || startsWithAny(frame, PLUMBING)
                     || hostsReflection
                     || stub
@@ -123,7 +124,7 @@ public final class Reports {
     /** Whether the nearest framework frame above is the real body of this one. */
     private static boolean isBodyOf(StackTraceElement[] frames, int stub) {
         for (int i = stub - 1; i >= 0; i--) {
-            if (Faithful.isHosts(frames[i]) || frames[i].getModuleName() != null) continue;
+            if (PlatformExceptions.isHostFrame(frames[i]) || frames[i].getModuleName() != null) continue;
             return frames[i].getClassName().equals(frames[stub].getClassName())
                     && plainName(frames[i]).equals(plainName(frames[stub]));
         }

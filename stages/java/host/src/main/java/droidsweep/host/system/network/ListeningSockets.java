@@ -1,9 +1,8 @@
 package droidsweep.host.system.network;
 
 import droidsweep.host.loading.Reroute;
-import droidsweep.host.process.Death;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.threads.Scheduler;
+import droidsweep.host.runtime.ProcessExit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -13,15 +12,15 @@ import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The sockets on which the app waits for a peer. They close with its process, as nothing else ends such a wait. */
-public final class Listeners {
+/** The app's listening sockets. They are closed when its process ends, to free the threads that block on them. */
+public final class ListeningSockets {
     private static final Set<Closeable> open = ConcurrentHashMap.newKeySet();
 
-    private Listeners() {}
+    private ListeningSockets() {}
 
     static void install() {
         Events.PROCESS_END.add(() -> {
-            open.forEach(Listeners::close);
+            open.forEach(ListeningSockets::close);
             open.clear();
         });
     }
@@ -49,7 +48,7 @@ public final class Listeners {
     }
 
     private static void checkAlive() {
-        if (Scheduler.isOrphan()) throw new Death.Gone();
+        if (ProcessExit.isOrphan()) throw new ProcessExit.Killed();
     }
 
     private static void close(Closeable socket) {

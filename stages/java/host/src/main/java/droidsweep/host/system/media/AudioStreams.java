@@ -6,10 +6,10 @@ import android.os.SystemClock;
 import droidsweep.host.process.Disk;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.system.permissions.Permissions;
-import droidsweep.host.system.storage.Samples;
+import droidsweep.host.system.storage.SampleFiles;
 import droidsweep.host.threads.Scheduler;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -19,13 +19,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Recording and raw playback. The microphone hears silence, and a stream takes the time that its samples last. */
-final class Streams {
+final class AudioStreams {
     private static final String RECORDER = "android.media.MediaRecorder#";
     private static final int RECORDING_MS = 1_000;
 
     private static final Map<Object, Object> outputs = new ConcurrentHashMap<>();
 
-    private Streams() {}
+    private AudioStreams() {}
 
     static void install() {
         Patches.replace(
@@ -38,7 +38,8 @@ final class Streams {
                     : call.proceed();
         });
         Patches.run(RECORDER + "setAudioSource", call -> {
-            if (!Permissions.has("RECORD_AUDIO")) throw Faithful.thrown(new RuntimeException("setAudioSource failed."));
+            if (!Permissions.has("RECORD_AUDIO"))
+                throw PlatformExceptions.mark(new RuntimeException("setAudioSource failed."));
             call.proceed();
         });
         Patches.run(RECORDER + "setOutputFile", call -> {
@@ -62,7 +63,7 @@ final class Streams {
 
     private static void record(Object output) throws IOException {
         if (output == null) throw new IOException("No valid output file");
-        byte[] sound = Samples.silence(RECORDING_MS);
+        byte[] sound = SampleFiles.silence(RECORDING_MS);
         if (output instanceof FileDescriptor open) {
             new FileOutputStream(open).write(sound);
             return;

@@ -14,11 +14,11 @@ import java.util.Map;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.util.TempDirectory;
 
-/** Small questions about the phone, whose answers would otherwise be null or unlike any phone's. */
-public final class Facts {
+/** Fixed answers for minor system services, where Robolectric returns null or a value that no phone has. */
+public final class SimpleServices {
     private static final int OPEN_GL_ES_3 = 0x30000;
     private static final int NO_BIOMETRICS_ENROLLED = 11;
-    /** Every phone has these, and Robolectric lacks them. They know nothing and do nothing. */
+    /** Every phone has these, and Robolectric lacks them. Their methods return defaults. */
     private static final Map<String, String> IDLE_SERVICES = Map.of(
             "consumer_ir", "android.hardware.IConsumerIrService",
             "media_projection", "android.media.projection.IMediaProjectionManager",
@@ -27,7 +27,7 @@ public final class Facts {
             "isms", "com.android.internal.telephony.ISms",
             "isub", "com.android.internal.telephony.ISub");
 
-    private Facts() {}
+    private SimpleServices() {}
 
     public static void install() {
         Patches.replace("android.app.ActivityManager#staticGetMemoryClass", call -> 192);

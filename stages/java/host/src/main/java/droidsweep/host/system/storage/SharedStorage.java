@@ -15,7 +15,7 @@ import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
-import droidsweep.host.system.common.Levels;
+import droidsweep.host.system.common.ApiLevels;
 import droidsweep.host.system.components.Broadcasts;
 import droidsweep.host.system.permissions.Permissions;
 import java.io.File;
@@ -24,10 +24,10 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 
 /**
- * The shared storage. While the app runs, the modes of the card's top folders say what its permissions allow, so that
+ * The shared storage. While the app runs, the modes of its top folders say what its permissions allow, so that
  * every way of opening a file fails as on a phone.
  */
-public final class Card {
+public final class SharedStorage {
     public static final long CAPACITY = 32L << 30;
     public static final int BLOCK = 4096;
     private static final Map<String, Long> SIZES = Map.of(
@@ -47,7 +47,7 @@ public final class Card {
     private static volatile boolean mounted = true;
     private static boolean restricted;
 
-    private Card() {}
+    private SharedStorage() {}
 
     public static void install() {
         Patches.useRealCode("android.os.storage.StorageManager");
@@ -70,33 +70,33 @@ public final class Card {
             }
         });
         Actions.register("set-storage", request -> mount(request.flag("mounted")));
-        Permissions.onChange(Card::restrict);
-        Events.PROCESS_START.add(Card::restrict);
-        Events.PROCESS_END.add(Card::open);
+        Permissions.onChange(SharedStorage::restrict);
+        Events.PROCESS_START.add(SharedStorage::restrict);
+        Events.PROCESS_END.add(SharedStorage::open);
         Events.WIPE.add(() -> {
             mounted = true;
             restricted = !root().canWrite();
             open();
-            Samples.putOnCard();
+            SampleFiles.putOnCard();
             new File(InstalledApp.applicationInfo().nativeLibraryDir).mkdirs();
         });
     }
 
     public static File root() {
-        return new File(Disk.locate(Disk.CARD));
+        return new File(Disk.locate(Disk.SDCARD));
     }
 
-    /** The file's path below the card's root. */
+    /** The file's path below /sdcard. */
     public static String pathOf(File file) {
         return root().toPath()
                 .relativize(file.getAbsoluteFile().toPath().normalize())
                 .toString();
     }
 
-    /** Whether the app sees the card through scoped storage. */
+    /** Whether the app sees /sdcard through scoped storage. */
     public static boolean isScoped() {
-        return Levels.both(30)
-                || Levels.both(29) && !InstalledApp.applicationInfo().hasRequestedLegacyExternalStorage();
+        return ApiLevels.both(30)
+                || ApiLevels.both(29) && !InstalledApp.applicationInfo().hasRequestedLegacyExternalStorage();
     }
 
     /** Does work of the system's or of another app's, which the app's permissions do not bind. */

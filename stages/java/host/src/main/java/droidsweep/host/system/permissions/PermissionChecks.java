@@ -1,12 +1,12 @@
 package droidsweep.host.system.permissions;
 
 import droidsweep.host.runtime.Binders;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 
-/** The framework's calls that throw without a permission, and those that tell of a special one. */
-final class Guards {
-    private Guards() {}
+/** Makes framework calls throw when a permission is missing, and answers queries about special permissions. */
+final class PermissionChecks {
+    private PermissionChecks() {}
 
     static void install() {
         guard(
@@ -35,7 +35,7 @@ final class Guards {
                 "ACCESS_WIFI_STATE");
         Patches.replace("android.hardware.Camera#open", call -> {
             if (!Permissions.has("CAMERA"))
-                throw Faithful.thrown(new RuntimeException("Fail to connect to camera service"));
+                throw PlatformExceptions.mark(new RuntimeException("Fail to connect to camera service"));
             return call.proceed();
         });
         Patches.replace("android.provider.Settings#canDrawOverlays", call -> Permissions.has("SYSTEM_ALERT_WINDOW"));

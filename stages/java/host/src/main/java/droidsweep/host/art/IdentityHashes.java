@@ -5,10 +5,10 @@ import droidsweep.host.loading.Reroute;
 import java.lang.ref.WeakReference;
 
 /**
- * Identity hashes that are the same in each life, so that a hash table keyed by the app's objects keeps its order. They
+ * Identity hashes that are the same in each run, so that a hash table keyed by the app's objects keeps its order. They
  * are handed out in the order in which they are first asked for.
  */
-public final class Identities {
+public final class IdentityHashes {
     private static final int FIRST_CAPACITY = 1 << 10;
 
     private static final class Entry extends WeakReference<Object> {
@@ -26,7 +26,7 @@ public final class Identities {
     private static int used;
     private static int issued;
 
-    private Identities() {}
+    private IdentityHashes() {}
 
     static synchronized void reset() {
         table = new Entry[FIRST_CAPACITY];

@@ -1,6 +1,6 @@
 package droidsweep.host.system.identity;
 
-import droidsweep.host.runtime.Faithful;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.system.network.Tls;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The key store "AndroidCAStore": the certificate authorities that the JDK trusts. It is read-only. */
-final class Authorities extends KeyStoreSpi {
+final class CaStore extends KeyStoreSpi {
     private final Map<String, X509Certificate> trusted = new TreeMap<>();
 
     @Override
@@ -102,6 +102,6 @@ final class Authorities extends KeyStoreSpi {
     }
 
     private static UnsupportedOperationException readOnly() {
-        return Faithful.thrown(new UnsupportedOperationException());
+        return PlatformExceptions.mark(new UnsupportedOperationException());
     }
 }

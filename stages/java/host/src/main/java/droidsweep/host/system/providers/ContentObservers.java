@@ -5,17 +5,17 @@ import android.net.Uri;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Events;
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Framework;
+import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
+import droidsweep.host.system.common.ApiLevels;
 import droidsweep.host.system.common.Callbacks;
-import droidsweep.host.system.common.Levels;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Content observers. They hear of a change on a binder thread, after the call that made it. */
-final class Observers {
+final class ContentObservers {
     private record Registration(Uri uri, boolean descendants, IContentObserver observer) {
         boolean covers(Uri changed) {
             if (!Objects.equals(uri.getAuthority(), changed.getAuthority())) return false;
@@ -29,7 +29,7 @@ final class Observers {
 
     private static final List<Registration> registered = new CopyOnWriteArrayList<>();
 
-    private Observers() {}
+    private ContentObservers() {}
 
     static void install() {
         Binders.service("content", "android.content.IContentService")
@@ -61,11 +61,11 @@ final class Observers {
     /** A phone has more providers than this device, so only a missing one in the app's own name is held against it. */
     private static Uri check(Uri uri) {
         String authority = uri.getAuthority();
-        if (Levels.both(26)
+        if (ApiLevels.both(26)
                 && authority != null
                 && authority.startsWith(InstalledApp.name())
                 && Providers.describe(authority) == null) {
-            throw Faithful.thrown(new SecurityException("Failed to find provider " + authority
+            throw PlatformExceptions.mark(new SecurityException("Failed to find provider " + authority
                     + " for user 0; expected to find a valid ContentProvider for this authority"));
         }
         return uri;

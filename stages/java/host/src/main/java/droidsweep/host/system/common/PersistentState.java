@@ -14,19 +14,19 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** State that the system keeps on the phone's disk, so that a reset wipes it and a snapshot saves it. */
-public final class Stored<T extends Serializable> {
+public final class PersistentState<T extends Serializable> {
     private final String name;
     private final Supplier<T> initial;
     private T value;
 
-    public Stored(String name, Supplier<T> initial) {
+    public PersistentState(String name, Supplier<T> initial) {
         this.name = name;
         this.initial = initial;
         Events.WIPE.add(() -> value = null);
     }
 
     /** The state, for reading only. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // the file holds only what this object wrote
     public synchronized T get() {
         if (value != null) return value;
         if (!file().exists()) return value = initial.get();

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The platform's permissions that a manifest alone does not grant. Names lack the prefix "android.permission.". */
-final class Kinds {
+final class PermissionGroups {
     static final String PREFIX = "android.permission.";
 
     /** The user grants these on a page of the settings, and no prompt asks for them. */
@@ -66,7 +66,7 @@ final class Kinds {
                 "READ_MEDIA_IMAGES READ_MEDIA_VIDEO READ_MEDIA_VISUAL_USER_SELECTED ACCESS_MEDIA_LOCATION");
     }
 
-    private Kinds() {}
+    private PermissionGroups() {}
 
     /** The group of a runtime permission; null for any other. */
     static String groupOf(String name) {

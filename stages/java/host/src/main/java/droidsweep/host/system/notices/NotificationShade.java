@@ -11,18 +11,18 @@ import droidsweep.host.actions.Actions;
 import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.process.AppProcess;
-import droidsweep.host.system.common.Offer;
 import droidsweep.host.system.common.RemoteClicks;
+import droidsweep.host.system.common.TapTarget;
 import droidsweep.host.system.components.PendingIntents;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The action open-notifications. Departure: the shade pauses the activity, which on a phone only loses the focus. */
-final class Shade {
+final class NotificationShade {
     private static final String REPLY = "Quokka";
     private static final int STAYS = Notification.FLAG_ONGOING_EVENT | Notification.FLAG_NO_CLEAR;
 
-    private Shade() {}
+    private NotificationShade() {}
 
     static void install() {
         Actions.register("open-notifications", request -> open());
@@ -31,22 +31,23 @@ final class Shade {
     private static void open() {
         ForeignScreen shade = new ForeignScreen("com.android.systemui.Shade", true).page("Notifications");
         Notifications.active().forEach((key, notification) -> {
-            for (Offer offer : offersOf(key, notification)) {
-                shade.button("com.android.systemui:id/" + offer.kind(), offer.label(), () -> {
+            for (TapTarget target : targetsOf(key, notification)) {
+                shade.button("com.android.systemui:id/" + target.kind(), target.label(), () -> {
                     shade.finish(Activity.RESULT_CANCELED, null);
-                    offer.take().run();
+                    target.onTap().run();
                 });
             }
         });
         if (!shade.buttons().isEmpty()) Activities.show(shade);
     }
 
-    private static List<Offer> offersOf(Notifications.Key key, Notification notification) {
-        List<Offer> offers = new ArrayList<>();
+    @SuppressWarnings("deprecation") // apps still use this part of Android
+    private static List<TapTarget> targetsOf(Notifications.Key key, Notification notification) {
+        List<TapTarget> targets = new ArrayList<>();
         String words = Notifications.wordsOf(notification);
         boolean ofService = (notification.flags & Notification.FLAG_FOREGROUND_SERVICE) != 0;
         if (notification.contentIntent != null) {
-            offers.add(new Offer("notification", words, () -> {
+            targets.add(new TapTarget("notification", words, () -> {
                 send(notification.contentIntent, null);
                 if ((notification.flags & Notification.FLAG_AUTO_CANCEL) != 0 && !ofService) {
                     Notifications.cancel(key.tag(), key.id());
@@ -56,7 +57,7 @@ final class Shade {
         List<Notification.Action> actions = notification.actions == null ? List.of() : List.of(notification.actions);
         for (Notification.Action action : actions) {
             if (action.actionIntent == null) continue;
-            offers.add(new Offer(
+            targets.add(new TapTarget(
                     "action", String.valueOf(action.title), () -> send(action.actionIntent, replyTo(action))));
         }
         RemoteViews custom =
@@ -64,16 +65,16 @@ final class Shade {
         if (custom != null && AppProcess.isRunning()) {
             for (RemoteClicks.Click click : new RemoteClicks(custom).clicks) {
                 boolean isListed = actions.stream().anyMatch(action -> action.actionIntent == click.pending());
-                if (!isListed) offers.add(new Offer("action", click.label(), () -> send(click.pending(), null)));
+                if (!isListed) targets.add(new TapTarget("action", click.label(), () -> send(click.pending(), null)));
             }
         }
         if ((notification.flags & STAYS) == 0 && !ofService) {
-            offers.add(new Offer("dismiss", "Dismiss " + words, () -> {
+            targets.add(new TapTarget("dismiss", "Dismiss " + words, () -> {
                 Notifications.cancel(key.tag(), key.id());
                 send(notification.deleteIntent, null);
             }));
         }
-        return offers;
+        return targets;
     }
 
     private static Intent replyTo(Notification.Action action) {

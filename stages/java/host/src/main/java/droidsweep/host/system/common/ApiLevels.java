@@ -3,9 +3,9 @@ package droidsweep.host.system.common;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.Framework;
 
-/** A rule of Android's holds if both the device and the app's target are at the level that brought it. */
-public final class Levels {
-    private Levels() {}
+/** Android applies a behaviour change only if the device's API level and the app's target SDK have both reached it. */
+public final class ApiLevels {
+    private ApiLevels() {}
 
     public static boolean both(int level) {
         return Framework.API >= level && InstalledApp.targetSdk() >= level;

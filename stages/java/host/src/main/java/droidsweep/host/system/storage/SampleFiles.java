@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The files that the user of a new phone already has, and those that other apps hand over. */
-public final class Samples {
+/** The files that shared storage starts with, and those that pickers and other apps return. */
+public final class SampleFiles {
     public static final String PICTURE = "DCIM/Camera/picture.jpg";
     public static final String SONG = "Music/song.mp3";
     public static final String TONE = "Ringtones/tone.mp3";
@@ -39,25 +39,28 @@ public final class Samples {
             "Podcasts");
     private static final Map<String, byte[]> made = new HashMap<>();
 
-    private Samples() {}
+    private SampleFiles() {}
 
     static void putOnCard() {
-        if (new File(Card.root(), FOLDERS.get(0)).exists()) return;
-        for (String folder : FOLDERS) new File(Card.root(), folder).mkdirs();
+        if (new File(SharedStorage.root(), FOLDERS.get(0)).exists()) return;
+        for (String folder : FOLDERS) new File(SharedStorage.root(), folder).mkdirs();
         if (Framework.API >= 31)
-            List.of("Audiobooks", "Recordings").forEach(name -> new File(Card.root(), name).mkdir());
+            List.of("Audiobooks", "Recordings").forEach(name -> new File(SharedStorage.root(), name).mkdir());
         write(PICTURE, made.computeIfAbsent(PICTURE, name -> encode(picture(0), Bitmap.CompressFormat.JPEG)));
         write(SONG, made.computeIfAbsent(SONG, name -> silence(65_000)));
         write(TONE, made.computeIfAbsent(TONE, name -> silence(2_000)));
         write(TEXT, "Buy milk\nCall Ada\n".getBytes(StandardCharsets.UTF_8));
     }
 
-    /** A file on the card that suits a MIME type, which may have wildcards. A type with no sample gets a line of text. */
+    /**
+     * A file in shared storage that suits a MIME type, which may have wildcards. A type with no sample gets a line of
+     * text.
+     */
     public static File ofType(String type) {
         String wanted = type == null ? "*/*" : type.toLowerCase(Locale.ROOT);
-        return Card.asSystem(() -> {
+        return SharedStorage.asSystem(() -> {
             for (String name : List.of(TEXT, PICTURE, SONG)) {
-                File file = new File(Card.root(), name);
+                File file = new File(SharedStorage.root(), name);
                 if (file.exists() && ClipDescription.compareMimeTypes(MimeTypes.of(name), wanted)) return file;
             }
             String extension = MimeTypes.extensionOf(wanted.equals("video/*") ? "video/mp4" : wanted);
@@ -95,10 +98,10 @@ public final class Samples {
         return sound;
     }
 
-    /** {@code name} is a path below the card's root. */
+    /** {@code name} is a path below /sdcard. */
     public static File write(String name, byte[] content) {
-        File file = new File(Card.root(), name);
-        return Card.asSystem(() -> {
+        File file = new File(SharedStorage.root(), name);
+        return SharedStorage.asSystem(() -> {
             file.getParentFile().mkdirs();
             Files.write(file.toPath(), content);
             return file;

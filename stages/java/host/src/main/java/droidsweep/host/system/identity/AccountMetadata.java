@@ -12,10 +12,10 @@ import org.xmlpull.v1.XmlPullParser;
 import org.xmlpull.v1.XmlPullParserException;
 
 /** The XML files in which the app's services say which accounts they authenticate or sync. */
-final class Declarations {
+final class AccountMetadata {
     private static final String ANDROID = "http://schemas.android.com/apk/res/android";
 
-    private Declarations() {}
+    private AccountMetadata() {}
 
     /** The services for the action, which also names their meta-data. */
     static List<ServiceInfo> services(String action) {

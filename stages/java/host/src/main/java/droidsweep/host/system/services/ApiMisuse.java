@@ -1,12 +1,12 @@
 package droidsweep.host.system.services;
 
-import droidsweep.host.runtime.Faithful;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.PlatformExceptions;
 import java.util.function.Function;
 
-/** Mistakes of an app's that Robolectric's shadows refuse as a phone does. Their exceptions are no device limits. */
-public final class Misuses {
-    private Misuses() {}
+/** Wrong calls for which Robolectric throws as a phone does. Marks those exceptions, so they count as app crashes. */
+public final class ApiMisuse {
+    private ApiMisuse() {}
 
     public static void install() {
         for (String lock : new String[] {
@@ -24,7 +24,7 @@ public final class Misuses {
                 IllegalArgumentException::new);
         refuses("android.location.Geocoder", "getFromLocation", ".* must be between .*", IllegalArgumentException::new);
         Patches.replace("android.os.ParcelFileDescriptor#open", call -> {
-            if (call.arg(0) == null) throw Faithful.thrown(new NullPointerException("file"));
+            if (call.arg(0) == null) throw PlatformExceptions.mark(new NullPointerException("file"));
             return call.proceed();
         });
     }
@@ -37,7 +37,7 @@ public final class Misuses {
                     return call.proceed();
                 } catch (RuntimeException refused) {
                     if (!String.valueOf(refused.getMessage()).matches(message)) throw refused;
-                    throw Faithful.thrown(make.apply(refused.getMessage()));
+                    throw PlatformExceptions.mark(make.apply(refused.getMessage()));
                 }
             });
         }

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Media sessions. Each relays between the app's session and the app's own controllers. */
-final class Sessions {
+final class MediaSessions {
     private static final String COMMANDS =
             "prepare prepareFromMediaId prepareFromSearch prepareFromUri play playFromMediaId "
                     + "playFromSearch playFromUri pause stop next previous fastForward rewind seekTo rate";
@@ -27,7 +27,7 @@ final class Sessions {
     private final Binders.Service session = new Binders.Service("android.media.session.ISession");
     private final Binders.Service controller = new Binders.Service("android.media.session.ISessionController");
 
-    private Sessions(Object callback, String tag) {
+    private MediaSessions(Object callback, String tag) {
         session.on("getController", call -> controller.proxy())
                 .on(
                         "getBinderForSetQueue",
@@ -78,7 +78,7 @@ final class Sessions {
                 "android.hardware.display.DisplayManagerGlobal#getWifiDisplayStatus",
                 call -> new android.hardware.display.WifiDisplayStatus());
         Binders.service("media_session", "android.media.session.ISessionManager")
-                .on("createSession", call -> new Sessions(call.arg(1), call.arg(2)).session.proxy());
+                .on("createSession", call -> new MediaSessions(call.arg(1), call.arg(2)).session.proxy());
     }
 
     private void set(String property, Object value) {

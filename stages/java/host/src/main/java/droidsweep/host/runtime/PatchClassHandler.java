@@ -16,13 +16,13 @@ import org.robolectric.internal.bytecode.ShadowWrangler;
 import org.robolectric.shadow.api.Shadow;
 
 /** Links each instrumented framework method to what {@link Patches} chose for it. */
-final class Wrangler extends ShadowWrangler {
+final class PatchClassHandler extends ShadowWrangler {
     /** The framework classes whose shadows are in use, and so may hold state. */
     static final Set<String> shadowedClasses = ConcurrentHashMap.newKeySet();
 
     static final ShadowMap SHADOWS = ShadowMap.createFromShadowProviders(List.of(new Shadows()));
 
-    Wrangler(int api, Interceptors interceptors) {
+    PatchClassHandler(int api, Interceptors interceptors) {
         super(SHADOWS, new Matcher(api), interceptors, List.of());
     }
 
@@ -97,7 +97,7 @@ final class Wrangler extends ShadowWrangler {
         }
 
         private void resolve() throws ReflectiveOperationException {
-            shadow = Wrangler.super.findShadowMethodHandle(owner, name, type, isStatic, isNative);
+            shadow = PatchClassHandler.super.findShadowMethodHandle(owner, name, type, isStatic, isNative);
             Method method = owner.getDeclaredMethod(Shadow.directMethodName(owner.getName(), name), parameters);
             method.setAccessible(true);
             original = method;

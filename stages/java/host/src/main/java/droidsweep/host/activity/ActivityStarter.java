@@ -22,14 +22,14 @@ import droidsweep.host.packages.InstalledApp;
 import java.util.List;
 
 /** One request to start an activity: launch modes and task flags, after Android's ActivityStarter. */
-final class Starter {
+final class ActivityStarter {
     private final Intent intent;
     private final ActivityRecord source;
     private ActivityRecord.Caller caller;
     private ActivityInfo info;
 
     /** {@code source} is null if no activity asked; a negative request code wants no result. */
-    Starter(Intent intent, ActivityRecord source, String who, int requestCode) {
+    ActivityStarter(Intent intent, ActivityRecord source, String who, int requestCode) {
         this.intent = intent;
         this.source = source;
         if (source != null && !source.finishing && requestCode >= 0) {

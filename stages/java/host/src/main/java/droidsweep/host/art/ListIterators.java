@@ -8,7 +8,7 @@ import java.util.Iterator;
  * Android's ArrayList iterator ends where the list ended when the iterator was made. So a loop may change the list at
  * its last element, which fails on the JDK, and fails if it removes the one before, which the JDK overlooks.
  */
-public final class Iteration {
+public final class ListIterators {
     private static final class Counted<T> implements Iterator<T> {
         private final Iterator<T> elements;
         private int left;
@@ -36,7 +36,7 @@ public final class Iteration {
         }
     }
 
-    private Iteration() {}
+    private ListIterators() {}
 
     @Reroute(Iterable.class)
     public static <T> Iterator<T> iterator(Iterable<T> source) {

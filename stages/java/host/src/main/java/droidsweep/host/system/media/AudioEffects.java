@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Audio effects keep what they are set to, and change no sound. The equalizer has the bands of Android's own. */
-final class Effects {
+final class AudioEffects {
     private static final String EFFECT = "android.media.audiofx.AudioEffect#";
     private static final int[] CENTRES_HZ = {60, 230, 910, 3_600, 14_000};
     private static final int[] EDGES_HZ = {30, 120, 460, 1_800, 7_000, 20_000};
@@ -25,7 +25,7 @@ final class Effects {
 
     private static final Map<Parameter, byte[]> values = new HashMap<>();
 
-    private Effects() {}
+    private AudioEffects() {}
 
     static void install() {
         Patches.replace("android.media.audiofx.Visualizer#getCaptureSizeRange", call -> new int[] {128, 1024});

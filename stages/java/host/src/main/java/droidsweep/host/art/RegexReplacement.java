@@ -5,11 +5,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Replacing by regular expression. Before API 34 a dollar sign that names no group is dropped, and is no error. */
-public final class Replacements {
+public final class RegexReplacement {
     private static final int STRICT_SINCE = 34;
     private static final Pattern ESCAPE_OR_STRAY_DOLLAR = Pattern.compile("(?s)(\\\\.)|\\$(?=[^0-9{])");
 
-    private Replacements() {}
+    private RegexReplacement() {}
 
     @Reroute(String.class)
     public static String replaceAll(String text, String regex, String replacement) {
