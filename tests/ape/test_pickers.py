@@ -4,7 +4,7 @@ import pytest
 
 from droidsweep.base.heuristics import WITHOUT
 from droidsweep.gui.actions import Tap
-from droidsweep.screens.inputs import is_ours
+from droidsweep.screens.inputs import Style, style_of
 from tests.support.exploring import run_ape
 from tests.support.fake_app import ScriptedApp
 from tests.support.trees import button, column, dialog, field, label
@@ -32,7 +32,7 @@ class Categories(ScriptedApp):
         return column(onward, *(button(letter, id=letter) for letter in "abcdefgh"))
 
     def save(self):
-        if is_ours(self.name[:60]):
+        if style_of(self.name) is Style.VALID:
             self.data["names"] = [self.name[:20]]
         self.stack.pop()
 
@@ -44,7 +44,7 @@ class Categories(ScriptedApp):
 
 def chooses_what_it_made(seed):
     taps = [step.action.target for step in run_ape(Categories, 250, seed).steps if isinstance(step.action, Tap)]
-    return any(tap.resource_id.endswith("choice") and is_ours(tap.label) for tap in taps)
+    return any(tap.resource_id.endswith("choice") and tap.label != "None" for tap in taps)
 
 
 @pytest.fixture(autouse=True)

@@ -203,7 +203,7 @@ def test_a_form_that_closes_is_opened_again_until_it_has_had_every_probe():
 def test_a_link_that_shares_the_forms_prefix_is_seldom_taken_for_its_submit_button():
     links = [button("Forgot it?", id="login_forgot"), button("I need to log in", id="change_to_login")]
     screen = screen_of("Main", tree(field("Okapi", hint="Name"), button("Go on", id="login_button"), *links))
-    guesses = [guess_submit(screen, lambda *_: True, Random(seed)) for seed in range(100)]
+    guesses = [guess_submit(Model().stats, screen, lambda *_: True, Random(seed)) for seed in range(100)]
     assert sum(screen.subject(guess).member == "Go on" for guess in guesses) > 75
 
 

@@ -11,7 +11,7 @@ from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
 from droidsweep.techniques.odin.comparison import OdinComparison
-from droidsweep.techniques.odin.deviants import Standing, deviants_of, grouped
+from droidsweep.techniques.odin.deviants import Deviation, deviants_of, grouped
 from droidsweep.techniques.odin.model import Model
 from droidsweep.techniques.odin.samples import Group, Samples
 from tests.support.shelf_app import run_of, shelf, told
@@ -74,7 +74,7 @@ def test_a_refusal_that_the_empty_field_explains_ranks_last():
     refusal = deviant_of(run_of(session, "Add", "type Quokka", "Save"), run_of(session, "Add", "Save"))
     bug = deviant_of(run_of(session, "Add"), run_of(session, *REFUSED, "Add"))
     elsewhere = deviant_of(run_of(session, "Add"), run_of(session, *REFUSED, "Add"), GROUP._replace(place="other"))
-    assert refusal.standing is Standing.EXPLAINED
+    assert refusal.deviation is Deviation.EXPLAINED
     assert grouped([refusal, bug, elsewhere]) == [[bug, elsewhere], [refusal]]
 
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.inputs import Inputs, Style, is_ours, style_of
+from droidsweep.screens.inputs import Inputs, Style, style_of
 from tests.support.trees import field, label, tree
 
 MAIL, URL = r"\w+@example\.invalid", r"https?://example\.invalid/\S+"
@@ -58,5 +58,3 @@ def test_a_repeat_is_something_typed_before():
     screen, inputs = tree(field()), Inputs(Random(0))
     first = inputs.text(screen, 1, Style.VALID)
     assert inputs.text(screen, 1, Style.REPEATED) == first
-    assert is_ours(first)
-    assert not is_ours("Settings")

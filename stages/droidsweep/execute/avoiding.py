@@ -12,7 +12,6 @@ from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.screens.names import Names
 
 _PRESSABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE
-_LISTS = ("ListView", "GridView", "Gallery")
 _HOLDER_DEPTH = 4  # how far above a label the button or row that it names may be
 
 
@@ -51,7 +50,7 @@ class Avoider:
         avoided = tuple(tree[holder] for holder in holders)
         inside = {position for holder in holders for position in tree.subtree(holder)}
         for position, widget in enumerate(widgets):
-            is_button = widget.has(_PRESSABLE) and not widget.has(Flag.SCROLLABLE) and not widget.cls.endswith(_LISTS)
+            is_button = widget.has(_PRESSABLE) and not widget.has(Flag.SCROLLABLE) and not widget.is_adapter_view
             if position in inside or (is_button and any(contains(box, *widget.center) for box in avoided)):
                 widgets[position] = widget._replace(flags=widget.flags & ~Flag.ENABLED)
         return Tree(widgets) if avoided else tree, avoided
@@ -60,7 +59,7 @@ class Avoider:
 def _holder(tree: Tree, position: int) -> int:
     """The button or row that a touch on this widget reaches."""
     for candidate in [position, *tree.ancestors(position)][:-1][:_HOLDER_DEPTH]:
-        if tree[candidate].has(_PRESSABLE | Flag.EDITABLE) or tree[tree[candidate].parent].cls.endswith(_LISTS):
+        if tree[candidate].has(_PRESSABLE | Flag.EDITABLE) or tree[tree[candidate].parent].is_adapter_view:
             return candidate
     return position
 

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from droidsweep.apk.app import App
+from droidsweep.apk.strings import string_names
 from droidsweep.base.budget import Meter
 from droidsweep.device.port import Device, Environment, GatedCopies
 from droidsweep.execute.guard import Guard
@@ -20,6 +21,7 @@ from droidsweep.execute.hints import Hints
 from droidsweep.failures.mapping import Mapping
 from droidsweep.gui.actions import BoundAction, Fidelity, Reset
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
+from droidsweep.screens.annotate import Annotator
 
 
 class Recorder(Protocol):
@@ -80,6 +82,7 @@ class Session:
         self.has_started = False  # whether the app ever showed a screen
         self.recorder = recorder
         self._steps: list[Step] = []
+        self._annotate = Annotator(string_names(app.apks))
 
     @property
     def device(self) -> Device:
@@ -147,7 +150,7 @@ class Session:
         step = dataclasses.replace(
             step, duration_ms=duration_ms, time=datetime.now(UTC), screenshot=self._screenshot(step.after)
         )
-        self._steps.append(step)
+        self._steps.append(step := self._annotate(step))
         self.has_started = self.has_started or step.after.tree is not None
         self.meter.events += 1
         self.recorder.stepped(step)

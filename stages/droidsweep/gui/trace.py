@@ -31,7 +31,6 @@ class Observation:
     settled: bool = True
     failures: tuple[Failure, ...] = ()  # since the last observation
     methods: tuple[int, ...] = ()  # the app's methods entered for the first time since the reset; see `MethodCoverage`
-    saved_state: str | None = None  # a digest of the front activity's saved instance state
     notices: tuple[str, ...] = ()  # toasts and notifications since the last observation
 
 
@@ -45,6 +44,7 @@ class Step:
     duration_ms: float = 0.0
     screenshot: str | None = None  # content hash of the picture taken after the step
     time: datetime | None = field(default=None, compare=False)  # when it ended
+    kept_input: bool = False  # after this tap, the app shows text from the form outside its fields
 
 
 class EndReason(StrEnum):

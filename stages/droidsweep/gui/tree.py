@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -56,11 +56,34 @@ class Widget(NamedTuple):
     def short_class(self) -> str:
         return self.cls.rpartition(".")[2]
 
+    @property
+    def label(self) -> str:
+        """Its own words. What a field holds is no label."""
+        return (self.hint if self.flags & Flag.EDITABLE else self.text) or self.description
+
+    @property
+    def is_adapter_view(self) -> bool:
+        """A list that takes the touches on its rows itself."""
+        return self.cls.endswith(("ListView", "GridView", "Gallery"))
+
+    @property
+    def is_list(self) -> bool:
+        return self.is_adapter_view or self.cls.endswith("RecyclerView")
+
 
 class Tree:
     """Immutable. Widgets stand in pre-order, and a widget's index in `widgets` is its *position*."""
 
-    def __init__(self, widgets: Iterable[Widget], digest: str | None = None) -> None:
+    def __init__(
+        self,
+        widgets: Iterable[Widget],
+        digest: str | None = None,
+        names: Mapping[str, str] | None = None,
+        typed: frozenset[str] = frozenset(),
+    ) -> None:
+        """The digest covers only the widgets. `screens.annotate` finds the `names` and what was `typed`."""
+        self.names: Final = names or {}  # by label, the name of the string resource that has it as its value
+        self.typed: Final = typed  # the labels that show text which the trace typed
         self.widgets: Final = tuple(widgets)
         self.digest: Final = digest or hashlib.blake2b(json.dumps(self.widgets).encode(), digest_size=10).hexdigest()
 
@@ -74,7 +97,7 @@ class Tree:
         return iter(self.widgets)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tree) and other.digest == self.digest
+        return isinstance(other, Tree) and other.digest == self.digest and other.typed == self.typed
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -108,6 +131,9 @@ class Tree:
                 indices[position] = index
         return tuple(indices)
 
+    def with_typed(self, typed: Iterable[str]) -> "Tree":
+        return Tree(self.widgets, self.digest, self.names, frozenset(typed))
+
     def ancestors(self, position: int) -> Iterator[int]:
         """From the parent up to the root."""
         while (position := self.widgets[position].parent) >= 0:
@@ -125,9 +151,5 @@ class Tree:
         return tuple(self.indices[step] for step in reversed([position, *self.ancestors(position)][:-1]))
 
     def label(self, position: int) -> str:
-        """What a person would call it: its own words, else the first words below it. Typed text is no name."""
-        for inner in self.subtree(position):
-            widget = self.widgets[inner]
-            if words := (widget.hint if widget.has(Flag.EDITABLE) else widget.text) or widget.description:
-                return words
-        return ""
+        """Its own label, else the first one below it."""
+        return next(filter(None, (self.widgets[inner].label for inner in self.subtree(position))), "")

@@ -10,6 +10,7 @@ from typing import Any
 from droidsweep.gui.actions import Fidelity, from_json
 from droidsweep.gui.trace import EndReason, Failure, Observation, Step, Trace
 from droidsweep.gui.tree import Tree, Widget
+from droidsweep.screens.annotate import Annotator
 from droidsweep.store.log import Log
 from droidsweep.store.schema import WIDGETS
 
@@ -24,15 +25,20 @@ _action = functools.lru_cache(maxsize=10_000)(from_json)
 def read_trees(log: Log, digests: Collection[str]) -> dict[str, Tree]:
     query = f"""
         SELECT DISTINCT ON (tree, position) tree, {_WIDGET_COLUMNS} FROM raw.widgets
-        WHERE tree IN (SELECT unnest(?::VARCHAR[])) ORDER BY tree, position"""
+        WHERE tree IN (SELECT unnest(?::VARCHAR[])) ORDER BY tree, position, text_name, description_name, hint_name"""
     trees = {digest: Tree((), digest) for digest in digests}  # a tree with no widgets has no rows
     shared: dict[tuple[Any, ...], Widget] = {}  # most widgets recur in many trees
     with log.connection_for(query).cursor() as cursor:
         cursor.execute(query, [list(digests)])
         rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(10_000), []))
         for digest, group in itertools.groupby(rows, itemgetter(0)):
-            fields = (row[1:] for row in group)
-            trees[digest] = Tree([shared.get(f) or shared.setdefault(f, Widget._make(f)) for f in fields], digest)
+            widgets, names = [], dict[str, str]()
+            for row in group:
+                widget = shared.get(fields := row[1:-3]) or shared.setdefault(fields, Widget._make(fields))
+                widgets.append(widget)
+                if any(row[-3:]):
+                    names.update(zip((widget.text, widget.description, widget.hint), row[-3:], strict=True))
+            trees[digest] = Tree(widgets, digest, {label: name for label, name in names.items() if name})
     return trees
 
 
@@ -70,8 +76,9 @@ def _read_batch(log: Log, traces: Sequence[dict[str, Any]]) -> Iterator[Trace]:
     for row in log.rows(f"SELECT trace, seq, kind, raw FROM failures {chosen}", ids):
         failures[row["trace"], row["seq"]].append(Failure(row["kind"], row["raw"]))
     steps: defaultdict[str, list[Step]] = defaultdict(list)
+    annotate = Annotator()
     for row in rows:
-        steps[row["trace"]].append(_step(row, trees, failures.get((row["trace"], row["seq"]), [])))
+        steps[row["trace"]].append(annotate(_step(row, trees, failures.get((row["trace"], row["seq"]), []))))
     for row in traces:
         yield Trace(row["trace"], tuple(steps[row["trace"]]), EndReason(row["end_reason"]))
 
@@ -83,7 +90,6 @@ def _step(row: dict[str, Any], trees: dict[str, Tree], failures: list[Failure]) 
         settled=row["settled"],
         failures=tuple(failures),
         methods=tuple(row["methods"]),
-        saved_state=row["saved_state"],
         notices=tuple(row["notices"]),
     )
     return Step(

@@ -78,7 +78,6 @@ class LogRecorder:
             settled=after.settled,
             duration_ms=step.duration_ms,
             methods=after.methods,
-            saved_state=after.saved_state,
             notices=after.notices,
             screenshot=step.screenshot,
             time=step.time,
@@ -101,10 +100,17 @@ class LogRecorder:
         if tree is None:
             return None
         if self._is_new(tree.digest):
-            self._writer.extend(WIDGETS, [(tree.digest, position, *widget) for position, widget in enumerate(tree)])
+            self._writer.extend(WIDGETS, widget_rows(tree))
         return tree.digest
 
     def _is_new(self, digest: str) -> bool:
         known = digest in self._written
         self._written.add(digest)
         return not known
+
+
+def widget_rows(tree: Tree) -> list[tuple[object, ...]]:
+    return [
+        (tree.digest, position, *widget, *map(tree.names.get, (widget.text, widget.description, widget.hint)))
+        for position, widget in enumerate(tree)
+    ]

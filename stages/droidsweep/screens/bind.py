@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from droidsweep.gui import actions
 from droidsweep.gui.actions import Action, BoundAction, Target, WidgetAction
 from droidsweep.gui.tree import Flag, Tree
+from droidsweep.screens.layout import holds_data
 from droidsweep.screens.options import CALENDARS
 
 _TOUCHABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE | Flag.EDITABLE
-_LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _MAX_SHOWN = 40
 _WORD = re.compile(r"[^\W_]+")
 
@@ -80,8 +80,8 @@ def can_take(action: WidgetAction, tree: Tree, position: int) -> bool:
     if widget.has(_TOUCHABLE) or (same_class and widget.cls.endswith(CALENDARS)):
         return True
     # A touch on a plain widget reaches whatever holds it, and a list takes touches on behalf of its rows.
-    holders = (tree[above] for above in tree.ancestors(position))
-    return same_class and any(holder.has(_TOUCHABLE) or holder.cls.endswith(_LISTS) for holder in holders)
+    ancestors = (tree[above] for above in tree.ancestors(position))
+    return same_class and any(above.has(_TOUCHABLE) or above.is_list for above in ancestors)
 
 
 def describe_repair(wanted: Target, found: Target, rule: str) -> str:
@@ -120,20 +120,15 @@ def _is_other_row(tree: Tree, position: int, path: tuple[int, ...], wanted: tupl
     if len(path) != len(wanted):
         return False
     differing = [depth for depth in range(len(path)) if path[depth] != wanted[depth]]
-    holders = list(tree.ancestors(position))[::-1]
+    ancestors = list(tree.ancestors(position))[::-1]
     if len(differing) != 1 or tree.floating:  # the rows of a menu are commands, and none stands in for another
         return False
-    holder = holders[differing[0]]
-    return _is_list(tree, holder) and wanted[differing[0]] >= len(tree.children[holder])
+    container = ancestors[differing[0]]
+    return holds_data(tree[container]) and wanted[differing[0]] >= len(tree.children[container])
 
 
 def _in_list(tree: Tree, position: int) -> bool:
-    return any(_is_list(tree, above) for above in tree.ancestors(position))
-
-
-def _is_list(tree: Tree, position: int) -> bool:
-    widget = tree[position]
-    return widget.cls.endswith(_LISTS) or (widget.has(Flag.SCROLLABLE) and not widget.cls.endswith("ScrollView"))
+    return any(holds_data(tree[above]) for above in tree.ancestors(position))
 
 
 def _likeness(wanted: Target, found: Target) -> tuple[bool, bool, bool, int]:

@@ -6,7 +6,8 @@ from enum import StrEnum
 from random import Random
 from typing import NamedTuple
 
-from droidsweep.gui.tree import Flag, Tree, Widget
+from droidsweep.gui.tree import Flag, Tree
+from droidsweep.screens.text import words
 
 
 class Style(StrEnum):
@@ -20,9 +21,8 @@ class Style(StrEnum):
 
 SHARES = {Style.VALID: 64, Style.EMPTY: 8, Style.HUGE: 6, Style.MALFORMED: 8, Style.UNICODE: 4, Style.REPEATED: 10}
 
-# Words that apps do not use themselves, so that a label which holds one is known to be our own data.
+# Words that apps seldom use, so that they stand out in a report and are not taken for the app's own.
 _WORDS = ("Quokka", "Narwhal", "Axolotl", "Pangolin", "Okapi", "Tapir", "Wombat", "Capybara", "Dugong", "Numbat")
-_OURS = re.compile("|".join(_WORDS), re.IGNORECASE)
 _LONG_TEXT = ("Quokka" * 400, "Narwhal tusk " * 200)
 _LONG_NUMBERS = ("99999999999", "9" * 20)  # past 32 and 64 bits
 _UNICODE = (
@@ -148,7 +148,7 @@ def content_of(tree: Tree, position: int) -> str:
         return declared
     if widget.has(Flag.PASSWORD):
         return "password"
-    guess = _guess(widget, field_label(tree, position))
+    guess = _guess(tree, position)
     if widget.input_type & _CLASS != _NUMBER:
         return guess
     if widget.input_type & _DECIMAL:
@@ -156,14 +156,14 @@ def content_of(tree: Tree, position: int) -> str:
     return guess if guess in ("pin", "port", "year", "phone", "postcode") else "number"
 
 
-def _guess(widget: Widget, label: str) -> str:
-    for clue in (widget.hint, widget.description, widget.short_id, label):
-        if len(clue) > _LONGEST_CLUE:
-            continue
-        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", clue).lower()
-        for name, pattern in _PATTERNS.items():
-            if pattern.search(words):
-                return name
+def _guess(tree: Tree, position: int) -> str:
+    """The name of a clue's string resource stands in for the clue where that is not English."""
+    widget = tree[position]
+    for clue in (widget.hint, widget.description, widget.short_id, field_label(tree, position)):
+        for phrase in (clue, tree.names.get(clue, "")) if len(clue) <= _LONGEST_CLUE else ():
+            for name, pattern in _PATTERNS.items():
+                if pattern.search(words(phrase)):
+                    return name
     return "number" if re.fullmatch(r"\d{1,9}", widget.text) else "text"
 
 
@@ -186,8 +186,3 @@ def style_of(text: str) -> Style:
     if text in _MALFORMED:
         return Style.MALFORMED
     return Style.UNICODE if text in _UNICODE else Style.VALID
-
-
-def is_ours(label: str) -> bool:
-    """Whether a label shows text that was typed from here, rather than the app's own words."""
-    return _OURS.search(label) is not None

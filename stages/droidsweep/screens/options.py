@@ -29,7 +29,6 @@ OPEN_DRAWER = Option(actions.Swipe.kind, argument="right")
 _EDGE = 64  # a swipe that starts within so many pixels of the left may open a drawer
 _PRESSES = Flag.CLICKABLE | Flag.LONG_CLICKABLE
 _ACTIVE = _PRESSES | Flag.CHECKABLE | Flag.SCROLLABLE | Flag.EDITABLE
-_LISTS = ("ListView", "GridView", "Gallery")
 CALENDARS = ("android.widget.DatePicker", "android.widget.TimePicker", "android.widget.CalendarView")
 _SLIDERS = ("SeekBar", "RatingBar", "Slider")
 _SIDEWAYS = ("ViewPager", "HorizontalScrollView", "Gallery", "TabLayout")
@@ -71,7 +70,7 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
         elif flags & _ACTIVE:
             if flags & _PRESSES and (heirs := _heirs(tree, position)):
                 passed.update(dict.fromkeys(heirs, flags & _PRESSES))
-            if widget.cls.endswith(_LISTS):
+            if widget.is_adapter_view:
                 flags &= ~_PRESSES
             elif flags & Flag.CHECKABLE and any(
                 Option(actions.Tap.kind, up) in found for up in tree.ancestors(position)
@@ -104,7 +103,7 @@ def _heirs(tree: Tree, position: int) -> tuple[int, ...]:
     Departure: APE also hands presses to an only child and to unlike children, which repeats the parent's press.
     """
     children = tree.children[position]
-    if tree[position].cls.endswith(_LISTS):
+    if tree[position].is_adapter_view:
         return children
     widgets = [tree[child] for child in children]
     if len(widgets) < 3 or len({(widget.cls, widget.resource_id) for widget in widgets}) > 1:

@@ -1,7 +1,5 @@
-"""A tree as a person reads it: which page it is, and what each widget says about which item."""
+"""A screen as Genie and Odin read it: its page, its events, and what each widget says about which item."""
 
-import hashlib
-import re
 from collections import Counter
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -11,20 +9,15 @@ from droidsweep.gui.diff import Labelled
 from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.screens.inputs import is_ours
+from droidsweep.screens import layout
+from droidsweep.screens.layout import PRESSABLE
 from droidsweep.screens.mask import TIME, Mask, timeless
 from droidsweep.screens.options import MENU, OPEN_DRAWER, Option, all_options
+from droidsweep.screens.purpose import Purpose, is_settings, purpose_of
+from droidsweep.screens.text import digest, without_data
 
-PRESSABLE = Flag.CLICKABLE | Flag.LONG_CLICKABLE | Flag.CHECKABLE
-_LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
-_NOT_LISTS = ("ScrollView", "ViewPager", "Spinner", "NumberPicker")
-_BAR = 0.12  # of the height: a title stands above this line
-_OVERFLOW = re.compile(r"More options$")
-_NAVIGATION = re.compile(r"^tap ImageButton# .*(navigat|drawer)", re.IGNORECASE)
-_TALLEST_ROW = 0.6  # of the height
 _FEW = 6  # rows
 _ALIKE = 0.6  # the share of their controls that two screens of one page have in common
-_SETTINGS = re.compile(r"setting|preference|prefs|config|option", re.IGNORECASE)
 
 
 class Fact(NamedTuple):
@@ -60,6 +53,15 @@ class Screen:
         self._mask = mask
         self._rows: dict[int, str] = {}
 
+    def general(self, label: str) -> str:
+        """One of its labels without times, numbers and typed text."""
+        return without_data(self.tree, timeless(label))
+
+    def purpose(self, position: int | None) -> int:
+        if position is None:
+            return 0
+        return purpose_of(self.tree, position, is_data=self.items[position] == position and not self.page.window)
+
     def is_comparable(self, other: "Screen") -> bool:
         """Genie's Similar_layout_type (3.3).
 
@@ -84,12 +86,12 @@ class Screen:
             return Page(self.activity, "popup", "", ())
         if self.drawer is not None:
             return Page(self.activity, "drawer", "", ())
-        tabs = [fact.words for p, fact in self.facts.items() if fact.state == "selected" and self._is_tab(p)]
-        return Page(self.activity, "", general(self.title), tuple(dict.fromkeys(filter(None, tabs))))
+        tabs = [fact.words for p, fact in self.facts.items() if fact.state == "selected" and layout.is_tab(tree, p)]
+        return Page(self.activity, "", self.general(self.title), tuple(dict.fromkeys(filter(None, tabs))))
 
     @cached_property
     def place(self) -> str:
-        """Names the page. A dialog or menu is known by what it offers."""
+        """An id for the page. That of a dialog or menu also covers its controls."""
         offered = sorted(self.controls) if self.page.window == "popup" else ()
         return digest(self.page, offered)
 
@@ -99,22 +101,16 @@ class Screen:
 
     @cached_property
     def is_settings(self) -> bool:
-        """What is changed here is meant to change how the app behaves."""
-        ids = {widget.resource_id for widget in self.tree}
-        named = _SETTINGS.search(f"{self.activity.rpartition('.')[2]} {self.page.title}")
-        return bool(named) or {"android:id/title", "android:id/summary"} <= ids
+        return is_settings(self.tree, self.activity, "" if self.page.window else self.title)
 
     @cached_property
     def drawer(self) -> int | None:
         """The position of the open one."""
-        for position, widget in enumerate(self.tree):
-            if widget.cls.endswith("DrawerLayout") and len(self.tree.children[position]) > 1:
-                return self.tree.children[position][-1]
-        return None
+        return layout.open_drawer(self.tree)
 
     @cached_property
     def controls(self) -> frozenset[tuple[str, str, str]]:
-        """What the page offers whatever data it shows. A menu offers its rows."""
+        """The widgets that can be acted on, without the rows of a list. The rows of a menu do count."""
         found = set()
         for position, widget in enumerate(self.tree):
             if self._hidden[position] or (self.items[position] is not None and not self.tree.floating):
@@ -122,13 +118,13 @@ class Screen:
             if self._is_choice(position):
                 continue
             if widget.has(PRESSABLE | Flag.EDITABLE):
-                label = "" if widget.resource_id and not self.tree.floating else general(self.tree.label(position))
+                label = "" if widget.resource_id and not self.tree.floating else self.general(self.tree.label(position))
                 found.add((widget.short_class, widget.short_id, label))
         return frozenset(found)
 
     @cached_property
     def facts(self) -> dict[int, Fact]:
-        """By position. A container that says nothing has none."""
+        """By position, for each widget that has words, a state or a picture."""
         facts = {}
         for position, widget in enumerate(self.tree):
             says = widget.text or widget.description or widget.has(Flag.CHECKABLE | Flag.EDITABLE)
@@ -148,8 +144,10 @@ class Screen:
         for option in all_options(self.tree) if len(self.tree) else ():
             if option.position is None or self._is_offered(option.kind, option.position):
                 found.setdefault(self.event(option), []).append(option)
-        for shortcut, button in (MENU, _OVERFLOW), (OPEN_DRAWER, _NAVIGATION):
-            if any(map(button.search, found)):
+        taps = (o.position for options in found.values() for o in options if o.kind == Tap.kind)
+        buttons = {self.purpose(at) for at in taps if at is not None and self.items[at] is None}
+        for shortcut, purpose in (MENU, Purpose.OVERFLOW), (OPEN_DRAWER, Purpose.NAVIGATION):
+            if any(button & purpose for button in buttons):
                 found.pop(self.event(shortcut), None)  # a user would take the button
         return found
 
@@ -160,7 +158,7 @@ class Screen:
     def _has_tooltip(self, position: int) -> bool:
         """A long press on a button in the bar only shows its name."""
         widget = self.tree[position]
-        return widget.bottom <= _BAR * self.tree[0].bottom * 1.3 and self.items[position] is None
+        return widget.bottom <= layout.BAR * self.tree[0].bottom * 1.3 and self.items[position] is None
 
     def event(self, option: Option) -> str:
         """Names an option whichever row it is aimed at, and whatever is typed."""
@@ -173,7 +171,7 @@ class Screen:
         label = (
             ""
             if argument or self.is_data(position) or self._is_choice(position)
-            else general(self.label(position))[:40]
+            else self.general(self.label(position))[:40]
         )
         return " ".join(filter(None, (kind, argument, f"{widget.short_class}#{widget.short_id}", label)))
 
@@ -186,8 +184,7 @@ class Screen:
 
     def _receiver(self, position: int) -> int:
         """A flow may aim at the words inside the widget that takes the touch."""
-        holders = (position, *self.tree.ancestors(position))
-        return next((holder for holder in holders if holder in self._touchable), position)
+        return next((at for at in (position, *self.tree.ancestors(position)) if at in self._touchable), position)
 
     @cached_property
     def _touchable(self) -> set[int | None]:
@@ -214,13 +211,7 @@ class Screen:
     @cached_property
     def items(self) -> list[int | None]:
         """For each position, the outermost row of a list that holds it."""
-        tree = self.tree
-        items: list[int | None] = [None] * len(tree)
-        for position, widget in enumerate(tree):
-            if widget.parent >= 0:
-                outer = items[widget.parent]
-                items[position] = position if outer is None and self._is_row(position) else outer
-        return items
+        return layout.rows(self.tree)
 
     def row_of(self, position: int) -> str:
         """The first words of the nearest part of its row that has any. Nothing outside a list."""
@@ -231,11 +222,11 @@ class Screen:
         return self._rows[position]
 
     def _words_around(self, position: int, item: int) -> str:
-        for holder in (position, *self.tree.ancestors(position)):
-            worded = [inner for inner in self.tree.subtree(holder) if self._name(inner)]
-            if worded and (worded != [position] or holder == item):
+        for part in (position, *self.tree.ancestors(position)):
+            worded = [inner for inner in self.tree.subtree(part) if self._name(inner)]
+            if worded and (worded != [position] or part == item):
                 return self._name(worded[0])
-            if holder == item:
+            if part == item:
                 break
         return ""
 
@@ -246,9 +237,8 @@ class Screen:
         """As `Tree.label`, with nothing that changes by itself."""
         for inner in self.tree.subtree(position):
             widget = self.tree[inner]
-            words = (widget.hint if widget.has(Flag.EDITABLE) else widget.text) or widget.description
-            if words and (not self._hidden[inner] or widget.short_id.startswith("snackbar_")):
-                return timeless(words)
+            if widget.label and (not self._hidden[inner] or widget.short_id.startswith("snackbar_")):
+                return timeless(widget.label)
         return ""
 
     def _said(self, position: int) -> tuple[str, str, str, str, str]:
@@ -272,30 +262,6 @@ class Screen:
             hidden[behind.start : behind.stop] = [True] * len(behind)
         return hidden
 
-    def _is_row(self, position: int) -> bool:
-        tree, widget = self.tree, self.tree[position]
-        parent = tree[widget.parent]
-        if widget.bottom - widget.top > _TALLEST_ROW * tree[0].bottom:
-            return False  # a page of a pager
-        if parent.cls.endswith(_NOT_LISTS) or (widget.parent > 0 and tree[parent.parent].cls.endswith("ViewPager")):
-            return parent.cls.endswith(_LISTS)
-        if parent.cls.endswith(_LISTS) or parent.has(Flag.SCROLLABLE):
-            return True
-        # A list that the app lays out itself: pressable containers with one id, or each with several things to say.
-        twins = [p for p in tree.children[widget.parent] if tree[p][1:3] == widget[1:3] and tree[p].has(PRESSABLE)]
-        is_rich = widget.resource_id or sum(bool(tree[p].text) for p in tree.subtree(position)) > 1
-        return position in twins and len(twins) > 1 and bool(is_rich) and not self._is_tab(position)
-
-    def _is_tab(self, position: int) -> bool:
-        """It stands in a low row of look-alikes that spans the screen."""
-        tree = self.tree
-        for holder in (position, *tree.ancestors(position))[:4]:
-            siblings = [tree[p] for p in tree.children[tree[holder].parent]] if holder else []
-            if len(siblings) > 1 and len({(s.cls, s.top, s.bottom) for s in siblings}) == 1:
-                is_wide = siblings[-1].right - siblings[0].left > tree[0].right // 2
-                return is_wide and siblings[0].bottom - siblings[0].top < tree[0].bottom * _BAR
-        return False
-
     def _is_chosen(self, position: int) -> bool:
         """It is selected, and not just because its parent is."""
         tree = self.tree
@@ -305,11 +271,8 @@ class Screen:
     @cached_property
     def title(self) -> str:
         for position, fact in self.facts.items():
-            widget, root = self.tree[position], self.tree[0]
-            line = root.top + _BAR * (root.bottom - root.top)
-            if fact.text and widget.bottom <= line and self.items[position] is None:
-                if widget.has(PRESSABLE | Flag.EDITABLE):
-                    continue
+            widget, is_in_bar = self.tree[position], layout.is_in_app_bar(self.tree, position)
+            if fact.text and is_in_bar and self.items[position] is None and not widget.has(PRESSABLE | Flag.EDITABLE):
                 return widget.text
         return ""
 
@@ -323,16 +286,6 @@ class Reader:
 
     def __call__(self, observation: Observation) -> Screen:
         return self._read(observation.tree, observation.activity or "")
-
-
-def digest(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(errors="replace"), digest_size=6).hexdigest()
-
-
-@lru_cache(maxsize=50_000)
-def general(words: str) -> str:
-    """Without what is data: numbers, and the text that was typed from here."""
-    return "*" if is_ours(words) else re.sub(r"\d+", "#", timeless(words))
 
 
 def _as_read(text: str) -> str:

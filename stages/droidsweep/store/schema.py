@@ -81,6 +81,9 @@ WIDGETS = _table(
     y1=INT,
     x2=INT,
     y2=INT,
+    text_name=TEXT,
+    description_name=TEXT,
+    hint_name=TEXT,
 )
 FAILURES = _table(
     "failures",
@@ -114,6 +117,7 @@ STATES = _table(
     activity=TEXT,
     actions=INT,
     trees=TEXTS,
+    typed=TEXTS,
 )
 TRANSITIONS = _table(
     "transitions",

@@ -66,7 +66,7 @@ def _mine_ape(job: Job[ModelMining]) -> None:
         for step in trace.steps:
             if step.after.tree or step.after.settled or step.after.failures:  # else nobody saw where it led
                 model.observe(step)
-    job.writer.extend(STATES, (("ape", s.id, s.activity, s.actions, sorted(s.trees)) for s in model.states()))
+    job.writer.extend(STATES, (("ape", s.id, s.activity, s.actions, sorted(s.trees), None) for s in model.states()))
     job.writer.extend(
         TRANSITIONS, (("ape", t.source, t.action, t.target, t.count, *models.NO_SAMPLE) for t in model.transitions())
     )

@@ -4,7 +4,8 @@ from collections import Counter
 from random import Random
 
 from droidsweep.screens.options import Option
-from droidsweep.techniques.ape import forms, heuristics
+from droidsweep.screens.purpose import Purpose
+from droidsweep.techniques.ape import heuristics
 from droidsweep.techniques.ape.screen import OptionFilter, Screen, Subject
 
 MAX_ROUNDS = 2  # for one delete button, since its confirmation may have been cancelled
@@ -24,7 +25,7 @@ class AfterDelete:
 
     def observe_tap(self, tapped: Subject) -> None:
         self._pending.discard(tapped)
-        is_delete = forms.destroys(tapped) and not self._has_deleted
+        is_delete = tapped.does(Purpose.DELETE) and not self._has_deleted
         if is_delete and self._rounds[tapped] < MAX_ROUNDS and heuristics.TAP_AFTER_DELETE:
             self._rounds[tapped] += 1
             self._has_deleted = True
@@ -34,7 +35,7 @@ class AfterDelete:
             return None
         taps = {subject: option for option, subject in screen.taps.items()}
         if self._has_deleted:
-            plain = [subject for subject in taps if not forms.retreats(subject) and not forms.confirms(subject)]
+            plain = [subject for subject in taps if not subject.does(Purpose.RETREAT | Purpose.CONFIRM)]
             self._has_deleted, self._pending = False, set(self._rng.sample(plain, min(len(plain), MAX_TAPS)))
         pending = [subject for subject in taps if subject in self._pending and self._is_safe(screen, taps[subject])]
         if not pending:

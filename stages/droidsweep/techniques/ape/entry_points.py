@@ -6,6 +6,7 @@ from random import Random
 
 from droidsweep.gui.actions import Action, AwaitAlarm, OpenHomeScreen, OpenNotifications, Reset, SendIntent, SetNetwork
 from droidsweep.gui.trace import Step
+from droidsweep.gui.tree import Tree
 from droidsweep.techniques.ape.screen import Screen, generic
 
 BUILT_IN: tuple[Action, ...] = (OpenHomeScreen(), AwaitAlarm(), OpenNotifications())
@@ -68,7 +69,7 @@ class EntryPoints:
             self._home = foreign
         for notice in step.after.notices:
             if notice.startswith(_NOTIFICATION):
-                self._notified = generic(notice.removeprefix(_NOTIFICATION))
+                self._notified = generic(step.after.tree or Tree(()), notice.removeprefix(_NOTIFICATION))
 
     def go_online(self) -> Action | None:
         if not self._will_connect or self._steps < CONNECT_STEP:

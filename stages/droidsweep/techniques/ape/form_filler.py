@@ -7,6 +7,7 @@ from typing import NamedTuple
 from droidsweep.gui.actions import Scroll, SetText, Tap
 from droidsweep.screens.inputs import Style
 from droidsweep.screens.options import Option
+from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms, heuristics
 from droidsweep.techniques.ape.screen import OptionFilter, Screen, Subject
 from droidsweep.techniques.ape.stats import ActionStats
@@ -54,7 +55,7 @@ class FormFiller:
             return self.fill(screen, option, forms.untried_style(self._stats, subject) or Style.VALID)
         if option.position is not None and option.kind != Scroll.kind:
             self._changed.add(screen.window)
-        return self.take(screen, option, fill=forms.confirms(subject))
+        return self.take(screen, option, fill=subject.does(Purpose.CONFIRM))
 
     def submit_changes(self, screen: Screen) -> Choice | None:
         if screen.window not in self._changed:
@@ -112,5 +113,5 @@ class FormFiller:
             if index < len(fields):
                 self._plan = plan
                 return fields[index], style
-        submit = screen.option_for(plan.submit) or forms.guess_submit(screen, self._may_take, self._rng)
+        submit = screen.option_for(plan.submit) or forms.guess_submit(self._stats, screen, self._may_take, self._rng)
         return (submit, None) if submit else None

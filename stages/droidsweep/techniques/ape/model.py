@@ -253,9 +253,11 @@ class Model:
         rows += [("rule", [state, *rule]) for state, rule in sorted(self._abstraction.rules.items())]
         rows += [("blacklist", [page, *rule]) for page, rule in sorted(self._abstraction.blacklist)]
         rows += [("inseparable", pair) for pair in sorted(self._inseparable)]
-        rows += [("state", [s.lineage, _reference(s.latest), s.stamp]) for _, s in sorted(self.by_id.items())]
+        rows += [("state", [s.lineage, s.latest.reference, s.stamp]) for _, s in sorted(self.by_id.items())]
         for edge in self._edges():
-            samples = [[_reference(t.source), t.option, _reference(t.target), *rest] for t, *rest in edge.samples]
+            samples = [
+                [t.source.reference, t.option, t.target and t.target.reference, *rest] for t, *rest in edge.samples
+            ]
             rows.append(("edge", [edge.source, edge.label, edge.target, samples]))
         rows += [("refinement", refinement) for refinement in self.refinements]
         rows.append(("experience", self.stats.dump()))
@@ -265,12 +267,16 @@ class Model:
     def restore(cls, rows: Iterable[tuple[str, str]], tree_of: Callable[[str], Tree]) -> Self:
         """The rows keep their order. `tree_of` is asked as trees are needed, so it must last as long as the model."""
         model = cls()
-        screen = cache(lambda activity, digest: Screen(activity, digest, tree_of))
+
+        @cache
+        def screen(activity: str, digest: str, *typed: str) -> Screen:
+            return Screen(activity, digest, typed, lambda: tree_of(digest).with_typed(typed))
+
         for kind, text in rows:
             model._load(kind, json.loads(text), screen)
         return model
 
-    def _load(self, kind: str, value: Any, screen: Callable[[str, str], Screen]) -> None:
+    def _load(self, kind: str, value: Any, screen: Callable[..., Screen]) -> None:
         match kind, value:
             case "model", [adaptive, clock, activity]:
                 self.adaptive, self._clock, self._activity = adaptive, clock, activity
@@ -293,7 +299,3 @@ class Model:
                 self.stats = ActionStats.load(value)
             case _:
                 raise ValueError(f"not a row of a model's snapshot: {kind}")
-
-
-def _reference(screen: Screen | None) -> tuple[str, str] | None:
-    return (screen.activity, screen.digest) if screen else None

@@ -5,13 +5,13 @@ from collections import Counter
 from droidsweep.gui.actions import Reset, SetText, Stop, Tap
 from droidsweep.gui.graph import Edge
 from droidsweep.gui.trace import Step
-from droidsweep.screens.inputs import is_ours
 from droidsweep.screens.options import Option
+from droidsweep.screens.text import TYPED
 from droidsweep.techniques.ape import heuristics
 from droidsweep.techniques.ape.model import Model, State
 from droidsweep.techniques.ape.navigator import Navigator
 from droidsweep.techniques.ape.refinement import GuiTransition
-from droidsweep.techniques.ape.screen import OURS, Screen, Subject
+from droidsweep.techniques.ape.screen import Screen, Subject
 
 ROUND_STEPS = 60
 MAX_REOPENINGS = 3  # of one picker
@@ -39,7 +39,7 @@ class PickerRound:
             self._has_typed = self._has_run = self.is_active = False
         elif step.after.tree is None and not isinstance(step.action, Stop):
             self._backs = MAX_BACKS
-        elif isinstance(step.action, SetText) and is_ours(step.action.text[:60]):
+        elif isinstance(step.action, SetText) and step.after.tree and step.after.tree.typed:
             self._has_typed = True
         elif self.is_active and tapped in self._pending:
             self._pending.remove(tapped)
@@ -81,7 +81,7 @@ class PickerRound:
 
 def typed_entries(screen: Screen) -> list[Option]:
     """The taps of a menu or picker that show what we typed."""
-    return [tap for tap, subject in screen.taps.items() if subject.member == OURS] if screen.is_popup else []
+    return [tap for tap, subject in screen.taps.items() if subject.member == TYPED] if screen.is_popup else []
 
 
 def _opens_picker(edge: Edge[GuiTransition]) -> bool:

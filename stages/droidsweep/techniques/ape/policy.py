@@ -12,6 +12,7 @@ from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Tree
 from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import BACK, Option, bind, option_of, option_taken, supports
+from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms, heuristics
 from droidsweep.techniques.ape.after_delete import AfterDelete
 from droidsweep.techniques.ape.entry_points import EntryPoints
@@ -193,7 +194,9 @@ class ApePolicy:
         if step.option.kind == SetText.kind:
             return step.option, Style.VALID
         was_filled = Style.VALID in step.source.content.fields.values()
-        return self._forms.take(screen, step.option, fill=was_filled and forms.confirms(screen.subject(step.option)))
+        return self._forms.take(
+            screen, step.option, fill=was_filled and screen.subject(step.option).does(Purpose.CONFIRM)
+        )
 
     def _populate(self, screen: Screen) -> Choice | Action | None:
         if self._populator.has_opened_form:
@@ -291,7 +294,7 @@ class ApePolicy:
         subject = screen.subject(option)
         if option.kind == SetText.kind:
             return self._forms.fill(screen, option, forms.random_style(self._stats, subject, self._rng))
-        return self._forms.take(screen, option, fill=forms.confirms(subject) and self._rng.random() < FILL_RATE)
+        return self._forms.take(screen, option, fill=subject.does(Purpose.CONFIRM) and self._rng.random() < FILL_RATE)
 
     def _weights(self, screen: Screen, state: State, options: list[Option], *, greedy: bool) -> list[float]:
         """If `greedy`, an option weighs less the more often it was taken, from this state and in this trace."""

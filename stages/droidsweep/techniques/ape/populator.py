@@ -8,6 +8,7 @@ from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.screens.inputs import content_of
 from droidsweep.screens.options import BACK, Option, option_taken
+from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms, heuristics
 from droidsweep.techniques.ape.form_filler import Choice
 from droidsweep.techniques.ape.screen import OptionFilter, Screen, Subject
@@ -115,24 +116,26 @@ class Populator:
             option
             for option, subject in screen.taps.items()
             if not self._chosen[subject]
-            if (subject in self._forms and not forms.retreats(subject)) or _adds(screen, subject)
+            if (subject in self._forms and not subject.does(Purpose.RETREAT)) or _adds(screen, subject)
             if self._filled[self._forms.get(subject)] < MAX_FILLINGS and self._is_safe(screen, option)
         ]
 
     def _accepting_taps(self, screen: Screen) -> list[Option]:
         """The taps that accept a camera, picker or question that an Add button has opened."""
         taps = screen.taps if screen.is_popup and not screen.content.fields else {}
-        return [tap for tap, subject in taps.items() if not forms.retreats(subject) and self._is_safe(screen, tap)]
+        return [
+            tap for tap, subject in taps.items() if not subject.does(Purpose.RETREAT) and self._is_safe(screen, tap)
+        ]
 
     def _may_pass(self, screen: Screen, option: Option) -> bool:
         subject = screen.subject(option)
-        is_harmful = option.kind == Tap.kind and forms.destroys(subject)
+        is_harmful = option.kind == Tap.kind and subject.does(Purpose.DELETE)
         return not is_harmful and self._chosen[subject] < MAX_PASSES and self._is_safe(screen, option)
 
 
 def _adds(screen: Screen, subject: Subject) -> bool:
     """Whether it is an Add button outside a form. In a form, such a button only submits it."""
-    return not screen.content.fields and forms.creates(subject)
+    return not screen.content.fields and subject.does(Purpose.ADD)
 
 
 def _has_form(screen: Screen, tree: Tree | None) -> bool:

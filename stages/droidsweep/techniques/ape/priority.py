@@ -1,26 +1,25 @@
 """The weight of an option in a random choice, and whether it still needs a visit."""
 
-import re
-
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
 from droidsweep.screens.options import BACK, ENTER, MENU, Option
+from droidsweep.screens.purpose import Purpose
+from droidsweep.screens.text import TYPED
 from droidsweep.techniques.ape import forms, heuristics
-from droidsweep.techniques.ape.screen import OURS, Screen
+from droidsweep.techniques.ape.screen import Screen
 from droidsweep.techniques.ape.stats import ActionStats
 
 UNVISITED_BONUS = 20
 _BASE = {Tap.kind: 32, LongTap.kind: 16, Scroll.kind: 16, SetText.kind: 16}  # APE's source, but for text
 _OTHER = 12
-_LANGUAGE = re.compile(r"\b(language|locale)s?\b", re.IGNORECASE)
 
 
 def priority(stats: ActionStats, screen: Screen, option: Option) -> float:
     """The priority of APE's source, scaled by our heuristics."""
     subject = screen.subject(option)
     value = float(_BASE.get(option.kind, _OTHER))
-    if option.kind == Tap.kind and (forms.retreats(subject) or forms.confirms(subject)) and heuristics.WEIGH_BY_ROLE:
-        value *= 0.25 if forms.retreats(subject) else 1.5
-    if subject.member == OURS and heuristics.PREFER_TYPED:
+    if option.kind == Tap.kind and subject.does(Purpose.RETREAT | Purpose.CONFIRM) and heuristics.WEIGH_BY_ROLE:
+        value *= 0.25 if subject.does(Purpose.RETREAT) else 1.5
+    if subject.member == TYPED and heuristics.PREFER_TYPED:
         value *= 3
     if _is_skipped(stats, screen, option):
         value *= 0.1
@@ -39,7 +38,7 @@ def is_unvisited(stats: ActionStats, screen: Screen, option: Option) -> bool:
         return forms.untried_style(stats, subject) is not None
     if option in (BACK, ENTER) or stats.is_exhausted(subject) or stats.is_known_to_crash(screen, option):
         return False
-    if (option == MENU and stats.never_has_effect(subject)) or (screen.is_popup and forms.dismisses(subject)):
+    if (option == MENU and stats.never_has_effect(subject)) or (screen.is_popup and subject.does(Purpose.DISMISS)):
         return False
     return not stats.counts(subject).tries
 
@@ -49,6 +48,6 @@ def _is_skipped(stats: ActionStats, screen: Screen, option: Option) -> bool:
     subject = screen.subject(option)
     if stats.overlays.covers(screen, subject):
         return True
-    if option.kind != Tap.kind or not _LANGUAGE.search(screen.content.title) or forms.confirms(subject):
+    if option.kind != Tap.kind or not screen.content.is_language_dialog or subject.does(Purpose.CONFIRM):
         return False
     return bool(stats.family_counts(subject).tries and heuristics.ONE_LANGUAGE)

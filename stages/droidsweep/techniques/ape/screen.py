@@ -1,33 +1,31 @@
 """A tree as APE sees it: the full attribute paths of the widgets that can be acted on."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from droidsweep.gui.actions import SetText, Tap
+from droidsweep.gui.actions import LongTap, SetText, Tap
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.screens.inputs import Style, content_of, field_label, is_ours, style_of
+from droidsweep.screens import layout
+from droidsweep.screens.inputs import Style, content_of, field_label, style_of
 from droidsweep.screens.options import Option, all_options
+from droidsweep.screens.purpose import is_about_language, purpose_of
+from droidsweep.screens.text import without_data
 from droidsweep.techniques.ape.naming import DecisionTree, Node
 
 TEXT_LIMIT = 8  # as in APE's source
-OURS = "*"  # stands for any label that shows what we typed
-_LISTS = ("RecyclerView", "ListView", "GridView")
-_DIGITS = re.compile(r"\d+")
 
 
 class Subject(NamedTuple):
     """Identifies an option across screens, independently of the abstraction."""
 
-    family: str  # shared by look-alike widgets, such as the rows of a list; see `_subject`
+    family: str  # shared by look-alike widgets, such as the rows of a list; see `_family`
     member: str  # the widget's label, or the page for a key or gesture
+    purpose: int = 0  # of a widget that is pressed; see `Purpose`
 
-    @property
-    def widget_id(self) -> str:
-        """Empty if it has none, or is a key or gesture."""
-        return self.family.split("|")[3].partition("#")[2].partition("(")[0]
+    def does(self, purposes: int) -> bool:
+        return bool(self.purpose & purposes)
 
     def without_activity(self) -> "Subject":
         return Subject(self.family[self.family.index("|") :], self.member)
@@ -39,26 +37,28 @@ class Content(NamedTuple):
     fields: dict[Option, Style]  # with the style of what each holds
     title: str  # of a popup; empty on any other screen
     tab: str  # the label of the selected one. Departure: APE takes tabs with the same kinds of widget for one state
+    is_language_dialog: bool
 
 
 class Screen:
     """Equal for the same tree in the same activity. The tree is loaded when first needed, and not kept."""
 
-    def __init__(self, activity: str, digest: str, tree_of: Callable[[str], Tree]) -> None:
+    def __init__(self, activity: str, digest: str, typed: Iterable[str], load: Callable[[], Tree]) -> None:
+        self.reference = activity, digest, *sorted(typed)  # how a snapshot names it
         self.activity = activity
         self.digest = digest
-        self._tree_of: Callable[[str], Tree] | None = tree_of
+        self._load: Callable[[], Tree] | None = load
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Screen) and (other.digest, other.activity) == (self.digest, self.activity)
+        return isinstance(other, Screen) and other.reference == self.reference
 
     def __hash__(self) -> int:
         return hash(self.digest)
 
     @cached_property
     def content(self) -> Content:
-        assert self._tree_of
-        content, self._tree_of = _read(self.activity, self._tree_of(self.digest)), None
+        assert self._load
+        content, self._load = _read(self.activity, self._load()), None
         return content
 
     @cached_property
@@ -102,7 +102,7 @@ class Screen:
             window = "popup" if self.is_popup else "window"
             return Subject(f"{self.activity}|{window}|{option.kind}|{option.argument}", self.page)
         # A stored step can have acted on a widget that does not offer it.
-        return self.content.subjects.get(option) or _subject(self.activity, "", option.kind, "", "", None, "")
+        return self.content.subjects.get(option) or Subject(_family(self.activity, "", option.kind, "", "", None), "")
 
     def option_for(self, subject: Subject | None) -> Option | None:
         return next((option for option in self.content.subjects if self.subject(option) == subject), None)
@@ -113,7 +113,7 @@ OptionFilter = Callable[[Screen, Option], bool]
 
 @lru_cache(maxsize=512)
 def screen_of(activity: str | None, tree: Tree) -> Screen:
-    return Screen(activity or "", tree.digest, lambda _: tree)
+    return Screen(activity or "", tree.digest, tree.typed, lambda: tree)
 
 
 def state_id(scope: str, names: Iterable[str]) -> str:
@@ -129,7 +129,9 @@ def _read(activity: str, tree: Tree) -> Content:
         if position is not None and argument not in ("up", "left"):
             offered[position] = f"{offered[position]},{kind}" if position in offered else kind
     labels = _labels(tree)
-    title = _title(tree) if tree.floating or tree.foreign else ""
+    is_popup = tree.floating or tree.foreign
+    heading = layout.popup_title(tree) if is_popup else ""
+    title = generic(tree, heading) or "-" if is_popup else ""
     nodes = _nodes(tree, offered, labels)
     subjects: dict[Option, Subject] = {}
     fields: dict[Option, Style] = {}
@@ -149,28 +151,12 @@ def _read(activity: str, tree: Tree) -> Content:
         inside = (
             frozenset(tree.widgets[inner].cls for inner in tree.subtree(at)[1:]) if option.kind == Tap.kind else None
         )
-        subjects[option] = _subject(activity, title, option.kind, option.argument, nodes[at].type, inside, words)
-    tab = next((generic(labels[at]) for at in offered if _is_selected_tab(tree, at)), "")
-    return Content({position: nodes[position] for position in offered}, subjects, fields, title, tab)
-
-
-def _is_selected_tab(tree: Tree, position: int) -> bool:
-    """Tabs stand side by side, unlike the rows of a list."""
-    widget = tree.widgets[position]
-    if not widget.flags & Flag.SELECTED or widget.parent < 0:
-        return False
-    siblings = tree.children[widget.parent]
-    return len(siblings) > 1 and all(tree[sibling].top == widget.top for sibling in siblings)
-
-
-def _title(tree: Tree) -> str:
-    """A popup's first words, unless scrolling would change them."""
-    for widget in tree.widgets:
-        if widget.flags & Flag.SCROLLABLE:
-            break
-        if widget.text and not widget.flags & Flag.EDITABLE:
-            return generic(widget.text)
-    return "-"
+        family = _family(activity, title, option.kind, option.argument, nodes[at].type, inside)
+        is_button = option.kind in (Tap.kind, LongTap.kind) and not tree[at].cls.endswith("Spinner")
+        subjects[option] = Subject(family, generic(tree, words), purpose_of(tree, at) if is_button else 0)
+    tabs = (at for at in offered if tree[at].has(Flag.SELECTED) and layout.is_tab(tree, at))
+    tab = next((generic(tree, labels[at]) for at in tabs), "")
+    return Content({at: nodes[at] for at in offered}, subjects, fields, title, tab, is_about_language(tree, heading))
 
 
 def _letter(index: int) -> str:
@@ -180,14 +166,14 @@ def _letter(index: int) -> str:
 
 def _icon_label(tree: Tree, position: int) -> str:
     """A label for an icon. It differs between a list's first row and later rows, where index bugs show."""
-    rows = (up for up in tree.ancestors(position) if up and tree[tree[up].parent].cls.endswith(_LISTS))
+    rows = (up for up in tree.ancestors(position) if up and tree[tree[up].parent].is_list)
     letter = _letter(tree.indices[position])
     return letter.upper() if any(tree.indices[row] for row in rows) else letter
 
 
 def _labels(tree: Tree) -> list[str]:
     """`Tree.label` of every widget, in one pass, but a list is not named after whatever row is first."""
-    labels = [(w.hint if w.flags & Flag.EDITABLE else w.text) or w.description for w in tree.widgets]
+    labels = [widget.label for widget in tree.widgets]
     named = [bool(label or w.flags & Flag.SCROLLABLE) for label, w in zip(labels, tree.widgets, strict=True)]
     for position in range(len(labels) - 1, 0, -1):
         if labels[position] and not named[parent := tree.widgets[position].parent]:
@@ -222,14 +208,12 @@ def _type(cls: str, resource_id: str, depth: int, offered: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _subject(
-    activity: str, title: str, kind: str, argument: str, widget: str, inside: frozenset[str] | None, words: str
-) -> Subject:
+def _family(activity: str, title: str, kind: str, argument: str, widget: str, inside: frozenset[str] | None) -> str:
     """Look-alikes have the same classes `inside`: a row with a switch is not like a row without."""
     classes = ",".join(sorted(cls.rpartition(".")[2] for cls in inside or ()))
-    return Subject(f"{activity}|{kind}|{argument}|{widget}|{classes}|{title}", generic(words))
+    return f"{activity}|{kind}|{argument}|{widget}|{classes}|{title}"
 
 
-def generic(label: str) -> str:
+def generic(tree: Tree, label: str) -> str:
     """A label without what changes from one visit to the next: numbers, and text that we typed."""
-    return OURS if is_ours(label[:60]) else _DIGITS.sub("0", label[:40])
+    return without_data(tree, label, "0")[:40]

@@ -32,6 +32,7 @@ class Counts:
     no_effect: int = 0
     opens: int = 0  # it led to another page, and not merely to a menu
     late_crashes: int = 0  # it was the last tap before a crash that no widget set off
+    kept_input: int = 0  # afterwards the app showed the form's text outside its fields
 
 
 @dataclass(slots=True)
@@ -148,6 +149,7 @@ class ActionStats:
             counts.tries += 1
             counts.crashes += bool(step.after.failures)
             counts.exits += target is None and not step.after.failures
+            counts.kept_input += step.kept_input
             counts.no_effect += target == source and not step.after.notices
             counts.opens += target is not None and target.page != source.page and _has_no_menu(step)
 

@@ -7,7 +7,8 @@ from droidsweep.gui.actions import Swipe
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.screens.options import option_of
-from droidsweep.techniques.ape.screen import OURS, Screen
+from droidsweep.screens.text import TYPED
+from droidsweep.techniques.ape.screen import Screen
 from droidsweep.techniques.ape.stats import ActionStats
 
 REPEAT_RATE = 0.04
@@ -65,4 +66,4 @@ def _is_row(tree: Tree, position: int, words: str) -> bool:
     row, root = tree[position], tree[0]
     if (row.right - row.left) * 3 < (root.right - root.left) * 2:
         return False
-    return words == OURS or (row.parent >= 0 and tree[row.parent].cls.endswith("RecyclerView"))
+    return words == TYPED or (row.parent >= 0 and tree[row.parent].cls.endswith("RecyclerView"))

@@ -9,6 +9,7 @@ from droidsweep.device.port import Profile
 from droidsweep.gui.actions import Scroll, Tap
 from droidsweep.gui.trace import Step
 from droidsweep.screens.options import Option, option_taken, supports
+from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms, heuristics
 from droidsweep.techniques.ape.model import State
 from droidsweep.techniques.ape.priority import is_unvisited
@@ -130,8 +131,8 @@ def _rank(screen: Screen, option: Option) -> Rank:
     subject = screen.subject(option)
     if screen.is_popup and forms.is_submit_button(screen, option):
         return Rank.DIALOG_OK
-    return Rank.EXIT if forms.dismisses(subject) else Rank.DELETE if forms.destroys(subject) else Rank.PLAIN
+    return Rank.EXIT if subject.does(Purpose.DISMISS) else Rank.DELETE if subject.does(Purpose.DELETE) else Rank.PLAIN
 
 
 def _is_link(subject: Subject) -> bool:
-    return len(subject.member) > 1 and not forms.confirms(subject) and not forms.retreats(subject)
+    return len(subject.member) > 1 and not subject.does(Purpose.RETREAT | Purpose.CONFIRM)

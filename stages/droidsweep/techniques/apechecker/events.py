@@ -12,7 +12,6 @@ from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import Option, all_options
 from droidsweep.techniques.apechecker.suspect import Event, Gesture
 
-_LISTS = ("ListView", "GridView", "RecyclerView", "Gallery")
 _MENUS: tuple[Gesture, ...] = ("menu", "context-menu")
 _WITHOUT_WIDGET: dict[Gesture, Action] = {"back": a.PressKey("back"), "restart": a.StopStart()}
 _KINDS = {"long-tap": a.LongTap.kind, "long-row": a.LongTap.kind, "type": a.SetText.kind, "enter": a.SetText.kind}
@@ -20,7 +19,7 @@ _MAX_FIELDS, _MAX_SCROLLS = 8, 3
 
 
 class Driver:
-    """For one life of the app. Where several widgets fit an event, `turn` chooses among them."""
+    """For one run of the app. Where several widgets fit an event, `turn` chooses among them."""
 
     def __init__(self, session: Session, texts: Sequence[str], turn: int, *, fills: bool) -> None:
         self._session, self._texts, self._turn = session, texts, turn
@@ -84,8 +83,8 @@ class Driver:
             return []
         able = [option for option in all_options(tree) if option.kind == _KINDS.get(event.gesture, a.Tap.kind)]
         if event.gesture in ("row", "long-row"):
-            rows = [(option, holder) for option in able if (holder := _list_of(tree, option)) is not None]
-            return [row for row, holder in rows if tree[holder].short_id in event.ids] or [row for row, _ in rows]
+            rows = [(option, parent) for option in able if (parent := _list_of(tree, option)) is not None]
+            return [row for row, parent in rows if tree[parent].short_id in event.ids] or [row for row, _ in rows]
         if not event.ids and not event.labels:
             return able if tree.floating or event.gesture not in _MENUS else []
         labels = {label.casefold() for label in event.labels}
@@ -126,4 +125,4 @@ def _short_id(tree: Tree, option: Option) -> str:
 
 def _list_of(tree: Tree, option: Option) -> int | None:
     parent = tree[option.position or 0].parent
-    return parent if parent >= 0 and tree[parent].cls.endswith(_LISTS) else None
+    return parent if parent >= 0 and tree[parent].is_list else None

@@ -10,6 +10,7 @@ from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.screens import places
 from droidsweep.screens.routes import Routes
+from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.appdoctor.repertoire import LIFECYCLE, SETTINGS
 
 _LONGEST_WAY = 40
@@ -86,5 +87,5 @@ class KnownScreens:
 def _gist(action: a.Action) -> object:
     """Without the text or amount."""
     if isinstance(action, a.WidgetAction):
-        return action.kind, action.target.resource_id, places.without_numbers(action.target.label[:40])
+        return action.kind, action.target.resource_id, without_numbers(action.target.label[:40])
     return action

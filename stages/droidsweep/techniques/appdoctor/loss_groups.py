@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from droidsweep.screens.places import digest
-from droidsweep.techniques.appdoctor.data_loss import Cause, Loss
+from droidsweep.techniques.appdoctor.data_loss import Cause, Loss, loss_id
 
 _LOST_TOO = "Lost too, but not replayed: "
 
@@ -49,10 +48,10 @@ def grouped(sightings: Sequence[Sighting], inherited: Sequence[Inherited] = ()) 
     """A loss takes the id of the inherited finding that shows or names it. No other loss joins that finding."""
     by_finding: defaultdict[str, list[Sighting]] = defaultdict(list)
     # What is lost to a rebuilt screen is lost to a process death too.
-    rebuilt = {loss.holder for _, loss in sightings if loss.cause is not Cause.PROCESS_DEATH}
+    rebuilt = {loss.container for _, loss in sightings if loss.cause is not Cause.PROCESS_DEATH}
     for trace, loss in sightings:
-        by_finding[loss.holder if loss.holder in rebuilt else loss.finding].append(Sighting(trace, loss))
-    new = {finding: _most_telling(own) for finding, own in by_finding.items()}
+        by_finding[loss.container if loss.container in rebuilt else loss.finding].append(Sighting(trace, loss))
+    new = {finding: _best_to_report(own) for finding, own in by_finding.items()}
     shown = [_shown_by(old, sightings) for old in inherited]
     groups = [[new.pop(loss.finding)] if loss and loss.finding in new else [] for loss in shown]
     for old, members in zip(inherited, groups, strict=True):
@@ -61,7 +60,7 @@ def grouped(sightings: Sequence[Sighting], inherited: Sequence[Inherited] = ()) 
             yield _group(old.finding, members, old.others)
     taken = {old.finding for old in inherited}
     for form in _forms(new):
-        yield _group(digest(form[0]) if form[0] in taken else form[0], [new[finding] for finding in form])
+        yield _group(loss_id(form[0]) if form[0] in taken else form[0], [new[finding] for finding in form])
 
 
 def _shown_by(old: Inherited, sightings: Iterable[Sighting]) -> Loss | None:
@@ -88,7 +87,7 @@ def _forms(losses: Mapping[str, Sequence[Sighting]]) -> list[list[str]]:
         joined = [form for form in forms if form[0] & ties]
         forms = [form for form in forms if not form[0] & ties]
         forms.append((ties.union(*(more for more, _ in joined)), [finding, *(m for _, some in joined for m in some)]))
-    return [sorted(members, key=lambda finding: (-losses[finding][0].loss.worth, finding)) for _, members in forms]
+    return [sorted(members, key=lambda finding: (-losses[finding][0].loss.input, finding)) for _, members in forms]
 
 
 def _group(finding: str, members: Sequence[list[Sighting]], named: Iterable[str] = ()) -> Group:
@@ -96,9 +95,9 @@ def _group(finding: str, members: Sequence[list[Sighting]], named: Iterable[str]
     return Group(finding, members[0], sorted({*rest, *named} - {first}))
 
 
-def _most_telling(own: Sequence[Sighting]) -> list[Sighting]:
+def _best_to_report(own: Sequence[Sighting]) -> list[Sighting]:
     """Lost input, and then the most everyday cause, make the better report."""
-    best = min(own, key=lambda sighting: (not sighting.loss.worth, sighting.loss.cause)).loss
+    best = min(own, key=lambda sighting: (not sighting.loss.input, sighting.loss.cause)).loss
     return [s for s in own if (s.loss.key, s.loss.cause, s.loss.severity) == (best.key, best.cause, best.severity)]
 
 

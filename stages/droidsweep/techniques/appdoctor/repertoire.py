@@ -90,8 +90,7 @@ class Repertoire:
 
     def _rows(self, tree: Tree) -> Iterator[a.BoundAction]:
         for position, widget in enumerate(tree):
-            is_adapter_view = widget.cls.endswith(("ListView", "GridView"))
-            if is_adapter_view and widget.has(Flag.SCROLLABLE) and widget.has(Flag.ENABLED):
+            if widget.is_adapter_view and widget.has(Flag.SCROLLABLE) and widget.has(Flag.ENABLED):
                 action = a.SelectItem(Target.of(tree, position), self._rng.randrange(_FARTHEST_ROW))
                 yield a.BoundAction(action, position)
 

@@ -3,7 +3,6 @@
 Departure: in the paper's random walk most disturbances hit the first few screens, again and again.
 """
 
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,6 +15,7 @@ from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.screens import options, places
 from droidsweep.screens.inputs import Style
+from droidsweep.screens.purpose import Purpose, purpose_of
 from droidsweep.screens.routes import START, Leg, flattened
 from droidsweep.techniques.appdoctor.known_screens import KnownScreen, KnownScreens
 from droidsweep.techniques.appdoctor.repertoire import Repertoire
@@ -29,7 +29,6 @@ _MAX_MISSES = 3
 _VISITS_PER_INTENT = 4
 _MAX_FIELDS, _MAX_CHECKS = 5, 2
 _STEPS_AFTER = 2
-_SUBMITS = re.compile(r"(?i)^(ok|save|done|submit|send|add|create|apply|confirm|search|(log|sign) ?(in|up))\b")
 
 
 class Tour:
@@ -125,7 +124,7 @@ class Tour:
         return not done or done[-1]
 
     def _is_at(self, screen: str) -> bool:
-        """The wording may hold data, and so may differ from one time to the next."""
+        """Compares only the kinds of widget, since the wording may hold data."""
         return screen.startswith(places.shape(self._session.current))
 
     def _stress(self, screen: KnownScreen) -> None:
@@ -161,7 +160,7 @@ class Tour:
         return [[move] for move in self._rng.sample(pool, min(len(pool), 3 if visit == 3 else 1))]
 
     def _fill_in(self, screen: KnownScreen) -> None:
-        """With real input, as whatever is then lost must be something that a user could have entered."""
+        """Types and taps as a user does, so that a later loss is one that a user could have."""
         tree = self._walker.tree
         found = [(o, tree[o.position]) for o in options.all_options(tree) if o.position is not None]
         fields = [o for o, widget in found if o.kind == a.SetText.kind and widget.has(Flag.FOCUSABLE)]
@@ -192,12 +191,13 @@ class Tour:
         return True
 
     def _interruptions(self, screen: KnownScreen) -> list[tuple[a.Tap, a.PressKey]]:
-        targets = [move.action.target for move in reversed(self._taps()) if isinstance(move.action, a.Tap)]
+        tree = self._walker.tree
+        taps = [at for kind, at, _ in reversed(options.all_options(tree)) if kind == a.Tap.kind and at is not None]
+        targets = [a.Target.of(tree, at) for at in taps if purpose_of(tree, at) & Purpose.CONFIRM]
         return [
             (a.Tap(target, hasty=True), key)
             for key in (a.PressKey("home"), a.PressKey("back"))
             for target in targets
-            if _SUBMITS.search(target.label) or target.resource_id.endswith("/button1")
             if (screen.family, target.resource_id, target.label, key) not in self._interrupted
         ]
 

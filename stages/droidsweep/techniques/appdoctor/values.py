@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.screens.inputs import field_label
-from droidsweep.screens.places import is_list
+from droidsweep.screens.layout import holds_data
 
 Kind = Literal["text", "check", "selection"]
 
@@ -34,7 +34,7 @@ def values(tree: Tree) -> dict[Name, Value]:
     found = []
     for position, kind, held in _held(tree):
         widget = tree[position]
-        in_list = any(is_list(tree, above) for above in tree.ancestors(position))
+        in_list = any(holds_data(tree[above]) for above in tree.ancestors(position))
         has_own_id = widget.resource_id and ids[widget.resource_id] == 1 and not in_list
         label = "" if has_own_id else name_in_words(tree, position)
         found.append((Name(kind, widget.cls, widget.resource_id, label), Value(position, held, in_list)))

@@ -1,4 +1,4 @@
-"""What an oracle holds against a run, and how that is said and asserted."""
+"""The difference between a usual and a deviant run, with its title, assertion and severity."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from droidsweep.flows.assertions import assert_hidden, assert_shown
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import quoted, sentence, short_name
 from droidsweep.screens.mask import TIME
-from droidsweep.screens.reader import Fact, Page, Screen, general
+from droidsweep.screens.reader import Fact, Page, Screen
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 
@@ -103,7 +103,10 @@ def counterpart(fact: Fact, has: Screen, lacks: Screen) -> Fact | None:
     # Widgets with no id share a slot, and are told apart by their wording or else by their place.
     return min(
         others,
-        key=lambda other: (general(other.words) != general(fact.words), _path(lacks, other) != _path(has, fact)),
+        key=lambda other: (
+            lacks.general(other.words) != has.general(fact.words),
+            _path(lacks, other) != _path(has, fact),
+        ),
         default=None,
     )
 

@@ -9,7 +9,8 @@ from itertools import combinations, islice
 
 from droidsweep.flows.commands import Condition
 from droidsweep.gui.actions import StopStart
-from droidsweep.screens.reader import Screen, digest, general
+from droidsweep.screens.reader import Screen
+from droidsweep.screens.text import digest
 from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
@@ -38,9 +39,9 @@ def symptom(found: Contrast) -> tuple[object, ...]:
         path = has.tree.path(position)[len(has.tree.path(row)) :]
         return where, has.tree[has.tree[row].parent].short_id, (fact.id or path) if fact.row in lacks.rows else "a row"
     other = counterpart(fact, has, lacks)
-    words = general(fact.words)
-    is_label = words and not _is_data(found.deviant, fact.words) and (not other or general(other.words) == words)
-    return where, general(fact.row), fact.id or (words if is_label else has.tree.path(position))
+    words = has.general(fact.words)
+    is_label = words and not _is_data(found.deviant, fact.words) and (not other or lacks.general(other.words) == words)
+    return where, has.general(fact.row), fact.id or (words if is_label else has.tree.path(position))
 
 
 def trigger(found: Contrast) -> tuple[object, ...]:
@@ -107,7 +108,7 @@ def _symptoms(found: Contrast) -> set[tuple[object, ...]]:
 def _page(run: Run, screen: Screen) -> tuple[object, ...]:
     page = screen.page
     is_named = page.title != "*" and not _is_data(run, screen.title)
-    return page.activity, page.window, page.title if is_named else "", tuple(map(general, page.tabs))
+    return page.activity, page.window, page.title if is_named else "", tuple(map(screen.general, page.tabs))
 
 
 def _is_data(run: Run, words: str) -> bool:

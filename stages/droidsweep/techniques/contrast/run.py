@@ -1,4 +1,4 @@
-"""A trace as a person would retell it: where it went, where it came back to, and what it changed on the way."""
+"""A trace with its screens read: the pages that it opened and came back to, and the moves that changed data."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -6,9 +6,10 @@ from functools import cached_property
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.trace import Trace
 from droidsweep.screens.options import option_of
+from droidsweep.screens.purpose import Purpose, purpose_shown
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.moves import move_on
-from droidsweep.techniques.contrast.roles import Role, confirms, role_of
+from droidsweep.techniques.contrast.roles import Role, role_of
 
 
 class Run:
@@ -75,12 +76,16 @@ class Run:
         return [range(start, stop) for stop, start in enumerate(self.came_from) if start is not None]
 
     @cached_property
+    def purposes(self) -> list[int]:
+        """Of the widget that each move pressed."""
+        steps = zip(self.screens, self.trace.steps[1:], strict=False)
+        return [purpose_shown(step, screen.purpose(step.position)) for screen, step in steps]
+
+    @cached_property
     def roles(self) -> list[Role]:
         roles = []
         for index, step in enumerate(self.trace.steps[1:]):
-            role = role_of(
-                step.action, step.position, self.screens[index], self.screens[index + 1], bool(step.after.notices)
-            )
+            role = role_of(step, self.purposes[index], self.screens[index], self.screens[index + 1])
             is_choice = role is Role.OPEN and self.came_from[index + 1] is not None and step.position is not None
             is_choice &= self.screens[index].page[:3] != self.screens[index + 1].page[:3]  # not just another tab
             roles.append(Role.COMMIT if is_choice else role)
@@ -117,19 +122,19 @@ class Run:
         return self.roles[index] is Role.ENTER or (self.submits(index) and self.came_from[index + 1] == index)
 
     def submits(self, index: int) -> bool:
-        return self.events[index] == "press-key enter" or confirms(self.screens[index], self.position(index))
+        return self.events[index] == "press-key enter" or bool(self.purposes[index] & Purpose.SUBMIT)
 
     def sets_something(self, moves: Iterable[int]) -> bool:
         """Whether one of them was done in the settings, or in a dialog or page that those opened."""
         return any(self.screens[at].is_settings for index in moves for at in (*self.below[index], index))
 
     def without(self, loops: Iterable[range]) -> list[int]:
-        """The other moves."""
+        """The moves outside these loops."""
         gone = {index for loop in loops for index in loop}
         return [index for index in range(len(self)) if index not in gone]
 
     def only_looks(self, loop: range) -> bool:
-        """A scroll does more: later moves may need what it brought into view."""
+        """Whether it changes nothing. A lone scroll does not count: later moves may need what it shows."""
         return not self.changes(loop) and (len(loop) > 1 or self.roles[loop.start] is not Role.SCROLL)
 
     @property

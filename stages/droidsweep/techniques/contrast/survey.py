@@ -6,7 +6,8 @@ from functools import lru_cache
 from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.screens.inputs import Style, style_of
-from droidsweep.screens.reader import Screen, digest, general
+from droidsweep.screens.reader import Screen
+from droidsweep.screens.text import digest
 from droidsweep.techniques.contrast.page_graph import Link, PageGraph
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
@@ -22,7 +23,11 @@ def state_of(screen: Screen) -> str:
     Departure: the page and its controls count too, since Compose gives its views neither types nor ids.
     """
     types = {
-        (widget.cls, widget.resource_id, "" if screen.items[position] is not None else general(widget.description))
+        (
+            widget.cls,
+            widget.resource_id,
+            "" if screen.items[position] is not None else screen.general(widget.description),
+        )
         for position, widget in enumerate(screen.tree)
         if not widget.short_id.startswith("snackbar_")
     }

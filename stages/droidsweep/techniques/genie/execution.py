@@ -12,8 +12,8 @@ from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import PressKey, SetText, TypeText
 from droidsweep.gui.trace import EndReason, Trace
-from droidsweep.screens.inputs import is_ours
 from droidsweep.screens.reader import Reader, Screen
+from droidsweep.screens.text import words
 from droidsweep.techniques.contrast.moves import adapt, in_same_row
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.genie.loops import INTERRUPTIONS
@@ -70,7 +70,7 @@ class MutantRunner:
         spared = {move.row for move in seed.moves} - {""}
         for done, move in enumerate(insertion):
             found = adapt(move, self._read(self._session.current), self._rng, spared) if done else None
-            if not self._do([_reworded(found or move)]):
+            if not self._do([_reworded(found or move, seed)]):
                 return done
         return len(insertion)
 
@@ -88,12 +88,14 @@ class MutantRunner:
         return Execution(Result.FAILED if trace.failures else result, trace, inserted)
 
 
-def _reworded(move: Move) -> Move:
+def _reworded(move: Move, seed: Run) -> Move:
     """An inserted item must not have the name of one of the seed's."""
+    taken = {words(other.action.text) for other in seed.moves if isinstance(other.action, SetText | TypeText)} - {""}
+    action = move.action
     if (
-        isinstance(move.action, SetText | TypeText)
-        and is_ours(text := move.action.text)
-        and text.replace(" ", "").isalnum()
+        isinstance(action, SetText | TypeText)
+        and words(action.text) in taken
+        and action.text.replace(" ", "").isalnum()
     ):
-        return move._replace(action=dataclasses.replace(move.action, text=f"Other{text}"))
+        return move._replace(action=dataclasses.replace(action, text=f"Other{action.text}"))
     return move

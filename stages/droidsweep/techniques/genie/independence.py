@@ -1,11 +1,12 @@
 """Independent and active views (3.3)."""
 
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.reader import PRESSABLE, Screen
+from droidsweep.screens.layout import PRESSABLE
+from droidsweep.screens.reader import Screen
 from droidsweep.techniques.contrast.moves import locate
 from droidsweep.techniques.contrast.run import Run
 
-_GROUPS = ("Layout", "ViewGroup", "RadioGroup", "RecyclerView", "ListView", "GridView", "android.view.View")
+_GROUPS = ("Layout", "ViewGroup", "RadioGroup", "android.view.View")
 _ACTIONABLE = PRESSABLE | Flag.EDITABLE | Flag.SCROLLABLE
 
 
@@ -17,7 +18,7 @@ def member_of(screen: Screen, position: int) -> tuple[int, int] | None:
     for child in (position, *tree.ancestors(position))[:-1]:
         group = tree[child].parent
         alike = [p for p in tree.children[group] if tree[p].cls == tree[child].cls and _can_act(screen, p)]
-        if len(alike) > 1 and tree[group].cls.endswith(_GROUPS):
+        if len(alike) > 1 and (tree[group].is_list or tree[group].cls.endswith(_GROUPS)):
             return group, child
     return None
 

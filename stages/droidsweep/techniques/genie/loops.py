@@ -43,7 +43,7 @@ class Search:
             return []
         active = active_views(seed, pivot)
         found: dict[tuple[str, ...], Loop] = {}
-        for loop in (*self._echoes(seed, pivot), *self._in_model(screen)):
+        for loop in (*self._from_seed(seed, pivot), *self._in_model(screen)):
             for first in self._starts(loop.moves[0], seed, pivot, active):
                 found.setdefault((first.row, *loop.events), loop._replace(moves=(first, *loop.moves[1:])))
         interruptions = [Loop((Move(action, event=action.kind),), False) for action in INTERRUPTIONS]
@@ -62,7 +62,7 @@ class Search:
         free.sort(key=lambda p: (screen.row_of(p) in awaited, self._rng.random()))
         yield from (aimed(move, screen, position) for position in free[:MOST_SIBLINGS])
 
-    def _echoes(self, seed: Run, pivot: int) -> Iterator[Loop]:
+    def _from_seed(self, seed: Run, pivot: int) -> Iterator[Loop]:
         """Departure: first comes what the seed itself does on this page, done to another item."""
         screen = seed.screens[pivot]
         ends = {loop.start: loop.stop for loop in seed.loops}

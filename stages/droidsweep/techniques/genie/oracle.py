@@ -10,16 +10,33 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from droidsweep.base.heuristics import heuristic
 from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.reader import Fact, Screen, general
+from droidsweep.screens.purpose import Purpose
+from droidsweep.screens.reader import Fact, Screen
 from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart
-from droidsweep.techniques.contrast.roles import Role, confirms, makes
+from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.genie.effects import Effect, Effects
 from droidsweep.techniques.genie.loops import INTERRUPTIONS
 
 _FEW_TEXTS = 2
+
+SETTING = heuristic("genie.setting", "After a change in the settings, anything may differ.")
+SWITCH = heuristic(
+    "genie.switch", 'A change that submits nothing and is about no item, like "Show deleted", is a setting.'
+)
+DEPENDENT = heuristic("genie.dependent", "An insertion that changes data is held only to effects on other items.")
+LOST_INPUT = heuristic("genie.lost-input", "Input that a rebuilt screen loses is left to the data-loss stage.")
+DIALOG_REMEMBERS = heuristic(
+    "genie.dialog-remembers", "A dialog may remember what was entered before it was cancelled."
+)
+SCROLLED = heuristic("genie.scrolled", "After a scroll, other rows may be in view.")
+OUT_OF_VIEW = heuristic("genie.out-of-view", "A row may have been pushed off a list that scrolls.")
+MARK_MOVED = heuristic("genie.mark-moved", 'A mark that only one row can have, like "playing", may go to another row.')
+SUM = heuristic("genie.sum", "A number in a row may change with another item.")
+SHOWN_ONCE = heuristic("genie.shown-once", "A tip that the insertion has shown need not come again.")
 
 
 class Insertion(StrEnum):
@@ -49,7 +66,7 @@ class Mutant:
         return range(self.pivot, self.pivot + self.length)
 
     def screen(self, index: int) -> Screen:
-        """The one that stands for the seed's. For the pivot, that is the one after the insertion."""
+        """The screen that corresponds to the seed's. For the pivot, that is the one after the insertion."""
         return self.run.screens[index + self.length * (index >= self.pivot)]
 
     @property
@@ -70,12 +87,14 @@ class Mutant:
         run, changes = self.run, self.run.changes(self.inserted)
         if not changes:
             return Insertion.LOOK
-        if run.sets_something(changes):
+        if run.sets_something(changes) and SETTING:
             return Insertion.SETTING
-        aims = [(run.screens[index], run.position(index)) for index in changes]
-        if not any(confirms(*aim) or makes(*aim) for aim in aims) and not any(map(run.subject, changes)):
-            return Insertion.SETTING  # a bare switch, such as "Show deleted"
-        creates = any(makes(run.screens[index], run.position(index)) for index in self.inserted)
+        submits = any(run.purposes[index] & (Purpose.SUBMIT | Purpose.ADD) for index in changes)
+        if not submits and not any(map(run.subject, changes)) and SWITCH:
+            return Insertion.SETTING
+        if not DEPENDENT:
+            return Insertion.LOOK
+        creates = any(run.purposes[index] & Purpose.ADD for index in self.inserted)
         return Insertion.ITEM if creates or run.subject(self.pivot) else Insertion.OTHER
 
     @cached_property
@@ -100,13 +119,13 @@ def has_returned(pivot: Screen, screen: Screen) -> bool:
     Departure: numbers and rows do not count, nor do a few texts on a nearly empty page.
     """
     texts, others = (
-        {general(f.text) for f in each.counts if f.text and f not in each.data} for each in (pivot, screen)
+        {each.general(f.text) for f in each.counts if f.text and f not in each.data} for each in (pivot, screen)
     )
     return pivot.is_comparable(screen) and len(texts - others) <= max(_FEW_TEXTS, len(texts) / 2)
 
 
 def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
-    """Those of the first screen that has any. Later ones would follow from them."""
+    """The violations on the first screen that has any. Later ones would follow from them."""
     seed, run, pivot = mutant.seed, mutant.run, mutant.pivot
     if len(run) < mutant.inserted.stop or seed.screens[pivot].counts != run.screens[pivot].counts:
         return []  # it went another way before anything was inserted
@@ -120,10 +139,15 @@ def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
             break
         if usual.counts == screen.counts and usual.page == screen.page:
             continue
-        if index == pivot and isinstance(run.moves[index].action, Relaunch) and _has_lost_input(usual, screen):
+        if (
+            index == pivot
+            and isinstance(run.moves[index].action, Relaunch)
+            and _has_lost_input(usual, screen)
+            and LOST_INPUT
+        ):
             break
-        if mutant.has_entered_on(screen) and screen.page.window == "popup":
-            break  # a dialog may remember what was entered before it was cancelled
+        if mutant.has_entered_on(screen) and screen.page.window == "popup" and DIALOG_REMEMBERS:
+            break
         if found := list(dict.fromkeys(_at(mutant, index, effects))):
             return sorted(found, key=_vagueness)
         if not usual.is_comparable(screen) or (mutant.kind is Insertion.LOOK and index == pivot):
@@ -132,7 +156,7 @@ def judge(mutant: Mutant, effects: Effects) -> list[Violation]:
 
 
 def _is_other_page(pivot: Screen, screen: Screen) -> bool:
-    """An interruption has no way back of its own to miss, so it is the app that has lost its place."""
+    """Whether the app is on another page after an interruption."""
     was, now = pivot.page, screen.page
     # What had no title or tab may get one: a search bar closes, or the chosen tab scrolls back into view.
     has_moved = was.activity != now.activity or was.title not in ("", now.title) or was.tabs not in ((), now.tabs)
@@ -140,13 +164,13 @@ def _is_other_page(pivot: Screen, screen: Screen) -> bool:
 
 
 def _has_lost_input(usual: Screen, screen: Screen) -> bool:
-    """The data-loss stage reports the fields and boxes that a rebuilt screen has lost."""
+    """Whether a field, a check or a selection differs."""
     lost = (position for position, fact in usual.facts.items() if fact not in screen.counts)
     return any(usual.tree[position].has(Flag.EDITABLE | Flag.CHECKABLE | Flag.SELECTED) for position in lost)
 
 
 def _vagueness(violation: Violation) -> tuple[bool, ...]:
-    """A text says more than a picture, and a row's name more than the rest of it."""
+    """A sort key: a text comes before a picture, and a row's name before its other texts."""
     fact = violation.claim.fact
     return () if fact is None else (not fact.text, not fact.words, fact.row not in ("", fact.text))
 
@@ -177,7 +201,7 @@ def _lacking(effect: Effect, usual: Screen, screen: Screen) -> Iterator[Claim]:
 
 def _missing(mutant: Mutant, start: int, index: int, effects: Effects) -> Iterator[Violation]:
     seed, before, after = mutant.seed, mutant.screen(start), mutant.screen(index)
-    if Role.SCROLL in seed.roles[start:index] and mutant.kind is not Insertion.LOOK:
+    if Role.SCROLL in seed.roles[start:index] and mutant.kind is not Insertion.LOOK and SCROLLED:
         return
     own = effects.between(before, after)
     aimed_at = {seed.subject(move) for move in range(start, index)} - {""} - mutant.touched
@@ -199,7 +223,7 @@ def _missing(mutant: Mutant, start: int, index: int, effects: Effects) -> Iterat
 def _must_stay(mutant: Mutant, claim: Claim, usual: Screen, screen: Screen) -> bool:
     fact = claim.fact
     assert fact is not None
-    if _may_be_out_of_view(claim, screen) or Role.SCROLL in mutant.run.roles:
+    if _may_be_out_of_view(claim, screen) or (Role.SCROLL in mutant.run.roles and SCROLLED):
         return False
     if mutant.kind is Insertion.LOOK:
         return True
@@ -207,11 +231,10 @@ def _must_stay(mutant: Mutant, claim: Claim, usual: Screen, screen: Screen) -> b
         return False
     if not claim.shown:
         return not any(Role.ENTER is mutant.run.roles[index] for index in mutant.inserted) and fact.row in usual.rows
-    # A mark that only one row can have, such as "playing", has gone to the row that the insertion chose.
     has_moved = any(_alike(fact, other) and other not in usual.counts for other in screen.counts)
     other = counterpart(fact, usual, screen)
     is_sum = other is not None and other.text != fact.text and any(letter.isdigit() for letter in fact.text)
-    return fact.row in screen.rows and not has_moved and not is_sum
+    return fact.row in screen.rows and not (has_moved and MARK_MOVED) and not (is_sum and SUM)
 
 
 def _alike(fact: Fact, other: Fact) -> bool:
@@ -220,10 +243,10 @@ def _alike(fact: Fact, other: Fact) -> bool:
 
 
 def _may_be_out_of_view(claim: Claim, screen: Screen) -> bool:
-    """A row may have been pushed off a list that scrolls."""
     if not claim.shown or claim.fact is None or not claim.fact.row:
         return False
-    return claim.fact.row not in screen.rows and any(event.startswith("scroll") for event in screen.options)
+    can_scroll = any(event.startswith("scroll") for event in screen.options)
+    return claim.fact.row not in screen.rows and can_scroll and bool(OUT_OF_VIEW)
 
 
 def _opens(mutant: Mutant, index: int) -> Iterator[Violation]:
@@ -233,8 +256,11 @@ def _opens(mutant: Mutant, index: int) -> Iterator[Violation]:
         return
     if seed.roles[index - 1] in (Role.LEAVE, Role.CANCEL, Role.SCROLL):
         return
-    # What is shown only once, such as a tip, was used up by the insertion.
-    if any(mutant.run.screens[at + 1].page == usual.page for at in mutant.inserted) and usual.page.window:
+    if (
+        any(mutant.run.screens[at + 1].page == usual.page for at in mutant.inserted)
+        and usual.page.window
+        and SHOWN_ONCE
+    ):
         return
     if usual.page[:3] != screen.page[:3]:
         yield Violation("opens", index, Claim(None))

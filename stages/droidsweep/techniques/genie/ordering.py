@@ -15,7 +15,7 @@ from droidsweep.techniques.genie.loops import Loop, Search
 _REACH = 8  # moves of the seed after the insertion, at most
 _RESET = 12  # what a reset costs, in moves
 _FAVOUR = 5  # for a seed that the user wrote
-_FADING = 0.2  # what a pairing is worth when it comes again
+_DECAY = 0.2  # scales a pairing's weight each time that it is repeated
 _KEPT = 40  # of the loops at one position
 
 
@@ -23,14 +23,14 @@ class Planned(NamedTuple):
     seed: Run
     pivot: int
     loop: Loop
-    stop: int  # the seed's last screen that is worth reaching
+    stop: int  # the seed's last screen that the mutant runs to
 
 
 class _Check(NamedTuple):
     """An effect of the seed that a mutant puts to the test."""
 
     name: tuple[str, ...]
-    worth: float
+    weight: float
     events: frozenset[str]  # those that bring it about
 
 
@@ -39,11 +39,11 @@ def ordered(seeds: Iterable[Run], favoured: Collection[str], search: Search, eff
     candidates = [found for seed in seeds for found in _candidates(seed, search, effects, seed.trace.id in favoured)]
     tried: Counter[object] = Counter()
 
-    def worth(number: int) -> float:
+    def gain(number: int) -> float:
         planned, values = candidates[number]
         parts = _parts(planned.loop)
         gains = (
-            value * sum(_FADING ** tried.get((part, name), 0) for part in parts) / math.sqrt(1 + tried[name] / 2)
+            value * sum(_DECAY ** tried.get((part, name), 0) for part in parts) / math.sqrt(1 + tried[name] / 2)
             for name, value in values.items()
         )
         return sum(gains) / len(parts) / math.sqrt(1 + min(tried[part] for part in parts) / 4)
@@ -52,7 +52,7 @@ def ordered(seeds: Iterable[Run], favoured: Collection[str], search: Search, eff
     heapq.heapify(queue)
     while queue:
         _, number = heapq.heappop(queue)
-        if queue and (now := -worth(number)) > 0.9 * queue[0][0]:  # nearly the best will do
+        if queue and (now := -gain(number)) > 0.9 * queue[0][0]:  # nearly the best will do
             heapq.heappush(queue, (now, number))
             continue
         planned, values = candidates[number]
@@ -70,44 +70,44 @@ def _parts(loop: Loop) -> set[tuple[str, str]]:
 def _candidates(
     seed: Run, search: Search, effects: Effects, is_favoured: bool
 ) -> Iterator[tuple[Planned, dict[tuple[str, ...], float]]]:
-    shown = {index: check for index in range(1, len(seed) + 1) if (check := _shown(seed, index, effects))}
+    shown = {index: check for index in range(1, len(seed) + 1) if (check := _effect_at(seed, index, effects))}
     for pivot in range(len(seed) + 1):
         ahead = {index: check for index, check in shown.items() if pivot < index <= pivot + _REACH}
-        stop = max((index for index, check in ahead.items() if check.worth > 0.5), default=max(ahead, default=pivot))
-        checks = _held(seed, pivot, effects)
-        checks += [c._replace(worth=c.worth / (1 + (i - pivot) / 4)) for i, c in ahead.items() if i <= stop]
+        stop = max((index for index, check in ahead.items() if check.weight > 0.5), default=max(ahead, default=pivot))
+        checks = _effects_so_far(seed, pivot, effects)
+        checks += [c._replace(weight=c.weight / (1 + (i - pivot) / 4)) for i, c in ahead.items() if i <= stop]
         found = []
         for loop in search.at(seed, pivot) if checks else ():
             scale = (_FAVOUR if is_favoured else 1) / (_RESET + stop + 3 * len(loop.moves))
-            values = {check.name: scale * check.worth * _promise(loop, check) for check in checks}
+            values = {check.name: scale * check.weight * _likelihood(loop, check) for check in checks}
             found.append((Planned(seed, pivot, loop, stop), values))
         yield from found if is_favoured else heapq.nlargest(_KEPT, found, key=lambda each: sum(each[1].values()))
 
 
-def _held(seed: Run, pivot: int, effects: Effects) -> list[_Check]:
+def _effects_so_far(seed: Run, pivot: int, effects: Effects) -> list[_Check]:
     """What the seed has done to the pivot's page so far. A change of state counts apart from a new row."""
     screen, sights = seed.screens[pivot], seed.sights(pivot)
     found = effects.between(seed.screens[sights[0]], screen) if sights else ()
     kinds = sorted({(*fact.slot, fact.state, str(bool(old and new))) for old, new in found if (fact := new or old)})
     events = frozenset(seed.events[sights[0] : pivot] if sights else ())
-    worth = 0.2 if seed.sets_something(sights) else 1
-    return [_Check((screen.place, *kind), worth * (1 if kind[2] else 0.7) / len(kinds), events) for kind in kinds]
+    weight = 0.2 if seed.sets_something(sights) else 1
+    return [_Check((screen.place, *kind), weight * (1 if kind[2] else 0.7) / len(kinds), events) for kind in kinds]
 
 
-def _shown(seed: Run, index: int, effects: Effects) -> _Check | None:
+def _effect_at(seed: Run, index: int, effects: Effects) -> _Check | None:
     """What the move before that screen shows."""
     name, sights = (seed.screens[index - 1].place, seed.events[index - 1]), seed.sights(index)
     if sights and effects.between(seed.screens[sights[-1]], seed.screens[index]):
         is_typing = name[1].startswith(SetText.kind)
-        worth = 0.05 if is_typing else 0.2 if seed.sets_something([index - 1]) else 1
-        worth *= 1 if seed.screens[sights[-1]].data != seed.screens[index].data else 0.6
-        return _Check(name, worth, frozenset(seed.events[sights[-1] : index]))
+        weight = 0.05 if is_typing else 0.2 if seed.sets_something([index - 1]) else 1
+        weight *= 1 if seed.screens[sights[-1]].data != seed.screens[index].data else 0.6
+        return _Check(name, weight, frozenset(seed.events[sights[-1] : index]))
     is_opened = seed.came_from[index] is None and seed.screens[index].is_own
     return _Check(name, 0.15, frozenset(name[1:])) if is_opened else None
 
 
-def _promise(loop: Loop, check: _Check) -> float:
-    """Bugs lie between moves that share code. Of a loop through the settings nothing can be said."""
+def _likelihood(loop: Loop, check: _Check) -> float:
+    """Higher if the loop shares events, and so code, with the effect. A loop through the settings is not judged."""
     if loop.in_settings:
         return 0.02
     if isinstance(loop.moves[0].action, StopStart | Relaunch):

@@ -6,8 +6,8 @@ from random import Random
 from droidsweep.execute.explore import MAX_FAILED_STARTS
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
+from droidsweep.screens.purpose import Purpose
 from droidsweep.screens.reader import Screen
-from droidsweep.techniques.contrast.roles import confirms, dismisses
 from droidsweep.techniques.contrast.survey import state_of
 from droidsweep.techniques.contrast.walker import Walker
 
@@ -54,13 +54,14 @@ def step(walker: Walker, weights: Weights, *, at_random: bool = False) -> bool:
         name = rng.choices(names, [_TYPE_SHARES.get(kind, 5) / kinds.count(kind) for kind in kinds])[0]
     else:
         name = weights.heaviest(screen, names, rng)
-    consents = [other for other in names if other.startswith(a.Tap.kind) and confirms(screen, _position(screen, other))]
-    if consents and dismisses(screen, _position(screen, name)) and rng.random() < _SWAPS:
+    purposes = {tap: screen.purpose(_position(screen, tap)) for tap in names if tap.startswith(a.Tap.kind)}
+    submits = [tap for tap, purpose in purposes.items() if purpose & Purpose.SUBMIT]
+    if submits and purposes.get(name, 0) & Purpose.DISMISS and rng.random() < _SWAPS:
         weights.did(screen, name, screen)
-        name = rng.choice(consents)
-    elif consents and rng.random() < _SWAPS / 2:
-        name = rng.choice(consents)
-    if name.startswith(a.Tap.kind) and rng.random() < (0.8 if name in consents else 0.3):
+        name = rng.choice(submits)
+    elif submits and rng.random() < _SWAPS / 2:
+        name = rng.choice(submits)
+    if name.startswith(a.Tap.kind) and rng.random() < (0.8 if name in submits else 0.3):
         walker.fill()
     is_done = walker.do(name)
     weights.did(screen, name, walker.screen)

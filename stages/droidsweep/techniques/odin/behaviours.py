@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from droidsweep.gui.diff import Labelled, edits
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.reader import PRESSABLE, Fact, Screen, general
+from droidsweep.screens.layout import PRESSABLE
+from droidsweep.screens.reader import Fact, Screen
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.odin.model import LONGEST_INPUT
 
@@ -43,7 +44,7 @@ class Behaviour(NamedTuple):
 
 
 def is_judged(event: str) -> bool:
-    """What typing and scrolling show is a matter of data."""
+    """Typing and scrolling are not judged, since what they show depends on the data."""
     return event.startswith(_JUDGED)
 
 
@@ -55,12 +56,12 @@ def outcome_of(run: Run, index: int) -> Outcome:
 def moves_to_judge(run: Run) -> Iterator[int]:
     for index, event in enumerate(run.events[:LONGEST_INPUT]):
         screen, has_failed = run.screens[index], run.trace.steps[index + 1].after.failures
-        if is_judged(event) and screen.is_own and not has_failed and not _depends_on_the_unseen(screen, event):
+        if is_judged(event) and screen.is_own and not has_failed and not _depends_on_hidden_state(screen, event):
             yield index
 
 
 @lru_cache(maxsize=20_000)
-def _depends_on_the_unseen(screen: Screen, event: str) -> bool:
+def _depends_on_hidden_state(screen: Screen, event: str) -> bool:
     """A web page has a history of its own, and outside a field Enter goes to whatever has the focus."""
     if event == "press-key enter":
         return not any(widget.has(Flag.EDITABLE) and widget.has(Flag.FOCUSED) for widget in screen.tree)
@@ -91,12 +92,12 @@ def fingerprint(outcome: Outcome, rules: Rules) -> Fingerprint:
 
 
 def _title(screen: Screen, subject: str) -> str:
-    return SUBJECT if subject and screen.page.title == general(subject) else screen.page.title
+    return SUBJECT if subject and screen.page.title == screen.general(subject) else screen.page.title
 
 
-def abstract(fact: Fact, rules: Rules, subject: str) -> Fact:
+def abstract(screen: Screen, fact: Fact, rules: Rules, subject: str) -> Fact:
     def words(text: str) -> str:
-        return general(text.replace(subject, SUBJECT) if len(subject) > 1 else text)
+        return screen.general(text.replace(subject, SUBJECT) if len(subject) > 1 else text)
 
     return Fact(
         fact.cls,
@@ -113,7 +114,7 @@ def _abstracted(screen: Screen, rules: Rules, subject: str) -> Labelled:
     """Only the widgets that say something, each below the nearest such one."""
     tree = screen.tree
     said = {
-        position: abstract(fact, rules, subject)
+        position: abstract(screen, fact, rules, subject)
         for position, fact in screen.facts.items()
         if Rule.INERT not in rules or tree[position].has(PRESSABLE | Flag.EDITABLE)
     }

@@ -61,7 +61,7 @@ class OdinComparison(ContrastComparison):
                 continue
             causes = tuple(sorted(set(range(len(deviant))) - set(indices)))
             claim = self._mark.claim(usual, deviant)
-            if reason := _excuse(usual, deviant, causes, claim, only_looks=gone is looks):
+            if reason := _reason_to_set_aside(usual, deviant, causes, claim, only_looks=gone is looks):
                 raise SetAside(reason)
             if claim:
                 return Contrast(usual, deviant, causes, claim)
@@ -74,14 +74,16 @@ class OdinComparison(ContrastComparison):
         return run if run and run.screens[-2].is_comparable(found.screens[-2]) else None
 
 
-def _excuse(usual: Run, deviant: Run, causes: Sequence[int], claim: Claim | None, *, only_looks: bool) -> str | None:
+def _reason_to_set_aside(
+    usual: Run, deviant: Run, causes: Sequence[int], claim: Claim | None, *, only_looks: bool
+) -> str | None:
     if not only_looks and deviant.sets_something(causes) and SETTING:
         return "a setting explains it"
     if {deviant.events[index] for index in (*causes, -1)} == {"press-key back"} and BACK_TWICE:
         return "the app asks for Back twice"
     if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was chosen on it"
-    if _was_used_up(usual, deviant, causes) and SHOWN_ONCE:
+    if _is_shown_only_once(usual, deviant, causes) and SHOWN_ONCE:
         return "it is shown only once"
     is_selection = claim and claim.fact and claim.fact.state == "selected"
     if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
@@ -107,8 +109,8 @@ def _is_remembered(run: Run, causes: Sequence[int]) -> bool:
     return run.came_from[-1] is None and any(not run.submits(index) for index in changes)
 
 
-def _was_used_up(usual: Run, deviant: Run, causes: Sequence[int]) -> bool:
-    """A tip or a request for a permission, or a way out that the steps that cause it have changed."""
+def _is_shown_only_once(usual: Run, deviant: Run, causes: Sequence[int]) -> bool:
+    """The causes have already shown this tip or permission request, or have changed where leaving the app leads."""
     is_repeated = any(deviant.screens[index + 1].page == usual.last.page for index in causes)
     is_repeated &= usual.last.page != deviant.last.page
     return (is_repeated and usual.last.page.window != "") or (usual.roles[-1] is Role.LEAVE and not usual.last.is_own)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Self
 
+from droidsweep.screens.text import TYPED
 from droidsweep.techniques.contrast.claims import Claim
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.odin.behaviours import (
@@ -26,8 +27,8 @@ from droidsweep.techniques.odin.samples import Group
 _APART = 0.35  # the cosine distance from which two reports have different causes
 
 
-class Standing(IntEnum):
-    """Best first."""
+class Deviation(IntEnum):
+    """How a behaviour differs from the usual ones, the likeliest bug first."""
 
     WRONG_PLACE = 0  # from the same screen it leads to another page or item, or does nothing
     WRONG_CONTENT = 1  # from the same screen it shows something else
@@ -42,7 +43,7 @@ class Mark(NamedTuple):
     rules: Rules
 
     def deviates(self, run: Run) -> bool:
-        """In its last move."""
+        """Whether its last move shows the deviation."""
         return (self.token in fingerprint(outcome_of(run, len(run) - 1), self.rules)) != self.is_usual
 
     def claim(self, usual: Run, deviant: Run) -> Claim | None:
@@ -51,9 +52,8 @@ class Mark(NamedTuple):
         verb, *label = self.token
         run = usual if self.is_usual else deviant
         _, after, before, subject = outcome_of(run, len(run) - 1)
-        facts = (
-            f for f in (before if verb == "drops" else after).counts if list(abstract(f, self.rules, subject)) == label
-        )
+        screen = before if verb == "drops" else after
+        facts = (fact for fact in screen.counts if list(abstract(screen, fact, self.rules, subject)) == label)
         claims = (Claim(fact, self.is_usual != (verb == "drops")) for fact in facts)
         return next((claim for claim in claims if claim.holds(usual.last, deviant.last)), None)
 
@@ -72,17 +72,17 @@ class Deviant:
     behaviour: Behaviour
     usual: Behaviour
     mark: Mark
-    standing: Standing
+    deviation: Deviation
     size: int
     usual_size: int
 
     @property
     def urgency(self) -> tuple[float, ...]:
-        """Earlier changes are a good reason for other data, and less so for anything else."""
+        """A sort key. A difference in data ranks lower the more moves changed data before it."""
         outcome, token = self.behaviour.outcome, self.mark.token
-        is_data = token[1:3] in {fact.slot for fact in outcome.after.data | outcome.base.data} or "*" in token
-        doubt = min(self.behaviour.changes, 2) * (1 if is_data and self.standing is not Standing.WRONG_PLACE else 0.2)
-        return self.standing is Standing.EXPLAINED, self.standing / 2 + doubt, self.behaviour.move
+        is_data = token[1:3] in {fact.slot for fact in outcome.after.data | outcome.base.data} or TYPED in token
+        doubt = min(self.behaviour.changes, 2) * (1 if is_data and self.deviation is not Deviation.WRONG_PLACE else 0.2)
+        return self.deviation is Deviation.EXPLAINED, self.deviation / 2 + doubt, self.behaviour.move
 
 
 def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:
@@ -105,14 +105,18 @@ def deviants_of(group: Group, clustering: Clustering) -> Iterator[Deviant]:
         if twin and _closes_to_another_page(twin.outcome, behaviour.outcome):
             twin = None
         is_wrong_place = mark.is_usual and (mark.token[0] == "page" or SUBJECT in "".join(mark.token) or len(own) == 1)
-        standing = (
-            Standing.EXPLAINED if twin is None else Standing.WRONG_PLACE if is_wrong_place else Standing.WRONG_CONTENT
+        deviation = (
+            Deviation.EXPLAINED
+            if twin is None
+            else Deviation.WRONG_PLACE
+            if is_wrong_place
+            else Deviation.WRONG_CONTENT
         )
-        yield Deviant(group, behaviour, twin or usual[0], mark, standing, len(members), len(usual))
+        yield Deviant(group, behaviour, twin or usual[0], mark, deviation, len(members), len(usual))
 
 
 def _closes_to_another_page(one: Outcome, other: Outcome) -> bool:
-    """Both go back to where they came from."""
+    """Both close their page, and they were opened from different pages."""
     return one.base is not one.before and other.base is not other.before and one.base.page != other.base.page
 
 
@@ -124,7 +128,7 @@ def _start(outcome: Outcome) -> frozenset[object]:
     """The screen before, without the names and the number of its items."""
     before, rules = outcome.before, frozenset[Rule]()
     facts = (
-        abstract(f, frozenset({Rule.TEXT}) if f.row and f.text == f.row else rules, outcome.subject)
+        abstract(before, f, frozenset({Rule.TEXT}) if f.row and f.text == f.row else rules, outcome.subject)
         for f in before.counts
     )
     return frozenset(facts)

@@ -6,9 +6,11 @@ the input of the next, so every move is a behaviour. A page and event starts wit
 
 from collections import Counter, defaultdict
 
-from droidsweep.gui.trace import EndReason
+from droidsweep.base.heuristics import heuristic
+from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.contrast.page_graph import PageGraph
-from droidsweep.techniques.contrast.roles import confirms
+from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.odin.behaviours import is_judged
 from droidsweep.techniques.odin.model import layout_of
@@ -18,6 +20,8 @@ _WINDOW = 40  # pairs that are worked on at a time, so that a small budget finis
 _PER_WALK = 3
 _WANDERS = 0.12  # how often a move is random, which makes the histories differ
 _PATIENCE = 12  # tries in a row that do not reach a pair
+
+REOPEN = heuristic("odin.reopen", "Open a page again after it was used and then cancelled.")
 
 Pair = tuple[str, str]  # a place, and an event
 
@@ -88,15 +92,26 @@ class Extender:
     def _do(self, event: str) -> None:
         walker = self._walker
         pair, position = (walker.screen.place, event), walker.screen.options[event][0].position
-        if event.startswith("tap") and walker.rng.random() < (0.6 if confirms(walker.screen, position) else 0.2):
+        purpose = walker.screen.purpose(position)
+        if event.startswith("tap") and walker.rng.random() < (0.6 if purpose & Purpose.SUBMIT else 0.2):
             walker.fill()
         if walker.do(event):
             self._counts[pair] += 1
             self._this_walk[pair] += 1
             self._missed[pair] = 0
             self._outcomes[pair].add(layout_of(walker.screen))
+            if purpose & Purpose.CANCEL:
+                self._reopen()
         else:
             self._missed[pair] += 1
+
+    def _reopen(self) -> None:
+        """Departure: what a cancelled page leaves behind shows when it opens next, which a walk may never get to."""
+        walker = self._walker
+        run = Run(Trace("", walker.session.steps, EndReason.DONE), walker.read)
+        opener = run.came_from[-1]
+        if opener is not None and opener < len(run) - 2 and not walker.session.meter.exhausted and REOPEN:
+            walker.do(run.events[opener])
 
     def _go(self, wanted: list[Pair]) -> bool:
         walker, graph = self._walker, self._walker.graph

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from droidsweep.gui.actions import Scroll, SetText
 from droidsweep.screens.inputs import Style, style_of
-from droidsweep.screens.reader import Screen, digest
+from droidsweep.screens.reader import Screen
+from droidsweep.screens.text import digest
 from droidsweep.techniques.contrast.run import Run
 
 LONGEST_INPUT = 60
@@ -32,7 +33,7 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def layout_of(screen: Screen) -> str:
-    """Whether a list is long enough to scroll is a matter of data."""
+    """The page and its events. Scrolls are left out, since they depend on the length of a list."""
     return digest(screen.page[:2], sorted(event for event in screen.options if not event.startswith(Scroll.kind)))
 
 
@@ -165,7 +166,7 @@ class _PrefixTree:
                 elif layouts[known] == layouts[child]:
                     pending.append((known, child))
                 else:
-                    for holder, name in added:
-                        del children[holder][name]
+                    for parent, name in added:
+                        del children[parent][name]
                     return None
         return added

@@ -10,6 +10,7 @@ from typing import Any
 
 from droidsweep.gui.tree import Tree
 from droidsweep.pipeline.reading import read_traces, read_trees
+from droidsweep.pipeline.recording import widget_rows
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.stage import Context
 from droidsweep.store.history import history_of
@@ -54,8 +55,8 @@ def inherit(context: Context[Any]) -> str | None:
         if units := log.column("SELECT DISTINCT snapshot FROM models ORDER BY 1"):
             model = fold(log, units, MODELS)
             model.carry_over(context.rng, new_build=earlier.app.sha256 != context.app.sha256)
-            for digest, tree in _trees_of(log, save(context, INHERITED, model)).items():
-                context.writer.extend(WIDGETS, [(digest, position, *widget) for position, widget in enumerate(tree)])
+            for tree in _trees_of(log, save(context, INHERITED, model)).values():
+                context.writer.extend(WIDGETS, widget_rows(tree))
             return INHERITED
     return None
 

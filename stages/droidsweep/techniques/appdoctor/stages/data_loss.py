@@ -23,7 +23,7 @@ def work(job: Job[Params]) -> None:
                 finding=group.finding,
                 technique="appdoctor",
                 kind="data-loss",
-                symptom=INPUT_LOSS if loss.worth else DATA_LOSS,
+                symptom=INPUT_LOSS if loss.input else DATA_LOSS,
                 argument=f"{loss.key} {loss.cause.value} {group.remark}",
                 title=group.title,
                 evidence=loss.evidence,

@@ -32,7 +32,9 @@ def write_page_graph(context: Context[Any], graph: PageGraph) -> None:
     def trees(screen: Screen) -> list[str]:
         return [screen.tree.digest] if len(screen.tree) else []
 
-    states = ((GENIE, state, s.activity, len(s.options), trees(s)) for state, s in graph.screens.items())
+    states = (
+        (GENIE, state, s.activity, len(s.options), trees(s), sorted(s.tree.typed)) for state, s in graph.screens.items()
+    )
     context.writer.extend(STATES, states)
     context.writer.extend(
         TRANSITIONS,
@@ -54,9 +56,14 @@ def write_page_graph(context: Context[Any], graph: PageGraph) -> None:
 
 
 def read_page_graph(log: Log, read: Reader) -> PageGraph:
-    states = log.rows("SELECT state, activity, trees[1] AS tree FROM states WHERE model = ? ORDER BY state", GENIE)
+    states = log.rows(
+        "SELECT state, activity, trees[1] AS tree, typed FROM states WHERE model = ? ORDER BY state", GENIE
+    )
     trees = read_trees(log, {row["tree"] for row in states} - {None})
-    screens = {row["state"]: read(Observation(trees.get(row["tree"]), row["activity"])) for row in states}
+    screens = {}
+    for row in states:
+        tree = trees.get(row["tree"])
+        screens[row["state"]] = read(Observation(tree and tree.with_typed(row["typed"] or ()), row["activity"]))
     rows = log.stream("FROM transitions WHERE model = ? ORDER BY source, action, target", GENIE)
     return PageGraph(screens, map(_link, rows))
 

@@ -9,7 +9,8 @@ from pydantic import Field
 from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.settings import NameList, Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
-from droidsweep.screens.reader import Reader, digest
+from droidsweep.screens.reader import Reader
+from droidsweep.screens.text import digest
 from droidsweep.store.schema import BELIEFS, VIOLATIONS
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.comparison import Identify
@@ -76,7 +77,7 @@ def _write(job: Job[Clustering], groups: list[list[Deviant]], read: Reader) -> N
                 finding=finding,
                 technique="odin",
                 rank=rank,
-                rule=deviant.standing.name.lower().replace("_", "-"),
+                rule=deviant.deviation.name.lower().replace("_", "-"),
                 title=Contrast(usual, run, (), deviant.mark.claim(usual, run) or Claim(None)).title,
                 trace=run.trace.id,
                 seq=len(run),

@@ -16,7 +16,7 @@ _START = "reset"  # the action of the transition that has no source, and leads t
 
 
 def write_model(context: Context[Any], name: str, model: Model) -> None:
-    context.writer.extend(STATES, ((name, state, None, len(edges), []) for state, edges in model.edges.items()))
+    context.writer.extend(STATES, ((name, state, None, len(edges), [], None) for state, edges in model.edges.items()))
     edges: list[tuple[str | None, ...]] = [
         (source, *edge) for source, leaving in model.edges.items() for edge in leaving.items()
     ]

@@ -12,6 +12,9 @@ import java.util.List;
 final class Database extends SQLiteOpenHelper {
     private static Database instance;
 
+    private final String[] examples;
+    private final String[] purchases;
+
     static synchronized Database of(Context context) {
         if (instance == null) {
             instance = new Database(context.getApplicationContext());
@@ -21,6 +24,8 @@ final class Database extends SQLiteOpenHelper {
 
     private Database(Context context) {
         super(context, "pantry.db", null, 1);
+        examples = context.getResources().getStringArray(R.array.examples);
+        purchases = context.getResources().getStringArray(R.array.example_purchases);
     }
 
     @Override
@@ -103,9 +108,8 @@ final class Database extends SQLiteOpenHelper {
         return items;
     }
 
-    private static void addExamples(SQLiteDatabase db) {
-        db.execSQL("INSERT INTO items (name, quantity, notes) VALUES ('Rice', 2, 'Basmati, on the top shelf'),"
-                + " ('Olive oil', 1, 'Keep it out of the sun'), ('Tomatoes', 6, 'Tinned and peeled')");
-        db.execSQL("INSERT INTO purchases (name, bought) VALUES ('Bread', 1), ('Lemons', 0)");
+    private void addExamples(SQLiteDatabase db) {
+        db.execSQL("INSERT INTO items (name, quantity, notes) VALUES (?, 2, ?), (?, 1, ?), (?, 6, ?)", examples);
+        db.execSQL("INSERT INTO purchases (name, bought) VALUES (?, 1), (?, 0)", purchases);
     }
 }

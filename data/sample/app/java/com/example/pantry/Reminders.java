@@ -12,15 +12,15 @@ import java.util.List;
  * text directly: the crashes that such a tool sees here are false alarms, in both builds.
  */
 final class Reminders implements TextWatcher {
-    private static final List<String> MONTHS = List.of("January", "February", "March", "April", "May", "June", "July",
-            "August", "September", "October", "November", "December");
     private static final int FIRST_SHOWN = 5;
+    private static final int DECEMBER = 11;
     private static final String COUNTED_AT = "counted_at";
     private static final int FRESH_MS = 1_500;
 
     private static List<Item> counted;
 
     private final Screen screen;
+    private final List<String> months;
     private final TextView month;
     private final boolean isCountFresh;
 
@@ -28,11 +28,12 @@ final class Reminders implements TextWatcher {
         this.screen = screen;
         isCountFresh = saved != null && saved.containsKey(COUNTED_AT)
                 && SystemClock.elapsedRealtime() - saved.getLong(COUNTED_AT) < FRESH_MS;
+        months = List.of(screen.getResources().getStringArray(R.array.months));
         month = screen.text(R.id.month);
         month.addTextChangedListener(this);
-        month.setText(MONTHS.get(FIRST_SHOWN));
+        month.setText(months.get(FIRST_SHOWN));
         // The field takes no focus, so nobody can type into it: a tap goes on to the next month.
-        screen.onTap(R.id.month, () -> month.setText(MONTHS.get((shownMonth() + 1) % MONTHS.size())));
+        screen.onTap(R.id.month, () -> month.setText(months.get((shownMonth() + 1) % months.size())));
         screen.onTap(R.id.check_range, this::checkRange);
     }
 
@@ -44,8 +45,8 @@ final class Reminders implements TextWatcher {
 
     @Override
     public void afterTextChanged(Editable text) {
-        String name = MONTHS.get(shownMonth());
-        screen.text(R.id.stocktaking).setText(name.equals("December")
+        String name = months.get(shownMonth());
+        screen.text(R.id.stocktaking).setText(name.equals(months.get(DECEMBER))
                 ? screen.getString(R.string.year_end, countItems())
                 : screen.getString(R.string.stocktaking));
     }
@@ -57,7 +58,7 @@ final class Reminders implements TextWatcher {
     public void onTextChanged(CharSequence text, int start, int before, int count) {}
 
     private int shownMonth() {
-        return MONTHS.indexOf(month.getText().toString());
+        return months.indexOf(month.getText().toString());
     }
 
     /** A rotation need not count again. After a process death the time is still there, but the count is not. */
