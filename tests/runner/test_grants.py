@@ -18,7 +18,7 @@ from droidsweep.runner import grants, local
 from droidsweep.runner.config import load_settings
 from droidsweep.runner.registry import STAGES
 from droidsweep.store.store import Store
-from tests.replay.test_steering import PASSWORD, Locked, Saving
+from tests.execute.test_steering import PASSWORD, Locked, Saving
 from tests.support.leaks import files_holding
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
 from tests.support.trees import PACKAGE

@@ -109,7 +109,7 @@ def test_libraries_count_only_when_asked_for(apk):
 
 
 def test_lambdas_that_r8_has_merged_into_one_class_are_told_apart(apk, tmp_path):
-    source = shutil.copytree(Path(__file__).parents[1] / "apps" / "async", tmp_path / "app")
+    source = shutil.copytree(Path(__file__).parents[2] / "apps" / "async", tmp_path / "app")
     for only_for_the_scan in ("Constructs", "Coroutines", "Guarded"):
         (source / f"java/org/example/async/{only_for_the_scan}.java").unlink()
     (source / "proguard-rules.pro").write_text("-keepclassmembers class * { *** bad*(...); }\n-dontwarn **\n")
@@ -154,7 +154,7 @@ def test_random_damage_gives_a_result_or_bad_input(apk, tmp_path):
 
 
 def test_the_command_takes_additions_and_writes_sarif(apk, tmp_path):
-    config, sarif, source = tmp_path / "config.toml", tmp_path / "out.sarif", Path(__file__).parents[1] / "apps/async"
+    config, sarif, source = tmp_path / "config.toml", tmp_path / "out.sarif", Path(__file__).parents[2] / "apps/async"
     config.write_text('[async-scan]\ngui-update = ["com.squareup.banner.Banner.write"]\n')
     found = as_json("scan", apk, "--config", config, "--sarif", sarif, "--sources", source)["suspects"]
     assert [suspect["api"] for suspect in found if "Banner" in suspect["api"]] == ["com.squareup.banner.Banner.write"]

@@ -16,11 +16,11 @@ from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
-from tests.genie.test_oracle import mutant_of
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import fake_session
 from tests.support.shelf_app import ShelfApp, run_of, shelf
 from tests.support.trees import button, checkbox, column, dialog, field, label
+from tests.techniques.genie.test_oracle import mutant_of
 
 
 def contrast_of(mutant):

@@ -10,7 +10,7 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.tree import Flag
 from droidsweep.pipeline.steering import steer
 from droidsweep.runner.config import load_settings
-from tests.replay.test_steering import Saving
+from tests.execute.test_steering import Saving
 from tests.support.fake_app import NotesApp
 from tests.support.fake_device import ListRecorder, act, fake_session
 from tests.support.trees import button, column, field, find, label

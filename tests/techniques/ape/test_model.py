@@ -105,10 +105,10 @@ def test_mining_the_traces_gives_the_model_that_explored():
 
 def test_hash_seeds_change_neither_the_walk_nor_the_model():
     program = (
-        "from tests.ape.test_model import *; model = Model(); run_ape(DeepApp, 300, model=model);"
+        "from tests.techniques.ape.test_model import *; model = Model(); run_ape(DeepApp, 300, model=model);"
         "print(model.snapshot(), mine(chaos(1)).snapshot())"
     )
-    root = Path(__file__).parents[2]
+    root = Path(__file__).parents[3]
     paths = os.pathsep.join([str(root), str(root / "stages")])
     outputs = {
         subprocess.check_output(
