@@ -22,7 +22,7 @@ def export(
 
     The pack has its flow, the APK that shows it, and its steps in words and pictures.
     """
-    from droidsweep.cli.findings import look_up
+    from droidsweep.history.lookup import look_up
     from droidsweep.report.bundle import export_finding
     from droidsweep.store.store import Store
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from droidsweep.base.errors import BadInput, Incomplete
+from droidsweep.base.errors import Incomplete
 from droidsweep.cli import options as o
 from droidsweep.cli.output import print_json, say
 
@@ -28,6 +28,7 @@ def findings(
 ) -> int:
     """List a sweep's findings, or show one in full."""
     from droidsweep.cli.summary import print_findings
+    from droidsweep.history.lookup import choose_sweep, look_up
     from droidsweep.history.outcome import findings_of, is_listed, problems_of, views_of
     from droidsweep.store.store import Store
 
@@ -49,39 +50,8 @@ def findings(
     return 0
 
 
-def choose_sweep(store: "Store", name: str | None, channel: str | None, package: str | None) -> "Sweep":
-    """The sweep of that name, else the newest, among those of the channel and the package."""
-    sweeps = [store.sweep(name)] if name or not (channel or package) else store.sweeps() or [store.sweep()]
-    for sweep in reversed(sweeps):
-        if channel in (None, sweep.record.channel) and package in (None, sweep.app.package):
-            return sweep
-    wanted = " on ".join(filter(None, (package, channel and f"channel {channel}")))
-    there = ", ".join(sorted({"{} on channel {}".format(*sweep.line) for sweep in sweeps}))
-    raise BadInput(f"there is no such sweep of {wanted} in {store.root}, only of {there}")
-
-
 def name_of(sweep: "Sweep") -> str:
     return f"{sweep.app.package} {sweep.app.version}, channel {sweep.record.channel}, sweep {sweep.id}"
-
-
-def look_up(
-    store: "Store", name: str, sweep: str | None = None, channel: str | None = None, package: str | None = None
-) -> "Row":
-    """The newest row of the finding whose id starts with `name`."""
-    from droidsweep.store.views import open_views
-
-    if not name.strip():
-        raise BadInput("the finding's id is empty; `droidsweep findings` lists the ids")
-    query = """
-        SELECT DISTINCT ON (finding) findings.* FROM findings JOIN sweeps USING (sweep)
-        WHERE starts_with(finding, ?) AND sweep = coalesce(?, sweep)
-          AND channel = coalesce(?, channel) AND package = coalesce(?, package)
-        ORDER BY finding, started DESC"""
-    rows = open_views(store).rows(query, name.strip().lower(), sweep and store.sweep(sweep).id, channel, package)
-    if len(rows) != 1:
-        count = "several findings start" if rows else "no finding starts"
-        raise BadInput(f"{count} with {name!r} in {store.root}; `droidsweep findings` lists their ids")
-    return rows[0]
 
 
 def _print_in_full(row: "Row", store: "Store") -> None:

@@ -25,7 +25,8 @@ def report(
     A sweep writes them itself; run this after a triage, or to have them in another place.
     """
     from droidsweep.base.console import stderr
-    from droidsweep.cli.findings import choose_sweep, name_of
+    from droidsweep.cli.findings import name_of
+    from droidsweep.history.lookup import choose_sweep
     from droidsweep.history.outcome import views_of
     from droidsweep.report import write_reports
     from droidsweep.report.files import JUNIT, SUMMARY

@@ -37,7 +37,7 @@ def triage(
 
     A silenced finding stays out of lists, JUnit failures and the exit status, on every channel, until you say `bug`.
     """
-    from droidsweep.cli.findings import look_up
+    from droidsweep.history.lookup import look_up
     from droidsweep.store.records import Decision
     from droidsweep.store.store import Store
 

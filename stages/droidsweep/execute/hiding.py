@@ -14,8 +14,6 @@ from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.screens.inputs import field_label
 
 _TEXT_FIELDS = {a.SetText: "text", a.TypeText: "text", a.OpenLink: "url"}
-# `InputType`'s class and variation: text as a password, a visible one or a web one, and a number as a password.
-_INPUT_TYPE_MASK, _PASSWORD_TYPES = 0xFFF, (0x81, 0x91, 0xE1, 0x12)
 
 Field = tuple[str | None, str, str, int]  # its activity, id and label, and how many before it have the same
 
@@ -52,8 +50,8 @@ class Hider:
     def hide(self, observation: Observation) -> Observation:
         """The observation with tokens in place of secrets."""
         fields, self._seen = self._hidden_fields(observation), observation
-        if self.secrets.literals and (shown := observation.tree) and any(map(_is_password, shown)):
-            self._password_fields.update(field for p, field in _fields(observation).items() if _is_password(shown[p]))
+        if self.secrets.literals and (shown := observation.tree) and any(w.takes_password for w in shown):
+            self._password_fields.update(field for p, field in _fields(observation).items() if shown[p].takes_password)
         if not self.secrets:
             return observation
         hide, tree = self.secrets.hide, observation.tree
@@ -83,7 +81,7 @@ class Hider:
     def _note_typing(self, action: a.SetText | a.TypeText, position: int | None, tree: Tree) -> None:
         position = focused_field(tree) if position is None else position
         field = _fields(self._seen).get(position) if position is not None else None
-        is_password = position is None or _is_password(tree[position]) or field in self._password_fields
+        is_password = position is None or tree[position].takes_password or field in self._password_fields
         self.secrets.typed(action.text, as_password=is_password)
         hidden = self.secrets.hide(action.text)
         self._typing = hidden if tokens_in(hidden) else None
@@ -123,10 +121,6 @@ class Hider:
         if widget.has(Flag.PASSWORD) and text == widget.text:  # it may hold a part of one
             text = "•" * len(text)
         return widget._replace(text=text, description=hide(widget.description), hint=hide(widget.hint))
-
-
-def _is_password(widget: Widget) -> bool:
-    return widget.has(Flag.PASSWORD) or widget.input_type & _INPUT_TYPE_MASK in _PASSWORD_TYPES
 
 
 def _fields(observation: Observation) -> dict[int, Field]:

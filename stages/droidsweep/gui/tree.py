@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Final, NamedTuple
 
+# `InputType`'s class and variation: text as a password, a visible one or a web one, and a number as a password.
+_INPUT_TYPE_MASK, _PASSWORD_TYPES = 0xFFF, (0x81, 0x91, 0xE1, 0x12)
+
 
 class Flag:
     """Bits of `Widget.flags`. They are stored, so a bit never changes its meaning."""
@@ -60,6 +63,10 @@ class Widget(NamedTuple):
     def label(self) -> str:
         """Its own words. What a field holds is no label."""
         return (self.hint if self.flags & Flag.EDITABLE else self.text) or self.description
+
+    @property
+    def takes_password(self) -> bool:
+        return self.has(Flag.PASSWORD) or self.input_type & _INPUT_TYPE_MASK in _PASSWORD_TYPES
 
     @property
     def is_adapter_view(self) -> bool:

@@ -1,22 +1,58 @@
 """Runs one flow outside any sweep. Nothing is stored."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from droidsweep.apk.app import App
+from droidsweep.apk.load import load_app
+from droidsweep.base.errors import BadInput
 from droidsweep.device.port import Profile
+from droidsweep.execute.secrets import Secrets, token
 from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.failures.mapping import Mapping
-from droidsweep.flows import Flow, FlowResult, run_flow
-from droidsweep.pipeline.settings import Settings
+from droidsweep.failures.signature import signature_of
+from droidsweep.flows import Flow, FlowResult, Outcome, load_flow, run_flow
+from droidsweep.history.lookup import look_up
+from droidsweep.pipeline.pack import read_pack
+from droidsweep.pipeline.settings import Settings, mapping_of, read_stored
 from droidsweep.pipeline.stage import environment
 from droidsweep.pipeline.steering import steer
-from droidsweep.runner.devices import DeviceSlot, Opener, open_device
+from droidsweep.runner import grants
+from droidsweep.runner.devices import DeviceSlot, Opener, open_device, prepare
+from droidsweep.store.store import Store
+from droidsweep.store.sweep import Sweep
+
+_STATUS = {Outcome.PASSED: 0, Outcome.CRASHED: 1, Outcome.ASSERTION_FAILED: 1, Outcome.DIVERGED: 3}
+
+
+class Plan(NamedTuple):
+    flow: Flow
+    app: App
+    settings: Settings
+    mapping: Mapping | None
 
 
 @dataclass(frozen=True)
 class Replays:
     profile: Profile
     results: list[FlowResult]
+
+
+def plan_replay(store: Store, what: str, apk: Path | None, given: Settings) -> Plan:
+    """`what` is a flow's path or a finding's id. The device is prepared."""
+    path, origin = _locate(store, what)
+    home, settings = origin.folder if origin else path.absolute().parent, given
+    if stored := read_stored(origin.record.settings, home) if origin else read_pack(home):
+        settings = grants.to_replay(stored, home, given)
+        flow = load_flow(path, {name: token(name) for name in settings.secrets}, within=home)
+    else:
+        flow = load_flow(path, {})
+    app = load_app(apk) if apk else (origin or _newest_of(store, flow.app_id)).build
+    mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
+    return Plan(flow, app, prepare(settings, app), mapping)
 
 
 def replay_flow(
@@ -27,3 +63,64 @@ def replay_flow(
         session.mapping = mapping
         steer(session, settings, slot.number)
         return Replays(session.device.profile, [run_flow(session, flow) for _ in range(times)])
+
+
+def exit_status(replays: Replays, app: App) -> int:
+    """1 if the app failed in any replay; else 3 if any could not be followed; else 0."""
+    statuses = {3 if _device_limit(result, replays, app) else _STATUS[result.outcome] for result in replays.results}
+    return 1 if 1 in statuses else max(statuses)
+
+
+def summary_of(replays: Replays, app: App, flow: Flow) -> dict[str, Any]:
+    """How they went, in plain values that hold no secret."""
+    secrets = Secrets()
+    for name in flow.secrets:  # the user's own flow holds their values, and the app may quote them
+        secrets.add(name)
+    rows = [_row(result, replays, app, secrets) for result in replays.results]
+    hits = sum(_STATUS[result.outcome] == 1 for result in replays.results)
+    return {"device": str(replays.profile), "hits": hits, "tries": len(rows), "replays": rows}
+
+
+def _row(result: FlowResult, replays: Replays, app: App, secrets: Secrets) -> dict[str, Any]:
+    failure = next(iter(result.trace.failures), None)
+    signature = signature_of(failure, app.package) if failure else None
+    return {
+        "outcome": str(result.outcome),
+        "line": result.command.line if result.command else None,
+        "reason": secrets.hide(result.reason),
+        "repairs": result.repairs,
+        "exception": signature.exception if signature else None,
+        "top_app_frame": signature.top_app_frame if signature else None,
+        "device_limit": _device_limit(result, replays, app),
+        "raw": secrets.hide(failure.raw) if failure else None,
+    }
+
+
+def _device_limit(result: FlowResult, replays: Replays, app: App) -> str | None:
+    if not result.trace.failures or not replays.profile.has_limits:
+        return None
+    return signature_of(result.trace.failures[0], app.package).device_limit
+
+
+def _locate(store: Store, what: str) -> tuple[Path, Sweep | None]:
+    """The flow file, and the sweep that wrote it, if one did: for a finding, the last one that showed it."""
+    path = Path(what)
+    if path.is_file() or not what.isalnum():
+        homes = (folder for folder in Path(os.path.abspath(path)).parents if (folder / "sweep.json").exists())  # noqa: PTH100
+        home = next((folder for folder in homes if folder.parent.name == "sweeps"), None)  # of any store
+        return path, Store(home.parent.parent).sweep(home.name) if home else None
+    finding = look_up(store, what)
+    if store.find_sweep(finding["last_seen"] or ""):
+        with suppress(BadInput):  # a rerun has dropped it there
+            finding = look_up(store, finding["finding"], finding["last_seen"])
+    if not finding["flow"]:
+        raise BadInput(f"finding {finding['finding']} has no reproducer: it is {finding['verdict']}")
+    origin = store.sweep(finding["sweep"])
+    return origin.file(finding["flow"]), origin
+
+
+def _newest_of(store: Store, package: str) -> Sweep:
+    for sweep in reversed(store.sweeps()):
+        if sweep.app.package == package and not sweep.is_import:
+            return sweep
+    raise BadInput(f"the store {store.root} has no build of {package}; name one with --apk")
