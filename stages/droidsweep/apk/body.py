@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from droidsweep.apk.bytecode import Catch, Code, Op
 from droidsweep.apk.dex import Method
+from droidsweep.gui.graph import reachable
 
 _ENDS = (Op.GOTO, Op.RETURN, Op.THROW)
 _THROWING = (Op.CALL, Op.CALL_EXACT, Op.CALL_STATIC, Op.THROW)
@@ -50,19 +51,16 @@ class Body:
 
     def live(self, taken: Callable[[int], Iterable[int]]) -> set[int]:
         """The instructions that can run, if each branch goes only where `taken` says."""
-        seen: set[int] = set()
-        pending = [0] if self.instructions else []
-        while pending:
-            if (index := pending.pop()) not in seen:
-                seen.add(index)
-                is_branch = self.instructions[index].op in (Op.IF, Op.SWITCH)
-                pending.extend(taken(index) if is_branch else self._successors[index])
-        return seen
+
+        def onward(index: int) -> Iterable[int]:
+            return taken(index) if self.instructions[index].op in (Op.IF, Op.SWITCH) else self._successors[index]
+
+        return reachable([0] if self.instructions else [], onward)
 
     def decisions(self, index: int) -> tuple[Decision, ...]:
         """The branches that it is control dependent on, directly or not, within one turn of any loop."""
         if index not in self._decisions:
-            leading = self.before(index) | {index}
+            leading = self._leading_to(index)
             found = []
             for branch in sorted(leading - {index}):
                 if self.instructions[branch].op in (Op.IF, Op.SWITCH):
@@ -73,23 +71,15 @@ class Body:
             self._decisions[index] = tuple(found)
         return self._decisions[index]
 
-    def before(self, index: int) -> set[int]:
-        """The instructions from which it can be reached without going round a loop."""
-        seen: set[int] = set()
-        pending = [index]
-        while pending:
-            later = pending.pop()
-            for earlier in self._predecessors[later]:
-                if earlier not in seen and (earlier, later) not in self._back_edges:
-                    seen.add(earlier)
-                    pending.append(earlier)
-        return seen
+    def _leading_to(self, index: int) -> set[int]:
+        """Itself, and the instructions from which it can be reached without going round a loop."""
+        return reachable([index], lambda at: (p for p in self._predecessors[at] if (p, at) not in self._back_edges))
 
     def only_after(self, index: int) -> set[str]:
         """The exceptions that lead to it, if it runs only once one has been caught."""
         if not self.code.catches or index in self._without_exceptions:
             return set()
-        leading = self.before(index) | {index}
+        leading = self._leading_to(index)
         return {catch.exception for catch in self.code.catches if self._index_of(catch.handler) in leading}
 
     def _definitions(self, index: int, register: int) -> set[int]:
@@ -142,12 +132,7 @@ class Body:
 
     @cached_property
     def _without_exceptions(self) -> set[int]:
-        seen, pending = {0}, [0]
-        while pending:
-            fresh = set(self.jumps(pending.pop())) - seen
-            seen |= fresh
-            pending += fresh
-        return seen
+        return reachable([0], self.jumps)
 
     @cached_property
     def _back_edges(self) -> set[tuple[int, int]]:

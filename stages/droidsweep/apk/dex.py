@@ -5,16 +5,18 @@ androguard can read them too, but it builds an object for every instruction of e
 
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from droidsweep.apk.archive import open_zip, read_member
-from droidsweep.apk.contents import MAX_CODE_BYTES
 from droidsweep.base.errors import BadInput
 
+MAX_CODE_BYTES = 512 << 20
+DEX_NAME = re.compile(r"classes\d*\.dex")
 DAMAGE = (IndexError, KeyError, struct.error)  # what an offset or index that points nowhere raises
 
 _NO_INDEX = 0xFFFFFFFF
@@ -132,11 +134,18 @@ class Dex:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.data = data
-        if len(data) < 0x70 or not data.startswith(b"dex\n"):
+        if len(data) < 0x70 or not data.startswith(b"dex\n") or len(data) < struct.unpack_from("<I", data, 32)[0]:
             raise self.damaged()
         header = struct.unpack_from("<12I", data, 56)
         self._strings, self._types, self._protos, self._fields, self._methods, self._classes = header[1::2]
-        self._class_count = header[10]
+        string_count, self._type_count, _, _, self._method_count, self._class_count = header[::2]
+        tables = (
+            (self._strings, 4 * string_count),
+            (self._types, 4 * self._type_count),
+            (self._methods, 8 * self._method_count),
+        )
+        if any(start + size > len(data) for start, size in tables):
+            raise self.damaged()
         self.string, self.type = cache(self._string), cache(self._type)
         self.field, self.method = cache(self._field), cache(self._method)
         self._proto = cache(self._read_proto)
@@ -157,6 +166,17 @@ class Dex:
                     "" if source == _NO_INDEX else self.string(source),
                     data,
                 )
+        except DAMAGE as error:
+            raise self.damaged() from error
+
+    def refers_to(self, descriptor: str, methods: Container[str]) -> bool:
+        """Whether its code names one of these methods of that class."""
+        try:
+            owner = bisect_left(range(self._type_count), descriptor, key=self._descriptor)  # the types are sorted
+            if owner == self._type_count or self._descriptor(owner) != descriptor:
+                return False
+            table = struct.iter_unpack("<HHI", self.data[self._methods : self._methods + 8 * self._method_count])
+            return any(cls == owner and self.string(name) in methods for cls, _, name in table)
         except DAMAGE as error:
             raise self.damaged() from error
 
@@ -199,8 +219,7 @@ def read_classes(apks: Sequence[Path]) -> dict[str, Class]:
     classes: dict[str, Class] = {}
     for apk in apks:
         with open_zip(apk) as archive:
-            names = [name for name in archive.namelist() if re.fullmatch(r"classes\d*\.dex", name)]
-            for name in sorted(names, key=lambda name: (len(name), name)):
+            for name in sorted(filter(DEX_NAME.fullmatch, archive.namelist()), key=lambda name: (len(name), name)):
                 for cls in Dex(f"{name} in {apk.name}", read_member(archive, name, MAX_CODE_BYTES)).classes():
                     classes.setdefault(cls.name, cls)
     return classes

@@ -9,11 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from droidsweep.apk.archive import open_zip, read_member
-from droidsweep.apk.manifest import Manifest
+from droidsweep.apk.manifest import ANDROID, Manifest, reference
 
 MAX_XML_BYTES = 4 << 20
-
-_ANDROID = "{http://schemas.android.com/apk/res/android}"
 
 
 class Declared(NamedTuple):
@@ -47,13 +45,13 @@ class Layouts:
 
     def text(self, value: str | int) -> str:
         """That of a string resource, or the value itself if it refers to none."""
-        resource_id = _reference(value)
+        resource_id = reference(value)
         return str(value) if resource_id is None else self._manifest.resolve(resource_id)
 
     def id_name(self, value: str | int) -> str:
         """As in "save" for R.id.save; empty if the value is no id of the app's."""
         with contextlib.suppress(Exception):  # androguard has no error type of its own
-            name = self._manifest.resources.get_resource_xml_name(_reference(value))
+            name = self._manifest.resources.get_resource_xml_name(reference(value))
             return str(name).partition("id/")[2] if re.match(r"@([\w.]+:)?id/", name) else ""
         return ""
 
@@ -77,17 +75,10 @@ class Layouts:
             with contextlib.suppress(Exception):
                 elements = list(AXMLPrinter(data).get_xml_obj().iter())
             for element in elements:
-                label = element.get(f"{_ANDROID}title") or element.get(f"{_ANDROID}text", "")
-                declared = Declared(str(element.tag), element.get(f"{_ANDROID}id", ""), label)
-                if handler := element.get(f"{_ANDROID}onClick"):
+                label = element.get(f"{ANDROID}title") or element.get(f"{ANDROID}text", "")
+                declared = Declared(str(element.tag), element.get(f"{ANDROID}id", ""), label)
+                if handler := element.get(f"{ANDROID}onClick"):
                     found[handler].append(declared)
                 if declared.tag == "item":
                     found[declared.id].append(declared)
         return found
-
-
-def _reference(value: str | int) -> int | None:
-    if isinstance(value, int):
-        return value
-    match = re.fullmatch(r"@(?:android:)?([0-9A-F]{8})", value)
-    return int(match[1], 16) if match else None

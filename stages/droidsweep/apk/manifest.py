@@ -15,7 +15,7 @@ MAX_MANIFEST_BYTES = 8 << 20
 MAX_RESOURCES_BYTES = 128 << 20
 PREVIEW_SDK = 10_000  # what Android takes a codename such as "Baklava" to mean
 
-_ANDROID = "{http://schemas.android.com/apk/res/android}"
+ANDROID = "{http://schemas.android.com/apk/res/android}"
 _ORIENTATION, _SCREEN_SIZE = 0x80, 0x400  # bits of configChanges
 _KINDS: dict[str, Literal["activity", "service", "receiver", "provider"]] = {
     "activity": "activity",
@@ -68,7 +68,7 @@ class Manifest:
     @property
     def meta_data(self) -> dict[str, str]:
         elements = self._root.findall("application/meta-data")
-        return {self._value(element, "name"): element.get(f"{_ANDROID}value", "") for element in elements}
+        return {self._value(element, "name"): element.get(f"{ANDROID}value", "") for element in elements}
 
     @property
     def needs_splits(self) -> bool:
@@ -141,9 +141,8 @@ class Manifest:
 
     def _value(self, element: Element | None, name: str) -> str:
         """An attribute's text; empty if it is absent, or refers to a resource that cannot be found."""
-        value = "" if element is None else element.get(_ANDROID + name) or element.get(name, "")
-        reference = re.fullmatch(r"@(?:android:)?([0-9A-F]{8})", value)
-        return self.resolve(int(reference[1], 16)) if reference else value
+        value = "" if element is None else element.get(ANDROID + name) or element.get(name, "")
+        return value if (resource_id := reference(value)) is None else self.resolve(resource_id)
 
     def resolve(self, resource_id: int) -> str:
         try:
@@ -160,6 +159,14 @@ class Manifest:
 
         with open_zip(self.apk) as archive:
             return ARSCParser(read_member(archive, "resources.arsc", MAX_RESOURCES_BYTES))
+
+
+def reference(value: str | int) -> int | None:
+    """The id of the resource that an attribute's value refers to, if any."""
+    if isinstance(value, int):
+        return value
+    match = re.fullmatch(r"@(?:android:)?([0-9A-F]{8})", value)
+    return int(match[1], 16) if match else None
 
 
 def example_path(pattern: str) -> str:

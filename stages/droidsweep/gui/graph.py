@@ -40,6 +40,16 @@ def shortest_paths(
                 heapq.heappush(queue, (total, next(order), target, (*path, edge)))
 
 
+def reachable(starts: Iterable[N], neighbours: Callable[[N], Iterable[N]]) -> set[N]:
+    """The starts, and each node that they lead to."""
+    seen = set(pending := list(starts))
+    while pending:
+        fresh = set(neighbours(pending.pop())) - seen
+        seen |= fresh
+        pending += fresh
+    return seen
+
+
 class Sample(NamedTuple, Generic[T]):
     step: T
     stamp: int  # when it was last taken; no two samples share one

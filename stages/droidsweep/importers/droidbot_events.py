@@ -2,28 +2,14 @@
 
 import shlex
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, get_args
 
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import Action, Target
 from droidsweep.importers.droidbot_files import Event, Input, View
 
-_KEYS: dict[str, a.Key] = {
-    "BACK": "back",
-    "HOME": "home",
-    "MENU": "menu",
-    "ENTER": "enter",
-    "TAB": "tab",
-    "DEL": "backspace",
-    "SEARCH": "search",
-    "VOLUME_UP": "volume-up",
-    "VOLUME_DOWN": "volume-down",
-    "DPAD_UP": "dpad-up",
-    "DPAD_DOWN": "dpad-down",
-    "DPAD_LEFT": "dpad-left",
-    "DPAD_RIGHT": "dpad-right",
-    "DPAD_CENTER": "dpad-center",
-}
+# Our keys are named after Android's key codes, but for one.
+_KEYS: dict[str, a.Key] = {key.upper().replace("-", "_"): key for key in get_args(a.Key)} | {"DEL": "backspace"}
 _DIRECTIONS: dict[str, a.Direction] = {"UP": "up", "DOWN": "down", "LEFT": "left", "RIGHT": "right"}
 # Kea leaves some events without a type, so these go by the class name in `event_str`.
 _BY_CLASS: dict[str, Action] = {

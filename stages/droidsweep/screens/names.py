@@ -1,7 +1,9 @@
 """How a config or a hints file names widgets and activities."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Widget
@@ -13,7 +15,7 @@ class Names:
     """Each matches a whole text, in any letter case. `*` stands for any run of characters."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self._names = [_plain(name).split("*") for name in names]
+        self._names = [re.sub(r"[?[]", r"[\g<0>]", _plain(name)) for name in names]  # only `*` is special
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -33,18 +35,8 @@ class Names:
         return tree is not None and (self.has_activity(observation.activity) or any(map(self.has_widget, tree)))
 
     def _has(self, *texts: str) -> bool:
-        return any(_matches(parts, _plain(text[:_MAX_TEXT])) for parts in self._names for text in texts if text)
+        return any(fnmatchcase(_plain(text[:_MAX_TEXT]), name) for name in self._names for text in texts if text)
 
 
 def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
-
-
-def _matches(parts: list[str], text: str) -> bool:
-    if len(parts) == 1:
-        return text == parts[0]
-    first, *middle, last = parts
-    at = len(first) if text.startswith(first) else -1
-    for part in middle:
-        at = found + len(part) if at >= 0 and (found := text.find(part, at)) >= 0 else -1
-    return at >= 0 and text[at:].endswith(last)

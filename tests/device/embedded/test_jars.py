@@ -99,7 +99,7 @@ def test_the_framework_is_one_folder_and_counts_as_missing_until_whole(central):
         jars.framework(35)
     assert jars.missing_bytes(35) == before
     central.files["g/i/1/i-1.jar"] = b"i"
-    assert sorted(path.name for path in jars.framework(35).folder.iterdir()) == ["a-1.0.jar", "i-1.jar"]
+    assert sorted(path.name for path in jars.framework(35).plain.parent.iterdir()) == ["a-1.0.jar", "i-1.jar"]
     assert jars.missing_bytes(35) == A.size + B.size
 
 

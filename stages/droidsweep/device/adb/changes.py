@@ -1,4 +1,4 @@
-"""SettingsChanges a device's settings, and puts them back."""
+"""Changes a device's settings, and puts them back."""
 
 import json
 import re

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from droidsweep.apk.app import App
 from droidsweep.apk.archive import open_zip, read_member
-from droidsweep.apk.contents import MAX_CODE_BYTES
+from droidsweep.apk.dex import DEX_NAME, MAX_CODE_BYTES
 from droidsweep.base import cache
 from droidsweep.base.errors import BadInput
 from droidsweep.device.embedded import java_modules
@@ -26,7 +26,6 @@ from droidsweep.device.embedded.jdk import find_jdk
 FLAG = "/data/local/tmp/droidsweep-hold-"  # and then the site, as in Gate.java
 OLDEST_API = 24  # for the signature
 
-_DEX = re.compile(r"classes\d*\.dex")
 _OLD_SIGNATURE = re.compile(r"META-INF/([^/]+\.(SF|RSA|DSA|EC)|MANIFEST\.MF)|stamp-cert-sha256")
 _KEY_PASSWORD = "droidsweep"  # the key protects nothing
 _PAGE_BYTES, _TIMEOUT_S = 16384, 600
@@ -47,7 +46,7 @@ def _build(app: App, sites: Sequence[str], folder: Path) -> None:
         gate = cache.entry("gated", cache.key_of([str(jar := java_modules.jar("gate"))]), partial(_dex, java, jar))
         for number, apk in enumerate(app.apks):
             with open_zip(apk) as archive:
-                for member in filter(_DEX.fullmatch, archive.namelist()):
+                for member in filter(DEX_NAME.fullmatch, archive.namelist()):
                     (work / f"{number}-{member}").write_bytes(read_member(archive, member, MAX_CODE_BYTES))
         _run(*java, "droidsweep.rewriter.Insert", work, *sites)
         (work / f"0-classes{len(list(work.glob('0-*'))) + 1}.dex").write_bytes((gate / "classes.dex").read_bytes())

@@ -25,14 +25,8 @@ _Fetch = Callable[[Artifact, Path], None]
 
 @dataclass(frozen=True, slots=True)
 class Framework:
-    api: int
     plain: Path  # for javac and the outer class path
     instrumented: Path  # what Robolectric runs
-
-    @property
-    def folder(self) -> Path:
-        """Holds both, under the names that `robolectric.dependency.dir` expects."""
-        return self.plain.parent
 
 
 def libraries(group: Group) -> list[Path]:
@@ -44,7 +38,7 @@ def libraries(group: Group) -> list[Path]:
 def framework(api: int) -> Framework:
     plain, instrumented = _framework_pins(api)
     [folder] = _ensure([(plain, instrumented)], f"Android API {api}")
-    return Framework(api, folder / plain.file_name, folder / instrumented.file_name)
+    return Framework(folder / plain.file_name, folder / instrumented.file_name)
 
 
 def missing_bytes(api: int) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from droidsweep.apk.bytecode import CALLS, Instruction, Op, decode
 from droidsweep.apk.dex import Class, Member, Method, read_classes
 from droidsweep.apk.layouts import Layouts
 from droidsweep.failures.owners import Owner, owner_of
+from droidsweep.gui.graph import reachable
 from droidsweep.techniques.apechecker.apis import classes_of, framework_parents
 
 MAX_INSTRUCTIONS = 2_000_000  # about 250 bytes each
@@ -107,13 +108,11 @@ class Program:
         return self.is_own(cls) or owner_of(cls, self.app.package) is Owner.OTHER
 
     def _ancestry(self, cls: str) -> frozenset[str]:
-        seen, pending = {cls}, [cls]
-        while pending:
-            known = self.classes.get(name := pending.pop())
-            fresh = {*((known.superclass, *known.interfaces) if known else framework_parents(name))} - seen - {""}
-            seen |= fresh
-            pending += fresh
-        return frozenset(seen)
+        def parents(name: str) -> Iterable[str]:
+            known = self.classes.get(name)
+            return filter(None, (known.superclass, *known.interfaces) if known else framework_parents(name))
+
+        return frozenset(reachable([cls], parents))
 
     def _lineage(self, cls: str) -> tuple[Class, ...]:
         """The classes whose code an instance runs, the nearest first, and then its interfaces."""

@@ -1,7 +1,7 @@
 """Figure 3: performs moves until the app fails, the budget is spent or the caller wants a clean start."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from droidsweep.execute.executor import perform
 from droidsweep.execute.explore import MAX_FAILED_STARTS, bring_to_front
@@ -34,10 +34,8 @@ class Walker:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Its body is cut short when the trace ends under it."""
-        try:
+        with suppress(_Over):
             yield
-        except _Over:
-            return
 
     def restart(self) -> None:
         self.close(EndReason.RESTART)
