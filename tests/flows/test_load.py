@@ -139,9 +139,6 @@ def test_any_command_runs_or_is_refused_with_its_file(run, name, value):
 
 
 OUTSIDE_THE_SUBSET = {
-    "003": (4, "width"),
-    "006": (4, "width"),
-    "007": (4, "width"),
     "028": (21, "setLocation"),
     "031": (4, "traits"),
     "032": (9, "JavaScript"),

@@ -39,6 +39,10 @@ class BuildsDevice(FakeDevice):
         self.script = partial(self.kind, **self.builds[app.version])
         return super().reset(app, env)
 
+    def upgrade(self, app):
+        self.script, self.task, self.focus = partial(self.kind, **self.builds[app.version]), None, None
+        return self._observe(self._launch)
+
 
 def night(root, version, buttons, *, line=42, message="no account", budget="80ev", **flags):
     """The builds so far are kept in the store's folder, so that a copy of it can still run its baseline."""

@@ -73,6 +73,13 @@ class GatedCopies(Protocol):
 
 
 @runtime_checkable
+class Upgrades(Protocol):
+    def upgrade(self, app: App) -> Observation:
+        """Installs the build over the present one, with the data kept, and launches it. BadInput if Android refuses."""
+        ...
+
+
+@runtime_checkable
 class MethodCoverage(Protocol):
     def method_names(self, app: App) -> Sequence[str]:
         """The app's own methods, as "package.Class.method(descriptor)". `Observation.methods` indexes this."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from droidsweep.execute.guard import Refused
 from droidsweep.execute.scenario import Locate, Move, Scenario, by_target, ran_to_end
 from droidsweep.execute.session import Session
-from droidsweep.gui.actions import Action, Hold, Scroll, Target, WidgetAction
+from droidsweep.gui.actions import Action, Hold, Scroll, Target, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.bind import bind
@@ -29,7 +29,7 @@ class Executor:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._root: _Node | None = None
+        self._roots: dict[str | None, _Node] = {}  # by the old build that their runs start on
         self._resets: list[float] = []  # the seconds that each one took
         self._steps = 0
         self._spent_on_steps = 0.0
@@ -45,7 +45,7 @@ class Executor:
         if known and (scenario.if_missing != "scroll" or ran_to_end(scenario.moves, known)):
             return known
         trace = play(self.session, scenario)
-        self._remember(trace)
+        self._remember(trace, scenario.old_build)
         return trace
 
     def pictured(self, scenario: Scenario) -> Trace:
@@ -68,7 +68,7 @@ class Executor:
         return replays * self.cost(length) + max(self.cost(length), pictures)
 
     def _recall(self, scenario: Scenario) -> Trace | None:
-        if (node := self._root) is None:
+        if (node := self._roots.get(scenario.old_build)) is None:
             return None
         steps, reason = [node.step], EndReason.DONE
         for move in scenario.moves:
@@ -81,15 +81,17 @@ class Executor:
             elif scenario.if_missing == "stop":
                 reason = EndReason.DIVERGED
                 break
-        return Trace(node.trace.id, tuple(steps), EndReason.FAILURE if node.step.after.failures else reason)
+        reason = EndReason.FAILURE if node.step.after.failures else reason
+        is_old = scenario.old_build is not None and not any(isinstance(step.action, Upgrade) for step in steps)
+        return Trace(node.trace.id, tuple(steps), reason, is_old)
 
-    def _remember(self, trace: Trace) -> None:
+    def _remember(self, trace: Trace, old_build: str | None) -> None:
         """Adds a run to the tree. If the same moves once had another outcome, the new one replaces it."""
         reset, *steps = trace.steps
         self._resets.append(reset.duration_ms / 1000)
         self._steps += len(steps)
         self._spent_on_steps += sum(step.duration_ms for step in steps) / 1000
-        node = self._root = _updated(self._root, reset, trace)
+        node = self._roots[old_build] = _updated(self._roots.get(old_build), reset, trace)
         for step in steps:
             following = node.next[Move.of(step)] = _updated(node.next.get(Move.of(step)), step, trace)
             node = following
@@ -101,7 +103,8 @@ def _updated(node: _Node | None, step: Step, trace: Trace) -> _Node:
 
 def play(session: Session, scenario: Scenario) -> Trace:
     """Resets the app and makes the moves, until the app fails. The trace holds what really ran."""
-    session.begin([move.action.site for move in scenario.moves if isinstance(move.action, Hold)])
+    holds = [move.action.site for move in scenario.moves if isinstance(move.action, Hold)]
+    session.begin(holds, old_build=scenario.old_build)
     for move in scenario.moves:
         step = perform(session, move, scenario.locate)
         if not step and scenario.if_missing == "scroll":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput, DroidsweepError
-from droidsweep.device.port import AsyncGate, Device, Environment, Snapshots
+from droidsweep.device.port import AsyncGate, Device, Environment, Snapshots, Upgrades
 from droidsweep.execute.avoiding import Avoider
 from droidsweep.execute.avoiding import Refused as Refused
 from droidsweep.execute.hiding import Hider
@@ -42,6 +42,12 @@ class Guard:
     def reset_to_saved(self, app: App, env: Environment) -> Observation | None:
         after = self.device.reset_to_saved(app, env) if isinstance(self.device, Snapshots) else None
         return self._cleaned(after) if after else None
+
+    def upgrade(self, app: App) -> Observation:
+        if not isinstance(self.device, Upgrades):
+            raise BadInput(f"{self.device.profile} cannot upgrade an app; use another --device")
+        with self._hiding_errors():
+            return self._cleaned(self.device.upgrade(app))
 
     def perform(self, bound: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation:
         """Raises `Refused`, with nothing done, for an action that would reach what the user avoids."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from droidsweep.device.port import Profile
-from droidsweep.gui.actions import Action, BoundAction, Fidelity, Orientation, Rotate, Scroll, WidgetAction
+from droidsweep.gui.actions import Action, BoundAction, Fidelity, Orientation, Rotate, Scroll, Upgrade, WidgetAction
 from droidsweep.gui.trace import Observation, Step, Trace
 from droidsweep.screens.bind import bind, describe
 
@@ -39,11 +39,21 @@ def by_target(move: Move, screen: Observation) -> BoundAction | None:
 
 @dataclass(frozen=True)
 class Scenario:
-    """With the session's build and environment, it decides the trace that the embedded device gives."""
+    """With the session's builds and environment, it decides the trace that the embedded device gives."""
 
     moves: Sequence[Move]
     if_missing: Literal["stop", "skip", "scroll"] = "stop"  # a widget; "scroll" looks further down before it skips
     locate: Locate = by_target
+    on_old_build: bool = False
+
+    @property
+    def old_build(self) -> str | None:
+        """The old build that it starts on, if it does."""
+        return "" if self.on_old_build else upgraded_build(move.action for move in self.moves)
+
+
+def upgraded_build(actions: Iterable[Action]) -> str | None:
+    return next((action.old_build for action in actions if isinstance(action, Upgrade)), None)
 
 
 def moves_of(trace: Trace) -> list[Move]:

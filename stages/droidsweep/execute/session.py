@@ -15,11 +15,12 @@ from typing import Protocol
 from droidsweep.apk.app import App
 from droidsweep.apk.strings import string_names
 from droidsweep.base.budget import Meter
+from droidsweep.base.errors import BadInput
 from droidsweep.device.port import Device, Environment, GatedCopies
 from droidsweep.execute.guard import Guard
 from droidsweep.execute.hints import Hints
 from droidsweep.failures.mapping import Mapping
-from droidsweep.gui.actions import BoundAction, Fidelity, Reset
+from droidsweep.gui.actions import BoundAction, Fidelity, Reset, Upgrade
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.screens.annotate import Annotator
 
@@ -67,12 +68,18 @@ class Steering(Protocol):
         ...
 
 
+def _no_old_build(_: str) -> App:
+    raise BadInput("this starts on an old build, to upgrade it; name that build with --against OLD.apk")
+
+
 class Session:
     def __init__(
         self, device: Device, app: App, env: Environment, recorder: Recorder, meter: Meter | None = None
     ) -> None:
         self.guard = Guard(device)
-        self.app = app
+        self.app = app  # the build under test
+        self.installed = app  # another while a trace runs on an old build
+        self.old_build: Callable[[str], App] = _no_old_build  # by the name that `Upgrade` gives it
         self.env = env
         self.meter = meter or Meter()
         self.wants_screenshot: Callable[[Observation], bool] = lambda _: False
@@ -82,7 +89,8 @@ class Session:
         self.has_started = False  # whether the app ever showed a screen
         self.recorder = recorder
         self._steps: list[Step] = []
-        self._annotate = Annotator(string_names(app.apks))
+        self._annotators: dict[str, Annotator] = {}  # by the digest of a build
+        self._annotate = self._annotator()
 
     @property
     def device(self) -> Device:
@@ -98,12 +106,14 @@ class Session:
         """The steps of the open trace."""
         return tuple(self._steps)
 
-    def begin(self, holds: Sequence[str] = ()) -> Step:
-        """Opens a trace on a freshly wiped app. `holds` are the sites that it is going to hold."""
+    def begin(self, holds: Sequence[str] = (), *, old_build: str | None = None) -> Step:
+        """Opens a trace on a freshly wiped app, or on that old build of it. It is going to hold the sites `holds`."""
+        self.installed = self.app if old_build is None else self.old_build(old_build)
+        self._annotate = self._annotator()
         if holds:
             self._expect(holds)
         self._steps, began = [], time.perf_counter()
-        after = self.steering.reset() if self.steering else self.guard.reset(self.app, self.env)
+        after = self.steering.reset() if self.steering else self.guard.reset(self.installed, self.env)
         return self._record(Step(Reset(), None, None, after), began)
 
     def resume(self, steps: Sequence[Step]) -> None:
@@ -113,7 +123,10 @@ class Session:
     def perform(self, bound: BoundAction, fidelity: Fidelity = Fidelity.FAITHFUL, *, settle: bool = True) -> Step:
         """Raises `Refused`, with nothing done, for an action that would reach what the user avoids."""
         before, began = self.current.tree, time.perf_counter()
-        after = self.guard.perform(bound, fidelity, settle=settle)
+        if isinstance(bound.action, Upgrade):
+            after, self.installed = self.guard.upgrade(self.app), self.app
+        else:
+            after = self.guard.perform(bound, fidelity, settle=settle)
         step = Step(self.guard.hider.hide_action(bound.action), bound.position, before, after, fidelity)
         if self.steering:
             step = dataclasses.replace(step, after=self.steering.after([*self._steps, step]))
@@ -121,7 +134,7 @@ class Session:
 
     def end(self, reason: EndReason) -> Trace:
         self._expect(())
-        trace = Trace(self.recorder.new_trace_id(), self.steps, reason)
+        trace = Trace(self.recorder.new_trace_id(), self.steps, reason, is_old=self.installed is not self.app)
         self.recorder.trace(trace)
         return trace
 
@@ -140,10 +153,17 @@ class Session:
 
     def _expect(self, holds: Sequence[str]) -> None:
         if isinstance(self.device, GatedCopies):
-            self.device.expect(self.app, holds)
+            self.device.expect(self.installed, holds)
+
+    def _annotator(self) -> Annotator:
+        if (digest := self.installed.sha256) not in self._annotators:
+            self._annotators[digest] = Annotator(string_names(self.installed.apks))
+        return self._annotators[digest]
 
     def _record(self, step: Step, began: float) -> Step:
-        if self.mapping and step.after.failures:
+        if self.installed is not self.app:  # the numbers of its methods mean nothing in the build under test
+            step = dataclasses.replace(step, after=dataclasses.replace(step.after, methods=()))
+        elif self.mapping and step.after.failures:
             failures = tuple(map(self.mapping.failure, step.after.failures))
             step = dataclasses.replace(step, after=dataclasses.replace(step.after, failures=failures))
         duration_ms = (time.perf_counter() - began) * 1000

@@ -1,5 +1,6 @@
 """Writes the assertion that ends the reproducer of a bug that is no crash."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,13 +11,14 @@ from droidsweep.flows.variables import literal
 from droidsweep.flows.writing import command
 from droidsweep.gui.tree import Flag, Tree
 
-_STATE_KEYS = {Flag.CHECKED: "checked", Flag.SELECTED: "selected"}
+_STATE_KEYS = {Flag.CHECKED: "checked", Flag.SELECTED: "selected", Flag.ENABLED: "enabled"}
+_SIDES = ("above", "below", "leftOf", "rightOf")
 
 
 def assert_shown(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> str | None:
     """An `assertVisible` of the widget that holds on `tree` and fails on `unlike`; None if there is no such one.
 
-    `state` is `Flag.CHECKED` or `Flag.SELECTED`, if it matters whether the widget has it.
+    `state` is `Flag.CHECKED`, `SELECTED` or `ENABLED`, if it matters whether the widget has it.
     """
     return _assertion("assertVisible", tree, position, state, unlike)
 
@@ -24,6 +26,29 @@ def assert_shown(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> 
 def assert_hidden(tree: Tree, position: int, state: int = 0, *, unlike: Tree) -> str | None:
     """As `assert_shown`, but an `assertNotVisible` that fails on `tree` and holds on `unlike`."""
     return _assertion("assertNotVisible", tree, position, state, unlike)
+
+
+def assert_placed(tree: Tree, position: int, *, unlike: Tree) -> str | None:
+    """As `assert_shown`, for a widget that `unlike` shows too: by its side of another widget, or by its size."""
+    widget = tree[position]
+    for plain in itertools.islice(_selectors(tree, position, ()), 1):
+        anchors = [Selector(pattern(other.text)) for other in tree if other.text and other != widget]
+        beside = (replace(plain, relations=((side, anchor),)) for anchor in anchors for side in _SIDES)
+        sized = replace(plain, width=widget.right - widget.left, height=widget.bottom - widget.top)
+        for selector in (*beside, sized):
+            # An anchor that `unlike` lacks would fail there for another reason.
+            has_anchor = all(anchor.find(unlike) is not None for _, anchor in selector.relations)
+            if selector.find(tree) == position and selector.find(unlike) is None and has_anchor:
+                return command("assertVisible", _keys(selector))
+    return None
+
+
+def assert_count(tree: Tree, position: int, *, is_shown: bool, unlike: Tree) -> str | None:
+    """As `assert_shown` or `assert_hidden`, for a widget of whose like `unlike` has fewer."""
+    for plain in itertools.islice(_selectors(tree, position, ()), 1):
+        if len(plain.matches(tree)) > (fewer := len(plain.matches(unlike))):
+            return command("assertVisible" if is_shown else "assertNotVisible", _keys(replace(plain, index=fewer)))
+    return None
 
 
 def impatient(flow: Flow) -> Flow:
@@ -77,6 +102,8 @@ def _keys(selector: Selector) -> dict[str, object]:
     words = {"id": selector.id, "text": selector.text}
     keys: dict[str, object] = {key: literal(value, {}) for key, value in words.items() if value}
     keys |= {_STATE_KEYS[flag]: wanted for flag, wanted in selector.states}
+    numbers = {"index": selector.index, "width": selector.width, "height": selector.height}
+    keys |= {key: number for key, number in numbers.items() if number is not None}
     for relation, other in selector.relations:
         keys[relation] = (literal(other.text or "", {}),) if relation == "containsDescendants" else _keys(other)
     if selector.child_of:

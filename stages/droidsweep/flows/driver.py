@@ -10,6 +10,7 @@ from droidsweep.flows.document import shown
 from droidsweep.flows.geometry import Box, screen_of
 from droidsweep.flows.variables import mask
 from droidsweep.gui.actions import Action, BoundAction, Fidelity, Wait
+from droidsweep.gui.lookup import with_toasts
 from droidsweep.gui.tree import Flag, Tree
 
 T = TypeVar("T")
@@ -18,6 +19,7 @@ LOOKUP_MS = 17_000
 OPTIONAL_LOOKUP_MS = 7_000
 _FIRST_PAUSE_MS, _LONGEST_PAUSE_MS = 250, 2_000
 _MAX_WORDS = 12
+_TOAST_MS = 3_500
 
 
 class Outcome(StrEnum):
@@ -45,6 +47,18 @@ class Driver:
     @property
     def tree(self) -> Tree | None:
         return self.session.current.tree
+
+    @property
+    def visible(self) -> Tree | None:
+        """What assertions see: as in Maestro, the tree and a toast that is still up."""
+        waited = 0
+        for step in reversed(self.session.steps):
+            if step.after.toasts and waited < _TOAST_MS:
+                return with_toasts(self.tree, step.after.toasts)
+            if not isinstance(step.action, Wait):
+                break
+            waited += step.action.duration_ms
+        return self.tree
 
     @property
     def screen(self) -> Box:

@@ -16,7 +16,7 @@ _MAESTRO_ONLY = re.compile(
     "action|addMedia|assert(True|Screenshot|DarkMode|LightMode)|.*WithAI|clearKeychain|copyTextFrom|evalScript"
     "|inputRandom.*|openBrowser|pasteText|retry|runScript|set(AirplaneMode|Clipboard|DarkMode|Location|Permissions)"
     "|(start|stop)Recording|takeScreenshot|toggle(Airplane|Dark)Mode|travel"
-    "|width|height|tolerance|traits|css|arguments|url|onFlow(Start|Complete)|jsEngine"
+    "|traits|css|arguments|url|onFlow(Start|Complete)|jsEngine"
 )
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from droidsweep.base.errors import BadInput
+from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.session import Session
 from droidsweep.failures.signature import signature_of
 from droidsweep.flows import commands as c
@@ -48,7 +49,7 @@ class FlowResult(FlowEnding):
     repaired: Mapping[int, range] = field(default_factory=dict)  # by line, the steps that a repaired command took
 
 
-def run_flow(session: Session, flow: Flow) -> FlowResult:
+def run_flow(session: Session, flow: Flow, *, on_old_build: bool = False) -> FlowResult:
     """Runs the flow as a trace of its own, on a freshly wiped app."""
     _refuse_the_impossible(session, flow)
     usual = session.env
@@ -56,7 +57,8 @@ def run_flow(session: Session, flow: Flow) -> FlowResult:
     runner = _Runner(session, flow, is_fresh=True)
     session.env = replace(usual, permissions=policy, seed=usual.seed if flow.seed is None else flow.seed)
     try:
-        session.begin(_held_sites(flow))
+        holds = [action.site for action in actions_of(flow) if isinstance(action, a.Hold)]
+        session.begin(holds, old_build="" if on_old_build else upgraded_build(actions_of(flow)))
         ending = runner.run()
     finally:
         session.env = usual
@@ -86,9 +88,9 @@ def _policy_at_reset(flow: Flow, usual: Policy) -> Policy:
     return "grant"  # and `_Runner` takes back the rest
 
 
-def _held_sites(flow: Flow) -> list[str]:
-    operations = (command.operation for command in c.reachable(flow.commands))
-    return [do.action.site for do in operations if isinstance(do, c.Do) and isinstance(do.action, a.Hold)]
+def actions_of(flow: Flow) -> list[a.Action]:
+    """Those that aim at no widget."""
+    return [command.operation.action for command in c.reachable(flow.commands) if isinstance(command.operation, c.Do)]
 
 
 def _refuse_the_impossible(session: Session, flow: Flow) -> None:
@@ -251,9 +253,9 @@ class _Runner:
 
     def _unmet(self, condition: c.Condition, timeout_ms: int) -> str | None:
         driver, wanted, unwanted = self._driver, condition.visible, condition.not_visible
-        if wanted and driver.wait_for(lambda: wanted.find(driver.tree), timeout_ms) is None:
+        if wanted and driver.wait_for(lambda: wanted.find(driver.visible), timeout_ms) is None:
             return "it is not visible"
-        if unwanted and not driver.wait_for(lambda: unwanted.find(driver.tree) is None or None, timeout_ms):
+        if unwanted and not driver.wait_for(lambda: unwanted.find(driver.visible) is None or None, timeout_ms):
             return "it is still visible"
         return None
 

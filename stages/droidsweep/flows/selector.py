@@ -24,7 +24,9 @@ _SIDES: dict[str, Callable[[Widget, Widget], bool]] = {
     "leftOf": lambda widget, anchor: widget.left < anchor.left,
     "rightOf": lambda widget, anchor: widget.left > anchor.left,
 }
-SELECTOR_KEYS = ("text", "id", "index", *_STATES, *_SIDES, "containsChild", "containsDescendants", "childOf")
+_RELATIVES = ("containsChild", "containsDescendants", "childOf")
+_SIZES = ("width", "height", "tolerance")
+SELECTOR_KEYS = ("text", "id", "index", *_STATES, *_SIDES, *_RELATIVES, *_SIZES)
 COMMON_KEYS = ("label", "optional")
 
 
@@ -36,6 +38,9 @@ class Selector:
     states: tuple[tuple[int, bool], ...] = ()  # a flag, and whether it must be set
     relations: tuple[tuple[str, "Selector"], ...] = ()
     child_of: "Selector | None" = None
+    width: int | None = None  # pixels
+    height: int | None = None
+    tolerance: int | None = None
 
     def find(self, tree: Tree | None) -> int | None:
         """The position of the widget that Maestro would take."""
@@ -63,6 +68,9 @@ class Selector:
 
     def _describes(self, widget: Widget) -> bool:
         if any(widget.has(flag) != wanted for flag, wanted in self.states):
+            return False
+        sizes = (self.width, widget.right - widget.left), (self.height, widget.bottom - widget.top)
+        if any(wanted is not None and abs(size - wanted) > (self.tolerance or 0) for wanted, size in sizes):
             return False
         ids = widget.resource_id, widget.resource_id.rpartition("/")[2]
         if self.id is not None and not any(_is_match(self.id, name) for name in ids):
@@ -99,6 +107,7 @@ def selector_in(fields: Fields) -> Selector | None:
         tuple((flag, fields.flag(key)) for key, flag in _STATES.items() if key in fields),
         tuple((key, read_selector(node, fields.scope, key)) for key, node in related),
         read_selector(fields["childOf"], fields.scope, "childOf") if "childOf" in fields else None,
+        *(fields.number(key, 0, 100_000) if key in fields else None for key in _SIZES),
     )
 
 

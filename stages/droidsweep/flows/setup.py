@@ -75,7 +75,8 @@ class SetupSteering:
         self._given_up: set[Setup] = set()  # until its screen has gone
 
     def reset(self) -> Observation:
-        self._session.env, device = self._steered.env, self._session.device  # a flow may have changed it
+        self._session.app, self._session.env = self._steered.installed, self._steered.env
+        self._session.installed, device = self._session.app, self._session.device
         if self._backend:
             self._backend.run(self._session.guard.secrets)
         self._given_up.clear()

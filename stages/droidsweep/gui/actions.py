@@ -199,6 +199,17 @@ class ClearState(Action):
 
 
 @dataclass(frozen=True)
+class Upgrade(Action):
+    """Installs the build under test over an old one, with the data kept, and launches it.
+
+    A run that has this action starts on the old build.
+    """
+
+    kind = "upgrade"
+    old_build: str = ""  # the start of its digest; empty for the build that the sweep is compared with
+
+
+@dataclass(frozen=True)
 class OpenLink(Action):
     kind = "open-link"
     url: str

@@ -33,6 +33,10 @@ class Observation:
     methods: tuple[int, ...] = ()  # the app's methods entered for the first time since the reset; see `MethodCoverage`
     notices: tuple[str, ...] = ()  # toasts and notifications since the last observation
 
+    @property
+    def toasts(self) -> list[str]:
+        return [notice.removeprefix("toast: ") for notice in self.notices if not notice.startswith("notification: ")]
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -63,6 +67,7 @@ class Trace:
     id: str
     steps: tuple[Step, ...]
     end_reason: EndReason
+    is_old: bool = False  # it ended on an old build, and says nothing of the build under test
 
     def until(self, seq: int) -> "Trace":
         """Without the steps after that one."""

@@ -12,6 +12,7 @@ _PLAIN: dict[type[Action], str] = {
     a.Stop: "Force-stop the app",
     a.Kill: "Go Home, and let the system end the process",
     a.ClearState: "Clear the app's data",
+    a.Upgrade: "Install the new build over the old one, and open it",
     a.HideKeyboard: "Hide the keyboard",
     a.PauseResume: "Pause the screen and resume it, as a system dialog would",
     a.StopStart: "Switch to another app, and come back",

@@ -10,7 +10,7 @@ from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.flows import Flow, FlowResult, Outcome, parse_flow, run_flow
 from droidsweep.flows.commands import Expect
 from droidsweep.pipeline.reproducers import control_of, flow_text, replays_to_rule_out, shows
-from droidsweep.pipeline.settings import LISTED_VERDICTS, Params
+from droidsweep.pipeline.settings import LISTED_VERDICTS, Params, mapping_of
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.store.log import Log
 from droidsweep.store.schema import BASELINE_REPLAYS
@@ -54,7 +54,8 @@ def plan(planning: Planning[BaselineReplay]) -> list[Task]:
 
 
 def work(job: Job[BaselineReplay]) -> None:
-    session = job.session_on(Store(job.sweep.store_root).sweep(job.task["baseline"]))
+    baseline = Store(job.sweep.store_root).sweep(job.task["baseline"])
+    session = job.session_on(baseline.build, mapping_of(baseline))
     session.recorder = Unrecorded()  # this sweep's tables speak of its own build alone
     for finding in job.task["findings"]:
         try:

@@ -42,19 +42,20 @@ def read_trees(log: Log, digests: Collection[str]) -> dict[str, Tree]:
     return trees
 
 
-def read_traces(log: Log, where: str = "true", *parameters: Any) -> Iterator[Trace]:
-    """Those for which an SQL condition on `traces` holds, in the order in which they were made."""
-    query = f"SELECT trace, end_reason, steps FROM traces WHERE {where} ORDER BY sweep, stage, trace"
+def read_traces(log: Log, where: str = "true", *parameters: Any, old: bool = False) -> Iterator[Trace]:
+    """Those for which an SQL condition on `traces`, or on `old_traces`, holds, in the order in which they were made."""
+    table = "old_traces" if old else "traces"
+    query = f"SELECT trace, end_reason, steps FROM {table} WHERE {where} ORDER BY sweep, stage, trace"
     batch: list[dict[str, Any]] = []
     steps = 0
     for row in log.rows(query, *parameters):
         batch.append(row)
         steps += row["steps"]
         if steps >= _BATCH_STEPS:
-            yield from _read_batch(log, batch)
+            yield from _read_batch(log, batch, old)
             batch, steps = [], 0
     if batch:
-        yield from _read_batch(log, batch)
+        yield from _read_batch(log, batch, old)
 
 
 def read_some(log: Log, steps: int, *, latest: bool) -> Iterator[Trace]:
@@ -64,13 +65,14 @@ def read_some(log: Log, steps: int, *, latest: bool) -> Iterator[Trace]:
 
 
 def read_trace(log: Log, trace: str) -> Trace:
-    return next(read_traces(log, "trace = ?", trace))
+    """Of either build."""
+    return next(found for old in (False, True) for found in read_traces(log, "trace = ?", trace, old=old))
 
 
-def _read_batch(log: Log, traces: Sequence[dict[str, Any]]) -> Iterator[Trace]:
+def _read_batch(log: Log, traces: Sequence[dict[str, Any]], old: bool) -> Iterator[Trace]:
     ids = [row["trace"] for row in traces]
     chosen = "WHERE trace IN (SELECT unnest(?::VARCHAR[])) ORDER BY trace, seq"
-    rows = log.rows(f"FROM steps {chosen}", ids)
+    rows = log.rows(f"FROM {'old_steps' if old else 'steps'} {chosen}", ids)
     trees = read_trees(log, {row[side] for row in rows for side in ("tree_before", "tree_after")} - {None})
     failures: defaultdict[tuple[str, int], list[Failure]] = defaultdict(list)
     for row in log.rows(f"SELECT trace, seq, kind, raw FROM failures {chosen}", ids):
@@ -80,7 +82,7 @@ def _read_batch(log: Log, traces: Sequence[dict[str, Any]]) -> Iterator[Trace]:
     for row in rows:
         steps[row["trace"]].append(annotate(_step(row, trees, failures.get((row["trace"], row["seq"]), []))))
     for row in traces:
-        yield Trace(row["trace"], tuple(steps[row["trace"]]), EndReason(row["end_reason"]))
+        yield Trace(row["trace"], tuple(steps[row["trace"]]), EndReason(row["end_reason"]), old)
 
 
 def _step(row: dict[str, Any], trees: dict[str, Tree], failures: list[Failure]) -> Step:

@@ -7,7 +7,7 @@ from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import to_json
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Tree
-from droidsweep.store.schema import FAILURES, SCREENSHOTS, SETUPS, STEPS, TRACES, WIDGETS
+from droidsweep.store.schema import FAILURES, OLD_STEPS, OLD_TRACES, SCREENSHOTS, SETUPS, STEPS, TRACES, WIDGETS
 from droidsweep.store.writer import Writer
 
 
@@ -47,7 +47,7 @@ class LogRecorder:
 
     def trace(self, trace: Trace) -> None:
         self._writer.add(
-            TRACES,
+            OLD_TRACES if trace.is_old else TRACES,
             trace=trace.id,
             stage=self._stage,
             device=self.device,
@@ -57,15 +57,15 @@ class LogRecorder:
             steps=len(trace.steps),
         )
         for seq, step in enumerate(trace.steps):
-            self._step(trace.id, seq, step)
-        if trace.failures:
+            self._step(trace.id, seq, step, is_old=trace.is_old)
+        if trace.failures and not trace.is_old:
             self.on_failure(trace)
 
-    def _step(self, trace: str, seq: int, step: Step) -> None:
+    def _step(self, trace: str, seq: int, step: Step, *, is_old: bool) -> None:
         after = step.after
         self.actions[step.action.kind] += 1
         self._writer.add(
-            STEPS,
+            OLD_STEPS if is_old else STEPS,
             trace=trace,
             seq=seq,
             action=step.action.kind,
@@ -82,6 +82,8 @@ class LogRecorder:
             screenshot=step.screenshot,
             time=step.time,
         )
+        if is_old:
+            return
         for failure in after.failures:
             signature = signature_of(failure, self._package)
             self._writer.add(

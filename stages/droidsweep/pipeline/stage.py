@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from droidsweep.apk.app import App
@@ -13,6 +13,7 @@ from droidsweep.device.port import Device, Environment, MethodCoverage
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import Comparison, Oracle
 from droidsweep.execute.session import Session
+from droidsweep.failures.mapping import Mapping as R8Mapping
 from droidsweep.flows import Flow
 from droidsweep.gui.trace import Step
 from droidsweep.pipeline.reading import Row
@@ -21,6 +22,7 @@ from droidsweep.pipeline.settings import Params, Settings, mapping_of
 from droidsweep.pipeline.steering import named_flow, steer
 from droidsweep.store.log import Log
 from droidsweep.store.schema import EFFORT, METHODS, NOTES, Table
+from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 from droidsweep.store.writer import Writer
 
@@ -96,19 +98,18 @@ class Job(Context[P]):
 
     @cached_property
     def session(self) -> Session:
-        return self.session_on(self.sweep)
+        session = self.session_on(self.app, mapping_of(self.sweep))  # the driver has checked that build
+        session.old_build = cache(partial(Store(self.sweep.store_root).old_build, self.sweep))
+        if self.is_first and isinstance(session.device, MethodCoverage):
+            self.writer.extend(METHODS, enumerate(session.device.method_names(self.app)))
+        return session
 
-    def session_on(self, sweep: Sweep) -> Session:
-        """A session with that sweep's build, on this job's device and with this job's steering."""
+    def session_on(self, build: App, mapping: R8Mapping | None) -> Session:
+        """A session with that build, on this job's device and with this job's steering."""
         device = self.open_device()
         self.recorder.ran_on(str(device.profile), device.profile.serial)
-        is_own = sweep.id == self.sweep.id  # its driver has checked that build
-        if self.is_first and is_own and isinstance(device, MethodCoverage):
-            self.writer.extend(METHODS, enumerate(device.method_names(self.app)))
-        session = Session(
-            device, sweep.app if is_own else sweep.build, environment(self.settings), self.recorder, self.meter
-        )
-        session.mapping = mapping_of(sweep)
+        session = Session(device, build, environment(self.settings), self.recorder, self.meter)
+        session.mapping = mapping
         steer(session, self.settings, self.worker, self.sweep.folder)
         if lacking := " and ".join(self.settings.lacking):
             self.incomplete = self.incomplete or f"it ran without the sweep's {lacking}; rerun it with --config"

@@ -9,7 +9,7 @@ from droidsweep.store.store import Store
 from droidsweep.store.views import open_views
 
 _ABOUT = ""  # the key of a view's own description, where no table gives one
-_ALIKE = {"backlog": "findings", "models": "snapshots"}
+_ALIKE = {"backlog": "findings", "models": "snapshots", "old_traces": "traces", "old_steps": "steps"}
 
 
 @dataclass(frozen=True)

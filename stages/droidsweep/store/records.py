@@ -35,11 +35,13 @@ class SweepRecord(_Record):
     channel: str
     stages: tuple[str, ...]
     settings: dict[str, Any]
+    old_app: App | None = None  # the build that it is compared with
+    old_sweep: Inside | None = None  # a sweep of that build, if one was stored
 
-    @field_validator("app")
+    @field_validator("app", "old_app")
     @classmethod
-    def _has_its_apks_inside(cls, app: App) -> App:
-        for apk in app.apks:
+    def _has_its_apks_inside(cls, app: App | None) -> App | None:
+        for apk in app.apks if app else ():
             _inside(str(apk))
         return app
 

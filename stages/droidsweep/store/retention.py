@@ -27,9 +27,13 @@ from droidsweep.store.views import open_views
 # Airflow holds no lock between its tasks, so a sweep of its own counts as running until it has been idle this long.
 _IDLE_S = 2 * 24 * 3600
 
+# The sweep that first showed a failed upgrade holds the old build, which its reproducer starts on.
 _NEEDED = """
-    SELECT unnest([sweep, if(open, last_seen, NULL)]) AS sweep, finding FROM (
-        SELECT DISTINCT ON (finding) sweep, finding, open, last_seen FROM findings JOIN sweeps USING (sweep)
+    SELECT unnest([sweep, if(open, last_seen, NULL), if(open AND technique = 'upgrade', first_seen, NULL)]) AS sweep,
+        finding
+    FROM (
+        SELECT DISTINCT ON (finding) sweep, finding, open, technique, first_seen, last_seen
+        FROM findings JOIN sweeps USING (sweep)
         WHERE is_listed(verdict) ORDER BY finding, started DESC)
     ORDER BY finding"""
 
@@ -63,7 +67,8 @@ def collect(store: Store, rule: Rule, *, dry_run: bool) -> Collected:
         sweeps = store.sweeps()
         old = _removable(store, sweeps, rule, done)
         kept = [sweep for sweep in sweeps if sweep not in old]
-        builds = sorted(set(store.root.glob("apks/*")) - {apk.parent for sweep in kept for apk in sweep.app.apks})
+        used = [app for sweep in kept for app in (sweep.app, sweep.old_app) if app]
+        builds = sorted(set(store.root.glob("apks/*")) - {apk.parent for app in used for apk in app.apks})
         done.sweeps, done.builds = [sweep.id for sweep in old], len(builds)
         for folder in [sweep.folder for sweep in old] + builds:
             done.bytes += _size(_files(folder))

@@ -101,7 +101,11 @@ SCREENSHOTS = _table("screenshots", "Pictures, by content hash", ("screenshot",)
 METHODS = _table("methods", "The app's own methods, which steps.methods refers to", method=INT, name=TEXT)
 SETUPS = _table("setups", "The setup flows that ran, once for each unit of work", screen=TEXT)
 
-FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS, SETUPS)
+# Runs on an old build stand apart, so that the tables above speak of the sweep's own build alone.
+OLD_TRACES = _table("old_traces", "As `traces`, for runs on the build compared with", **dict(TRACES.columns))
+OLD_STEPS = _table("old_steps", "As `steps`, for `old_traces`", **dict(STEPS.columns))
+
+FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS, SETUPS, OLD_TRACES, OLD_STEPS)
 
 IMPORTS = _table("imports", "The file or folder that each imported trace was read from", trace=TEXT, source=TEXT)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -73,6 +74,17 @@ class Store:
             raise BadInput(f"the store {self.root} has no sweep; run `droidsweep sweep APP.apk`, or check --store")
         return _by_prefix(sweeps, name, "sweep") if name else sweeps[-1]
 
+    def old_build(self, sweep: Sweep, name: str) -> App:
+        """The build that the sweep is compared with, or else the stored build of its app whose digest starts so."""
+        for other in itertools.chain([sweep], self.sweeps() if name else ()):
+            if other.app.package != sweep.app.package:
+                continue
+            if other.old_app and other.old_app.sha256.startswith(name) and other.old_build:
+                return other.old_build
+            if name and other.app.sha256.startswith(name) and not other.is_import:
+                return other.build
+        raise BadInput(f"the store lacks the old build {name}".strip() + "; name it with --against OLD.apk")
+
     def run(self, name: str) -> Run:
         """The run whose id starts with `name`."""
         return _by_prefix([run for sweep in self.sweeps() for run in sweep.runs()], name, "run")
@@ -85,6 +97,8 @@ class Store:
         settings: dict[str, Any],
         mapping: Path | None = None,
         fill: Callable[[Path], None] = lambda _: None,
+        old_app: App | None = None,
+        old_sweep: str | None = None,
     ) -> Sweep:
         """`fill` puts files into the sweep's folder before the sweep appears."""
         started = datetime.now(UTC)
@@ -96,8 +110,15 @@ class Store:
             if mapping:
                 _copy(mapping, folder / MAPPING)
             fill(folder)
-            kept = self._keep(app)
-            record = SweepRecord(started=started, app=kept, channel=channel, stages=tuple(stages), settings=settings)
+            record = SweepRecord(
+                started=started,
+                app=self._keep(app),
+                channel=channel,
+                stages=tuple(stages),
+                settings=settings,
+                old_app=old_app and self._keep(old_app),
+                old_sweep=old_sweep,
+            )
             durable.publish(folder / "sweep.json", record)
         return Sweep(folder)
 

@@ -57,22 +57,38 @@ class Sweep:
     @cached_property
     def app(self) -> App:
         """The app, with the paths of the store's own copy of the APK."""
+        return self._in_store(self.record.app)
+
+    @cached_property
+    def old_app(self) -> App | None:
+        """The build that it is compared with."""
+        return self.record.old_app and self._in_store(self.record.old_app)
+
+    def _in_store(self, app: App) -> App:
         root = self.store_root.resolve()  # a sandbox has neither the links nor the folders that a path passes through
-        return dataclasses.replace(self.record.app, apks=tuple(root / apk for apk in self.record.app.apks))
+        return dataclasses.replace(app, apks=tuple(root / apk for apk in app.apks))
 
     @cached_property
     def build(self) -> App:
         """As `app`, but checked against the stored digest and package, which name a cache entry and an app to wipe."""
+        return self._checked(self.app)
+
+    @cached_property
+    def old_build(self) -> App | None:
+        """As `old_app`, but checked like `build`."""
+        return self.old_app and self._checked(self.old_app)
+
+    def _checked(self, app: App) -> App:
         from droidsweep.apk.manifest import Manifest
 
         try:
-            digest = sha256_of(self.app.apks)
+            digest = sha256_of(app.apks)
         except OSError as error:
             raise durable.Damaged(f"sweep {self.id} has lost its APK {error.filename}; restore it") from error
-        packages = {Manifest(apk).package for apk in self.app.apks if zipfile.is_zipfile(apk)}  # no other installs
-        if digest != self.app.sha256 or packages - {self.app.package}:
+        packages = {Manifest(apk).package for apk in app.apks if zipfile.is_zipfile(apk)}  # no other installs
+        if digest != app.sha256 or (packages | {app.package}) - {self.app.package}:
             raise durable.Damaged(f"the stored APK is not the build that sweep {self.id} names; restore it")
-        return self.app
+        return app
 
     @property
     def is_import(self) -> bool:

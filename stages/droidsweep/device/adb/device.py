@@ -43,7 +43,7 @@ _ACTIONS = (
     a.Tap, a.DoubleTap, a.LongTap, a.SetText, a.Scroll, a.SetNumber, a.SelectItem, a.MoveSeekBar,
     a.TapPoint, a.Swipe, a.TypeText, a.EraseText, a.PressKey, a.HideKeyboard, a.Wait,
     a.Launch, a.Stop, a.Kill, a.ClearState, a.PauseResume, a.StopStart, a.Relaunch, a.ProcessDeath, a.LowMemory,
-    a.OpenLink, a.SendIntent, a.Hold, a.Release,
+    a.Upgrade, a.OpenLink, a.SendIntent, a.Hold, a.Release,
     a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale,
 )  # fmt: skip
 _LOWEST_API = {a.Hold: OLDEST_API, a.Release: OLDEST_API, a.Relaunch: 26, a.SetDarkMode: 29}
@@ -82,12 +82,12 @@ class AdbDevice:
         self._input = Input(link, self._automation, self._screen, facts.dpi)
         self._closing.callback(self._restore)
 
-    def install(self, app: App) -> AppControl:
+    def install(self, app: App, *, keep_data: bool = False) -> AppControl:
         if self._control is None or self._control.app != app:
             with self._recording_loss():
                 if self._control:
                     self._control.stop()
-                install(self._link, app, self._api, self._timing.slow)
+                install(self._link, app, self._api, self._timing.slow, keep_data=keep_data)
             self._control = AppControl(self._link, app, self._timing)
         return self._control
 
@@ -119,6 +119,15 @@ class AdbDevice:
             except _AppFailed:
                 return self._shown
             return self._observe(self._control, settle=settle, launching=bool(launching))
+
+    def upgrade(self, app: App) -> Observation:
+        assert self._control is not None, "reset comes first"
+        with self._recording_loss():
+            self._input.press("home")  # so that the app saves what it saves when it is left
+        control = self.install(app, keep_data=True)
+        with self._recording_loss():
+            control.launch()
+            return self._observe(control, launching=True)
 
     def expect(self, app: App, sites: Sequence[str]) -> None:
         self._gate.expect(app, sites)

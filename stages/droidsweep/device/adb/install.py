@@ -30,13 +30,14 @@ _CAUSES = {
 _SYSTEM_DOWN = re.compile(r"Can't find service|Failure calling service|Is the system running")
 
 
-def install(link: Link, app: App, api: int, timeout: float) -> None:
+def install(link: Link, app: App, api: int, timeout: float, *, keep_data: bool = False) -> None:
     """Installs the build. A copy that Android will not replace is uninstalled only if droidsweep installed it."""
     present, wanted = _installed(link, app.package), sorted(map(_md5, app.apks))
     receipt = _RECEIPT.format(app.package)
     if present != wanted:
         reply = _run_session(link, app, api, timeout)
-        if re.search("VERSION_DOWNGRADE|UPDATE_INCOMPATIBLE", reply) and link.run("cat", receipt).split() == present:
+        is_refused = re.search("VERSION_DOWNGRADE|UPDATE_INCOMPATIBLE", reply)
+        if is_refused and not keep_data and link.run("cat", receipt).split() == present:
             uninstall(link, app.package)
             reply = _run_session(link, app, api, timeout)
         if not re.search("^Success|^Completed with warning", reply, re.MULTILINE):

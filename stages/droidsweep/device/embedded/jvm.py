@@ -37,16 +37,21 @@ _FLAGS = (
 )
 
 
+def scratch_in(folder: Path) -> Path:
+    """The JVM's working folder."""
+    return folder / "scratch"
+
+
 def disk_in(folder: Path) -> Path:
     """Holds /data and /storage. What is mounted lies outside the scratch folder, where the app could replace it."""
-    return folder / ("disk" if sandbox.status().mounts else "scratch")
+    return folder / "disk" if sandbox.status().mounts else scratch_in(folder)
 
 
 class Jvm:
     """The app's files are in `folder`, and outlast the JVM."""
 
     def __init__(self, image: Image, app: App, classes: Path, folder: Path, confinement: sandbox.Confinement) -> None:
-        scratch = folder / "scratch"
+        scratch = scratch_in(folder)
         disk = disk_in(folder)
         if not scratch.exists():  # afterwards these are the app's, and may be links that lead anywhere
             for made in (scratch, disk / "data", disk / "storage/emulated/0"):

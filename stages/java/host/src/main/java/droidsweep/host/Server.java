@@ -18,6 +18,7 @@ import droidsweep.host.threads.Watchdog;
 import droidsweep.host.tree.ForeignView;
 import droidsweep.host.window.Painter;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -61,7 +62,7 @@ final class Server {
                     switch (command.getString("do")) {
                         case "reset" -> reset(command);
                         case "hold" -> hold(command.getString("site"));
-                        case "save" -> save();
+                        case "save" -> save(new File(command.getString("saved")));
                         case "screenshot" -> screenshot();
                         default -> perform(command);
                     });
@@ -70,7 +71,9 @@ final class Server {
 
     private StringBuilder reset(JSONObject command) throws JSONException {
         ResetOptions.current = new ResetOptions(command.getString("permissions"), command.getLong("seed"));
-        AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)));
+        File saved = new File(command.getString("saved"));
+        AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)), saved);
+        if (command.optBoolean("once")) Disk.empty(saved);
         Coverage.clear();
         Notices.drain();
         boolean launch = command.getBoolean("launch");
@@ -85,9 +88,9 @@ final class Server {
         return new StringBuilder("{");
     }
 
-    private StringBuilder save() {
+    private StringBuilder save(File saved) {
         StringBuilder reply = observe(LifecycleActions::killInBackground);
-        Disk.save();
+        Disk.save(saved);
         return reply;
     }
 

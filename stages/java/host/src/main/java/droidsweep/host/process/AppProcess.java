@@ -134,13 +134,13 @@ public final class AppProcess {
     }
 
     /** Returns the device to its factory state, but for what {@code files} chooses. */
-    public static void wipe(Disk.Contents files) {
+    public static void wipe(Disk.Contents files, File saved) {
         Gate.releaseAll();
         kill();
         pid = FIRST_PID;
         Timers.clear();
         Clock.rewind();
-        Disk.fill(files);
+        Disk.fill(files, saved);
         Disk.dataFolder(InstalledApp.name());
         Disk.deviceProtectedFolder(InstalledApp.name());
         Events.WIPE.fire();

@@ -23,7 +23,6 @@ public final class Disk {
     public static final String SDCARD = "/storage/emulated/0";
 
     private static final String ROOT = System.getProperty("droidsweep.root", "");
-    private static final File SAVED = new File("saved");
     private static final String[] VOLUMES = {"/data", "/storage"};
     private static final String[] CARD_ALIASES = {"/sdcard", "/mnt/sdcard", "/storage/self/primary", "/storage/sdcard0"
     };
@@ -91,16 +90,16 @@ public final class Disk {
     }
 
     /** Copies the disk aside, where it outlasts this JVM. */
-    public static void save() {
-        empty(SAVED);
-        for (String volume : VOLUMES) copy(folder(volume).toPath(), new File(SAVED, volume).toPath());
+    public static void save(File saved) {
+        empty(saved);
+        for (String volume : VOLUMES) copy(folder(volume).toPath(), new File(saved, volume).toPath());
     }
 
-    static void fill(Contents contents) {
+    static void fill(Contents contents, File saved) {
         for (String volume : VOLUMES) {
             if (contents != Contents.KEPT) empty(folder(volume));
             if (contents == Contents.SAVED)
-                copy(new File(SAVED, volume).toPath(), folder(volume).toPath());
+                copy(new File(saved, volume).toPath(), folder(volume).toPath());
         }
         folder(SDCARD);
         if (new File(READ_ONLY).exists()) return;
@@ -123,7 +122,7 @@ public final class Disk {
         return path.startsWith(folder) && (path.length() == folder.length() || path.charAt(folder.length()) == '/');
     }
 
-    private static void empty(File folder) {
+    public static void empty(File folder) {
         File[] files = folder.listFiles();
         if (files == null) return;
         for (File file : files) {

@@ -34,6 +34,7 @@ import droidsweep.host.system.storage.Descriptors;
 import droidsweep.host.system.storage.FileUris;
 import droidsweep.host.system.storage.MimeTypes;
 import droidsweep.host.system.storage.SharedStorage;
+import droidsweep.host.system.storage.SqliteRandom;
 import java.util.List;
 
 /**
@@ -75,6 +76,7 @@ public final class SystemServer {
         TimeZones.install();
         Tls.install();
         Descriptors.install();
+        SqliteRandom.install();
         Gifs.install();
         Pdfs.install();
         Surfaces.install();

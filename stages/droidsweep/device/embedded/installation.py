@@ -1,0 +1,133 @@
+"""One build on the embedded device: its files, and the JVM that runs it."""
+
+import secrets
+from pathlib import Path
+from typing import Any, Literal
+
+from droidsweep.apk.app import App
+from droidsweep.base.scratch import ScratchFolder
+from droidsweep.device.embedded.jvm import Jvm, Reply, scratch_in
+from droidsweep.device.embedded.preparation import prepare
+from droidsweep.device.embedded.sandbox import Confinement
+from droidsweep.device.port import DeviceLost, Environment
+from droidsweep.gui.trace import Failure, Observation
+from droidsweep.gui.tree import Tree, Widget
+
+Files = Literal["empty", "kept", "saved"]
+
+_SNAPSHOT = "saved"
+_RESETS_PER_MEMORY_CHECK = 10
+_MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next check, under a limit of 2.5 GB
+_RESETS_TO_WARM_UP = 50
+_MAX_GROWTH = 1.4  # of its size once warm: every run of the app leaks a little
+
+
+class Installation:
+    """Its JVM starts at the first reset, and is replaced when the app hangs it or has leaked too much."""
+
+    def __init__(self, app: App, api: int, confinement: Confinement) -> None:
+        self.app = app
+        self.has_saved = False
+        self._api = api
+        self._confinement = confinement
+        self._folder = ScratchFolder()
+        self._jvm: Jvm | None = None
+        self._env = Environment()
+        self._trees: dict[int, Tree] = {}
+        self._resets = 0  # of the present JVM
+        self._max_resident = _MAX_RESIDENT_BYTES
+        self._must_restart = self._is_closed = False
+
+    def reset(self, env: Environment, files: Files, **options: object) -> Observation:
+        if self._needs_new_jvm():
+            self.end_jvm()
+        self._env, fresh = env, self._jvm is None
+        self._start_jvm()
+        reply = self.send(self._reset_command(files) | options)
+        if "worn" in reply and not fresh and not options:  # the host found out while it ended the app's last run
+            return self.reset(env, files)
+        return self.observe(reply)
+
+    def save_data(self) -> None:
+        self.observe(self.send({"do": "save", "saved": _SNAPSHOT}))
+        self.has_saved = True
+
+    def take_over(self, old: "Installation") -> Observation:
+        """Resets with the data that `old` has now, and does not launch the app.
+
+        Only the confined JVMs copy files, which an app may have replaced by links. A rename follows none.
+        """
+        name = f"upgrade-{secrets.token_hex(8)}"
+        old.observe(old.send({"do": "kill", "settle": True}))  # if that hangs its JVM, the next command starts another
+        old.observe(old.send({"do": "save", "saved": name}))
+        self._start_jvm()
+        try:
+            (old._scratch / name).rename(self._scratch / name)
+        except OSError as error:
+            raise DeviceLost(f"the embedded device could not move the app's data: {error.strerror}") from error
+        return self.reset(old._env, "saved", saved=name, once=True, launch=False)
+
+    def send(self, command: dict[str, Any]) -> Reply:
+        try:
+            if self._jvm is None:  # the app hung the last one, and the trace goes on
+                self._start_jvm().send(self._reset_command("kept"))
+            reply = self._start_jvm().send(command)
+        except BaseException:  # an interrupt too, since the reply would be taken for that of the next command
+            self.end_jvm()
+            raise
+        self._must_restart |= "worn" in reply
+        if "ended" in reply:
+            self.end_jvm()
+        return reply
+
+    def observe(self, reply: Reply) -> Observation:
+        if "widgets" in reply:
+            if reply["tree"] == 0:
+                self._trees.clear()
+            self._trees[reply["tree"]] = Tree(map(Widget._make, reply["widgets"]))
+        shown = "tree" in reply and "dead" not in reply
+        return Observation(
+            tree=self._trees[reply["tree"]] if shown else None,
+            activity=reply["activity"] if shown else None,
+            settled=reply["settled"],
+            failures=(Failure(*reply["failure"]),) if "failure" in reply else (),
+            methods=tuple(reply.get("methods", ())),
+            notices=tuple(reply.get("notices", ())),
+        )
+
+    def end_jvm(self) -> None:
+        jvm, self._jvm = self._jvm, None
+        self._must_restart, self._resets, self._max_resident = False, 0, _MAX_RESIDENT_BYTES
+        if jvm is not None:
+            jvm.close()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.end_jvm()
+        self._folder.cleanup()
+
+    @property
+    def _scratch(self) -> Path:
+        return scratch_in(Path(self._folder.name))
+
+    def _reset_command(self, files: Files) -> dict[str, Any]:
+        setup = {"permissions": self._env.permissions, "seed": self._env.seed % 2**63}
+        return {"do": "reset", "files": files, "saved": _SNAPSHOT, "launch": files != "kept", **setup}
+
+    def _needs_new_jvm(self) -> bool:
+        self._resets += 1
+        if self._must_restart or self._jvm is None or self._resets % _RESETS_PER_MEMORY_CHECK:
+            return self._must_restart
+        resident = self._jvm.resident_bytes()
+        if self._resets == _RESETS_TO_WARM_UP:
+            self._max_resident = min(self._max_resident, int(resident * _MAX_GROWTH))
+        return resident > self._max_resident
+
+    def _start_jvm(self) -> Jvm:
+        if self._is_closed:
+            raise DeviceLost("the embedded device is closed")
+        if self._jvm is None:
+            prepared = prepare(self.app, self._api)
+            folder = Path(self._folder.name)
+            self._jvm = Jvm(prepared.image, self.app, prepared.translation.jar, folder, self._confinement)
+        return self._jvm

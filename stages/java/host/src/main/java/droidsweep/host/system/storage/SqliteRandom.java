@@ -1,0 +1,37 @@
+package droidsweep.host.system.storage;
+
+import droidsweep.host.art.Randomness;
+import droidsweep.host.runtime.Patches;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.robolectric.nativeruntime.SQLiteConnectionNatives;
+
+/** Makes SQL's random() follow the app's seed. SQLite's own cannot be seeded or replaced, so statements call another. */
+public final class SqliteRandom {
+    private static final String CONNECTION = "android.database.sqlite.SQLiteConnection#";
+    private static final String FUNCTION = "seeded_random";
+    /** A quoted text or name, which stays as it is, or else the call. */
+    private static final Pattern CALL =
+            Pattern.compile("('[^']*+'|\"[^\"]*+\")|\\brandom\\s*+\\(\\s*+\\)", Pattern.CASE_INSENSITIVE);
+
+    private SqliteRandom() {}
+
+    public static void install() {
+        Patches.replace(CONNECTION + "nativeOpen", call -> {
+            long connection = (Long) call.proceed();
+            SQLiteConnectionNatives.nativeRegisterCustomScalarFunction(
+                    connection, FUNCTION, unused -> Long.toString(Randomness.seed()));
+            return connection;
+        });
+        Patches.replace(CONNECTION + "nativePrepareStatement", call -> {
+            call.args()[1] = seeded(call.arg(1));
+            return call.proceed();
+        });
+    }
+
+    static String seeded(String sql) {
+        String replacement = "CAST(" + FUNCTION + "('') AS INTEGER)";
+        return CALL.matcher(sql)
+                .replaceAll(found -> Matcher.quoteReplacement(found.group(1) == null ? replacement : found.group(1)));
+    }
+}
