@@ -8,10 +8,25 @@ import zipfile
 import pytest
 
 from droidsweep.base import cache
+from droidsweep.cli.demo import sample_file
 from droidsweep.device.embedded import java_modules
-from tests.support.command import ROOT
+from tests.support.command import ROOT, droidsweep
 
 pytestmark = pytest.mark.device
+
+OTHER_JAVAS = os.environ.get("DROIDSWEEP_TEST_JAVA_HOMES", "").split(os.pathsep)
+FLOW = """appId: com.example.pantry
+---
+- tapOn: Add item
+- tapOn: Name
+- inputText: Quince
+- setOrientation: LANDSCAPE_LEFT
+- setOrientation: PORTRAIT
+- droidsweep: process-death
+- assertVisible: Quince
+- droidsweep: {do: set-text, target: {id: quantity}, text: ""}
+- tapOn: Save
+"""
 
 
 def build(kind, source, output):
@@ -72,3 +87,13 @@ def test_the_wheel_needs_no_javac(installed, tmp_path):
     version, jar = printed.splitlines()
     assert version == "17.0.2"
     assert cache.file_sha256(tmp_path / jar) == cache.file_sha256(java_modules.jar("host"))
+
+
+@pytest.mark.parametrize("java_home", OTHER_JAVAS)
+def test_the_wheel_runs_an_app_on_another_java(installed, java_home, tmp_path):
+    if not java_home:
+        pytest.skip("DROIDSWEEP_TEST_JAVA_HOMES names no other Java")
+    (flow := tmp_path / "flow.yaml").write_text(FLOW)
+    done = droidsweep("replay", flow, "--apk", sample_file("sample.apk"), PYTHONPATH=installed, JAVA_HOME=java_home)
+    assert done.returncode == 1, done.stdout + done.stderr
+    assert "NumberFormatException in EditActivity.readQuantity" in done.stdout
