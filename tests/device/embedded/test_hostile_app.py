@@ -81,7 +81,7 @@ def test_a_thread_that_spins_neither_stops_the_step_nor_outlives_the_reset(user)
     assert before - jvms()
 
 
-def test_a_thread_that_will_not_end_leaves_the_next_life_alone(user):
+def test_a_thread_that_will_not_end_leaves_the_next_process_alone(user):
     user.tap("Linger")
     user.device.reset(user.app, Environment())
     user.do(Wait(2000))
@@ -143,7 +143,7 @@ def jvms(pid=None):
     return {child for child in psutil.Process(pid).children(recursive=True) if child.name() == "java"}
 
 
-def test_it_cannot_take_the_disk_from_later_lives(user, device, app):
+def test_it_cannot_take_the_disk_from_later_processes(user, device, app):
     user.tap("Uproot")
     fresh = device.reset(app, Environment())
     assert fresh.tree and not fresh.failures

@@ -87,7 +87,7 @@ def test_the_first_definition_wins(app):
     assert printed(app, "Which", "Extra") == ["first", "extra"]
 
 
-def test_each_life_has_fresh_static_state(app):
+def test_each_process_has_fresh_static_state(app):
     assert printed(app, "Counter", "Counter") == ["1", "1"]
 
 

@@ -17,7 +17,7 @@ public final class Actions {
     /** A user's pause between two actions. */
     private static final int SETTLE_MS = 1_000;
     /** While a site is held the user is quick, and so can act before a delayed post runs. */
-    private static final int HASTY_SETTLE_MS = 400;
+    private static final int HOLDING_SETTLE_MS = 400;
 
     private static final int FRAME_MS = 16;
     private static final int MAX_FRAMES = 8;
@@ -45,7 +45,7 @@ public final class Actions {
      * Lets a second pass, and another if a new screen came up late in it. Returns false if the app never came to rest.
      */
     public static boolean settle() {
-        int pause = Gate.isHolding() ? HASTY_SETTLE_MS : SETTLE_MS;
+        int pause = Gate.isHolding() ? HOLDING_SETTLE_MS : SETTLE_MS;
         for (int round = 0; round < MAX_ROUNDS; round++) {
             Painter.hurry();
             MainLoop.pass(pause / 2);

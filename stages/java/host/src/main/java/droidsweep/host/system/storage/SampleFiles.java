@@ -41,7 +41,7 @@ public final class SampleFiles {
 
     private SampleFiles() {}
 
-    static void putOnCard() {
+    static void putOnSdCard() {
         if (new File(SharedStorage.root(), FOLDERS.get(0)).exists()) return;
         for (String folder : FOLDERS) new File(SharedStorage.root(), folder).mkdirs();
         if (Framework.API >= 31)

@@ -77,7 +77,7 @@ public final class SharedStorage {
             mounted = true;
             restricted = !root().canWrite();
             open();
-            SampleFiles.putOnCard();
+            SampleFiles.putOnSdCard();
             new File(InstalledApp.applicationInfo().nativeLibraryDir).mkdirs();
         });
     }

@@ -1,6 +1,6 @@
-"""Whether the embedded device wears out: runs one short trace after each of many resets, and compares late with early.
+"""Runs one short trace after each of many resets of the embedded device, and compares late with early.
 
-python benchmarks/wear.py APP.apk [--resets N]
+python benchmarks/many_resets.py APP.apk [--resets N]
 """
 
 import argparse
