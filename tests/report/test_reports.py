@@ -68,9 +68,7 @@ def junit(page):
 
 
 def test_chromium_shows_app_text_as_text_with_no_error_and_no_request(page, tmp_path):
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("chromium is not installed")
-    with Browser(chromium, tmp_path) as browser:
+    with Browser(tmp_path) as browser:
         events = browser.open(page.as_uri())
         seen = browser.evaluate("""({
             heading: document.querySelector('h1').innerText, text: document.body.innerText,
@@ -89,6 +87,7 @@ def test_new_findings_come_first_with_steps_marks_and_the_command(sweep, page):
     card = html[order[0] : order[1]]
     assert 'class="mark"' in card and "3 of 3 on fake API 35" in card and "droidsweep replay" in card
     assert re.search(r'class="app">at org.example.notes.Main.attach', card)
+    assert re.search(r"<h3>Tap “[^<]*”: the app crashes</h3>\s*<span class=.detail.>NullPointerException", card)
     assert "EditActivity" in html.partition("Never reached")[2]
 
 
@@ -179,7 +178,7 @@ def test_report_names_a_cut_file_and_exits_3(sweep, tmp_path):
 def test_a_device_limit_is_in_every_report_with_its_steps_and_stack(tmp_path):
     def embedded(_):
         device = FakeDevice(partial(ButtonApp, buttons={"Scan": "Main.scan", "Help": None}))
-        device.profile = dataclasses.replace(device.profile, backend="embedded")
+        device.profile = dataclasses.replace(device.profile, backend="embedded", has_limits=True)
         return device
 
     def press(self, method):

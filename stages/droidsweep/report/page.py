@@ -1,23 +1,20 @@
 """The HTML report: one file, with its pictures inside, that runs no script and makes no request."""
 
-import functools
-import re
 from dataclasses import dataclass
 from typing import Any
 
-import jinja2
-
-from droidsweep.gui.wording import short_name
 from droidsweep.history import outcome as o
 from droidsweep.history.outcome import Outcome
 from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.reproducers import flow_text
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.report import reach, words
+from droidsweep.report.render import environment
 from droidsweep.report.replays import Replays
 from droidsweep.report.screens import screen_graph
 from droidsweep.report.sides import Sides, sides_of
 from droidsweep.report.stack import Block, blocks_of
+from droidsweep.report.story import stories_of
 from droidsweep.report.strip import Strip, strip_of
 from droidsweep.store.history import history_of
 from droidsweep.store.log import Log
@@ -55,12 +52,13 @@ def sweep_page(outcome: Outcome, replays: Replays, log: Log) -> str:
         headline=words.headline(outcome),
         devices=log.column("SELECT DISTINCT device FROM traces WHERE device IS NOT NULL ORDER BY 1"),
         findings=current,
+        stories=stories_of(outcome.findings, replays),
         entries=[
-            _entry(finding, replays, log, outcome, words.replay_command(finding, outcome), index < _MOST_STRIPS)
+            entry_of(finding, replays, log, outcome, words.replay_command(finding, outcome), index < _MOST_STRIPS)
             for index, finding in enumerate(still_open)
         ],
         limits=[
-            _entry(finding, replays, log, outcome, f"{words.replay_command(finding, outcome)} --device adb", True)
+            entry_of(finding, replays, log, outcome, f"{words.replay_command(finding, outcome)} --device adb", True)
             for finding in outcome.device_limits
         ],
         origin=words.origin_of(outcome),
@@ -76,7 +74,7 @@ def sweep_page(outcome: Outcome, replays: Replays, log: Log) -> str:
             "SELECT stage, error, count(*) AS times FROM attempts WHERE error != '' GROUP BY ALL ORDER BY ALL"
         ),
         stages=log.rows(_STAGES, list(sweep.record.stages)),
-        **_across_nights(outcome),
+        **across_nights(outcome),
     )
 
 
@@ -92,11 +90,14 @@ _STAGES = """
 
 def finding_page(finding: Row, outcome: Outcome, log: Log, command: str) -> str:
     """One finding alone, for those who have no store."""
-    entry = _entry(finding, Replays(outcome.sweep, log), log, outcome, command, with_strip=True)
-    return _render("single.html.j2", entry=entry, sweep=outcome.sweep)
+    replays = Replays(outcome.sweep, log)
+    (story,) = stories_of([finding], replays).values()
+    entry = entry_of(finding, replays, log, outcome, command, with_strip=True)
+    return _render("single.html.j2", entry=entry, story=story, sweep=outcome.sweep)
 
 
-def _across_nights(outcome: Outcome) -> dict[str, Any]:
+def across_nights(outcome: Outcome) -> dict[str, Any]:
+    """What the templates need of the channel's last sweeps."""
     store = Store(outcome.sweep.store_root)
     counted = {row["unit"]: row["total"] for row in outcome.coverage}
     unit = "method" if counted.get("method") else "activity"
@@ -104,13 +105,16 @@ def _across_nights(outcome: Outcome) -> dict[str, Any]:
         history = open_views(store, [*history_of(outcome.sweep).own, outcome.sweep][-_MOST_NIGHTS:])
         return {
             "nights": reach.nights(history, outcome, unit, o.QUIET_DECISIONS),
+            "standings": reach.standings(history),
             "night_unit": unit,
             "night_total": counted.get(unit),
             "missed_activities": reach.missed_activities(history, outcome),
         }
 
 
-def _entry(finding: Row, replays: Replays, log: Log, outcome: Outcome, command: str, with_strip: bool) -> Entry:
+def entry_of(
+    finding: Row, replays: Replays, log: Log, outcome: Outcome, command: str, with_strip: bool, *, full: bool = False
+) -> Entry:
     trace = replays.trace_of(finding) if with_strip else None
     check = next(iter(log.rows("FROM checks WHERE finding = ?", finding["finding"])), {})
     went_astray = with_strip and finding["reason"] and check.get("result") in ("diverged", "other-failure")
@@ -121,34 +125,11 @@ def _entry(finding: Row, replays: Replays, log: Log, outcome: Outcome, command: 
         command=command,
         stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
         flow=flow and flow[:_LONGEST_FLOW],
-        sides=sides_of(replays.log_of(finding), trace) if trace else None,
+        sides=sides_of(replays.log_of(finding), trace, full=full) if trace else None,
         repairs=check.get("repairs") or [],
         attempt=strip_of(log, attempt) if attempt else None,
     )
 
 
 def _render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
-
-
-@functools.cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("droidsweep.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "number": "{:,}".format,
-        "sentence": lambda text: text[:1].upper() + text[1:].removesuffix(".") + ".",
-        "humps": re.compile(r"(?<=[a-z])(?=[A-Z])").split,
-        "short_name": short_name,
-        "record": o.record_of,
-        "label": words.label_of,
-        "remarks": words.remarks_on,
-        "standing": words.standing,
-        "plural": words.PLURALS.get,
-    }
-    return environment
+    return environment().get_template(template).render(values)

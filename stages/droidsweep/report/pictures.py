@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.store.log import Log
 
-_SHORT_SIDE = 400  # pixels; twice what the page shows, so that it stays sharp when enlarged
+SHORT_SIDE = 400  # pixels; twice what the page shows, so that it stays sharp when enlarged
 _LARGEST_SCREEN = 8192
 
 
@@ -23,23 +23,27 @@ class Picture:
     is_sketch: bool = False
 
 
-def screenshots(log: Log, digests: Collection[str], short_side: int = _SHORT_SIDE) -> dict[str, Picture]:
-    """One that cannot be decoded is left out."""
+def screenshots(log: Log, digests: Collection[str], short_side: int | None = SHORT_SIDE) -> dict[str, Picture]:
+    """With no `short_side` they stay as they are. One that cannot be decoded is left out."""
     query = "SELECT screenshot, png FROM raw.screenshots WHERE screenshot IN (SELECT unnest(?::VARCHAR[]))"
     pictures = ((row["screenshot"], _shrunk(row["png"], short_side)) for row in log.stream(query, list(digests)))
     return {digest: picture for digest, picture in pictures if picture}
 
 
 @lru_cache(maxsize=128)  # most reproducers begin on the same few screens
-def _shrunk(png: bytes, short_side: int) -> Picture | None:
+def _shrunk(png: bytes, short_side: int | None) -> Picture | None:
     try:
         with Image.open(io.BytesIO(png), formats=["PNG", "JPEG"]) as image:
+            if short_side is None:
+                return Picture(
+                    f"data:{image.get_format_mimetype()};base64,{base64.b64encode(png).decode()}", *image.size
+                )
             return Picture(_uri(image.convert("RGB"), short_side), *image.size)
     except (OSError, Image.DecompressionBombError):
         return None
 
 
-def sketch(tree: Tree, short_side: int = _SHORT_SIDE) -> Picture:
+def sketch(tree: Tree, short_side: int = SHORT_SIDE) -> Picture:
     root = tree[0] if len(tree) else None
     # A dialog is centred, so its margins tell the size of the screen.
     width, height = (root.left + root.right, root.top + root.bottom) if root else (0, 0)

@@ -75,6 +75,12 @@ def nights(history: Log, outcome: Outcome, unit: str, quiet: Sequence[str]) -> l
     return _rows(history, _NIGHTS, {"sweep": outcome.sweep.id, "unit": unit, "quiet": list(quiet)})
 
 
+def standings(history: Log) -> dict[tuple[str, str], str]:
+    """The novelty of each listed finding, by its id and the sweep's."""
+    rows = history.rows("SELECT finding, sweep, novelty FROM findings WHERE is_listed(verdict)")
+    return {(row["finding"], row["sweep"]): row["novelty"] for row in rows}
+
+
 def missed_activities(history: Log, outcome: Outcome) -> list[Row]:
     return history.rows(_MISSED_ACTIVITIES, outcome.sweep.id)
 

@@ -1,5 +1,7 @@
 """Finds the replay that shows a finding. That of one which was not checked lies in an earlier sweep."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from droidsweep.gui.trace import Trace
@@ -24,6 +26,17 @@ class Replays:
 
     def trace_of(self, finding: Row) -> Trace | None:
         return next(read_traces(self.log_of(finding), "trace = ?", finding["trace"]), None)
+
+    def by_sweep(self, findings: Sequence[Row]) -> Iterator[tuple[Log, dict[str, Trace]]]:
+        """Each sweep's log with its traces of these findings, by their ids. It is quicker than one at a time."""
+        groups: defaultdict[str, list[Row]] = defaultdict(list)
+        for finding in findings:
+            if finding["trace"] and finding["last_seen"]:
+                groups[finding["last_seen"]].append(finding)
+        for group in groups.values():
+            log, ids = self.log_of(group[0]), [finding["trace"] for finding in group]
+            traces = {trace.id: trace for trace in read_traces(log, "list_contains(?, trace)", ids)}
+            yield log, {row["finding"]: traces[row["trace"]] for row in group if row["trace"] in traces}
 
     def steps_of(self, finding: Row) -> list[str]:
         trace = self.trace_of(finding)
