@@ -77,6 +77,9 @@ def test_it_logs_in_once_and_keeps_the_password_to_itself(tmp_path, backend):
     (finding,) = as_json("findings", "--store", store)
     assert (finding["hits"], finding["steps"]) == (3, 1) and "no such user: ‹LOGIN_PASSWORD›" in finding["title"]
     assert PASSWORD not in done.stdout + done.stderr and files_holding(store, PASSWORD) == []
+    assert query(store, "SELECT DISTINCT message FROM logs WHERE tag = 'Account'") == [
+        ("signed in with ‹LOGIN_PASSWORD›",)
+    ]
     shown = """
         SELECT DISTINCT png, x1, y1, x2, y2 FROM steps JOIN screenshots USING (screenshot)
         JOIN widgets ON tree = tree_after WHERE text LIKE 'Your key%'"""

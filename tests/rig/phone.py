@@ -105,12 +105,12 @@ class Phone:
     def write_log(self, pid, level, tag, text):
         entry = printing.log_entry(pid, level, tag, text)
         self.log.append(entry)
-        for reader in self.log_readers if level in "EF" else ():
+        for reader in self.log_readers:
             reader(entry)
 
     def show_to_app(self, path):
         """Apps can see /data/local/tmp. Only an embedded device has a disk to put it on."""
-        folder = getattr(self.device, "_folder", None)
+        folder = next((build._folder for build in getattr(self.device, "_builds", ())), None)
         if folder and path.startswith("/data/local/tmp/"):
             file = disk_in(Path(folder.name)) / path[1:]
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -237,8 +237,10 @@ class Phone:
         self.backdrop = self.backdrop if tree and tree.floating else tree
         self.keyboard &= self.field is not None
         self.toast = observation.notices[-1] if observation.notices else self.toast
+        if not self.pid and (tree or observation.failures):
+            self.pid = next(self._pids)
+        for entry in observation.log if self.pid else ():
+            self.write_log(self.pid, *entry)
         for failure in observation.failures:
             self.write_log(*printing.failure(failure, self.app.package, self.pid or next(self._pids)))
             self.pid = None
-        if tree and not self.pid:
-            self.pid = next(self._pids)

@@ -17,7 +17,7 @@ from tests.rig import printing
 from tests.rig.shell import Shell, press
 
 _SERVER = re.compile(r"CLASSPATH=(\S+) app_process / com\.wetest\.uia2\.Main -p (\d+)")
-_LOGCAT = "logcat -v threadtime -b main -b system -b crash -T 1 '*:E'"
+_LOGCAT = "logcat -v threadtime -b main -b system -b crash -T 1 '*:V'"
 _NOT_FOUND = "androidx.test.uiautomator.UiObjectNotFoundException"
 _TAKEN = (
     "java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.Proxy@5dealready registered!"

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput, DroidsweepError
@@ -9,6 +10,7 @@ from droidsweep.device.port import AsyncGate, Device, Environment, Snapshots, Up
 from droidsweep.execute.avoiding import Avoider
 from droidsweep.execute.avoiding import Refused as Refused
 from droidsweep.execute.hiding import Hider
+from droidsweep.execute.log_hiding import hide_log
 from droidsweep.execute.secrets import Secrets
 from droidsweep.gui.actions import Action, BoundAction, Fidelity, Hold, Release, Tap
 from droidsweep.gui.trace import Observation
@@ -70,6 +72,8 @@ class Guard:
         return png and self.hider.hide_in_picture(png, self.device.profile.width)
 
     def _cleaned(self, observation: Observation) -> Observation:
+        if observation.log:
+            observation = replace(observation, log=hide_log(observation.log, self.secrets))
         self._current = self.hider.hide(self.avoider.disable(observation))
         return self._current
 

@@ -16,6 +16,7 @@ from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.flows import Flow, Outcome, run_commands
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
+from droidsweep.gui.log import STEP_CHARACTERS, newest
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.screens.names import Names
 
@@ -179,4 +180,5 @@ def _merged(steps: Sequence[Step]) -> Observation:
         steps[-1].after,
         methods=tuple(method for step in steps for method in step.after.methods),
         notices=tuple(notice for step in steps for notice in step.after.notices),
+        log=newest([entry for step in steps for entry in step.after.log], STEP_CHARACTERS),
     )

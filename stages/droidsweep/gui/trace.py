@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from droidsweep.gui.actions import Action, Fidelity
+from droidsweep.gui.log import LogEntry
 from droidsweep.gui.tree import Tree
 
 FailureKind = Literal["crash", "native", "anr"]
@@ -32,6 +33,7 @@ class Observation:
     failures: tuple[Failure, ...] = ()  # since the last observation
     methods: tuple[int, ...] = ()  # the app's methods entered for the first time since the reset; see `MethodCoverage`
     notices: tuple[str, ...] = ()  # toasts and notifications since the last observation
+    log: tuple[LogEntry, ...] = field(default=(), compare=False)  # for people: no verdict may depend on it
 
     @property
     def toasts(self) -> list[str]:

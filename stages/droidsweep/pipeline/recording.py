@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import to_json
+from droidsweep.gui.log import TRACE_CHARACTERS, newest, size
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Tree
-from droidsweep.store.schema import FAILURES, OLD_STEPS, OLD_TRACES, SCREENSHOTS, SETUPS, STEPS, TRACES, WIDGETS
+from droidsweep.store.schema import FAILURES, LOGS, OLD_STEPS, OLD_TRACES, SCREENSHOTS, SETUPS, STEPS, TRACES, WIDGETS
 from droidsweep.store.writer import Writer
 
 
@@ -58,6 +59,8 @@ class LogRecorder:
         )
         for seq, step in enumerate(trace.steps):
             self._step(trace.id, seq, step, is_old=trace.is_old)
+        if not trace.is_old:
+            self._writer.extend(LOGS, _log_rows(trace))
         if trace.failures and not trace.is_old:
             self.on_failure(trace)
 
@@ -109,6 +112,18 @@ class LogRecorder:
         known = digest in self._written
         self._written.add(digest)
         return not known
+
+
+def _log_rows(trace: Trace) -> list[tuple[object, ...]]:
+    """A row for each line of the trace's last entries."""
+    rows: list[tuple[object, ...]] = []
+    room = TRACE_CHARACTERS
+    for seq, step in reversed(list(enumerate(trace.steps))):
+        entries = newest(step.after.log, room)
+        room -= sum(map(size, step.after.log))
+        lines = [(level, tag, line) for level, tag, message in entries for line in message.splitlines()]
+        rows[:0] = [(trace.id, seq, number, *line) for number, line in enumerate(lines)]
+    return rows
 
 
 def widget_rows(tree: Tree) -> list[tuple[object, ...]]:

@@ -97,6 +97,9 @@ FAILURES = _table(
     top_app_frame=TEXT,
     shrunk=TEXT,
 )
+LOGS = _table(
+    "logs", "What the app logged during each step", trace=TEXT, seq=INT, line=INT, level=TEXT, tag=TEXT, message=TEXT
+)
 SCREENSHOTS = _table("screenshots", "Pictures, by content hash", ("screenshot",), screenshot=TEXT, png=BYTES)
 METHODS = _table("methods", "The app's own methods, which steps.methods refers to", method=INT, name=TEXT)
 SETUPS = _table("setups", "The setup flows that ran, once for each unit of work", screen=TEXT)
@@ -105,7 +108,7 @@ SETUPS = _table("setups", "The setup flows that ran, once for each unit of work"
 OLD_TRACES = _table("old_traces", "As `traces`, for runs on the build compared with", **dict(TRACES.columns))
 OLD_STEPS = _table("old_steps", "As `steps`, for `old_traces`", **dict(STEPS.columns))
 
-FACTS = (TRACES, STEPS, WIDGETS, FAILURES, SCREENSHOTS, METHODS, SETUPS, OLD_TRACES, OLD_STEPS)
+FACTS = (TRACES, STEPS, WIDGETS, FAILURES, LOGS, SCREENSHOTS, METHODS, SETUPS, OLD_TRACES, OLD_STEPS)
 
 IMPORTS = _table("imports", "The file or folder that each imported trace was read from", trace=TEXT, source=TEXT)
 

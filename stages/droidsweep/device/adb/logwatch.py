@@ -1,15 +1,20 @@
-"""Follows logcat for the app's crashes and hangs. The log is never cleared, since others may be reading it too."""
+"""Follows logcat for the app's log, crashes and hangs. It is never cleared, since others may be reading it too."""
 
+import re
 import secrets
 import threading
+from collections import deque
 from collections.abc import Callable
 
 from droidsweep.device.adb.link import Link, line
 from droidsweep.device.port import DeviceLost
 from droidsweep.failures.logcat import LogcatReader, LoggedFailure
+from droidsweep.gui.log import LogEntry
 from droidsweep.gui.trace import Failure
 
-_COMMAND = "logcat -v threadtime -b main -b system -b crash -T 1 '*:E'"
+_COMMAND = "logcat -v threadtime -b main -b system -b crash -T 1 '*:V'"
+_THREADTIME = re.compile(r"\S+ \S+ +(\d{1,9}) +\d+ ([VDIWEF]) (.*?) *:(?: |$)(.*)")
+_MOST_LINES = 10_000  # of all processes, between two observations
 _REST_OF_REPORT_S = 0.2
 _TOMBSTONE_S = 5.0  # the backtrace of a native crash is written by another process, a good while later
 _MARK_S = 0.5
@@ -25,6 +30,7 @@ class LogWatch:
         self._changed = threading.Condition()
         self._reader = LogcatReader()
         self._found: list[LoggedFailure] = []
+        self._lines: deque[tuple[int, LogEntry]] = deque(maxlen=_MOST_LINES)  # each with its process
         self._tail = ""
         self._mark = ""
         self._marked = False
@@ -49,6 +55,7 @@ class LogWatch:
             if self._wait(lambda: self._marked, _MARK_S):
                 with self._changed:
                     self._reader, self._found, self._pids = LogcatReader(), [], set()
+                    self._lines.clear()
                     self._awaits_tombstone = False
                 return
         raise DeviceLost(f"logcat shows nothing on {self._link.serial}; turn logging on in its developer options")
@@ -66,9 +73,16 @@ class LogWatch:
         if any(words in logged.failure.raw for logged in found for words in _SYSTEM_DIED):
             raise DeviceLost(f"Android's system process died on {self._link.serial}")
         self._pids |= alive
-        ours = (f for f in found if f.belongs_to(package) or (f.process is None and f.pid in self._pids))
+        ours = [f for f in found if f.belongs_to(package) or (f.process is None and f.pid in self._pids)]
+        self._pids |= {logged.pid for logged in ours if logged.pid}  # it may have died before it was seen alive
         # What only the app's own handler logged is a crash if the process is gone, and else a caught exception.
         return tuple(logged.failure for logged in ours if not (logged.handled and logged.pid in alive))
+
+    def entries(self) -> tuple[LogEntry, ...]:
+        """What the app has logged since the last call, without the report of a crash, which is a failure."""
+        with self._changed:
+            lines, self._lines = self._lines, deque(maxlen=_MOST_LINES)
+        return tuple(entry for pid, entry in lines if pid in self._pids and entry.tag != "AndroidRuntime")
 
     def close(self) -> None:
         self._stream.close()
@@ -82,8 +96,15 @@ class LogWatch:
 
     def _take(self, text: str) -> None:
         with self._changed:
-            lines, _, self._tail = (self._tail[-10_000:] + text).rpartition("\n")
-            self._found += self._reader.feed(text)
+            *complete, self._tail = (self._tail[:10_000] + text).split("\n")
+            errors = []
+            for logged in complete:
+                if found := _THREADTIME.match(logged.rstrip("\r")):
+                    self._lines.append((int(found[1]), LogEntry(found[2], found[3], found[4])))
+                if not found or found[2] in "EF":
+                    errors.append(f"{logged}\n")
+            lines = "".join(errors)
+            self._found += self._reader.feed(lines)
             self._marked |= bool(self._mark) and self._mark in lines
             signal, written = lines.rfind("Fatal signal "), lines.rfind("Tombstone written to")
             if signal != written:

@@ -65,11 +65,12 @@ class Screen:
         else:
             self._dump()
             reading, settled = self._read(app, strict=False), False
+        log = self._log.entries()
         if reading.failures or not reading.tree or not reading.activity:
-            return Observation(None, None, settled or bool(reading.failures), reading.failures)
+            return Observation(None, None, settled or bool(reading.failures), reading.failures, log=log)
         name = reading.activity.name
         activity = next((c.alias_of for c in app.components if c.name == name and c.alias_of), name)
-        return Observation(self._restore_emoji(reading.tree), activity, settled, notices=self._toasts())
+        return Observation(self._restore_emoji(reading.tree), activity, settled, notices=self._toasts(), log=log)
 
     def _settle(self, app: App, launching: bool) -> tuple[_Reading, bool]:
         """Dumps the screen until two dumps in a row agree, and returns whether they did."""

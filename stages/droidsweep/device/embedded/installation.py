@@ -1,5 +1,6 @@
 """One build on the embedded device: its files, and the JVM that runs it."""
 
+import re
 import secrets
 from pathlib import Path
 from typing import Any, Literal
@@ -10,12 +11,15 @@ from droidsweep.device.embedded.jvm import Jvm, Reply, scratch_in
 from droidsweep.device.embedded.preparation import prepare
 from droidsweep.device.embedded.sandbox import Confinement
 from droidsweep.device.port import DeviceLost, Environment
+from droidsweep.gui.log import LogEntry
 from droidsweep.gui.trace import Failure, Observation
 from droidsweep.gui.tree import Tree, Widget
 
 Files = Literal["empty", "kept", "saved"]
 
 _SNAPSHOT = "saved"
+# What a phone would not show, in a stack trace that the app printed itself.
+_HOST_FRAME = re.compile(r"\tat (\S+/)?(droidsweep\.host|org\.robolectric|java\.lang\.invoke)\..*\n?|\$\$robo\$\$\w+\$")
 _RESETS_PER_MEMORY_CHECK = 10
 _MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next check, under a limit of 2.5 GB
 _RESETS_TO_WARM_UP = 50
@@ -93,6 +97,7 @@ class Installation:
             failures=(Failure(*reply["failure"]),) if "failure" in reply else (),
             methods=tuple(reply.get("methods", ())),
             notices=tuple(reply.get("notices", ())),
+            log=tuple(LogEntry(level, tag, _HOST_FRAME.sub("", text)) for level, tag, text in reply.get("log", ())),
         )
 
     def end_jvm(self) -> None:

@@ -3,6 +3,7 @@ package com.example.contract;
 import android.app.AlertDialog;
 import android.os.Handler;
 import android.os.SystemClock;
+import android.util.Log;
 import android.widget.TextView;
 
 public class Faults extends Page {
@@ -24,10 +25,17 @@ public class Faults extends Page {
       new Handler().postDelayed(() -> new AlertDialog.Builder(this).setMessage("late").show(), 900);
     });
     button("Block", () -> SystemClock.sleep(60_000));
+    button("Chatter", () -> {
+      for (int i = 0; i < 3000; i++) Log.v("Faults", "line " + i);
+      System.out.println("printed \u00e9");
+      Log.w("Faults", "caught", new IllegalArgumentException("harmless"));
+      new IllegalArgumentException("printed").printStackTrace();
+    });
     button("Exit", () -> System.exit(0));
   }
 
   private void fail() {
+    Log.d("Faults", "about to fail");
     throw new IllegalStateException("planted");
   }
 }

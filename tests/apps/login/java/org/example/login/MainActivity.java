@@ -4,6 +4,7 @@ import android.app.Activity;
 import android.content.SharedPreferences;
 import android.os.Bundle;
 import android.text.InputType;
+import android.util.Log;
 import android.view.Gravity;
 import android.widget.Button;
 import android.widget.EditText;
@@ -53,6 +54,7 @@ public final class MainActivity extends Activity {
 
     private void showAccount() {
         String password = account.getString("password", "");
+        Log.i("Account", "signed in with " + password);
         page.removeAllViews();
         TextView key = new TextView(this);
         key.setText("Your key is " + password);

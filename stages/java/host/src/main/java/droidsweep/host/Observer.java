@@ -63,12 +63,27 @@ final class Observer {
     void writeExit(StringBuilder out, ProcessExit.Cause cause) {
         shown = List.of();
         if (cause.kind().equals("exit")) return;
-        if (Logcat.ENABLED && cause.thrown() != null) cause.thrown().printStackTrace();
+        if (Logcat.ENABLED && cause.thrown() != null) cause.thrown().printStackTrace(Logcat.HOST);
         out.append(",\"failure\":[\"").append(cause.kind()).append("\",");
         Json.string(out, CrashReports.of(cause, InstalledApp.name())).append(']');
     }
 
+    private static void writeLog(StringBuilder out) {
+        List<Logcat.Entry> entries = Logcat.drain();
+        if (entries.isEmpty()) return;
+        out.append(",\"log\":[");
+        for (Logcat.Entry entry : entries) {
+            String text = entry.message();
+            if (entry.thrown() != null) text += "\n" + CrashReports.stackOf(entry.thrown());
+            Json.string(out.append("[\"").append(entry.level()).append("\","), entry.tag());
+            Json.string(out.append(','), text.substring(0, Math.min(text.length(), Logcat.MAX_MESSAGE)));
+            out.append("],");
+        }
+        out.setCharAt(out.length() - 1, ']');
+    }
+
     void writeCoverageAndNotices(StringBuilder out) {
+        writeLog(out);
         int[] methods = Coverage.drain();
         if (methods.length > 0) out.append(",\"methods\":").append(Arrays.toString(methods));
         List<String> notices = Notices.drain();

@@ -8,6 +8,7 @@ import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.loading.Coverage;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.process.Disk;
+import droidsweep.host.runtime.Logcat;
 import droidsweep.host.runtime.Notices;
 import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.runtime.ResetOptions;
@@ -55,6 +56,7 @@ final class Server {
         var commands = new BufferedReader(
                 new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
         System.setIn(InputStream.nullInputStream());
+        Logcat.takeStandardStreams();
         for (String line; (line = commands.readLine()) != null; ) {
             JSONObject command = new JSONObject(line);
             MainLoop.beginCommand();
@@ -76,6 +78,7 @@ final class Server {
         if (command.optBoolean("once")) Disk.empty(saved);
         Coverage.clear();
         Notices.drain();
+        Logcat.drain();
         boolean launch = command.getBoolean("launch");
         return observe(() -> {
             if (launch) LifecycleActions.launch();

@@ -47,8 +47,14 @@ public final class CrashReports {
                 .append("\nProcess: ")
                 .append(packageName)
                 .append('\n');
+        return report.append(stackOf(cause.thrown())).toString();
+    }
+
+    /** A throwable and its causes, as a phone prints them. */
+    public static String stackOf(Throwable outermost) {
+        StringBuilder report = new StringBuilder();
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Throwable thrown = cause.thrown(); thrown != null && seen.add(thrown); thrown = thrown.getCause()) {
+        for (Throwable thrown = outermost; thrown != null && seen.add(thrown); thrown = thrown.getCause()) {
             report.append(seen.size() == 1 ? "" : "Caused by: ")
                     .append(heading(thrown))
                     .append('\n');
