@@ -1,7 +1,11 @@
 package droidsweep.host.system.storage;
 
+import android.database.sqlite.SQLiteConnection;
 import droidsweep.host.art.Randomness;
+import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.Reflect;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.robolectric.nativeruntime.SQLiteConnectionNatives;
@@ -19,8 +23,10 @@ public final class SqliteRandom {
     public static void install() {
         Patches.replace(CONNECTION + "nativeOpen", call -> {
             long connection = (Long) call.proceed();
-            SQLiteConnectionNatives.nativeRegisterCustomScalarFunction(
-                    connection, FUNCTION, unused -> Long.toString(Randomness.seed()));
+            // From API 35, the native runtime binds to Android's own class.
+            Class<?> natives = Framework.API >= 35 ? SQLiteConnection.class : SQLiteConnectionNatives.class;
+            UnaryOperator<String> next = unused -> Long.toString(Randomness.seed());
+            Reflect.call(natives, "nativeRegisterCustomScalarFunction", connection, FUNCTION, next);
             return connection;
         });
         Patches.replace(CONNECTION + "nativePrepareStatement", call -> {
