@@ -83,8 +83,8 @@ def _inherit(planning: Planning[Recheck], row: Row) -> Task | None:
 def work(job: Job[Recheck]) -> None:
     if "damage" in job.task:
         job.incomplete = f"history may lack findings: {job.task['damage']}"
-    # These fail the sweep until a replay clears them, so the exit status must not hang on the budget.
-    failing = job.log.column("SELECT finding FROM backlog WHERE open AND in_baseline IN ('absent', 'fixed')")
+    # These can fail the sweep, and the exit status must not hang on the budget.
+    failing = job.log.column("SELECT finding FROM backlog WHERE open AND in_baseline != 'open'")
     for item in job.task["findings"]:
         is_late = job.meter.exhausted and item["finding"] not in failing
         try:
