@@ -48,7 +48,7 @@ def chain(tmp_path_factory):
         process = stack.enter_context(started(command, log, env=ENVIRONMENT | rig.server.variables))
         wait_for(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None, "Airflow")
         assert process.poll() is None, log.read_text()
-        api = Api(port, store / "airflow")
+        api = Api(port, folder / "store-airflow")
         options = {"apk": str(sample_file("sample.apk")), "config": str(folder / "app.toml")}
         run = api.trigger("droidsweep_sweep_adb", device=f"adb:{','.join(serials)}", **options)
         yield SimpleNamespace(api=api, store=store, serials=serials, end=api.ending(run))

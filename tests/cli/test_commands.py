@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from droidsweep.cli.app import app
 from droidsweep.cli.demo import sample_file
 from tests.support.command import ENVIRONMENT, droidsweep
+from tests.support.fake_device import FakeDevice
 from tests.support.sweeps import fake_sweep
 
 
@@ -73,16 +74,15 @@ def test_a_mistyped_store_does_not_read_as_an_empty_one(tmp_path, command):
     assert "there is no store" in result.stderr
 
 
-def test_a_rerun_whose_hints_are_gone_leaves_the_store_alone(tmp_path):
+def test_a_rerun_needs_none_of_the_files_that_its_config_named(tmp_path, monkeypatch):
     (hints := tmp_path / "hints.txt").write_text("")
     (config := tmp_path / "droidsweep.toml").write_text('[steering]\nhints = "hints.txt"')
-    sweep = fake_sweep(tmp_path / "store", budget="100ev", techniques="ape", config=config)
+    sweep = fake_sweep(tmp_path / "store", budget="100ev", techniques="ape", api=35, config=config)
     hints.unlink()
-    result = run(tmp_path / "store", "rerun", "exploration")
-    assert result.exit_code == 2
-    assert "that its config named" in result.stderr
-    assert sweep.latest("exploration").record.generation == 1
-    assert run(tmp_path / "store", "rerun", "model-mining").exit_code == 0
+    monkeypatch.setattr("droidsweep.runner.devices.prepare", lambda settings, _: settings)
+    monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", lambda *_: FakeDevice())
+    assert run(tmp_path / "store", "rerun", "exploration").exit_code == 0
+    assert sweep.current()["exploration"].record.generation == 2
 
 
 def test_rerun_needs_no_java(store):
@@ -100,7 +100,7 @@ def test_rerun_needs_no_java(store):
         (["sql", "selec 1"], "syntax error"),
         (["sql", "from stepz"], "steps"),
         (["sql", " "], "empty"),
-        (["sql", "from steps", "--run", "nope"], "no run 'nope'"),
+        (["sql", "from steps", "--run", "nope"], "no run starts with 'nope'"),
         (["rerun", "model-minig"], "did you mean 'model-mining'"),
         (["rerun", "model-mining", "--set", "adaptiv=false"], "did you mean 'adaptive'"),
         (["rerun", "model-mining", "--sweep", "1999"], "no sweep starts"),

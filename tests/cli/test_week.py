@@ -56,6 +56,7 @@ def fake_builds(monkeypatch):
     monkeypatch.setattr("droidsweep.apk.load.load_app", load_app)
     monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", lambda *_: BuildsDevice(builds))
     monkeypatch.setattr(devices, "prepare", lambda settings, _: settings.model_copy(update={"api": 35}))
+    monkeypatch.setattr(devices, "warm_up", lambda *_: None)
 
 
 def by_command_line(store, apk, config, channel):

@@ -61,6 +61,11 @@ def test_scenario(phone, scenario, said):
     assert phone.run(scenario) == said
 
 
+def test_random_in_sql_follows_the_seed(phone):
+    first, second = phone.run("Files.dice")
+    assert first != second and phone.reset().run("Files.dice") == [first, second]
+
+
 def test_every_common_service_exists(phone):
     assert phone.run("Phone.services", names=" ".join(SERVICES.split())) == ["[]"]
 

@@ -10,7 +10,7 @@ from droidsweep.device.port import Environment
 from droidsweep.execute.executor import play
 from droidsweep.execute.scenario import Move, Scenario, moves_of
 from droidsweep.execute.session import Session, Unrecorded
-from droidsweep.gui.actions import Fidelity, Tap, Target
+from droidsweep.gui.actions import Tap, Target
 from droidsweep.techniques.apechecker.forcing import force
 from droidsweep.techniques.apechecker.scan import scan
 from tests.rig.fixtures import TIMING, running_rig
@@ -85,7 +85,7 @@ def test_an_unconfirmed_suspect_has_its_reason(session, suspects):
 
 
 def test_a_stored_trace_stands_in_for_a_missing_path(session, suspects):
-    stored = [(Tap(Target("android.widget.Button", "", "Search", ())), Fidelity.FAITHFUL)]
+    stored = [Move(Tap(Target("android.widget.Button", "", "Search", ())))]
     assert check(session, suspects["badAfterRotation"].model_copy(update={"paths": ()}), [stored]).result == "confirmed"
 
 

@@ -43,6 +43,11 @@ public class Files {
     main.attempt(() -> new File(main.getExternalFilesDir(null).getPath(), "own.txt").createNewFile());
   }
 
+  static void dice(Main main) {
+    android.database.sqlite.SQLiteDatabase database = main.openOrCreateDatabase("dice", 0, null);
+    for (int i = 0; i < 2; i++) main.say(DatabaseUtils.longForQuery(database, "SELECT abs(random()) % 1000000", null));
+  }
+
   static void media(Main main) {
     Uri images = MediaStore.Images.Media.EXTERNAL_CONTENT_URI;
     main.say(column(main, MediaStore.Audio.Media.EXTERNAL_CONTENT_URI, "title", "is_music != 0"));
