@@ -1,7 +1,8 @@
-"""Builds sample.apk and its fixed twin from app/. Needs a JDK and aapt: `python data/sample/build.py`."""
+"""Builds the three sample APKs from app/. Needs a JDK and aapt: `python data/sample/build.py`."""
 
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -10,8 +11,9 @@ sys.path[:0] = [str(HERE.parents[1]), str(HERE.parents[1] / "stages")]
 from tests.support.apk_builder import build_apk, folder_digest  # noqa: E402
 
 VARIANT = """package com.example.pantry;
-final class Variant { static final boolean BUGGY = %s; static final String SOURCES = "%s"; }"""
-BUILDS = {"sample.apk": ("true", "1", "1.0"), "sample-fixed.apk": ("false", "2", "1.1")}
+final class Variant { static final boolean BUGGY = %s, NEXT = %s; static final String SOURCES = "%s"; }"""
+BUILDS = {"sample.apk": 0, "sample-fixed.apk": 1, "sample-next.apk": 2}  # the minor version of each
+REWORDED = ">Use one<", ">Take one<"  # in the next build
 
 
 def sources_digest() -> str:
@@ -19,12 +21,18 @@ def sources_digest() -> str:
     return folder_digest(HERE / "app")
 
 
-def build(name: str) -> Path:
-    buggy, code, version = BUILDS[name]
-    options = ["--version-code", code, "--version-name", version]
-    return build_apk(
-        HERE / "app", generated={"Variant.java": VARIANT % (buggy, sources_digest())}, aapt_options=options
-    )
+def build(name: str, proguard_rules: str | None = None) -> Path:
+    minor = BUILDS[name]
+    variant = VARIANT % (str(minor == 0).lower(), str(minor == 2).lower(), sources_digest())
+    with tempfile.TemporaryDirectory() as folder:
+        source = shutil.copytree(HERE / "app", Path(folder, "app"))
+        if minor == 2:
+            strings = source / "res" / "values" / "strings.xml"
+            strings.write_text(strings.read_text().replace(*REWORDED))
+        if proguard_rules is not None:
+            (source / "proguard-rules.pro").write_text(proguard_rules)
+        options = ["--version-code", str(minor + 1), "--version-name", f"1.{minor}"]
+        return build_apk(source, generated={"Variant.java": variant}, aapt_options=options)
 
 
 if __name__ == "__main__":

@@ -132,7 +132,10 @@ class Phone:
         self.pid = self.pid or next(self._pids)
         due = [OLD_TARGET] * (app.target_sdk < _WARNS_BELOW_TARGET <= self.api) + self.warns_of
         self.warnings = [title for title in due if title not in self.accepted]
-        if self.app != app:
+        if self.app and self.app != app and self.app.package == app.package:  # installed over it, with its data kept
+            self.app = app
+            self._see(self.device.upgrade(app))
+        elif self.app != app:
             self.app, self.app_rotation = app, self.rotation
             self._see(self.device.reset(app, Environment("deny" if self.fixed else "grant" if self.granted else "ask")))
             for changed in self._conditions():

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from droidsweep.apk.load import load_app
-from droidsweep.apk.strings import string_names
+from droidsweep.apk.resources import string_names
 from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.port import Environment
 from droidsweep.execute.session import Session, Unrecorded

@@ -13,7 +13,7 @@ from tests.support.apk_builder import build_apk
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample"
 TRANSLATIONS = Path(__file__).parents[1] / "sample" / "translations.tsv"
-VARIANT = "package com.example.pantry; final class Variant { static final boolean BUGGY = %s; }"
+VARIANT = "package com.example.pantry; final class Variant { static final boolean BUGGY = %s, NEXT = false; }"
 
 
 def translations(language):

@@ -54,6 +54,7 @@ def _on_demand(nightly: Nightly, kind: Kind) -> DAG:
         "workers": Param(None, type=["null", "integer"], description="Default: the size of the pool"),
         "channel": Param(None, type=_OPTIONAL_TEXT),
         "base": Param(None, type=_OPTIONAL_TEXT, description="The channel whose findings count as known"),
+        "against": Param(None, type=_OPTIONAL_TEXT, description="The build or channel to compare with"),
         "commit": Param(None, type=_OPTIONAL_TEXT),
         "ci_url": Param(None, type=_OPTIONAL_TEXT),
         "device": Param(None if kind == "embedded" else kind, type=_OPTIONAL_TEXT),

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from droidsweep.base.errors import BadInput
 from droidsweep.device.settings import MAX_WORKERS
-from droidsweep.pipeline.settings import AnyCase, Params, Settings
+from droidsweep.pipeline.settings import BUILD_SUFFIXES, AnyCase, Params, Settings
 from droidsweep.runner.config import check, load_settings, read_toml
 from droidsweep.store.store import Store
 
@@ -43,6 +43,7 @@ class NightlyApp(Params):
     workers: int | None = None
     channel: str | None = None
     base: str | None = None
+    against: str | None = None  # a build, or a channel
     commit: str | None = None
     ci_url: str | None = None
 
@@ -97,6 +98,8 @@ def load_nightly(path: str | Path | None, store: str | Path | None = None) -> Ni
 
     def anchored(app: NightlyApp) -> NightlyApp:
         changes: dict[str, Any] = {"apk": str(Path(glob.escape(str(folder)), Path(app.apk).expanduser()))}
+        if app.against and app.against.lower().endswith(BUILD_SUFFIXES):
+            changes["against"] = str(folder / Path(app.against).expanduser())
         return app.model_copy(update=changes | {"config": app.config and folder / app.config.expanduser()})
 
     apps = tuple(map(anchored, nightly.app))

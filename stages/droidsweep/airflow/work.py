@@ -59,7 +59,8 @@ def work(ticket: Ticket, stage: str, wave: int, shard: int = 0) -> None:
     sweep, run = _sweep(ticket), _run(ticket, stage)
     assert run is not None
     if STAGES[stage].needs_device and steps.undone(run, wave):
-        devices.warm_up(settings_of(sweep), sweep.app)  # this host's first-time work is no part of the budget
+        # This host's first-time work is no part of the budget.
+        devices.warm_up(settings_of(sweep), sweep.app, sweep.old_app)
     with devices.DeviceSlot(number=shard + 1) as slot:
         steps.work(sweep, run, wave, slot)
 

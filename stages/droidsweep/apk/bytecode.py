@@ -69,7 +69,7 @@ def _widths() -> bytes:
     return bytes(widths)
 
 
-_WIDTHS = _widths()
+WIDTHS = _widths()
 _COMPARISONS = ("==", "!=", "<", ">=", ">", "<=")
 _CALL_OPS = (Op.CALL, Op.CALL_EXACT, Op.CALL_EXACT, Op.CALL_STATIC, Op.CALL)
 _Units = tuple[int, ...]
@@ -123,17 +123,17 @@ def _instructions(dex: Dex, units: _Units) -> tuple[Instruction, ...]:
         unit = units[at]
         opcode = unit & 0xFF
         if opcode == 0 and unit:
-            at += _payload_width(units, at)
+            at += payload_width(units, at)
             continue
         if 0x0A <= opcode <= 0x0C:
             found[-1] = found[-1]._replace(result=unit >> 8)
         else:
             found.append(_instruction(dex, units, at, opcode, unit >> 8))
-        at += _WIDTHS[opcode]
+        at += WIDTHS[opcode]
     return tuple(found)
 
 
-def _payload_width(units: _Units, at: int) -> int:
+def payload_width(units: _Units, at: int) -> int:
     count = units[at + 1]
     return {1: 4 + 2 * count, 2: 2 + 4 * count, 3: 4 + (count * (units[at + 2] | units[at + 3] << 16) + 1) // 2}[
         units[at] >> 8

@@ -13,6 +13,7 @@ from droidsweep.cli import options as o
 
 def demo(
     fixed: Annotated[bool, Option("--fixed", help="Sweep the build in which the bugs are fixed.")] = False,
+    diff: Annotated[bool, Option("--diff", help="Show what the next build changed, against the fixed one.")] = False,
     budget: o.BudgetText = None,
     workers: Annotated[int | None, Option(metavar="N", help="Devices at once. Default: 1.")] = None,
     seed: o.Seed = None,
@@ -30,19 +31,26 @@ def demo(
     from droidsweep.runner.config import load_settings
 
     # The sample is droidsweep's own code, so it may run where there is no sandbox.
-    settings = load_settings(sample_file("demo.toml"), budget=budget, workers=workers, seed=seed, allow_unconfined=True)
-    stderr.print("Genie starts from two seed flows that come with the demo. Neither shows a bug by itself.")
-    outcome = sweep_app(sample_file("sample-fixed.apk" if fixed else "sample.apk"), settings, store)
+    if fixed and diff:
+        raise BadInput("--diff compares the next build with the fixed one; leave out --fixed")
+    config = sample_file("demo-diff.toml" if diff else "demo.toml")
+    settings = load_settings(config, budget=budget, workers=workers, seed=seed, allow_unconfined=True)
+    if not diff:
+        stderr.print("Genie starts from two seed flows that come with the demo. Neither shows a bug by itself.")
+    apk = "sample-next.apk" if diff else "sample-fixed.apk" if fixed else "sample.apk"
+    outcome = sweep_app(sample_file(apk), settings, store)
     print_outcome(outcome, as_json=as_json)
     if outcome.problems:
         return 3
     shown = [finding for finding in outcome.listed if finding["last_seen"] == outcome.sweep.id]
     if fixed:
         return 1 if shown else 0
-    planted = tomllib.loads(sample_file("planted.toml").read_text(encoding="utf-8"))["bug"]
+    planted = tomllib.loads(sample_file("planted.toml").read_text(encoding="utf-8"))["change" if diff else "bug"]
     planted = [bug for bug in planted if not bug.get("rare")]
     missed = [bug["name"] for bug in planted if not any(_shows(finding, bug) for finding in shown)]
-    stderr.print(f"\nFound {len(planted) - len(missed)} of the {len(planted)} planted bugs.")
+    stderr.print(f"\nFound {len(planted) - len(missed)} of the {len(planted)} planted {'changes' if diff else 'bugs'}.")
+    if not diff:
+        stderr.print("`droidsweep demo --diff` shows what a new build changed.")
     if missed:
         stderr.print(f"Missed: {', '.join(missed)}. A larger --budget should find them.")
     return 3 if missed else 0
@@ -50,7 +58,8 @@ def demo(
 
 def _shows(finding: dict[str, Any], bug: dict[str, str]) -> bool:
     if "title" in bug:
-        return finding["kind"] == bug["kind"] and bug["title"] in finding["title"]
+        is_alike = all(finding[key] == bug[key] for key in ("kind", "severity") if key in bug)
+        return is_alike and bug["title"] in finding["title"]
     return finding["exception"] == bug["exception"] and bug["method"] in finding["raw"]
 
 

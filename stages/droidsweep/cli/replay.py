@@ -16,6 +16,9 @@ def replay(
     apk: Annotated[
         Path | None, Option(metavar="APP.apk", help="The build to run. Default: the one that last showed the finding.")
     ] = None,
+    against: Annotated[
+        Path | None, Option(metavar="OLD.apk", help="The build that an upgrade starts on. Default: the sweep's.")
+    ] = None,
     device: o.DeviceName = None,
     api: o.ApiLevel = None,
     times: Annotated[int, Option(min=1, metavar="N", help="How often to run it.")] = 1,
@@ -39,10 +42,11 @@ def replay(
 
     flags = privileges.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones)
     settings = load_settings(config, device=device, confirm_on="", api=api, workers=1, **flags)
-    flow, app, settings, mapping = plan_replay(Store(store), what, apk, settings)
+    plan = plan_replay(Store(store), what, apk, settings, against)
+    flow, app, settings = plan.flow, plan.app, plan.settings
     other = f", though the flow is for {flow.app_id}" if flow.app_id != app.package else ""
     stderr.print(printable(f"Replaying on {app.package} {app.version}{other}"))
-    replays = replay_flow(flow, app, settings, times, mapping=mapping)
+    replays = replay_flow(plan, times)
     print_replays(replays, app, flow, as_json=as_json)
     if not (status := exit_status(replays, app)) and settings.lacking:
         raise Incomplete(f"this is no pass, as it ran without the sweep's {' and '.join(settings.lacking)}; give that")

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 def sweep(
     apk: Annotated[Path, Argument(metavar="APP.apk", help="An APK, a folder of splits, or an .apks or .xapk file.")],
+    against: Annotated[
+        str | None,
+        Option(metavar="OLD.apk|CHANNEL", help="Report what changed since this build. Default: the baseline's."),
+    ] = None,
     budget: o.BudgetText = None,
     device: o.DeviceName = None,
     confirm_on: privileges.ConfirmOn = None,
@@ -22,7 +26,7 @@ def sweep(
     api: o.ApiLevel = None,
     techniques: Annotated[
         str | None,
-        Option(metavar="NAME,...", help="Such as ape,genie. Default: ape, apechecker, appdoctor, genie and odin."),
+        Option(metavar="NAME,...", help="Such as ape,genie or diff,upgrade. Default: all but labels."),
     ] = None,
     seed: o.Seed = None,
     config: o.ConfigFile = None,
@@ -71,6 +75,7 @@ def sweep(
         seed=seed,
         channel=channel,
         base=base,
+        against=against,
         commit=commit,
         ci_url=ci_url,
         fail_on=fail_on,
@@ -103,7 +108,10 @@ def sweep_app(apk: Path, settings: "Settings", root: Path | None, *, resume: boo
     else:
         settings = devices.prepare(settings, app)
         made = local.create_sweep(store, app, settings)
-    stderr.print(printable(f"{'Resuming' if resume else 'Sweeping'} {app.package} {app.version} for {settings.budget}"))
+    if old := made.old_app:
+        devices.warm_up(settings, app, old)
+    what = f"{app.package} {app.version}" + (f" against {old.version}" if old else "")
+    stderr.print(printable(f"{'Resuming' if resume else 'Sweeping'} {what} for {settings.budget}"))
     with reported(made), LiveWatcher() as watcher:
         local.run_sweep(made, watcher)
     return outcome_of(made)

@@ -9,26 +9,37 @@ from typer import Argument, Option
 
 from droidsweep.base.errors import BadInput
 from droidsweep.cli import options as o
-from droidsweep.cli.output import print_json, printable, say
+from droidsweep.cli.output import count, print_json, printable, say
 
 if TYPE_CHECKING:
     from droidsweep.pipeline.reading import Row
     from droidsweep.store.store import Store
+    from droidsweep.store.sweep import Sweep
 
 _MAX_NOTE = 10_000
 _EFFECTS = {"bug": "It counts as its verdict says.", "fixed": "If a later sweep shows it, it is open again."}
+_EFFECTS["intended"] = "A later change to the same widget is listed again."
 
 
 def triage(
-    finding: Annotated[str | None, Argument(metavar="FINDING", help="A finding's id, or the start of it.")] = None,
+    finding: Annotated[
+        str | None,
+        Argument(
+            metavar="FINDING", help="A finding's id, or the start of it. `intended` also takes all, or a sweep's id."
+        ),
+    ] = None,
     decision: Annotated[
         str | None,
-        Argument(metavar="DECISION", help="not-a-bug, wont-fix or duplicate, which silence it; bug; or fixed."),
+        Argument(
+            metavar="DECISION", help="intended, not-a-bug, wont-fix or duplicate, which silence it; bug; or fixed."
+        ),
     ] = None,
     note: Annotated[str | None, Option(metavar="TEXT", help="Why, for the next reader.")] = None,
     flow: Annotated[
         Path | None, Option(metavar="FLOW.yaml", help="An edited reproducer, which later sweeps replay in its place.")
     ] = None,
+    sweep: o.SweepId = None,
+    channel: o.Channel = None,
     package: o.Package = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
@@ -37,7 +48,8 @@ def triage(
 
     A silenced finding stays out of lists, JUnit failures and the exit status, on every channel, until you say `bug`.
     """
-    from droidsweep.history.lookup import look_up
+    from droidsweep.execute.oracle import CHANGED
+    from droidsweep.history.lookup import choose_sweep, look_up
     from droidsweep.store.records import Decision
     from droidsweep.store.store import Store
 
@@ -46,7 +58,16 @@ def triage(
     opened.require()
     if flow and finding is None:
         raise BadInput("--flow needs the finding that it reproduces; `droidsweep findings` lists their ids")
-    row = None if finding is None else look_up(opened, finding, package=package)
+    if finding and word == "intended" and (finding == "all" or "-" in finding):
+        _accept_all(
+            opened, choose_sweep(opened, sweep if finding == "all" else finding, channel, package), note, as_json
+        )
+        return 0
+    row = None if finding is None else look_up(opened, finding, sweep, channel, package)
+    if row and word == "intended" and row["kind"] != CHANGED:
+        raise BadInput(
+            f"{row['finding']} is a {row['kind']} finding, not a change; silence it with not-a-bug or wont-fix"
+        )
     if row and (word or flow):
         package = package or _only_package(opened, row["finding"])
         note = note if word or note else row["triage_note"]
@@ -73,6 +94,29 @@ def triage(
     if not made_so_far:
         say("No decision yet. Record one with `droidsweep triage FINDING not-a-bug`.")
     return 0
+
+
+def _accept_all(store: "Store", sweep: "Sweep", note: str | None, as_json: bool) -> None:
+    """The changes that are new in the sweep, and that nobody has decided on."""
+    from droidsweep.execute.oracle import CHANGED
+    from droidsweep.history.outcome import findings_of, views_of
+    from droidsweep.store.records import Decision
+
+    shared = {"sweep": sweep.id, "package": sweep.app.package, "note": note and note.encode(errors="replace").decode()}
+    changes = [row for row in findings_of(views_of(sweep), sweep) if row["kind"] == CHANGED and not row["triage"]]
+    made = [
+        Decision.model_validate(
+            shared | {"finding": row["finding"], "decision": "intended", "decided": datetime.now(UTC)}
+        )
+        for row in changes
+        if row["novelty"] in ("new", "regressed")
+    ]
+    for decision in made:
+        store.decide(decision)
+    if as_json:
+        print_json([decision.model_dump(mode="json") for decision in made])
+    else:
+        say(f"Accepted {count(len(made), 'change')} of sweep {sweep.id}.")
 
 
 def _only_package(store: "Store", finding: str) -> str:

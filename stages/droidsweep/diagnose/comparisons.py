@@ -21,13 +21,19 @@ def verified(executor: Executor, found: Difference, replays: int) -> Diagnosis:
     session = executor.session
     control = replace(found, trace=found.control, title=f"Without the steps that cause this: {found.title}")
     flow, control_flow = flow_of(session, found), flow_of(session, control)
-    if (runs := replay_flow(session, control_flow, control, 1)).hits or not runs.passed:
+    # Two builds that took the same steps share one flow. Only if they did not has the old one its own.
+    is_shared = found.control.is_old and not found.causes
+    for text in dict.fromkeys([flow, control_flow] if is_shared else [control_flow]):
+        runs = replay_flow(session, text, control, 1, on_old_build=found.control.is_old)
+        if runs.passed and not runs.hits:
+            break
+    else:
         raise SetAside(f"its flow does not pass on the control run: {runs.miss or 'the assertion fails there too'}")
     if (runs := replay_flow(session, flow, found, replays)).hits < replays:
         raise SetAside(f"its flow does not always fail at its assertion: {runs.miss}")
-    # That it replays does not make the behaviour wrong: a person must judge it.
+    reason = "The old build needs other steps, which its own flow has." if is_shared and text != flow else ""
     steps = len(found.scenario.moves)
-    return Diagnosis("suspect", "", _pictured(executor, found), flow, steps, replays, replays, True, control_flow)
+    return Diagnosis(found.verdict, reason, _pictured(executor, found), flow, steps, replays, replays, True, text)
 
 
 def _pictured(executor: Executor, found: Difference) -> Difference:

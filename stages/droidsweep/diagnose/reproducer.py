@@ -34,6 +34,7 @@ def replay_flow(
     shows: Callable[[Trace], object] = lambda _: True,
     pictures: bool = False,
     until_hit: bool = False,
+    on_old_build: bool = False,
 ) -> Runs:
     """Runs the very text that is handed over, so that a fault of the export cannot pass for a bug.
 
@@ -47,7 +48,7 @@ def replay_flow(
             waits = bool(evidence.assertion) and not hits
             flow = patient if waits else impatient(patient)
             with session.screenshots(is_pictured := pictures and not pictured and not waits):
-                result = run_flow(session, flow)
+                result = run_flow(session, flow, on_old_build=on_old_build)
             tries += 1
             if shows(result.trace) and (not evidence.assertion or result.fails_last_assertion_of(flow)):
                 hits, pictured = hits + 1, result.trace if is_pictured else pictured

@@ -43,8 +43,15 @@ def explore(session: Session, policy: Policy) -> bool:
             if not started:
                 _extend_budget_after_slow_start(session.meter)
             started, failed_starts = True, 0
-            session.end(_run_trace(session, policy, pace))
+            session.end(_run_trace(session, policy, pace, lambda: session.meter.exhausted))
     return started
+
+
+def wander(session: Session, policy: Policy, steps: int, *, until: Callable[[], bool] = lambda: False) -> None:
+    """Lets the policy add that many steps to the open trace, or fewer."""
+    last = len(session.steps) + steps
+    if bring_to_front(session, policy.observe):
+        _run_trace(session, policy, Pace(), lambda: len(session.steps) >= last or until())
 
 
 def _extend_budget_after_slow_start(meter: Meter) -> None:
@@ -53,10 +60,10 @@ def _extend_budget_after_slow_start(meter: Meter) -> None:
         meter.budget = Budget(meter.seconds + least, "s")
 
 
-def _run_trace(session: Session, policy: Policy, pace: Pace) -> EndReason:
+def _run_trace(session: Session, policy: Policy, pace: Pace, is_over: Callable[[], bool]) -> EndReason:
     pace.restart()
     idle = 0  # turns in a row that changed nothing, or were spent in another app's window
-    while not session.meter.exhausted:
+    while not is_over():
         before = session.current.tree
         assert before is not None
         # A budget in events must make the same steps on any machine.

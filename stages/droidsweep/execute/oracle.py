@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from droidsweep.execute.scenario import Scenario
 from droidsweep.gui.trace import Failure, Trace
@@ -10,6 +10,7 @@ from droidsweep.gui.trace import Failure, Trace
 Severity = Literal["major", "minor"]  # only major findings fail a sweep by default
 
 CRASH = "crash"  # the name of the oracle that judges each row of `failures`
+CHANGED = "changed"  # the kind of a finding that is only a difference from an old build
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,13 @@ class Oracle(Protocol):
     def check(self, trace: Trace) -> Evidence | None: ...
 
 
+class WidgetChange(NamedTuple):
+    activity: str
+    widget: str
+    old: str
+    new: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Difference(Evidence):
     """Evidence from two runs that should have ended alike. The assertion passes at the end of the control run."""
@@ -42,6 +50,8 @@ class Difference(Evidence):
     control_scenario: Scenario
     control_position: int | None
     causes: tuple[int, ...]  # the steps of `trace` that the control run lacks
+    verdict: Literal["suspect", "verified"] = "suspect"  # if it replays; a person must judge a suspect
+    changes: tuple[WidgetChange, ...] = ()  # if the control run is on an old build
 
     def is_same_bug(self, other: "Difference") -> bool:
         return self.finding == other.finding

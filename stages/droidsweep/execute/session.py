@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from droidsweep.apk.app import App
-from droidsweep.apk.strings import string_names
+from droidsweep.apk.resources import string_names
 from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import Device, Environment, GatedCopies

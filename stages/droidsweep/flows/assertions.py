@@ -51,6 +51,14 @@ def assert_count(tree: Tree, position: int, *, is_shown: bool, unlike: Tree) -> 
     return None
 
 
+def assert_excerpt(tree: Tree, excerpt: str, *, is_shown: bool, unlike: Tree) -> str | None:
+    """As `assert_shown` or `assert_hidden`, for the part of a long text that starts so."""
+    selector = Selector(f".*{pattern(excerpt)}")
+    if excerpt.strip() and selector.find(tree) is not None and selector.find(unlike) is None:
+        return command("assertVisible" if is_shown else "assertNotVisible", _keys(selector))
+    return None
+
+
 def impatient(flow: Flow) -> Flow:
     """The same flow, but the assertion at its end does not wait."""
     *steps, last = flow.commands

@@ -1,4 +1,7 @@
-"""Replays each finding that seems new on the baseline build. One that shows there too was there all along."""
+"""Replays each finding that seems new on the baseline build. One that shows there too was there all along.
+
+With `against`, that build stands in for the baseline's.
+"""
 
 from typing import Any
 
@@ -6,11 +9,13 @@ from pydantic import Field
 
 from droidsweep.base.errors import DroidsweepError
 from droidsweep.device.port import DeviceLost
+from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.flows import Flow, FlowResult, Outcome, parse_flow, run_flow
 from droidsweep.flows.commands import Expect
+from droidsweep.flows.run import actions_of
 from droidsweep.pipeline.reproducers import control_of, flow_text, replays_to_rule_out, shows
-from droidsweep.pipeline.settings import LISTED_VERDICTS, Params, mapping_of
+from droidsweep.pipeline.settings import LISTED_VERDICTS, Params, mapping_of, old_mapping_of
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.store.log import Log
 from droidsweep.store.schema import BASELINE_REPLAYS
@@ -20,6 +25,7 @@ from droidsweep.store.store import Store
 _SEEM_NEW = """
     SELECT DISTINCT ON (finding) finding, kind, raw, flow, hits, tries FROM (
         SELECT finding, verdict, severity, kind, raw, flow, hits, tries, 1 AS age FROM findings
+        WHERE finding NOT IN (SELECT finding FROM changes)  -- their diagnosis ran them on the old build
         UNION ALL
         SELECT finding, verdict, severity, kind, b.raw, b.flow, b.hits, b.tries, 2
         FROM backlog AS b LEFT JOIN checks AS c USING (finding)
@@ -39,9 +45,12 @@ class BaselineReplay(Params):
 def plan(planning: Planning[BaselineReplay]) -> list[Task]:
     """It takes no share of the budget: a finding that was left out would fail a build that is not to blame."""
     sweep = planning.sweep
-    if not (baseline := next(iter(planning.log.column("SELECT baseline FROM baselines")), None)):
+    baseline = (
+        None if planning.settings.against else next(iter(planning.log.column("SELECT baseline FROM baselines")), None)
+    )
+    if not baseline and not sweep.old_app:
         return []
-    if all(other.id != baseline for other in Store(sweep.store_root).sweeps()):
+    if baseline and all(other.id != baseline for other in Store(sweep.store_root).sweeps()):
         planning.note(f"the baseline, sweep {baseline}, is no longer stored, so nothing more was replayed on it")
         earlier = Log(filter(None, [sweep.current().get(planning.stage.name)]))
         for row in earlier.rows("SELECT * EXCLUDE (sweep, run) FROM baseline_replays"):
@@ -54,8 +63,11 @@ def plan(planning: Planning[BaselineReplay]) -> list[Task]:
 
 
 def work(job: Job[BaselineReplay]) -> None:
-    baseline = Store(job.sweep.store_root).sweep(job.task["baseline"])
-    session = job.session_on(baseline.build, mapping_of(baseline))
+    if job.task["baseline"]:
+        baseline = Store(job.sweep.store_root).sweep(job.task["baseline"])
+        session = job.session_on(baseline.build, mapping_of(baseline))
+    else:
+        session = job.session_on(job.session.old_build(""), old_mapping_of(job.sweep))
     session.recorder = Unrecorded()  # this sweep's tables speak of its own build alone
     for finding in job.task["findings"]:
         try:
@@ -70,6 +82,8 @@ def work(job: Job[BaselineReplay]) -> None:
 def _replay(job: Job[BaselineReplay], session: Session, finding: Task) -> dict[str, Any]:
     """One hit settles it."""
     flow = parse_flow(flow_text(job.sweep, finding["flow"]) or "")
+    if upgraded_build(actions_of(flow)) is not None:  # it is about the step from an old build to this one
+        return {"hits": 0, "tries": 0}
     most = replays_to_rule_out(finding, job.params.replays)
     for tries in range(1, most + 1):
         result = run_flow(session, flow)
@@ -95,7 +109,7 @@ def _can_hold(job: Job[BaselineReplay], session: Session, finding: Task, flow: F
 
 STAGE = Stage(
     "baseline-replay",
-    reads=("recheck", "functional-diagnosis", "diagnosis"),
+    reads=("recheck", "change-diagnosis", "functional-diagnosis", "diagnosis"),
     writes=(BASELINE_REPLAYS,),
     params=BaselineReplay,
     plan=plan,

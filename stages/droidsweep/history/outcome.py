@@ -12,13 +12,16 @@ from droidsweep.store.sweep import Sweep
 from droidsweep.store.views import open_views
 
 NOVELTIES = ("new", "regressed", "known", "not-checked", "fixed")  # most urgent first
-QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate")
+QUIET_DECISIONS = ("not-a-bug", "wont-fix", "duplicate", "intended")
 DECISIONS = (*QUIET_DECISIONS, "bug", "fixed")
 
 _EFFORT = """
     SELECT technique, string_agg(format('{:,} {}', total, what), ', ' ORDER BY what) AS line
     FROM (SELECT technique, what, sum(count)::BIGINT AS total FROM effort GROUP BY ALL)
     GROUP BY technique ORDER BY technique"""
+_CHANGED_METHODS = """
+    SELECT source_name AS name, bool_or(reached) AS reached FROM code_changes
+    WHERE unit = 'method' AND reached IS NOT NULL GROUP BY 1 ORDER BY 1"""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Outcome:
     coverage: list[Row]
     events: int
     effort: dict[str, str]  # what each technique got done
+    changed_methods: list[Row]  # since the old build, and whether the sweep ran each
     notes: list[str]
     problems: list[str]  # why it is incomplete
     start_failure: str | None  # the stack trace of an app that never started
@@ -138,6 +142,7 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
         coverage=log.rows("SELECT unit, reached, total FROM coverage ORDER BY unit"),
         events=log.column("SELECT count(*) FROM steps")[0],
         effort={row["technique"]: row["line"] for row in log.rows(_EFFORT)},
+        changed_methods=log.rows(_CHANGED_METHODS),
         notes=[
             *settings_of(sweep).limits,
             *log.column("SELECT message FROM notes GROUP BY message ORDER BY bool_or(stage = 'coverage') DESC, 1"),

@@ -44,5 +44,5 @@ def read_pack(folder: Path) -> Settings | None:
     """The settings as they were stored; None if the folder is no pack."""
     if not os.path.lexists(folder / SETTINGS):
         return None
-    durable.refuse_links(folder, (SETTINGS, FOLDER, "app"))
+    durable.refuse_links(folder, (SETTINGS, FOLDER, "app", "old"))
     return read_stored(read_text(folder / SETTINGS, what="pack's settings", max_bytes=_MAX_BYTES), folder)

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -22,15 +23,17 @@ from droidsweep.device.settings import DeviceSettings
 from droidsweep.failures.mapping import Mapping, load_mapping
 from droidsweep.pipeline.copies import Copies
 from droidsweep.store.durable import Damaged
+from droidsweep.store.store import Store
 from droidsweep.store.sweep import MAPPING, Sweep
 
 VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "device-limit")
 LISTED_VERDICTS = VERDICTS[:3]
+BUILD_SUFFIXES = (".apk", ".apks", ".xapk", ".aab")
 FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows"}  # the parameters of stages that name flow files
 
 # A stored setting counts only if it is listed here.
 _HARMLESS = {"budget", "workers", "api", "techniques", "seed", "channel", "base", "commit", "ci_url", "fail_on"}
-_HARMLESS |= {"permissions", "weights", "stages", "limits"}
+_HARMLESS |= {"permissions", "weights", "stages", "limits", "against"}
 
 
 def _lower(value: Any) -> Any:
@@ -45,6 +48,12 @@ def _names(value: Any) -> Any:
 def _from_config(path: str, info: ValidationInfo) -> str:
     """Resolves a path against the config's folder. The result is absolute, as a resume may start anywhere."""
     return str(Path(info.context or "", Path(path).expanduser()).absolute())
+
+
+def _file_or_name(text: str, info: ValidationInfo) -> str:
+    """A build's path is resolved as others are, and a channel's name stays as it is."""
+    path = _from_config(text, info)
+    return path if os.path.exists(path) or text.lower().endswith(BUILD_SUFFIXES) else text  # noqa: PTH110  it never raises
 
 
 FilePath = Annotated[str, Field(min_length=1), AfterValidator(_from_config)]
@@ -83,6 +92,7 @@ class Settings(DeviceSettings):
     seed: int = 0
     channel: str = Field("main", min_length=1, max_length=200)
     base: str = Field("main", min_length=1, max_length=200)  # the channel whose findings count as known
+    against: Annotated[str, Field(min_length=1, max_length=4096), AfterValidator(_file_or_name)] | None = None
     commit: str | None = Field(None, max_length=200)
     ci_url: str | None = Field(None, max_length=2000)
     fail_on: Names = ("verified", "likely-bug")
@@ -163,4 +173,10 @@ def mapping_of(sweep: Sweep) -> Mapping | None:
     return _load_mapping(sweep.folder / MAPPING) if (sweep.folder / MAPPING).exists() else None
 
 
-_load_mapping = functools.lru_cache(maxsize=1)(load_mapping)  # a worker needs it for every unit
+def old_mapping_of(sweep: Sweep) -> Mapping | None:
+    """That of the build that it is compared with, if a sweep of that build had one and is still stored."""
+    old = Store(sweep.store_root).find_sweep(sweep.record.old_sweep or "")
+    return mapping_of(old) if old else None
+
+
+_load_mapping = functools.lru_cache(maxsize=2)(load_mapping)  # a worker needs it for every unit

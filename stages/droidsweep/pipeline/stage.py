@@ -144,5 +144,6 @@ class Stage(Generic[P]):
     follows_yield: bool = False  # its later waves claim more while it reaches new methods, and less once it does not
     techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always
     by_default: bool = True  # False: only if `techniques` names it
+    needs_old_build: bool = False  # a sweep has it only if there is a build to compare with
     oracles: Mapping[str, OracleFactory] = field(default_factory=dict)  # for its `candidates`, by their `symptom`
     comparisons: Comparisons | None = None  # for its `violations`

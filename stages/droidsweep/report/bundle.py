@@ -6,9 +6,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.device.backend import backend_of
+from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.secrets import tokens_in
+from droidsweep.flows import parse_flow
+from droidsweep.flows.run import actions_of
 from droidsweep.history.outcome import findings_of, outcome_of, record_of, views_of
 from droidsweep.pipeline.copies import FOLDER, LITERAL
 from droidsweep.pipeline.pack import write_pack
@@ -40,6 +44,14 @@ def export_finding(store: Store, finding: Row, target: Path) -> str:
     return command
 
 
+def _copy_build(app: App, folder: Path) -> str:
+    """Returns its path within the pack."""
+    folder.mkdir(parents=True)
+    for apk in app.apks:
+        shutil.copyfile(apk, folder / apk.name)
+    return folder.name if app.apks[1:] else f"{folder.name}/{app.apks[0].name}"
+
+
 def _sweep_that_shows(store: Store, finding: Row) -> Sweep:
     if not finding["flow"]:
         raise BadInput(f"finding {finding['finding']} has no reproducer to export: it is {finding['verdict']}")
@@ -53,14 +65,11 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
     finding = next((row for row in findings_of(log, sweep) if row["finding"] == name and row["flow"]), None)
     if finding is None:
         raise BadInput(f"a rerun has dropped {name} from sweep {sweep.id}; `droidsweep findings` lists what is left")
-    (folder / "app").mkdir(parents=True)
-    for apk in app.apks:
-        shutil.copyfile(apk, folder / "app" / apk.name)
-    shutil.copyfile(sweep.file(finding["flow"]), folder / _FLOW)
-    secrets = list(
-        dict.fromkeys([*write_pack(folder, sweep), *tokens_in((folder / _FLOW).read_text("utf-8", "replace"))])
-    )
-    words = ["droidsweep", "replay", _FLOW, "--apk", "app" if app.apks[1:] else f"app/{app.apks[0].name}"]
+    words = ["droidsweep", "replay", _FLOW, "--apk", _copy_build(app, folder / "app")]
+    flow = shutil.copyfile(sweep.file(finding["flow"]), folder / _FLOW).read_text("utf-8", "replace")
+    secrets = list(dict.fromkeys([*write_pack(folder, sweep), *tokens_in(flow)]))
+    if (old := upgraded_build(actions_of(parse_flow(flow)))) is not None:
+        words += ["--against", _copy_build(Store(sweep.store_root).old_build(sweep, old), folder / "old")]
     if backend_of(settings).has_pool:
         words += ["--device", settings.backend]
     elif settings.api:

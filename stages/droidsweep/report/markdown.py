@@ -7,9 +7,10 @@ from droidsweep.history.outcome import Outcome, is_past, record_of
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.report.replays import Replays
-from droidsweep.report.words import headline, label_of, origin_of, reach_of, remarks_on, silenced
+from droidsweep.report.words import changed_code_of, headline, label_of, origin_of, reach_of, remarks_on, silenced
 
 _MOST_FINDINGS, _MOST_STEPS, _MOST_NOTES, _MOST_STACK_LINES, _LONGEST_SPAN = 30, 12, 30, 12, 600
+_MOST_CHANGES = 5
 _HEADINGS = {"new": "New", "regressed": "Regressed", "known": "Known", "not-checked": "Not checked", "fixed": "Fixed"}
 
 
@@ -30,6 +31,7 @@ def markdown_summary(outcome: Outcome, replays: Replays) -> str:
         lines += ["", f"The HTML report has {len(findings) - _MOST_FINDINGS} more."]
     limits = [_entry(row, replays) + _stack(row["raw"]) for row in outcome.device_limits[:_MOST_FINDINGS]]
     lines += _section("To try on a phone", [line for entry in limits for line in entry])
+    lines += _section("Changed code", _bullets(changed_code_of(outcome)))
     lines += _section("Silenced by triage", _bullets(silenced(outcome)))
     lines += _section("What each technique got done", [f"- {name}: {line}" for name, line in outcome.effort.items()])
     lines += _section("Skipped", _bullets(outcome.notes))
@@ -59,6 +61,8 @@ def _entry(finding: Row, replays: Replays) -> list[str]:
     ]
     lines += [f"  - {_code(remark)}" for remark in remarks_on(finding)]
     if finding["novelty"] in ("new", "regressed") or finding["verdict"] == "device-limit":
+        if changes := replays.changes_of(finding):
+            lines += [f"  - {_code(text)}" for text in (*changes[:_MOST_CHANGES], finding["evidence"])]
         steps = replays.steps_of(finding)
         lines += ["", f"  The last {_MOST_STEPS} steps:", ""] if steps[_MOST_STEPS:] else []
         lines += [f"  {number} {_code(words)}" for number, words in (s.split(" ", 1) for s in steps[-_MOST_STEPS:])]

@@ -35,6 +35,7 @@ class Entry:
     stack: list[Block]
     flow: str | None
     sides: Sides | None
+    changes: list[str]
     repairs: list[str]
     attempt: Strip | None  # the replay on this build of one that could not be checked
 
@@ -126,6 +127,7 @@ def entry_of(
         stack=blocks_of(finding["raw"] or "", outcome.sweep.app.package),
         flow=flow and flow[:_LONGEST_FLOW],
         sides=sides_of(replays.log_of(finding), trace, full=full) if trace else None,
+        changes=replays.changes_of(finding),
         repairs=check.get("repairs") or [],
         attempt=strip_of(log, attempt) if attempt else None,
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.wording import sentence
 from droidsweep.pipeline.reading import Row, read_traces
-from droidsweep.report.words import told
+from droidsweep.report.words import change_of, told
 from droidsweep.store.log import Log
 from droidsweep.store.sweep import Sweep
 
@@ -37,6 +37,10 @@ class Replays:
             log, ids = self.log_of(group[0]), [finding["trace"] for finding in group]
             traces = {trace.id: trace for trace in read_traces(log, "list_contains(?, trace)", ids)}
             yield log, {row["finding"]: traces[row["trace"]] for row in group if row["trace"] in traces}
+
+    def changes_of(self, finding: Row) -> list[str]:
+        """Where an old build differs. Only the sweep that diagnosed the finding has that."""
+        return list(map(change_of, self.log_of(finding).rows("FROM changes WHERE finding = ?", finding["finding"])))
 
     def steps_of(self, finding: Row) -> list[str]:
         trace = self.trace_of(finding)

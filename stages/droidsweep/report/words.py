@@ -6,11 +6,14 @@ from dataclasses import replace
 
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.wording import quoted, short_name
 from droidsweep.history.outcome import Outcome, is_past, is_quiet
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import settings_of
 
 PLURALS = {"activity": "activities", "method": "methods"}
+
+_MOST_METHODS = 10
 
 
 def headline(outcome: Outcome) -> str:
@@ -29,11 +32,14 @@ def headline(outcome: Outcome) -> str:
 def origin_of(outcome: Outcome) -> str:
     """Which build this is, and what it was judged against."""
     app, commit, baseline = outcome.sweep.app, settings_of(outcome.sweep).commit, outcome.baseline
+    old = outcome.sweep.old_app
+    is_other = old and not (baseline and baseline["apk_sha256"] == old.sha256)
     parts = [
         f"channel {outcome.sweep.record.channel}",
         app.version_code is not None and f"version code {app.version_code}",
         commit and f"commit {commit}",
         baseline and f"against version {baseline['version']} of {baseline['channel']} (sweep {baseline['sweep']})",
+        old and is_other and f"compared with version {old.version}",
     ]
     return ", ".join(part for part in parts if part)
 
@@ -80,6 +86,24 @@ def standing(finding: Row) -> str:
 def reach_of(outcome: Outcome) -> str:
     reached = [f"{row['reached']:,} of {row['total']:,} {PLURALS[row['unit']]}" for row in outcome.coverage]
     return ", ".join([f"{outcome.events:,} event{'' if outcome.events == 1 else 's'}", *reached])
+
+
+def changed_code_of(outcome: Outcome) -> list[str]:
+    """Which changed methods ran, and which did not. The sweep says nothing about the latter."""
+    lines, total = [], len(outcome.changed_methods)
+    for reached, verb in (True, "ran"), (False, "did not run"):
+        if names := [short_name(row["name"], 2) for row in outcome.changed_methods if row["reached"] is reached]:
+            more = f", and {len(names) - _MOST_METHODS:,} more" if names[_MOST_METHODS:] else ""
+            lines.append(
+                f"{len(names):,} of {total:,} changed methods {verb}: {', '.join(names[:_MOST_METHODS])}{more}"
+            )
+    return lines
+
+
+def change_of(row: Row) -> str:
+    """A row of `changes`."""
+    old, new = (quoted(row[side]) if row[side] else "nothing" for side in ("old", "new"))
+    return f"{row['widget'] or short_name(row['activity'])}: {old} → {new}"
 
 
 def replay_command(finding: Row, outcome: Outcome) -> str:

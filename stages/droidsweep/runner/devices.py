@@ -1,10 +1,11 @@
 """Opens the device that the settings name, and keeps it for a worker's next unit."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from droidsweep.apk.app import App
-from droidsweep.base.errors import Incomplete
+from droidsweep.base.errors import DroidsweepError, Incomplete
 from droidsweep.device.backend import Source, backend_of, require_known
 from droidsweep.device.port import Device
 from droidsweep.history import confirmation
@@ -26,11 +27,14 @@ def prepare(settings: Settings, app: App) -> Settings:
     return settings.model_copy(update={"api": api, "workers": main.workers, "limits": tuple(main.limits)})
 
 
-def warm_up(settings: Settings, app: App) -> None:
+def warm_up(settings: Settings, app: App, old: App | None = None) -> None:
     """The first-time work alone, for a host that joins a sweep. A pool is left to the shard, which can wait for it."""
     for each in _devices_used(settings):
         if not (backend := backend_of(each)).has_pool:
             backend.prepare(each, app)
+            if old:
+                with suppress(DroidsweepError):  # the stage that needs the old build says why it does not run
+                    backend.prepare(each, old)
 
 
 def _devices_used(settings: Settings) -> list[Settings]:

@@ -14,6 +14,7 @@ from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.steering import check_steering
 from droidsweep.runner import grants, steps
 from droidsweep.runner.devices import Opener, open_device
+from droidsweep.runner.old_build import old_build
 from droidsweep.runner.progress import Watcher
 from droidsweep.runner.registry import STAGES, chosen, downstream_of
 from droidsweep.runner.workers import Workers
@@ -26,12 +27,17 @@ _ROUNDS = 2
 
 
 def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
-    stages = [stage.name for stage in chosen(settings)]
+    old = old_build(store, app, settings)
+    stages = [stage.name for stage in chosen(settings, has_old_build=old is not None)]
+    if not any(STAGES[name].techniques for name in stages):
+        raise BadInput(f"{' and '.join(settings.techniques or ())} compare builds; name the old one with --against")
+    if old and not settings.against and not any(STAGES[name].needs_old_build for name in stages):
+        old = None
     mapping = Path(settings.mapping).expanduser() if settings.mapping else None
     if mapping:
         load_mapping(mapping)  # a wrong file is refused before the store is touched
     copy = check_steering(settings).copy_into
-    made = store.add_sweep(app, settings.channel, stages, grants.to_store(settings), mapping, copy)
+    made = store.add_sweep(app, settings.channel, stages, grants.to_store(settings), mapping, copy, *old or ())
     return Sweep(made.folder, settings.model_dump(mode="json"))
 
 
@@ -60,6 +66,8 @@ def stages_to_rerun(sweep: Sweep, stage: Stage[Any], *, downstream: bool) -> lis
         raise BadInput(f"sweep {sweep.id} is an import, with no APK; it can run {able}, or choose another with --sweep")
     if stage is confirmation.STAGE and stage.name not in sweep.record.stages:
         raise BadInput(f"sweep {sweep.id} had no --confirm-on; use `droidsweep replay FINDING --device adb`")
+    if stage.needs_old_build and not sweep.old_app:
+        raise BadInput(f"sweep {sweep.id} was compared with no old build; sweep again with --against")
     if not sweep.is_finished:
         raise BadInput(f"sweep {sweep.id} has not finished; run `droidsweep sweep APP.apk --resume` first")
     return [stage, *(later for later in downstream_of(stage.name) if downstream and later.name in sweep.record.stages)]

@@ -18,6 +18,10 @@ _SEARCHES = (
     "ape.stages.exploration",
     "apechecker.stages.async_forcing",
     "appdoctor.stages.stress",
+    "diff.stages.build_diff",
+    "diff.stages.paired_runs",
+    "diff.stages.upgrade_runs",
+    "diff.stages.comparison",
     "genie.stages.weighted_exploration",
     "model_mining",
     "genie.stages.seed_generation",
@@ -41,7 +45,10 @@ def _pipeline() -> tuple[Stage[Any], ...]:
         return stage
 
     stages = [recheck.STAGE, *map(load, _SEARCHES)]
-    stages.append(functional_diagnosis.stage(stages))
+    # Changes are diagnosed at once, so that what they leave of their share goes to the later searches.
+    compared = max(index for index, stage in enumerate(stages) if stage.needs_old_build)
+    stages.insert(compared + 1, functional_diagnosis.stage(stages, of_builds=True))
+    stages.append(functional_diagnosis.stage(stages, of_builds=False))
     with_traces = tuple(stage.name for stage in stages if stage.needs_device)
     stages += [replace(load(name), reads=with_traces) for name in _TRACE_CHECKS]
     # Diagnosis is AppDoctor's, which gets the credit for a failure that only a replay met.
@@ -54,10 +61,12 @@ STAGES = {stage.name: stage for stage in PIPELINE}
 TECHNIQUES = tuple(dict.fromkeys(technique for stage in PIPELINE for technique in stage.techniques))
 
 
-def chosen(settings: Settings) -> list[Stage[Any]]:
+def chosen(settings: Settings, *, has_old_build: bool = False) -> list[Stage[Any]]:
     def is_chosen(stage: Stage[Any]) -> bool:
         if stage is confirmation.STAGE:
             return bool(settings.confirm_on)
+        if stage.needs_old_build and not has_old_build:
+            return False
         if stage.techniques and settings.techniques:
             return not set(stage.techniques).isdisjoint(settings.techniques)
         return stage.by_default

@@ -10,11 +10,13 @@ from droidsweep.apk.app import App
 from droidsweep.apk.load import load_app
 from droidsweep.base.errors import BadInput
 from droidsweep.device.port import Profile
+from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.secrets import Secrets, token
 from droidsweep.execute.session import Session, Unrecorded
 from droidsweep.failures.mapping import Mapping
 from droidsweep.failures.signature import signature_of
 from droidsweep.flows import Flow, FlowResult, Outcome, load_flow, run_flow
+from droidsweep.flows.run import actions_of
 from droidsweep.history.lookup import look_up
 from droidsweep.pipeline.pack import read_pack
 from droidsweep.pipeline.settings import Settings, mapping_of, read_stored
@@ -32,7 +34,8 @@ class Plan(NamedTuple):
     flow: Flow
     app: App
     settings: Settings
-    mapping: Mapping | None
+    mapping: Mapping | None = None
+    old: App | None = None  # the build that the flow starts on, if it upgrades
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Replays:
     results: list[FlowResult]
 
 
-def plan_replay(store: Store, what: str, apk: Path | None, given: Settings) -> Plan:
+def plan_replay(store: Store, what: str, apk: Path | None, given: Settings, against: Path | None = None) -> Plan:
     """`what` is a flow's path or a finding's id. The device is prepared."""
     path, origin = _locate(store, what)
     home, settings = origin.folder if origin else path.absolute().parent, given
@@ -52,17 +55,29 @@ def plan_replay(store: Store, what: str, apk: Path | None, given: Settings) -> P
         flow = load_flow(path, {})
     app = load_app(apk) if apk else (origin or _newest_of(store, flow.app_id)).build
     mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
-    return Plan(flow, app, prepare(settings, app), mapping)
+    old, name = None, upgraded_build(actions_of(flow))
+    if against and name is None:
+        raise BadInput("--against is for a flow that upgrades; to run this one on the old build, give that as --apk")
+    if against:
+        old = load_app(against)
+    elif origin and name is not None:
+        old = Store(origin.store_root).old_build(origin, name)
+    return Plan(flow, app, prepare(settings, app), mapping, old)
 
 
-def replay_flow(
-    flow: Flow, app: App, settings: Settings, times: int, opener: Opener = open_device, mapping: Mapping | None = None
-) -> Replays:
+def session_for(plan: Plan, slot: DeviceSlot) -> Session:
+    session = Session(slot.get(plan.settings), plan.app, environment(plan.settings), Unrecorded())
+    session.mapping = plan.mapping
+    if old := plan.old:
+        session.old_build = lambda _: old
+    steer(session, plan.settings, slot.number)
+    return session
+
+
+def replay_flow(plan: Plan, times: int, opener: Opener = open_device) -> Replays:
     with DeviceSlot(opener) as slot:
-        session = Session(slot.get(settings), app, environment(settings), Unrecorded())
-        session.mapping = mapping
-        steer(session, settings, slot.number)
-        return Replays(session.device.profile, [run_flow(session, flow) for _ in range(times)])
+        session = session_for(plan, slot)
+        return Replays(session.device.profile, [run_flow(session, plan.flow) for _ in range(times)])
 
 
 def exit_status(replays: Replays, app: App) -> int:

@@ -1,7 +1,9 @@
 """Which earlier sweeps a sweep builds on, and which of them is its baseline."""
 
+import itertools
 from dataclasses import dataclass
 
+from droidsweep.apk.app import App
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 
@@ -49,6 +51,18 @@ def in_build_order(line: list[Sweep]) -> list[Sweep]:
     for sweep in line:
         builds.setdefault(sweep.record.settings.get("commit") or sweep.id, []).append(sweep)
     return [sweep for sweeps in builds.values() for sweep in sweeps]
+
+
+def latest_build(sweeps: list[Sweep], channel: str) -> Sweep | None:
+    """The baseline that a channel gives the others. The sweeps are those of one package."""
+    return _last_finished(in_build_order([sweep for sweep in sweeps if sweep.record.channel == channel]))
+
+
+def last_other_build(sweeps: list[Sweep], channel: str, app: App, commit: str | None) -> Sweep | None:
+    """What `History.previous` will be for a sweep of that build that is yet to be made."""
+    line = in_build_order([sweep for sweep in sweeps if sweep.record.channel == channel])
+    before = itertools.takewhile(lambda sweep: not commit or sweep.record.settings.get("commit") != commit, line)
+    return _last_finished([sweep for sweep in before if sweep.app.sha256 != app.sha256])
 
 
 def is_same_build(one: Sweep, other: Sweep) -> bool:

@@ -222,7 +222,7 @@ BELIEFS = _table(
 )
 VIOLATIONS = _table(
     "violations",
-    "Each sighting that Genie's or Odin's oracle ranked, before any replay",
+    "Each sighting that a comparison of two runs ranked, before any replay",
     finding=TEXT,
     technique=TEXT,
     rank=INT,
@@ -235,6 +235,35 @@ VIOLATIONS = _table(
     seen=INT,
     usual_seen=INT,
     argument=TEXT,
+)
+CODE_CHANGES = _table(
+    "code_changes",
+    "The methods and resources in which the build differs from the one compared with",
+    unit=TEXT,
+    change=TEXT,
+    name=TEXT,
+    source_name=TEXT,
+    old_name=TEXT,
+    edits=INT,
+    near=TEXTS,
+)
+PAIRS = _table(
+    "pairs",
+    "A run on each build, and the steps that both took",
+    trace=TEXT,
+    old_trace=TEXT,
+    seqs=INTS,
+    old_seqs=INTS,
+    old_leads=BOOL,
+)
+CHANGES = _table(
+    "changes",
+    "What each finding of a comparison of two builds consists of",
+    finding=TEXT,
+    activity=TEXT,
+    widget=TEXT,
+    old=TEXT,
+    new=TEXT,
 )
 CONTRASTS = _table(
     "contrasts",

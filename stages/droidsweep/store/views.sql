@@ -131,3 +131,8 @@ JOIN sweeps AS s USING (sweep)
 LEFT JOIN raw.baseline_replays AS r ON r.sweep = f.sweep AND r.finding = f.finding
 LEFT JOIN raw.confirmations AS c ON c.sweep = f.sweep AND c.finding = f.finding
 LEFT JOIN decided AS d ON d.package = s.package AND d.finding = f.finding;
+
+CREATE OR REPLACE VIEW code_changes WITH (defer_binding) AS
+SELECT c.*, r.reached
+FROM raw.code_changes AS c
+LEFT JOIN raw.reach AS r ON (r.sweep, r.unit, r.name) = (c.sweep, c.unit, c.name) AND c.change != 'removed';

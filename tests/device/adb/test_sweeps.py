@@ -25,6 +25,7 @@ from tests.rig.phone import SETTINGS
 from tests.support.command import droidsweep
 from tests.support.fake_app import Crash, NotesApp, ScriptedApp
 from tests.support.fake_device import FakeDevice
+from tests.support.shop_app import Shops
 from tests.support.sweeps import Unwatched, opener, query
 from tests.support.trees import button, column
 
@@ -133,6 +134,18 @@ def test_confirmation_on_a_second_device_shows_in_the_findings(rig, app, tmp_pat
     }
     assert replayed(rows["both"]).endswith("on fake API 35; 3 of 3 on adb API 35")
     assert any(f"{rows['absent']['finding']} did not replay to its end on adb" in note for note in outcome.notes)
+
+
+def test_two_builds_are_compared_and_upgraded_over_adb(rig, tmp_path, monkeypatch):
+    shops = Shops(tmp_path, monkeypatch)
+    old = shops.build("1.0", random_tip=True)
+    new = shops.build("2.0", random_tip=True, add="New", schema=2, migration="crashes")
+    rig.add(shops.device(), shops.load(old), shops.load(new))
+    (config := tmp_path / "quick.toml").write_text("[adb]\nquiet = 0")
+    sweep = shops.sweep(new, old, config=config, device="adb", techniques="diff,upgrade", budget="200ev")
+    found = {(row["kind"], row["device"]): row["title"] for row in outcome_of(sweep).listed}
+    assert found.keys() == {("changed", "adb API 35"), ("crash", "adb API 35")}
+    assert "“New” instead of “Add”" in found["changed", "adb API 35"]
 
 
 @pytest.mark.device

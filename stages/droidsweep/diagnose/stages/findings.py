@@ -7,7 +7,7 @@ from droidsweep.execute.oracle import Difference
 from droidsweep.failures.signature import signature_of
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.stage import Job
-from droidsweep.store.schema import CONTRASTS, FINDINGS
+from droidsweep.store.schema import CHANGES, CONTRASTS, FINDINGS
 
 
 def write_finding(job: Job[Any], candidate: Row, diagnosis: Diagnosis) -> None:
@@ -35,6 +35,7 @@ def write_finding(job: Job[Any], candidate: Row, diagnosis: Diagnosis) -> None:
         rank=candidate.get("rank"),
     )
     if isinstance(evidence, Difference) and diagnosis.control_flow:
+        job.writer.extend(CHANGES, ((name, *change) for change in evidence.changes))
         job.writer.add(
             CONTRASTS,
             **shared,

@@ -15,7 +15,7 @@ from droidsweep.pipeline import budgeting
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Comparisons, Job, Planning, Stage, Task
-from droidsweep.store.schema import CONTRASTS, FACTS, FINDINGS
+from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS
 
 _MOST_RUNS = 24  # for shortening one violation
 _SURE_RANKS = 3  # these may go past the budget
@@ -29,6 +29,10 @@ _TO_REPLAY = (
 class FunctionalDiagnosis(Params):
     replays: int = Field(3, ge=1, le=100)  # runs of the exported flow
     most: int = Field(1000, ge=1, le=1000)  # findings of each technique
+
+
+class ChangeDiagnosis(FunctionalDiagnosis):
+    replays: int = Field(1, ge=1, le=100)  # a build may have many changes, and each has had a control run
 
 
 def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:
@@ -75,10 +79,11 @@ class _Unit:
                         self._diagnose(row)
                     except SetAside as reason:
                         self._set_aside(row, str(reason))
+        what = "changes" if job.stage.needs_old_build else "suspected functional bugs"
         if left_out:
-            job.note(f"{left_out} suspected functional bugs were not replayed for lack of time; raise --budget")
+            job.note(f"{what} that were not replayed for lack of time: {left_out}; raise --budget")
         if over:
-            job.note(f"{over} suspected functional bugs were not replayed, as the list was full; raise `most`")
+            job.note(f"{what} that were not replayed, as the list was full: {over}; raise `most`")
 
     def _diagnose(self, row: Row) -> None:
         job, last_run = self._job, self._executor.runs + _MOST_RUNS
@@ -104,18 +109,23 @@ def work(comparisons: Mapping[str, Comparisons], job: Job[FunctionalDiagnosis]) 
     _Unit(comparisons, job).work()
 
 
-def stage(earlier: Sequence[Stage[Any]]) -> Stage[FunctionalDiagnosis]:
-    """It reads those of the `earlier` stages that write violations, and the stages that these read."""
-    comparisons = {source.techniques[0]: source.comparisons for source in earlier if source.comparisons}
-    needed = {name for source in earlier if source.comparisons for name in (source.name, *source.reads)}
+def stage(earlier: Sequence[Stage[Any]], *, of_builds: bool) -> Stage[FunctionalDiagnosis]:
+    """It reads those of the `earlier` stages that write violations, and the stages that these read.
+
+    Differences between two builds have a stage of their own, and so a share of the budget.
+    """
+    sources = [source for source in earlier if source.comparisons and source.needs_old_build is of_builds]
+    comparisons = {name: source.comparisons for source in sources if source.comparisons for name in source.techniques}
+    needed = {name for source in sources for name in (source.name, *source.reads)}
     return Stage(
-        "functional-diagnosis",
+        "change-diagnosis" if of_builds else "functional-diagnosis",
         reads=("recheck", *(source.name for source in earlier if source.name in needed)),
-        writes=(*FACTS, CONTRASTS, FINDINGS),
-        params=FunctionalDiagnosis,
+        writes=(*FACTS, CHANGES, CONTRASTS, FINDINGS),
+        params=ChangeDiagnosis if of_builds else FunctionalDiagnosis,
         plan=plan,
         work=partial(work, comparisons),
         needs_device=True,
-        weight=0.6,
+        weight=5 if of_builds else 0.6,
         techniques=tuple(comparisons),
+        needs_old_build=of_builds,
     )

@@ -15,6 +15,6 @@ public final class AboutActivity extends Screen {
     }
 
     private int countItems() {
-        return (Bugs.COLD_CACHE ? lastShown : database.items(false)).size();
+        return (Bugs.COLD_CACHE ? lastShown : database.items(false)).size() - (Regressions.WRONG_COUNT ? 1 : 0);
     }
 }

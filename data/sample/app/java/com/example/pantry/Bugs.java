@@ -10,7 +10,7 @@ final class Bugs {
     static final boolean PROGRESS_OF_NOTHING = Variant.BUGGY;
     static final boolean COLD_CACHE = Variant.BUGGY;
     static final boolean FORGOTTEN_NOTES = Variant.BUGGY;
-    static final boolean HASTY_RETURN = Variant.BUGGY;
+    static final boolean QUICK_RETURN = Variant.BUGGY;
     static final boolean COUNT_FROM_THREAD = Variant.BUGGY;
     static final boolean TOAST_FROM_POOL = Variant.BUGGY;
     static final boolean LATE_VERDICT = Variant.BUGGY;

@@ -23,7 +23,7 @@ final class Database extends SQLiteOpenHelper {
     }
 
     private Database(Context context) {
-        super(context, "pantry.db", null, 1);
+        super(context, "pantry.db", null, Regressions.BROKEN_MIGRATION ? 2 : 1);
         examples = context.getResources().getStringArray(R.array.examples);
         purchases = context.getResources().getStringArray(R.array.example_purchases);
     }
@@ -36,7 +36,13 @@ final class Database extends SQLiteOpenHelper {
     }
 
     @Override
-    public void onUpgrade(SQLiteDatabase db, int from, int to) {}
+    public void onUpgrade(SQLiteDatabase db, int from, int to) {
+        if (Regressions.BROKEN_MIGRATION) {
+            db.execSQL("DROP TABLE items");
+            db.execSQL("DROP TABLE purchases");
+            onCreate(db);
+        }
+    }
 
     List<Item> items(boolean byName) {
         return queryItems(byName ? "ORDER BY name COLLATE NOCASE, id" : "ORDER BY id");

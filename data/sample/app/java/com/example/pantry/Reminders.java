@@ -63,7 +63,7 @@ final class Reminders implements TextWatcher {
 
     /** A rotation need not count again. After a process death the time is still there, but the count is not. */
     private int countItems() {
-        if (!isCountFresh || (!Bugs.HASTY_RETURN && counted == null)) {
+        if (!isCountFresh || (!Bugs.QUICK_RETURN && counted == null)) {
             counted = screen.database.items(false);
         }
         return counted.size();

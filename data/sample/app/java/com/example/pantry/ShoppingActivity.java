@@ -19,7 +19,11 @@ public final class ShoppingActivity extends Screen {
         list.setEmptyView(findViewById(R.id.empty));
         list.setOnItemClickListener((parent, row, position, id) -> toggle(id));
         onTap(R.id.add, this::add);
-        onTap(R.id.clear_list, () -> ask(getString(R.string.clear_question), R.string.clear, 0));
+        onTap(R.id.clear_list, () -> {
+            if (!Regressions.DEAD_BUTTON) {
+                ask(getString(R.string.clear_question), R.string.clear, 0);
+            }
+        });
         onTap(R.id.check_progress, () -> new Thread(this::measureProgress, "progress").start());
         refresh();
     }

@@ -1,0 +1,98 @@
+"""One run on each build, and the steps at which they first differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from droidsweep.gui.actions import Scroll, Swipe, Tap, Upgrade, WidgetAction
+from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.screens.text import without_data
+from droidsweep.techniques.diff.changes import Builds, Change, What, changes_on_page, page_name
+from droidsweep.techniques.diff.matching import STATES, Shown, comparable, shown
+
+
+@dataclass(frozen=True)
+class Pair:
+    old: Trace
+    new: Trace
+    aligned: Sequence[tuple[int, int]]  # the seq in each run of the steps that both took
+    old_leads: bool  # the other run followed its steps
+
+    @property
+    def leader(self) -> Trace:
+        return self.old if self.old_leads else self.new
+
+    @property
+    def upgrade_seq(self) -> int | None:
+        return next((seq for seq, step in enumerate(self.new.steps) if isinstance(step.action, Upgrade)), None)
+
+
+class Sighting(NamedTuple):
+    old_seq: int
+    new_seq: int
+    changes: list[Change]  # those that no earlier step of the pair showed, the likeliest regression first
+    is_after_gap: bool  # the leader has used a widget that the other build lacks
+
+
+def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
+    """Of an upgrade, only the likely regressions that show after it."""
+    seen: set[str] = set()
+    upgrade, is_after_gap, last, was_apart = pair.upgrade_seq, False, (-1, -1), False
+    for old_seq, new_seq in pair.aligned:
+        if any(_has_failed(trace, seq) for trace, seq in ((pair.old, old_seq), (pair.new, new_seq))):
+            return
+        is_upgrade = new_seq == upgrade
+        is_after_gap |= (old_seq - last[0], new_seq - last[1]) != (1, 1) and not was_apart and not is_upgrade
+        old, new, last = pair.old.steps[old_seq], pair.new.steps[new_seq], (old_seq, new_seq)
+        if isinstance(old.action, Tap) and old.action.hasty:
+            continue
+        changes = _changes(builds, old, new)
+        was_apart = bool(changes) and changes[0].what.is_page
+        if upgrade is not None:
+            changes = [change for change in changes if change.what.is_major and new_seq >= upgrade]
+        fresh = list({c.key: c for c in reversed(changes) if c.key not in seen}.values())
+        seen.update(change.key for change in fresh)
+        if fresh:
+            yield Sighting(old_seq, new_seq, sorted(fresh, key=changes.index), is_after_gap)
+
+
+def _has_failed(trace: Trace, seq: int) -> bool:
+    """A crash of the new build is a finding of its own, and after one of the old there is nothing to compare."""
+    return trace.end_reason is EndReason.FAILURE and seq == len(trace.steps) - 1
+
+
+def _changes(builds: Builds, old_step: Step, new_step: Step) -> list[Change]:
+    old, new = shown(old_step.after), shown(new_step.after)
+    if not builds.is_same_page(old, new):
+        return [_other_page(old_step, new_step, old, new)]
+    changes = changes_on_page(builds, old, new)
+    if any(widget.short_id.startswith("snackbar_") for step in (old_step, new_step) for widget in step.before or ()):
+        changes = [change for change in changes if not change.widget.startswith("snackbar_")]  # it leaves by the clock
+    if old_step.before != new_step.before or isinstance(old_step.action, Scroll | Swipe):
+        changes = [change for change in changes if change.what is not What.SCROLLED]
+    return changes
+
+
+def _did_nothing(step: Step) -> bool:
+    """The focus may still have moved, and a clock gone on."""
+    trees = step.before or (), step.after.tree or ()
+    before, after = ([(w.cls, comparable(w.label), w.flags & STATES) for w in tree] for tree in trees)
+    return step.before is not None and before == after
+
+
+def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Change:
+    action, names = new_step.action, (page_name(old), page_name(new))
+    if _did_nothing(new_step):
+        what = What.DEAD
+    elif new_step.before is None or _did_nothing(old_step) or (new.window, old.window) == ("popup", ""):
+        is_kept_open = new_step.before is not None and new_step.before.floating and new.window == "popup"
+        what = What.SCREEN if is_kept_open or (isinstance(action, Upgrade) and not new.window) else What.NEW_SCREEN
+    else:
+        what = What.SCREEN
+    widget = ""
+    if isinstance(action, WidgetAction) and new_step.before:
+        label = without_data(new_step.before, action.target.label)
+        widget = action.target.resource_id.rpartition("/")[2] or label or action.target.cls.rpartition(".")[2]
+    pages = (f"{screen.activity} {screen.window} {screen.screen.page.title}" for screen in (old, new))
+    key = f"{what} {new.activity} {widget or action.kind}" if what is What.DEAD else f"{what} {' → '.join(pages)}"
+    return Change(what, key, new.activity or old.activity, widget, *names)

@@ -1,0 +1,106 @@
+"""Chooses what to run on both builds: earlier runs, runs around the changed code, and exploration of each build."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from random import Random
+
+from droidsweep.execute import slicing
+from droidsweep.execute.executor import perform
+from droidsweep.execute.explore import Policy, wander
+from droidsweep.execute.scenario import Move
+from droidsweep.execute.session import Session
+from droidsweep.gui.actions import Launch, PressKey, Stop
+from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.techniques.diff.changed_code import ChangedCode
+from droidsweep.techniques.diff.changes import Builds
+from droidsweep.techniques.diff.following import follow
+from droidsweep.techniques.diff.pairs import Pair
+
+_EXPLORED_STEPS = 120
+_STEPS_AROUND = 25
+_LONGEST_PREFIX = 30  # a run up to this length is repeated whole, with the data that it made
+_LEAVE_AND_RESTART = (PressKey("back"), PressKey("back"), Stop(), Launch())
+
+NewPolicy = Callable[[], Policy]
+
+
+class Search:
+    def __init__(
+        self,
+        session: Session,
+        builds: Builds,
+        code: ChangedCode,
+        policies: tuple[Policy, Policy, NewPolicy],
+        rng: Random,
+    ) -> None:
+        """The policies explore the old build, the new build, and one page as if nothing were known of it."""
+        self._session, self._builds, self._code, self._rng = session, builds, code, rng
+        self._old_policy, self._new_policy, self._fresh_policy = policies
+        self._around: dict[str | None, Policy] = {}  # by activity
+        self._earlier: deque[Trace] = deque()
+
+    def pairs(self, earlier: Iterable[Trace]) -> Iterator[Pair]:
+        """Until the budget is spent. Of the `earlier` runs of either build, the first are followed first."""
+        self._earlier.extend(earlier)
+        meter = self._session.meter
+        shares: dict[Callable[[], Trace | None], float] = {
+            self._earlier_run: 3,
+            self._around_changed_code: 3,
+            self._explore_new: 2,
+            self._explore_old: 0.5 if self._code.is_all_known else 1.5,
+        }
+        spent = dict.fromkeys(shares, 0.0)
+        while not meter.exhausted:
+            began = meter.spent
+            for source in sorted(shares, key=lambda source: spent[source] / shares[source]):
+                if leader := source():
+                    break
+            assert leader, "exploration always gives one"
+            if leader.is_old or self._code.may_differ(leader):
+                pair = follow(self._session, self._builds, leader, on_old_build=not leader.is_old, may_stop=True)
+                if leader.is_old:
+                    self._code.observe(pair.new)
+                yield pair
+            spent[source] += meter.spent - began
+
+    def _earlier_run(self) -> Trace | None:
+        return self._earlier.popleft() if self._earlier else None
+
+    def _explore_new(self) -> Trace:
+        self._new_policy.observe(self._session.begin())
+        self._wander(self._new_policy, _EXPLORED_STEPS)
+        return self._finish()
+
+    def _explore_old(self) -> Trace:
+        self._old_policy.observe(self._session.begin(old_build=""))
+        self._wander(self._old_policy, _EXPLORED_STEPS)
+        return self._finish()
+
+    def _around_changed_code(self) -> Trace | None:
+        """Goes to where changed code runs, tries what that page offers, and looks at what a restart leaves."""
+        if (place := self._code.next_place(self._rng)) is None:
+            return None
+        routes = slicing.shortest_paths([place]) + [list(place.steps[1:])] * (len(place.steps) <= _LONGEST_PREFIX)
+        route = self._rng.choice(routes or [slicing.without_cycles(place)])
+        if self._rng.random() < 0.5:
+            route = route[:-1]  # the page before may have other ways into the same code
+        activity = (route[-1] if route else place.steps[0]).after.activity
+        policy = self._around.get(activity) or self._around.setdefault(activity, self._fresh_policy())
+        policy.observe(self._session.begin())
+        for move in map(Move.of, route):
+            if step := perform(self._session, move):
+                policy.observe(step)
+        self._wander(policy, _STEPS_AROUND)
+        for action in _LEAVE_AND_RESTART:
+            perform(self._session, Move(action))
+        return self._finish()
+
+    def _wander(self, policy: Policy, steps: int) -> None:
+        """It leaves time to follow."""
+        meter, began = self._session.meter, self._session.meter.spent
+        wander(self._session, policy, steps, until=lambda: meter.spent - began >= meter.left)
+
+    def _finish(self) -> Trace:
+        trace = self._session.finish(EndReason.DONE)
+        self._code.observe(trace)
+        return trace

@@ -1,0 +1,1 @@
+"""The stages of `diff` and `upgrade`, which connect them to the store."""

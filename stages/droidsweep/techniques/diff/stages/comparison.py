@@ -1,0 +1,118 @@
+"""Compares the stored pairs of runs, and hands each distinct change to diagnosis."""
+
+import itertools
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import Comparison
+from droidsweep.pipeline.reading import Row
+from droidsweep.pipeline.settings import Params
+from droidsweep.pipeline.stage import Job, Stage, one_unit
+from droidsweep.store.schema import VIOLATIONS
+from droidsweep.techniques.diff.changes import Builds
+from droidsweep.techniques.diff.comparison import ChangeComparison, Trials, finding_id
+from droidsweep.techniques.diff.evidence import title_of
+from droidsweep.techniques.diff.matching import shown
+from droidsweep.techniques.diff.pairs import Pair, Sighting, sightings
+from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code
+from droidsweep.techniques.diff.stages.pairs import read_pairs
+
+_SIGHTINGS_PER_CHANGE = 2
+
+
+class _Report(NamedTuple):
+    """The changes of one severity that one step showed."""
+
+    technique: str
+    pair: Pair
+    found: Sighting
+    is_late: bool  # after a difference that may have caused it
+
+    @property
+    def urgency(self) -> tuple[Any, ...]:
+        what = self.found.changes[0].what
+        return not what.is_major, self.is_late, what.rank, self.found.new_seq, self.pair.new.id
+
+
+def work(job: Job[Params]) -> None:
+    builds = builds_of(job)
+    reports = sorted((r for pair in read_pairs(job.log) for r in _reports(builds, pair)), key=lambda r: r.urgency)
+    by_key = defaultdict(list)
+    for report in reports:
+        for change in report.found.changes:
+            by_key[report.technique, change.key].append(report)
+    # What the new build does with its own data is no fault of the upgrade.
+    claimed = {("upgrade", key) for technique, key in by_key if technique == "diff"}
+    distinct = []
+    for report in reports:
+        if changes := [change for change in report.found.changes if (report.technique, change.key) not in claimed]:
+            claimed.update((report.technique, change.key) for change in changes)
+            distinct.append(report._replace(found=report.found._replace(changes=changes)))
+    ranks = Counter[str]()
+    for report in _in_turn(distinct):
+        ranks[report.technique] += 1
+        _write(job, report, ranks[report.technique], by_key[report.technique, report.found.changes[0].key])
+
+
+def _in_turn(reports: list[_Report]) -> list[_Report]:
+    """Late ones are often effects of the first. They take turns with the minor ones, so as not to crowd those out."""
+    major, minor = ([r for r in reports if r.found.changes[0].what.is_major is wanted] for wanted in (True, False))
+    turns = itertools.zip_longest(minor, (report for report in major if report.is_late))
+    return [report for report in major if not report.is_late] + [report for turn in turns for report in turn if report]
+
+
+def _reports(builds: Builds, pair: Pair) -> Iterator[_Report]:
+    technique, is_late = "diff" if pair.upgrade_seq is None else "upgrade", False
+    for found in sightings(builds, pair):
+        for is_major in True, False:
+            if changes := [change for change in found.changes if change.what.is_major is is_major]:
+                yield _Report(technique, pair, found._replace(changes=changes), is_late or found.is_after_gap)
+                is_late |= is_major and found.new_seq > 0
+                if changes[0].what.is_page:
+                    break
+
+
+def _write(job: Job[Params], report: _Report, rank: int, alike: list[_Report]) -> None:
+    steps, changes = report.pair.new.steps[: report.found.new_seq + 1], report.found.changes
+    others = [other for other in alike if other.pair is not report.pair]
+    for each in [report, *others][:_SIGHTINGS_PER_CHANGE]:
+        job.writer.add(
+            VIOLATIONS,
+            finding=finding_id(report.pair, report.found),
+            technique=report.technique,
+            rank=rank,
+            rule=str(changes[0].what),
+            title=title_of(changes, steps, shown(steps[-1].after)),
+            trace=each.pair.new.id,
+            seq=each.found.new_seq,
+            usual_trace=each.pair.old.id,
+            usual_seq=each.found.old_seq,
+            seen=len(alike),
+            argument=json.dumps([change.key for change in changes]),
+        )
+
+
+def comparisons(job: Job[Any], executor: Executor) -> Callable[[Row], Comparison]:
+    trials = Trials(executor, builds_of(job), changed_code(job))
+
+    def compare(row: Row) -> Comparison:
+        pair = next(read_pairs(job.log, "trace = ? AND old_trace = ?", row["trace"], row["usual_trace"]))
+        return ChangeComparison(trials, pair, json.loads(row["argument"]))
+
+    return compare
+
+
+STAGE = Stage(
+    "comparison",
+    reads=("build-diff", "exploration", "stress", "paired-runs", "upgrade-runs"),
+    writes=(VIOLATIONS,),
+    params=Params,
+    plan=one_unit,
+    work=work,
+    techniques=("diff", "upgrade"),
+    needs_old_build=True,
+    comparisons=comparisons,
+)

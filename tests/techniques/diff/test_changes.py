@@ -1,0 +1,143 @@
+"""Sweeps of one scripted build against another."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from droidsweep.base.errors import BadInput
+from droidsweep.cli.app import app
+from droidsweep.history.outcome import outcome_of, views_of
+from droidsweep.report import write_reports
+from droidsweep.runner import local
+from droidsweep.runner.registry import STAGES
+from tests.support.sweeps import Unwatched
+
+
+def listed(sweep):
+    return [finding for finding in outcome_of(sweep).listed if finding["open"]]
+
+
+def run(shops, *words):
+    return CliRunner().invoke(app, [*map(str, words), "--store", str(shops.store.root)])
+
+
+@pytest.mark.parametrize(
+    ("options", "severity", "words"),
+    [
+        ({"price": 3}, "major", "it shows “Total: 3” instead of “Total: 2”"),
+        ({"dead": True}, "major", "Tap “Done” in SettingsActivity: nothing happens"),
+        ({"sound": True}, "major", "“Sound” is checked instead of unchecked"),
+        ({"share": False}, "major", "“Share” is gone"),
+        ({"descending": True}, "major", "the order is"),
+        ({"forgets": True}, "major", "is gone"),
+        ({"add": "New"}, "minor", "At launch: it shows “New” instead of “Add”"),
+    ],
+)
+def test_one_cause_is_one_finding_whose_flow_tells_the_builds_apart(shops, options, severity, words):
+    old, new = shops.build("1.0"), shops.build("2.0", **options)
+    sweep = shops.sweep(new, old, budget="1200ev")
+    (found,) = listed(sweep)
+    assert (found["kind"], found["verdict"], found["severity"]) == ("changed", "suspect", severity)
+    assert words in found["title"]
+    assert [run(shops, "replay", found["finding"], "--apk", apk, "--api", 35).exit_code for apk in (old, new)] == [0, 1]
+    assert outcome_of(sweep).exit_status == 0
+
+
+@pytest.mark.parametrize("options", [{}, {"add_id": "create", "moved": True}, {"built": "2024-02-06"}])
+def test_a_renamed_or_moved_widget_and_a_build_date_are_no_change(shops, options):
+    sweep = shops.sweep(shops.build("2.0", **options), shops.build("1.0"), techniques="diff,upgrade")
+    assert listed(sweep) == []
+    assert views_of(sweep).column("SELECT sum(len(seqs)) FROM pairs")[0] > 100
+
+
+def test_what_varies_on_one_build_is_masked_and_hides_no_other_change(shops):
+    sweep = shops.sweep(shops.build("2.0", random_tip=True, dead=True), shops.build("1.0", random_tip=True))
+    assert ["nothing happens" in finding["title"] for finding in listed(sweep)] == [True]
+
+
+def test_it_goes_on_past_a_harmless_change_and_ranks_the_regression_first(shops):
+    sweep = shops.sweep(shops.build("2.0", add="New", add_id="new", price=3), shops.build("1.0"))
+    assert [finding["severity"] for finding in listed(sweep)] == ["major", "minor"]
+    rows = views_of(sweep).rows("SELECT activity, widget, old, new FROM changes WHERE widget = 'total'")
+    assert [(row["old"], row["new"]) for row in rows] == [("Total: 2", "Total: 3")]
+
+
+def test_the_reports_show_both_builds_and_keep_their_words_as_text(shops):
+    sweep = shops.sweep(shops.build("2.0", add="<b>New</b> @all"), shops.build("1.0"))
+    page = write_reports(sweep)
+    html, summary = page.read_text(), page.with_name("summary.md").read_text()
+    assert "The old build" in html and "The new build" in html and "<b>New</b>" not in html
+    assert "`add: “Add” → “<b>New</b> @all”`" in summary and "compared with version 1.0" in summary
+
+
+def test_a_plain_sweep_compares_with_its_baseline_and_a_retry_with_the_same(shops):
+    plain = {"techniques": None, "budget": "900ev"}
+    assert "paired-runs" not in shops.sweep(shops.build("1.0"), **plain).record.stages
+    new = shops.build("2.0", add="New")
+    for _ in range(2):
+        assert [row["kind"] for row in listed(shops.sweep(new, **plain)) if row["novelty"] == "new"] == ["changed"]
+
+
+def test_intended_accepts_that_change_and_not_the_next(shops):
+    shops.sweep(shops.build("1.0"), techniques="ape", budget="50ev")
+    strict = {"fail_on": "suspect", "channel": "feature", "against": "main"}
+    first = shops.sweep(shops.build("2.0", price=3), **strict)
+    assert outcome_of(first).exit_status == 1
+    assert "Accepted 1 change" in run(shops, "triage", "all", "intended").stdout
+    assert outcome_of(shops.sweep(shops.build("2.1", price=3), **strict)).exit_status == 0
+    later = shops.sweep(shops.build("2.2", price=5), **strict)
+    assert ["“Total: 5”" in finding["title"] for finding in listed(later)] == [True]
+    assert outcome_of(later).exit_status == 1
+
+
+def test_a_regression_stays_open_until_it_is_fixed_and_a_rewording_lapses(shops):
+    shops.sweep(shops.build("1.0"), techniques="ape", budget="50ev")
+    assert len(listed(shops.sweep(shops.build("2.0", dead=True, add="New")))) == 2
+    (kept,) = listed(shops.sweep(shops.build("3.0", dead=True, add="New")))
+    assert (kept["novelty"], kept["severity"]) == ("known", "major")
+
+
+def test_the_comparison_reruns_with_no_device(shops):
+    sweep = shops.sweep(shops.build("2.0", price=3), shops.build("1.0"))
+    query = "SELECT finding, title FROM violations ORDER BY ALL"
+    before = views_of(sweep).rows(query)
+    local.rerun(sweep, [STAGES["comparison"]], (), Unwatched(), opener=None)
+    assert before and views_of(sweep).rows(query) == before and sweep.latest("comparison").record.generation == 2
+
+
+@pytest.mark.parametrize(("migration", "kind"), [("drops", "data-loss"), ("crashes", "crash")])
+def test_a_broken_migration_fails_the_sweep_and_its_pack_replays(shops, migration, kind, tmp_path, monkeypatch):
+    new = shops.build("2.0", schema=2, migration=migration)
+    sweep = shops.sweep(new, shops.build("1.0"), techniques="upgrade")
+    (found,) = listed(sweep)
+    assert (found["kind"], found["technique"], outcome_of(sweep).exit_status) == (kind, "upgrade", 1)
+    assert run(shops, "replay", found["finding"]).exit_code == 1
+    assert run(shops, "replay", found["finding"], "--apk", shops.build("2.1", schema=2)).exit_code == 0
+    packed = json.loads(run(shops, "export", found["finding"], "--out", tmp_path / "pack", "--json").stdout)
+    monkeypatch.chdir(tmp_path / "pack")
+    assert CliRunner().invoke(app, packed["replay"].split()[1:]).exit_code == 1
+
+
+def test_a_lower_version_code_is_compared_and_not_upgraded(shops):
+    sweep = shops.sweep(shops.build("1.0", add="New"), shops.build("2.0"), techniques="diff,upgrade")
+    assert len(listed(sweep)) == 1
+    assert any("upgrade was skipped" in note for note in outcome_of(sweep).notes)
+
+
+def test_an_old_build_that_does_not_launch_is_no_pass(shops):
+    outcome = outcome_of(shops.sweep(shops.build("2.0"), shops.build("1.0", crashes_at_launch=True)))
+    assert outcome.exit_status == 3 and "version 1.0, does not launch (IllegalStateException" in outcome.problems[0]
+
+
+def test_bad_input_names_its_cause_and_leaves_no_sweep(shops):
+    new = shops.build("2.0")
+    for against, cause in [
+        (shops.build("1.0", package="org.example.other"), "compare two builds of one app"),
+        (new, "the same build"),
+        ("nightly", "no channel that has another finished build"),
+        (None, "name the old one with --against"),
+    ]:
+        with pytest.raises(BadInput, match=cause):
+            shops.sweep(new, against)
+    assert not shops.store.root.exists()

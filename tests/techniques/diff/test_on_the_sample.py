@@ -1,0 +1,50 @@
+"""Real builds of the sample app, on the embedded device."""
+
+import runpy
+import shutil
+
+import pytest
+
+from droidsweep.apk.load import load_app
+from droidsweep.cli.demo import sample_file
+from droidsweep.techniques.diff.code import Code, changed_methods, changed_resources
+from tests.support.apk_builder import NO_AAPT
+from tests.support.command import as_json
+
+FIXED, NEXT = sample_file("sample-fixed.apk"), sample_file("sample-next.apk")
+ONLY_RENAME = "-dontoptimize\n-dontshrink\n-repackageclasses %s\n"
+
+
+def methods_between(old, new):
+    return list(changed_methods(Code(load_app(old), None), Code(load_app(new), None)))
+
+
+def renamed(name, package):
+    if not shutil.which("aapt"):
+        pytest.skip(NO_AAPT)
+    return runpy.run_path(str(sample_file("build.py")))["build"](name, ONLY_RENAME % package)
+
+
+def test_only_the_edited_methods_and_resources_differ():
+    classes = {change.source_name.split(".")[3].partition("$")[0] for change in methods_between(FIXED, NEXT)}
+    assert classes == {"AboutActivity", "Database", "ShoppingActivity"}
+    assert [change.name for change in changed_resources(load_app(FIXED), load_app(NEXT))] == ["string/use_one"]
+
+
+@pytest.mark.device
+def test_the_demo_finds_each_planted_change_once(tmp_path):
+    result = as_json("demo", "--diff", "--store", tmp_path)
+    assert sorted(finding["severity"] for finding in result["findings"]) == ["major", "major", "major", "minor"]
+    assert result["changed_methods"] and all(method["reached"] for method in result["changed_methods"])
+    dead = next(finding for finding in result["findings"] if "nothing happens" in finding["title"])
+    assert "ShoppingActivity" in dead["evidence"]
+
+
+@pytest.mark.device
+def test_renaming_by_r8_changes_no_method_and_no_screen(tmp_path):
+    one, other = renamed("sample-fixed.apk", "one"), renamed("sample-fixed.apk", "other")
+    assert methods_between(one, other) == []
+    assert 0 < len(methods_between(one, renamed("sample-next.apk", "other"))) <= 8
+    flags = "--techniques", "diff,upgrade", "--budget", "600ev", "--workers", 1, "--store", tmp_path
+    result = as_json("sweep", one, "--against", FIXED, *flags)
+    assert result["findings"] == [] and "steps compared" in result["effort"]["diff"]
