@@ -15,6 +15,8 @@ from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, FakeDevice
 from tests.support.trees import button, column, label
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """
 budget = "300ev"
 workers = 1

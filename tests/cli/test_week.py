@@ -21,6 +21,8 @@ from tests.support.command import as_json
 from tests.support.fake_device import APP
 from tests.support.nights import BuildsDevice, standings
 
+pytestmark = pytest.mark.slow
+
 OLD, ADDED, LATE = "Main.save", "Main.sync", "Main.share"
 BUILDS = {
     "monday": {"Save": OLD, "Sync": None, "Help": None},

@@ -23,6 +23,8 @@ from tests.support.fake_device import APP, FakeDevice, fake_session
 from tests.support.sweeps import fake_sweep, opener
 from tests.support.trees import PACKAGE, button, checkbox, column, dialog, field, label, listing, node
 
+pytestmark = pytest.mark.slow
+
 ONLINE = {"permissions": ("android.permission.INTERNET",)}
 LARGE = {"components": (*APP.components, *(Component("activity", f"{PACKAGE}.More{n}") for n in range(5)))}
 

@@ -11,6 +11,8 @@ from droidsweep.runner.registry import STAGES
 from tests.support.shelf_app import BUGS, ShelfApp
 from tests.support.sweeps import Unwatched, fake_sweep, opener, query
 
+pytestmark = pytest.mark.slow
+
 
 def sweep_shelf(root, bugs=BUGS, **flags):
     return fake_sweep(root, opener(ShelfApp, bugs=bugs), **{"techniques": "genie,odin", "budget": "7000ev", **flags})

@@ -33,6 +33,8 @@ from tests.support.leaks import files_holding
 from tests.support.sweeps import fake_sweep, new_sweep, opener, query
 from tests.support.trees import HEIGHT, PACKAGE, WIDTH, button, column, field, find, label
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "open/Sesame 9"
 LOGIN = f"appId: {PACKAGE}\n---\n- tapOn: Password\n- inputText: ${{NOTES_PASSWORD}}\n- tapOn: Sign in\n"
 SETUP = '[[steering.setup]]\nflow = "login.yaml"\nwhen = "Sign in"\n'

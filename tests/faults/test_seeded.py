@@ -26,6 +26,8 @@ from tests.support.dying import failing_at
 from tests.support.fake_device import FakeDevice
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
 
+pytestmark = pytest.mark.slow
+
 FLAGS = {"techniques": "ape", "budget": "400ev"}
 STEPS = """
     SELECT stage, unit, seq, action, arguments, tree_after FROM steps JOIN traces USING (trace)

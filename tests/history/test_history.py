@@ -18,6 +18,8 @@ from tests.support.nights import BuildsDevice, ButtonApp, night, standings
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
 from tests.support.trees import button, column, dialog, field, label
 
+pytestmark = pytest.mark.slow
+
 CRASH = "Main.save"
 
 

@@ -1,5 +1,9 @@
+import pytest
+
 from droidsweep.history.outcome import outcome_of
 from tests.support.sweeps import fake_sweep, query
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_summary_says_what_each_technique_that_ran_got_done(tmp_path):

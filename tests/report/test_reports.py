@@ -29,6 +29,8 @@ from tests.support.fake_device import FakeDevice, fake_session
 from tests.support.nights import ButtonApp, night
 from tests.support.trees import field, tree
 
+pytestmark = pytest.mark.slow
+
 LABEL = "<script>document.title='ran'</script>"
 BUTTON = '<img src="missing.png">'
 MESSAGE = "]]> &amp; \x00\x1b\ufffe `` @someone [link](x) </pre><script>1</script>"

@@ -23,6 +23,8 @@ from tests.support.leaks import files_holding
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
 from tests.support.trees import PACKAGE
 
+pytestmark = pytest.mark.slow
+
 HEAD = f"appId: {PACKAGE}\n---\n"
 FILES = {
     "flows/login.yaml": f"{HEAD}# it is {PASSWORD}\n- runFlow: {{file: ../parts/type.yaml, env: {{P: {PASSWORD}}}}}\n",

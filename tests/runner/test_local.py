@@ -13,6 +13,8 @@ from tests.support.fake_app import Crash, NotesApp
 from tests.support.fake_device import FakeDevice
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
 
+pytestmark = pytest.mark.slow
+
 EXPLORED = """
     SELECT unit, seq, action, arguments, tree_after FROM steps JOIN traces USING (trace)
     WHERE stage = 'exploration' ORDER BY trace, seq"""

@@ -11,6 +11,8 @@ from droidsweep.store.store import Store
 from tests.support.command import ROOT, as_json
 from tests.support.sweeps import fake_sweep, query
 
+pytestmark = pytest.mark.slow
+
 ARCHIVES = sorted((ROOT / "data" / "stores").glob("*.tar.xz"))
 
 

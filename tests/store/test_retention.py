@@ -11,6 +11,8 @@ from droidsweep.store.store import Store
 from tests.support.nights import ButtonApp, night, standings
 from tests.support.sweeps import Unwatched, new_sweep, opener, query
 
+pytestmark = pytest.mark.slow
+
 CRASH = "Main.save"
 NEWEST = Rule(keep=1, days=0)
 

@@ -21,6 +21,8 @@ from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import act, fake_session
 from tests.support.trees import PACKAGE, button, column, field, find, node
 
+pytestmark = pytest.mark.slow
+
 CAMERA = "android.permission.CAMERA"
 
 

@@ -21,6 +21,8 @@ from tests.rig.phone import OLD_TARGET, SETTINGS
 from tests.support.fake_device import FakeDevice, ListRecorder, act
 from tests.support.trees import PACKAGE
 
+pytestmark = pytest.mark.slow
+
 BRIEF = dataclasses.replace(TIMING, timeout=10, settle=2)
 PICKER = "com.google.android.documentsui/com.android.documentsui.picker.PickActivity"
 PROMPT = "com.google.android.packageinstaller/com.android.packageinstaller.permission.ui.GrantPermissionsActivity"

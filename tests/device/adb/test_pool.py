@@ -27,6 +27,8 @@ from tests.rig.server import until
 from tests.support.command import ROOT
 from tests.support.fake_device import FakeDevice, act
 
+pytestmark = pytest.mark.slow
+
 
 def refusal(tmp_path, *words):
     """The one line with which a sweep of the sample app is refused."""

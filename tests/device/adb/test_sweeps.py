@@ -29,6 +29,8 @@ from tests.support.shop_app import Shops
 from tests.support.sweeps import Unwatched, opener, query
 from tests.support.trees import button, column
 
+pytestmark = pytest.mark.slow
+
 
 def sweep_over_adb(root, app, *, budget="200ev", **adb):
     settings = Settings(device="adb", budget=budget, techniques="ape", adb=Adb(quiet=0, **adb))

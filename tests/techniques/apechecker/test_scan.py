@@ -15,6 +15,8 @@ from droidsweep.techniques.apechecker.scan import analyse, scan
 from tests.support.apk_builder import app_or_skip, build_apk
 from tests.support.command import as_json, droidsweep
 
+pytestmark = pytest.mark.slow
+
 EXPECTED = {
     "badAfterRotation": "leaked-dialog",
     "badOffTheMainThread": "leaked-dialog",

@@ -20,6 +20,8 @@ from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import FakeDevice, ListRecorder, act, fake_session
 from tests.support.trees import PACKAGE, button, column, dialog, field, find, label, listing
 
+pytestmark = pytest.mark.slow
+
 
 def reports_of(traces):
     by_key = {}

@@ -20,6 +20,8 @@ from tests.support.fake_device import APP, FakeDevice, ListRecorder, fake_sessio
 from tests.support.sweeps import Unwatched, fake_sweep, new_sweep, opener, query
 from tests.support.trees import PACKAGE, button, column, field
 
+pytestmark = pytest.mark.slow
+
 ACTION, CATEGORY = "android.intent.action.", "android.intent.category."
 DEFAULT = (CATEGORY + "DEFAULT",)
 

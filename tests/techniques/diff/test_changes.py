@@ -13,6 +13,8 @@ from droidsweep.runner import local
 from droidsweep.runner.registry import STAGES
 from tests.support.sweeps import Unwatched
 
+pytestmark = pytest.mark.slow
+
 
 def listed(sweep):
     return [finding for finding in outcome_of(sweep).listed if finding["open"]]
