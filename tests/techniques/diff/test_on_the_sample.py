@@ -28,7 +28,8 @@ def renamed(name, package):
 def test_only_the_edited_methods_and_resources_differ():
     classes = {change.source_name.split(".")[3].partition("$")[0] for change in methods_between(FIXED, NEXT)}
     assert classes == {"AboutActivity", "Database", "ShoppingActivity"}
-    assert [change.name for change in changed_resources(load_app(FIXED), load_app(NEXT))] == ["string/use_one"]
+    resources = [change.name for change in changed_resources(load_app(FIXED), load_app(NEXT))]
+    assert resources == ["resources.arsc", "string/use_one"]
 
 
 @pytest.mark.device

@@ -25,6 +25,7 @@ _GENERATED = re.compile(r"(?:^|\.)(?:R|R\$\w+|BuildConfig)$")
 _NUMBERING = re.compile(r"(?<=\$)\d+|(?<=Lambda)\d+|(?<=[lL]ambda[$-])[\w-]{20,}|(?<=lambda-)\d+")
 _CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 _MINIFIED_SHARE = 0.1  # of the classes have a name of one or two letters
+_RESOURCES = ("res/", "assets/", "resources.arsc")
 _MOST_NEAR = 20
 _LONGEST_COMPARED = 2_000  # instructions
 _LARGEST_XML = 4 << 20
@@ -49,7 +50,8 @@ class Code:
         self._resources = resources(app.apks).names
         self._plain = cache(self._plain_operand)
         self.is_anonymous = False  # True compares without the names that the app defines
-        own = (cls for cls in self._classes.values() if owner_of(self._source(cls.name), app.package) in _OWN)
+        self.libraries = {name for name in self._classes if owner_of(self._source(name), app.package) not in _OWN}
+        own = (cls for name, cls in self._classes.items() if name not in self.libraries)
         written = (cls for cls in own if not _GENERATED.search(cls.name))
         self.listings = {m: listing(m) for cls in written for m in cls.methods.values() if m.code_offset}
 
@@ -148,6 +150,12 @@ def _edits(old: Body, new: Body) -> int | None:
     return max(1, sum(tag != "equal" for tag, *_ in changes))
 
 
+def changed_libraries(old: Code, new: Code) -> Iterator[CodeChange]:
+    """Their methods are not compared. Another version of a library nearly always has other classes."""
+    if len(old.libraries) != len(new.libraries) or (not old.is_anonymous and old.libraries != new.libraries):
+        yield CodeChange("resource", "changed", "libraries", "libraries")
+
+
 def changed_resources(old: App, new: App) -> Iterator[CodeChange]:
     before, after = _contents(old), _contents(new)
     for name in sorted(before.keys() | after.keys()):
@@ -162,7 +170,7 @@ def _contents(app: App) -> dict[str, Hashable]:
     found: dict[str, Hashable] = {f"string/{name}": text for is_other, name, text in table.strings if not is_other}
     for apk in filter(zipfile.is_zipfile, app.apks):
         with open_zip(apk) as archive:
-            for member in (each for each in archive.infolist() if each.filename.startswith(("res/", "assets/"))):
+            for member in (each for each in archive.infolist() if each.filename.startswith(_RESOURCES)):
                 found[member.filename] = member.CRC
                 if member.filename.endswith(".xml") and member.file_size <= _LARGEST_XML and not member.file_size % 4:
                     words = array("I", read_member(archive, member.filename, _LARGEST_XML))

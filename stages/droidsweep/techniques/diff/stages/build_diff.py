@@ -7,13 +7,14 @@ from droidsweep.pipeline.stage import Context, Job, Stage, one_unit
 from droidsweep.store.schema import CODE_CHANGES
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Builds
-from droidsweep.techniques.diff.code import Code, CodeChange, changed_methods, changed_resources
+from droidsweep.techniques.diff.code import Code, CodeChange, changed_libraries, changed_methods, changed_resources
 
 
 def work(job: Job[Params]) -> None:
     builds = builds_of(job)
     old, new = Code(builds.old, old_mapping_of(job.sweep)), Code(builds.new, mapping_of(job.sweep))
-    job.writer.extend(CODE_CHANGES, [*changed_methods(old, new), *changed_resources(builds.old, builds.new)])
+    job.writer.extend(CODE_CHANGES, changed_methods(old, new))
+    job.writer.extend(CODE_CHANGES, [*changed_libraries(old, new), *changed_resources(builds.old, builds.new)])
 
 
 def builds_of(context: Context[Any]) -> Builds:
