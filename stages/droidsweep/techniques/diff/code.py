@@ -22,7 +22,10 @@ Body = tuple[tuple[int, Hashable, tuple[int, ...]], ...]  # each line of a listi
 
 _OWN = (Owner.APP, Owner.VENDOR, Owner.OTHER)
 _GENERATED = re.compile(r"(?:^|\.)(?:R|R\$\w+|BuildConfig)$")
-_NUMBERING = re.compile(r"(?<=\$)\d+|(?<=Lambda)\d+|(?<=[lL]ambda[$-])[\w-]{20,}|(?<=lambda-)\d+")
+# What compilers add to names: the numbers and hashes of inner classes and lambdas, and Kotlin's name of the module.
+_NUMBERING = re.compile(
+    r"(?<=\$)\d+|(?<=Lambda)\d+|(?<=[lL]ambda[$-])[\w-]{20,}|(?<=lambda-)\d+|\$\w+_\w*(?i:release|debug)\b"
+)
 _CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 _MINIFIED_SHARE = 0.1  # of the classes have a name of one or two letters
 _RESOURCES = ("res/", "assets/", "resources.arsc")

@@ -12,7 +12,7 @@ from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
 from droidsweep.store.schema import VIOLATIONS
-from droidsweep.techniques.diff.changes import Builds
+from droidsweep.techniques.diff.changes import Builds, What
 from droidsweep.techniques.diff.comparison import ChangeComparison, Trials, finding_id
 from droidsweep.techniques.diff.evidence import title_of
 from droidsweep.techniques.diff.matching import shown
@@ -70,7 +70,7 @@ def _reports(builds: Builds, pair: Pair) -> Iterator[_Report]:
         for is_major in True, False:
             if changes := [change for change in found.changes if change.what.is_major is is_major]:
                 yield _Report(technique, pair, found._replace(changes=changes), is_late or found.is_after_gap)
-                is_late |= is_major and found.new_seq > 0
+                is_late |= is_major and found.new_seq > 0 and changes[0].what is not What.CONTROL
                 if changes[0].what.is_page:
                     break
 
