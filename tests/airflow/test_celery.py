@@ -1,4 +1,4 @@
-"""Two Celery workers, with Redis and PostgreSQL servers that the test starts."""
+"""Two Celery workers, with Redis, PostgreSQL and S3 servers that the test starts."""
 
 import contextlib
 import os
@@ -17,9 +17,18 @@ from droidsweep.airflow.nightly import load_nightly
 from droidsweep.cli.demo import sample_file
 from tests.support.airflow import Api, family, free_port, kill, started
 from tests.support.command import ENVIRONMENT, wait_for
+from tests.support.s3 import BUCKET, objects, serving
 from tests.support.sweeps import query
 
 pytestmark = pytest.mark.device
+
+STORE = f"s3://{BUCKET}/nightly"
+CLAIMS = "doomed/s3-mirrors/*/store/sweeps/*/exploration.1/claims/*"
+NIGHTLY = f"""
+store = "{STORE}"
+schedule = "0 0 29 2 *"
+app = [{{name = "sample", apk = '{sample_file("sample.apk")}', config = "app.toml"}}]
+"""
 
 
 @pytest.fixture
@@ -49,16 +58,25 @@ def redis(tmp_path):
         yield f"redis://127.0.0.1:{port}/0"
 
 
+@pytest.fixture
+def s3(tmp_path):
+    with serving(tmp_path / "s3") as server:
+        yield server
+
+
 def runs_a_jvm(worker):
     with contextlib.suppress(psutil.NoSuchProcess):
         return any(process.name() == "java" for process in family(worker))
 
 
-def test_a_sweep_is_whole_after_a_worker_is_killed_in_a_task(tmp_path, postgres, redis, monkeypatch):
+def test_a_night_in_a_bucket_is_whole_after_a_worker_and_the_server_are_killed(
+    tmp_path, postgres, redis, s3, monkeypatch
+):
     pytest.importorskip("airflow.providers.celery", reason="Airflow's Celery provider is not installed")
-    home, store, port = tmp_path / "home", tmp_path / "store", free_port()
+    home, port = tmp_path / "home", free_port()
     variables = {
         "PYTHONPATH": ENVIRONMENT["PYTHONPATH"],
+        "DROIDSWEEP_MIRRORS": str(tmp_path / "reader"),
         "AIRFLOW_HOME": str(home),
         "AIRFLOW__CORE__EXECUTOR": "CeleryExecutor",
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": postgres,
@@ -68,23 +86,28 @@ def test_a_sweep_is_whole_after_a_worker_is_killed_in_a_task(tmp_path, postgres,
     }
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    nightly = load_nightly(None, store)
-    standalone.write_home(home, port, None, nightly)
-    standalone.initialise(nightly, home)
     (tmp_path / "app.toml").write_text('budget = "120ev"\ntechniques = "ape"\n')
+    (tmp_path / "nightly.toml").write_text(NIGHTLY)
+    nightly = load_nightly(tmp_path / "nightly.toml")
+    standalone.write_home(home, port, tmp_path / "nightly.toml", nightly)
+    standalone.initialise(nightly, home)
 
     def worker(name):
         flags = ["--skip-serve-logs", "--concurrency", 1, "--celery-hostname", name, "--pid", home / f"{name}.pid"]
-        return started([sys.executable, "-m", "airflow", "celery", "worker", *flags], tmp_path / f"{name}.log")
+        command = [sys.executable, "-m", "airflow", "celery", "worker", *flags]
+        return started(command, tmp_path / f"{name}.log", env=os.environ | {"DROIDSWEEP_MIRRORS": str(tmp_path / name)})
 
     with standalone.running(home, port), worker("doomed") as doomed, worker("survivor"):
         api = Api(port, home)
-        run = api.trigger("droidsweep_sweep", apk=str(sample_file("sample.apk")), config=str(tmp_path / "app.toml"))
-        wait_for(lambda: any(store.glob("sweeps/*/exploration.1/claims/*")) and runs_a_jvm(doomed), "a shard", 600)
+        run = api.trigger("droidsweep_nightly")
+        wait_for(lambda: any(tmp_path.glob(CLAIMS)) and runs_a_jvm(doomed), "a shard", 900)
         kill(family(doomed))
+        s3.kill()
+        s3.start()
         assert api.ending(run) == "success"
         assert any(task["try_number"] > 1 for task in api.tasks(run) if ".work_" in task["task_id"])
 
-    assert query(store, "SELECT status FROM sweeps") == [("complete",)]
-    assert query(store, "SELECT count(DISTINCT unit) FROM traces WHERE stage = 'exploration'") == [(6,)]
-    assert query(store, "SELECT trace, seq FROM steps GROUP BY ALL HAVING count(*) > 1") == []
+    assert any(key.endswith("/report/index.html") for key in objects(s3, STORE))
+    assert query(STORE, "SELECT status FROM sweeps") == [("complete",)]
+    assert query(STORE, "SELECT count(DISTINCT unit) FROM traces WHERE stage = 'exploration'") == [(6,)]
+    assert query(STORE, "SELECT trace, seq FROM steps GROUP BY ALL HAVING count(*) > 1") == []

@@ -31,9 +31,9 @@ def opener(script=NotesApp, **options):
     return partial(_open, partial(script, **options))
 
 
-def new_sweep(root, *, version="1.0", config=None, **flags):
-    """Made in the store at `root`, and not yet run."""
-    apk = root.parent / f"build-{version}" / "app.apk"
+def new_sweep(root, *, version="1.0", config=None, builds=None, **flags):
+    """Made in the store at `root`, and not yet run. A store in a bucket needs a folder for the `builds`."""
+    apk = (builds or root.parent) / f"build-{version}" / "app.apk"
     apk.parent.mkdir(exist_ok=True)
     apk.write_text(version)
     app = dataclasses.replace(APP, apks=(apk,), version=version, sha256=hashlib.sha256(version.encode()).hexdigest())

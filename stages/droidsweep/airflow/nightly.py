@@ -12,6 +12,7 @@ from droidsweep.base.errors import BadInput
 from droidsweep.device.settings import MAX_WORKERS
 from droidsweep.pipeline.settings import BUILD_SUFFIXES, AnyCase, Params, Settings
 from droidsweep.runner.config import check, load_settings, read_toml
+from droidsweep.store.location import locate
 from droidsweep.store.store import Store
 
 Kind = Literal["embedded", "adb"]
@@ -52,7 +53,7 @@ class NightlyApp(Params):
 
 
 class Nightly(Params):
-    store: Path | None = None
+    store: str | Path | None = None  # a folder, or the URL of a bucket
     schedule: str = "0 2 * * *"  # in UTC
     task_timeout_hours: float = Field(12, gt=0)
     host: tuple[Host, ...] = Field((Host(),), min_length=1)
@@ -106,8 +107,9 @@ def load_nightly(path: str | Path | None, store: str | Path | None = None) -> Ni
     for app in apps:
         if (kind := kind_of(app.settings())) not in nightly.kinds:
             raise BadInput(f'{path}: no host can sweep {app.name}; add a [[host]] with device = "{kind}"')
-    root = Store(store or (nightly.store and folder / nightly.store.expanduser())).root
-    return nightly.model_copy(update={"store": root, "app": apps})
+    place = locate(store) if store or not nightly.store else locate(nightly.store, folder)
+    # A bucket is not asked, since Airflow reads this file again and again, also where it has no credentials.
+    return nightly.model_copy(update={"store": Store(place).root if isinstance(place, Path) else place, "app": apps})
 
 
 def newest_apk(pattern: str) -> Path:

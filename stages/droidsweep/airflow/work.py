@@ -59,6 +59,7 @@ def work(ticket: Ticket, stage: str, wave: int, shard: int = 0) -> None:
     sweep, run = _sweep(ticket), _run(ticket, stage)
     assert run is not None
     if STAGES[stage].needs_device and steps.undone(run, wave):
+        sweep.fetch_apks()
         # This host's first-time work is no part of the budget.
         devices.warm_up(settings_of(sweep), sweep.app, sweep.old_app)
     with devices.DeviceSlot(number=shard + 1) as slot:
@@ -89,7 +90,7 @@ def finish(ticket: Ticket) -> int:
 def _ticket(sweep: Sweep, stages: Sequence[str], assignments: dict[str, list[str]]) -> Ticket:
     generations = {name: last.record.generation + 1 if (last := sweep.latest(name)) else 1 for name in stages}
     return Ticket(
-        store=str(sweep.store_root),
+        store=sweep.store_name,
         sweep=sweep.id,
         granted=sweep.granted,
         generations=generations,

@@ -13,6 +13,10 @@ class BadInput(DroidsweepError):
     exit_status = 2
 
 
+class Denied(BadInput):
+    """A server refuses these credentials, or this request with them."""
+
+
 class Incomplete(DroidsweepError):
     """The work could not be finished, so its result is no pass."""
 

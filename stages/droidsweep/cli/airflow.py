@@ -33,14 +33,15 @@ def airflow(
     from droidsweep.airflow import standalone
     from droidsweep.airflow.nightly import load_nightly
     from droidsweep.base.console import stderr
+    from droidsweep.store.store import Store
 
     nightly = load_nightly(config, store)
     if setup_only:
         standalone.initialise(nightly, home)
         return 0
-    assert nightly.store is not None
+    store_root = Store(nightly.store).root
     # Not in the store: Airflow runs the code that it finds in its home, and keeps its keys there.
-    home = (home or Path(f"{nightly.store.resolve()}-airflow")).absolute()
+    home = (home or Path(f"{store_root.resolve()}-airflow")).absolute()
     standalone.require_free(port)
     stderr.print(f"Setting up Airflow in {home}")
     standalone.write_home(home, port, config, nightly)

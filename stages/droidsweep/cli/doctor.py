@@ -102,9 +102,11 @@ def _store(root: Path | None) -> str:
     store = Store(root)
     if not os.access(next(path for path in (store.root, *store.root.parents) if path.exists()), os.W_OK):
         raise BadInput(f"{store.root} cannot be written; give --store another folder")
+    if store.mirror:
+        store.mirror.bucket.probe()
     sweeps = store.sweeps()
     Log(run for sweep in sweeps for run in sweep.current().values()).require_intact()
-    return f"{count(len(sweeps), 'sweep')} in {store.root}"
+    return f"{count(len(sweeps), 'sweep')} in {store}"
 
 
 def _app(app: "App") -> Iterator[Check]:

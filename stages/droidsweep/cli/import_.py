@@ -40,7 +40,7 @@ def import_(
     if as_json:
         print_json({"sweeps": rows, "already_imported": known} | vars(remarks))
     else:
-        _print(rows, known, remarks, opened.root)
+        _print(rows, known, remarks, str(opened))
     return 3 if remarks.damaged else 0
 
 
@@ -53,7 +53,7 @@ def _counts(sweep: "Sweep") -> dict[str, Any]:
     return {"sweep": sweep.id, "package": sweep.app.package} | counts
 
 
-def _print(rows: list[dict[str, Any]], known: int, remarks: "Remarks", store: Path) -> None:
+def _print(rows: list[dict[str, Any]], known: int, remarks: "Remarks", store: str) -> None:
     for row in rows:
         counts = ", ".join(count(row[f"{noun}s"], noun) for noun in ("trace", "step", "tree", "failure"))
         say(f"sweep {row['sweep']}  {row['package']}: {counts}")

@@ -10,7 +10,8 @@ StoreDir = Annotated[
     Option(
         "--store",
         metavar="DIR",
-        help="Where results are kept. Default: $DROIDSWEEP_STORE, data/store in a checkout, else ./droidsweep-data.",
+        help="Where results are kept: a folder, or s3://BUCKET/PREFIX. "
+        "Default: $DROIDSWEEP_STORE, data/store in a checkout, else ./droidsweep-data.",
     ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]

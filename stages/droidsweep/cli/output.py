@@ -32,9 +32,10 @@ def shown(path: str | os.PathLike[str]) -> str:
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
 
 
-def command(words: str, store: Path) -> str:
+def command(words: str, store: str) -> str:
     """A droidsweep command that can be pasted."""
-    from droidsweep.store.store import default_root
+    from droidsweep.store.location import locate
 
-    is_default = store == default_root().expanduser().absolute()
-    return f"droidsweep {words}" + ("" if is_default else f" --store {shlex.quote(shown(store))}")
+    place = locate(store)
+    name = shown(place) if isinstance(place, Path) else place
+    return f"droidsweep {words}" + ("" if place == locate(None) else f" --store {shlex.quote(name)}")

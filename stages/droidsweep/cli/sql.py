@@ -59,11 +59,12 @@ def sql(
         return 0
     log = open_views(opened, run=opened.run(run) if run else None)
     if not opened.sweeps():
-        stderr.print(f"The store {opened.root} has no sweep yet, so its views are empty.")
+        stderr.print(f"The store {opened} has no sweep yet, so its views are empty.")
+    connection = log.connection_for(query.lower()) if opened.mirror else log.connection  # it downloads their files
     try:
-        if not log.connection.extract_statements(query):
+        if not connection.extract_statements(query):
             raise BadInput("the query is empty; `droidsweep sql` lists the views")
-        if (relation := log.connection.sql(query)) is not None:  # a statement such as COPY has no result
+        if (relation := connection.sql(query)) is not None:  # a statement such as COPY has no result
             result = relation.to_arrow_reader(10_000)
             columns = ([column.to_pylist() for column in batch.columns] for batch in result)
             rows = (row for batch in columns for row in zip(*batch, strict=True))

@@ -36,7 +36,7 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
     say(f"\nReport: {shown(page_of(sweep))}")
     say("\nNext:")
     for words, purpose in _next_steps(outcome):
-        say(f"  # {purpose}\n  {command(words, sweep.store_root)}")
+        say(f"  # {purpose}\n  {command(words, sweep.store_name)}")
 
 
 def print_findings(findings: Sequence[Row], *, everything: bool, is_complete: bool) -> None:

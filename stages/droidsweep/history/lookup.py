@@ -15,7 +15,7 @@ def choose_sweep(store: Store, name: str | None, channel: str | None, package: s
             return sweep
     wanted = " on ".join(filter(None, (package, channel and f"channel {channel}")))
     there = ", ".join(sorted({"{} on channel {}".format(*sweep.line) for sweep in sweeps}))
-    raise BadInput(f"there is no such sweep of {wanted} in {store.root}, only of {there}")
+    raise BadInput(f"there is no such sweep of {wanted} in {store}, only of {there}")
 
 
 def look_up(
@@ -32,5 +32,5 @@ def look_up(
     rows = open_views(store).rows(query, name.strip().lower(), sweep and store.sweep(sweep).id, channel, package)
     if len(rows) != 1:
         count = "several findings start" if rows else "no finding starts"
-        raise BadInput(f"{count} with {name!r} in {store.root}; `droidsweep findings` lists their ids")
+        raise BadInput(f"{count} with {name!r} in {store}; `droidsweep findings` lists their ids")
     return rows[0]

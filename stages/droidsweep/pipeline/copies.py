@@ -3,19 +3,19 @@
 Any text that they type may be a password. A copy has a variable in its place until it was typed into an ordinary field.
 """
 
+import contextlib
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import yaml
-from filelock import FileLock
 
 from droidsweep.execute import hints
 from droidsweep.flows.document import read_flow_file
 from droidsweep.flows.variables import DISTINCT
-from droidsweep.store import durable
+from droidsweep.store import durable, locks
 
 FOLDER = "steering"  # in a sweep's folder, or in a pack
 LITERAL = "TYPED_"  # starts the name of each such variable
@@ -42,7 +42,7 @@ class Copies:
         with self._lock():
             if is_secret:
                 durable.write(self._marks / f"{name}.secret", "")
-                (self._marks / name).unlink(missing_ok=True)
+                durable.remove(self._marks / name)
             elif not self.is_secret(name):
                 durable.write(self._marks / name, json.dumps(text))
         return True
@@ -59,8 +59,11 @@ class Copies:
         mark = self._marks / name
         return mark.exists() and mark.read_bytes() == json.dumps(text).encode()
 
-    def _lock(self) -> FileLock:
-        return FileLock(self._marks / ".lock")
+    @contextlib.contextmanager
+    def _lock(self) -> Iterator[None]:
+        with locks.held(self._marks / ".lock"):
+            durable.pull(self._marks)
+            yield
 
 
 def _flow_without(path: Path, withheld: Mapping[str, str]) -> str:

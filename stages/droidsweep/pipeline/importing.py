@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from filelock import FileLock
-
 from droidsweep.apk.app import App
 from droidsweep.importers.recording import Recording
 from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.settings import Settings
+from droidsweep.store import locks
 from droidsweep.store.log import Log
 from droidsweep.store.records import Attempt, Commit, Output
 from droidsweep.store.schema import FACTS, IMPORTS
@@ -22,7 +21,7 @@ CHANNEL = "imported"  # of its own, so that an import never counts as a night on
 def add_recordings(store: Store, recordings: Sequence[Recording]) -> tuple[list[Sweep], int]:
     """The new sweeps, and how many of the recordings the store already had."""
     store.make()
-    with FileLock(store.root / "import.lock"):
+    with locks.held(store.root / "import.lock"):
         imports = Log(run for sweep in store.sweeps() if sweep.is_import and (run := sweep.current().get(NAME)))
         known = set(imports.column("SELECT trace FROM imports"))
         new: dict[str, Recording] = {}

@@ -22,6 +22,7 @@ from droidsweep.base.params import Params as Params
 from droidsweep.device.settings import DeviceSettings
 from droidsweep.failures.mapping import Mapping, load_mapping
 from droidsweep.pipeline.copies import Copies
+from droidsweep.store import durable
 from droidsweep.store.durable import Damaged
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import MAPPING, Sweep
@@ -170,6 +171,7 @@ def without_privileges(stored: Settings, home: Path) -> Settings:
 
 
 def mapping_of(sweep: Sweep) -> Mapping | None:
+    durable.fetch(sweep.folder, [MAPPING])
     return _load_mapping(sweep.folder / MAPPING) if (sweep.folder / MAPPING).exists() else None
 
 

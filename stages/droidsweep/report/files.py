@@ -50,5 +50,6 @@ def _write(path: Path, text: str) -> None:
     try:
         draft.write_text(text, encoding="utf-8", errors="replace")
         draft.replace(path)
+        durable.upload(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from droidsweep.gui.wording import sentence
 from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.report.words import change_of, told
 from droidsweep.store.log import Log
+from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 
 
@@ -21,7 +22,8 @@ class Replays:
         """An empty one if that sweep is gone."""
         name = Path(finding["last_seen"]).name
         if name not in self._logs:
-            self._logs[name] = Log(Sweep(self._sweep.folder.with_name(name)).current().values())
+            sweep = Store(self._sweep.store_root).find_sweep(name)
+            self._logs[name] = Log(sweep.current().values() if sweep else ())
         return self._logs[name]
 
     def trace_of(self, finding: Row) -> Trace | None:

@@ -107,7 +107,7 @@ def change_of(row: Row) -> str:
 
 
 def replay_command(finding: Row, outcome: Outcome) -> str:
-    return f"droidsweep replay {finding['finding']} --store {shlex.quote(str(outcome.sweep.store_root))}"
+    return f"droidsweep replay {finding['finding']} --store {shlex.quote(outcome.sweep.store_name)}"
 
 
 def told(trace: Trace) -> list[Step]:

@@ -49,7 +49,7 @@ def unfinished_sweep(store: Store, app: App) -> Sweep:
             and not sweep.is_import
         ):
             return sweep
-    raise BadInput(f"the store {store.root} has no unfinished sweep of this build; leave out --resume to start one")
+    raise BadInput(f"the store {store} has no unfinished sweep of this build; leave out --resume to start one")
 
 
 def run_sweep(sweep: Sweep, watcher: Watcher, opener: Opener = open_device) -> None:

@@ -138,4 +138,4 @@ def _newest_of(store: Store, package: str) -> Sweep:
     for sweep in reversed(store.sweeps()):
         if sweep.app.package == package and not sweep.is_import:
             return sweep
-    raise BadInput(f"the store {store.root} has no build of {package}; name one with --apk")
+    raise BadInput(f"the store {store} has no build of {package}; name one with --apk")

@@ -47,6 +47,7 @@ def open_rerun(sweep: Sweep, stage: Stage[Any], assignments: Iterable[str] = ())
 
 def plan(sweep: Sweep, run: Run, wave: int) -> list[Unit]:
     """The wave's units that are still to do."""
+    run.refresh()
     if run.seal is None and len(run.waves()) == wave:
         committed = list(run.commits())
         context = _context(sweep, run, wave, f"plan{wave}", committed)
@@ -69,10 +70,12 @@ def work(sweep: Sweep, run: Run, wave: int, slot: DeviceSlot, on_step: Callable[
     if stage.needs_device and backend_of(device_settings(stage, settings_of(sweep))).has_pool:
         _work_on_pool(sweep, run, wave, slot, on_step)
         return
-    for unit in undone(run, wave):
-        with run.claim(unit) as mine:
-            if mine:
-                _with_retries(sweep, run, wave, unit, slot, on_step)
+    # In a bucket a dead worker's claim lasts until its lease runs out, so a shard stays to see each unit committed.
+    for wait in (False, True) if run.is_in_bucket else (False,):
+        for unit in undone(run, wave):
+            with run.claim(unit, wait=wait) as mine:
+                if mine:
+                    _with_retries(sweep, run, wave, unit, slot, on_step)
 
 
 def seal(run: Run) -> Seal:
@@ -164,6 +167,7 @@ def _job(sweep: Sweep, run: Run, wave: int, unit: Unit, slot: DeviceSlot, on_ste
 def _context(sweep: Sweep, run: Run, wave: int, name: str, visible: Iterable[str]) -> dict[str, Any]:
     stage = STAGES[run.record.stage]
     settings = settings_of(sweep)
+    sweep.fetch_apks()
     log = Log(other for other in sweep.runs() if other.id in run.record.inputs)
     commits = run.commits()
     log.include(run, [commits[unit] for unit in visible])

@@ -30,7 +30,7 @@ def catalogue(store: Store) -> list[View]:
     meanings = tomllib.loads(resources.files(__package__).joinpath("columns.toml").read_text(encoding="utf-8"))
     log = open_views(store, [])
     views = []
-    for name in log.column("SELECT name FROM (SHOW TABLES)"):
+    for (name,) in log.connection.sql("SHOW TABLES").fetchall():
         known = meanings["any"] | meanings.get(_ALIKE.get(name, name), {})
         described = log.connection.execute(f"DESCRIBE {name}").fetchall()
         columns = [Column(column, kind, known.get(column, "")) for column, kind, *_ in described]

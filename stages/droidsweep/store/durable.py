@@ -1,15 +1,16 @@
-"""Writes that survive a crash and cannot overwrite each other."""
+"""Writes that survive a crash and cannot overwrite each other. In a mirror, each goes on to the bucket."""
 
 import contextlib
 import os
 import secrets
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from droidsweep.base.errors import Incomplete
+from droidsweep.store.mirror import mirror_of
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -34,8 +35,28 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+def upload(path: Path) -> None:
+    """Sends a finished file to the store's bucket, if it has one."""
+    if mirror := mirror_of(path):
+        mirror.upload(path)
+
+
+def fetch(folder: Path, names: Iterable[str | Path]) -> None:
+    """Gets files that never change from the store's bucket, if it has one and they are not here yet."""
+    if mirror := mirror_of(folder):
+        mirror.fetch(folder / name for name in names)
+
+
+def pull(folder: Path) -> None:
+    """Gets the records that other hosts have put below the folder, if the store has a bucket."""
+    if mirror := mirror_of(folder):
+        mirror.pull(folder)
+
+
 def publish(path: Path, record: BaseModel) -> bool:
-    """Creates the file atomically, by a hard link. Returns False, and changes nothing, if it exists."""
+    """Creates the file atomically, by a hard link or a conditional put. False, with nothing changed, if it exists."""
+    if mirror := mirror_of(path):
+        return mirror.publish(path, record.model_dump_json().encode())
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{token()}")
     try:
@@ -56,8 +77,22 @@ def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{token()}")
     draft.write_text(text, encoding="utf-8", errors="replace")
+    replace(path, draft)
+
+
+def replace(path: Path, draft: Path) -> None:
+    """Gives a finished file its name."""
     sync(draft)
-    draft.replace(path)
+    if mirror := mirror_of(path):
+        mirror.replace(path, draft)
+    else:
+        draft.replace(path)
+
+
+def remove(path: Path) -> None:
+    if mirror := mirror_of(path):
+        mirror.delete([path])
+    path.unlink(missing_ok=True)
 
 
 def refuse_links(folder: Path, names: Container[str] | None = None, *, deep: bool = True) -> None:

@@ -6,11 +6,20 @@ from functools import lru_cache
 from pathlib import Path
 
 from droidsweep.base.cache import file_sha256
+from droidsweep.store.mirror import mirror_of
 from droidsweep.store.records import DataFile
 
 
 def is_intact(run_folder: Path, file: DataFile) -> bool:
     """Whether it is a regular file inside the store, with the bytes that were written. Parquet hides some damage."""
+    if _matches(run_folder, file):
+        return True
+    if mirror := mirror_of(run_folder):
+        mirror.fetch([run_folder / file.path], again=True)
+    return mirror is not None and _matches(run_folder, file)
+
+
+def _matches(run_folder: Path, file: DataFile) -> bool:
     if not _is_inside_store(run_folder, os.path.split(file.path)[0]):
         return False
     path = run_folder / file.path

@@ -28,6 +28,8 @@ class Log:
         self.damage: list[str] = []  # files that had to be left out
         self._paths: defaultdict[str, list[Path]] = defaultdict(list)
         self._missing = dict(TABLES)  # the tables that have no view yet
+        self._remote: defaultdict[str, list[tuple[Run, DataFile]]] = defaultdict(list)  # until a query names the table
+        self._must_be_intact = False
         for run in runs:
             self.include(run)
 
@@ -38,15 +40,32 @@ class Log:
         else:
             files = list(run.seal.files)
         for file in files:
-            if is_intact(run.folder, file):
-                self._paths[file.table].append(run.folder / file.path)
-            elif run.seal and (sources := _intact_sources(run, file)):
-                self._paths[file.table] += [run.folder / source.path for source in sources]
-                _say_once(f"droidsweep: {run.folder / file.path} is damaged or missing; its rows come from the units")
+            if run.is_in_bucket:
+                self._remote[file.table].append((run, file))
             else:
-                self.damage.append(f"{run.folder / file.path} is damaged or missing, and its {file.rows} rows are lost")
+                self._add(run, file)
+
+    def _add(self, run: Run, file: DataFile) -> None:
+        if is_intact(run.folder, file):
+            self._paths[file.table].append(run.folder / file.path)
+        elif run.seal and (sources := _intact_sources(run, file)):
+            self._paths[file.table] += [run.folder / source.path for source in sources]
+            _say_once(f"droidsweep: {run.folder / file.path} is damaged or missing; its rows come from the units")
+        else:
+            self.damage.append(f"{run.folder / file.path} is damaged or missing, and its {file.rows} rows are lost")
+
+    def _fetch(self, tables: Iterable[str]) -> None:
+        if files := [each for table in tables for each in self._remote.get(table, ())]:
+            durable.fetch(files[0][0].folder, (run.folder / file.path for run, file in files))
+        for run, file in files:
+            self._remote.pop(file.table, None)
+            self._add(run, file)
+        if self._must_be_intact:
+            self.require_intact()
 
     def require_intact(self) -> None:
+        """A file in a bucket is checked when a query first names its table, and that query then raises."""
+        self._must_be_intact = True
         if self.damage:
             raise durable.Damaged(f"{self.damage[0]}; restore it, or make it again with `droidsweep rerun`")
 
@@ -57,7 +76,8 @@ class Log:
 
     def connection_for(self, query: str) -> duckdb.DuckDBPyConnection:
         """The database, with the views that the query names. Making all of them is slower than most queries."""
-        for name in self._missing.keys() & set(re.findall(r"\w+", query)):
+        self._fetch(named := self._missing.keys() & set(re.findall(r"\w+", query)))
+        for name in named:
             table = self._missing.pop(name)
             # Binding opens every file of a table, so it is left to the queries that use that table.
             self._database.execute(f"CREATE VIEW raw.{name} WITH (defer_binding) AS {self._source(table)}")

@@ -5,19 +5,22 @@ seal, plan or commit needs are removed.
 """
 
 import contextlib
+import os
 import shutil
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
-from droidsweep.store import durable
+from droidsweep.base.errors import Denied
+from droidsweep.store import durable, locks
 from droidsweep.store.history import history_of, in_build_order
 from droidsweep.store.integrity import is_intact
+from droidsweep.store.mirror import mirror_of
 from droidsweep.store.records import Output
 from droidsweep.store.run import Run
 from droidsweep.store.store import Store
@@ -61,25 +64,37 @@ def collect(store: Store, rule: Rule, *, dry_run: bool) -> Collected:
         return done
     if not dry_run:
         store.make()  # says what to do about a store that cannot be written
-    # A folder leaves by a rename, so no reader sees half a sweep, and the next `gc` finishes an interrupted one.
-    trash = store.root / "trash"
     with store.steady():
         sweeps = store.sweeps()
         old = _removable(store, sweeps, rule, done)
         kept = [sweep for sweep in sweeps if sweep not in old]
         used = [app for sweep in kept for app in (sweep.app, sweep.old_app) if app]
-        builds = sorted(set(store.root.glob("apks/*")) - {apk.parent for app in used for apk in app.apks})
+        builds = sorted(_folders(store.root / "apks") - {apk.parent for app in used for apk in app.apks})
         done.sweeps, done.builds = [sweep.id for sweep in old], len(builds)
-        for folder in [sweep.folder for sweep in old] + builds:
-            done.bytes += _size(_files(folder))
+        for folder in [sweep.folder for sweep in old] + builds + _half_removed(store):
+            done.bytes += sum(_files(folder).values())
             if not dry_run:
-                trash.mkdir(exist_ok=True)
-                folder.rename(trash / durable.token())
+                _discard(store, folder)
     for sweep in kept:
         _tidy(sweep, done, dry_run=dry_run)
     if not dry_run:
-        shutil.rmtree(trash, ignore_errors=True)
+        shutil.rmtree(store.root / "trash", ignore_errors=True)
     return done
+
+
+def _discard(store: Store, folder: Path) -> None:
+    """No reader sees half a sweep, and the next `gc` finishes an interrupted removal."""
+    if store.mirror:
+        store.mirror.delete(sorted(_files(folder), key=lambda path: path != folder / "sweep.json"))
+    else:
+        (store.root / "trash").mkdir(exist_ok=True)
+        folder.rename(store.root / "trash" / durable.token())
+
+
+def _half_removed(store: Store) -> list[Path]:
+    """The folders of a bucket that have lost their sweep.json, and may never have had one."""
+    folders = _folders(store.root / "sweeps") if store.mirror else ()
+    return [folder for folder in folders if not (folder / "sweep.json").exists() and _idle_for(folder) > _IDLE_S]
 
 
 def _removable(store: Store, sweeps: Sequence[Sweep], rule: Rule, done: Collected) -> list[Sweep]:
@@ -131,40 +146,47 @@ def _held(sweep: Sweep) -> Iterator[bool]:
     """Whether nothing is working on the sweep. If so, no resume or rerun on this host can begin meanwhile."""
     with contextlib.ExitStack() as stack:
         try:
-            stack.enter_context(FileLock(sweep.folder / "driver.lock", blocking=False))
+            stack.enter_context(locks.held(sweep.folder / "driver.lock", timeout=0))
         except Timeout:
             yield False
             return
-        except OSError:  # a store that cannot be written has no driver, and a dry run can still read it
+        except (OSError, Denied):  # a store that cannot be written has no driver, and a dry run can still read it
             pass
         newest = {run.record.stage: run for run in sweep.runs()}
         is_sealed = sweep.is_finished and all(run.seal for run in newest.values())
         has_died = not sweep.is_finished and (sweep.folder / "driver").exists()
-        yield is_sealed or has_died or _idle_for(sweep) > _IDLE_S
+        yield is_sealed or has_died or _idle_for(sweep.folder) > _IDLE_S
 
 
-def _idle_for(sweep: Sweep) -> float:
-    paths = [sweep.folder / "sweep.json", *sweep.folder.glob("*/*")]
+def _idle_for(folder: Path) -> float:
+    if mirror := mirror_of(folder):
+        times = (item.modified for path, item in mirror.list(folder).items() if path.suffix != ".lock")
+        return time.time() - max(times, default=0)
+    paths = [folder / "sweep.json", *folder.glob("*/*")]
     return time.time() - max(path.stat().st_mtime for path in paths if not path.name.startswith("."))
 
 
 def _tidy(sweep: Sweep, done: Collected, *, dry_run: bool) -> None:
     # Sealed runs never change, so they are read before the lock is taken, and a resume is not kept waiting.
-    sealed = [path for run in sweep.runs() if run.seal for path in _leftovers(run)]
+    files = _files(sweep.folder)
+    paths = [path for run in sweep.runs() if run.seal for path in _leftovers(run, files)]
     with _held(sweep) as is_idle:
         if not is_idle:
             return
-        paths = sealed + [path for run in sweep.runs() if not run.seal for path in _leftovers(run)]
+        # In a bucket, a worker that has lost its lease may still commit what it wrote for a run that is not sealed.
+        unsealed = [run for run in sweep.runs() if not run.seal and not run.is_in_bucket]
+        paths += [path for run in unsealed for path in _leftovers(run, files)]
         done.leftovers += len(paths)
-        done.bytes += _size(paths)
+        done.bytes += sum(files[path] for path in paths)
         for path in () if dry_run else paths:
-            path.unlink(missing_ok=True)
+            durable.remove(path)
             with contextlib.suppress(OSError):  # until its last file is gone
                 path.parent.rmdir()
 
 
-def _leftovers(run: Run) -> list[Path]:
-    present = {path for folder in (run.folder / "work", *run.folder.glob("sealed.*")) for path in _files(folder)}
+def _leftovers(run: Run, files: Iterable[Path]) -> list[Path]:
+    folders = (f"{run.folder / 'work'}{os.sep}", str(run.folder / "sealed."))
+    present = {path for path in files if str(path).startswith(folders)}
     if seal := run.seal:
         # The units' own files stand in for a compacted one that is damaged, so they go only if it is sound.
         spare = present - _named(run, [seal])
@@ -177,9 +199,18 @@ def _named(run: Run, outputs: Sequence[Output]) -> set[Path]:
     return {run.folder / name for name in names}
 
 
-def _files(folder: Path) -> list[Path]:
-    return [path for path in folder.rglob("*") if path.is_file()]
+def _folders(parent: Path) -> set[Path]:
+    if mirror := mirror_of(parent):
+        return {parent / path.relative_to(parent).parts[0] for path in mirror.list(parent)}
+    return set(parent.glob("*"))
 
 
-def _size(paths: Sequence[Path]) -> int:
-    return sum(path.stat().st_size for path in paths if path.exists())
+def _files(folder: Path) -> dict[Path, int]:
+    """Each with its size."""
+    if mirror := mirror_of(folder):
+        return {path: item.size for path, item in mirror.list(folder).items()}
+    sizes = {}
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with contextlib.suppress(FileNotFoundError):  # a running sweep's draft
+            sizes[path] = path.stat().st_size
+    return sizes

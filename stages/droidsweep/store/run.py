@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
-from droidsweep.store import durable
+from droidsweep.store import durable, locks
 from droidsweep.store.compact import compact
+from droidsweep.store.mirror import mirror_of
 from droidsweep.store.records import Attempt, Commit, DataFile, Output, RunRecord, Seal, Unit, WavePlan
 from droidsweep.store.schema import EFFORT, NOTES, Table
 from droidsweep.store.writer import Writer
@@ -35,6 +36,14 @@ class Run:
     def sweep_id(self) -> str:
         return self.folder.parent.name
 
+    @cached_property
+    def is_in_bucket(self) -> bool:
+        return mirror_of(self.folder) is not None
+
+    def refresh(self) -> None:
+        """Learns what other hosts have done."""
+        durable.pull(self.folder)
+
     def writer(self, name: str, tables: Iterable[Table]) -> Writer:
         return Writer(self.folder, name, self.sweep_id, self.id, (*tables, EFFORT, NOTES))
 
@@ -58,19 +67,17 @@ class Run:
     # Working
 
     @contextlib.contextmanager
-    def claim(self, unit: Unit) -> Iterator[bool]:
+    def claim(self, unit: Unit, *, wait: bool = False) -> Iterator[bool]:
         """Whether this process should do the unit. The lock only saves work: a second commit would be harmless."""
         (self.folder / "claims").mkdir(exist_ok=True)
-        lock = FileLock(self.folder / "claims" / unit.name, blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            yield False
-            return
-        try:
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(locks.held(self.folder / "claims" / unit.name, locks.FOREVER if wait else 0))
+            except Timeout:
+                yield False
+                return
+            self._fetch_commits([unit.name])
             yield not self.is_committed(unit)
-        finally:
-            lock.release()
 
     def commit(self, commit: Commit) -> bool:
         return durable.publish(self._commit_path(commit.attempt.unit), commit)
@@ -88,14 +95,21 @@ class Run:
     def commits(self) -> dict[str, Commit]:
         """The commits that count, by unit name and in unit order."""
         if seal := self.seal:
-            names = list(seal.units)
+            closed, planned = seal.units, []
         else:
-            names = [name for wave in self.waves()[-1:] for name in (*wave.closed, *(u.name for u in wave.units))]
+            last = self.waves()[-1:]
+            closed, planned = last[0].closed if last else (), [unit.name for wave in last for unit in wave.units]
+        self._fetch_commits(closed)  # a listing is no snapshot, and may have the plan without them
+        names = [*closed, *planned]
         return {name: commit for name in names if (commit := durable.read(self._commit_path(name), Commit))}
 
     def unsealed_files(self, commits: Iterable[Commit]) -> list[DataFile]:
         outputs: list[Output] = [*self.waves(), *commits]
         return [file for output in outputs for file in output.files]
+
+    def _fetch_commits(self, units: Iterable[str]) -> None:
+        if self.is_in_bucket:
+            durable.fetch(self.folder, map(self._commit_path, units))
 
     def _commit_path(self, unit: str) -> Path:
         return self.folder / "commits" / f"{unit}.json"
@@ -109,6 +123,7 @@ class Run:
 
     def close(self, problems: Sequence[str] = ()) -> Seal:
         """Seals the run with the units committed so far. It is partial if one is missing, or there are `problems`."""
+        self.refresh()
         if self.seal is None:
             commits = self.commits()
             reasons = (*problems, *self._missing(commits), *filter(None, (c.incomplete for c in commits.values())))
@@ -130,9 +145,11 @@ class Run:
         return [errors.get(name) or f"unit {name} did not finish" for name in units if name not in commits]
 
     def _link_attachments(self, output: Output) -> None:
+        durable.fetch(self.folder, output.attachments.values())
         for name, source in output.attachments.items():
             target = self.folder / name
             target.parent.mkdir(parents=True, exist_ok=True)
             with contextlib.suppress(FileExistsError):
                 os.link(self.folder / source, target)
             durable.sync(target.parent)
+            durable.upload(target)

@@ -1,4 +1,4 @@
-"""The folder that holds all sweeps. Its files name each other by relative paths, so it can be moved or copied."""
+"""The folder or bucket that holds all sweeps. Its files name each other by relative paths, so it can be moved."""
 
 import contextlib
 import dataclasses
@@ -10,11 +10,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
-
 from droidsweep.apk.app import App
-from droidsweep.base.errors import BadInput
-from droidsweep.store import durable
+from droidsweep.base.errors import BadInput, Denied
+from droidsweep.store import durable, locks
+from droidsweep.store.location import locate
+from droidsweep.store.mirror import mirror_of, open_mirror
 from droidsweep.store.records import FORMAT, Decision, StoreRecord, SweepRecord
 from droidsweep.store.run import Run
 from droidsweep.store.sweep import MAPPING, Sweep
@@ -22,18 +22,16 @@ from droidsweep.store.sweep import MAPPING, Sweep
 T = TypeVar("T", Sweep, Run)
 
 
-def default_root() -> Path:
-    if named := os.environ.get("DROIDSWEEP_STORE"):
-        return Path(named)
-    in_checkout = Path("stages/droidsweep").is_dir() and Path("pyproject.toml").is_file()
-    return Path("data/store" if in_checkout else "droidsweep-data")
-
-
 class Store:
-    """A store's folder. Opening one changes nothing on disk; the first sweep makes the folder."""
+    """A store's folder. Opening one changes nothing on disk; the first sweep makes the folder.
+
+    The `root` of one in a bucket is its mirror. Open it by its URL again to see the sweeps that other hosts have added.
+    """
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
-        self.root = Path(root or default_root()).expanduser().absolute()
+        place = locate(root)
+        self.root = open_mirror(place).root if isinstance(place, str) else place
+        self.mirror = mirror_of(self.root)
         if self.root.exists() and not self.root.is_dir():
             raise BadInput(f"the store {self.root} is a file; give --store a folder")
         durable.refuse_links(self.root, ("store.json", "store.lock", "import.lock", "apks", "triage", "trash"))
@@ -41,15 +39,21 @@ class Store:
         durable.refuse_links(self.root / "sweeps", deep=False)  # each sweep checks its own folder
         record = durable.read(self.root / "store.json", StoreRecord)
         if record and record.format > FORMAT:
-            raise BadInput(f"the store {self.root} has format {record.format}, from a newer droidsweep; upgrade")
+            raise BadInput(f"the store {self} has format {record.format}, from a newer droidsweep; upgrade")
+
+    def __str__(self) -> str:
+        """What `--store` calls it."""
+        return self.mirror.bucket.url if self.mirror else str(self.root)
 
     def require(self) -> None:
         """Raises BadInput if the folder is missing, so that a mistyped path does not read as an empty store."""
-        if not self.root.exists():
-            raise BadInput(f"there is no store at {self.root}; run `droidsweep sweep APP.apk`, or check --store")
+        if not (self.root / "store.json" if self.mirror else self.root).exists():
+            raise BadInput(f"there is no store at {self}; run `droidsweep sweep APP.apk`, or check --store")
 
     def sweeps(self) -> list[Sweep]:
         """All sweeps, oldest first."""
+        if self.mirror and not self.mirror.is_whole:
+            self.mirror.pull(self.root)
         sweeps = [Sweep(path.parent) for path in self.root.glob("sweeps/*/sweep.json")]
         return sorted(filter(_is_there, sweeps), key=lambda sweep: sweep.record.started)
 
@@ -57,13 +61,17 @@ class Store:
     def steady(self) -> Iterator[None]:
         """Locks the store, so that no sweep is added or removed meanwhile."""
         with contextlib.ExitStack() as stack:
-            with contextlib.suppress(OSError):  # a store that cannot be written can still be read
-                stack.enter_context(FileLock(self.root / "store.lock"))
+            with contextlib.suppress(OSError, Denied):  # a store that cannot be written can still be read
+                stack.enter_context(locks.held(self.root / "store.lock"))
+            if self.mirror:
+                self.mirror.is_whole = False
             yield
 
     def find_sweep(self, sweep_id: str) -> Sweep | None:
         """The sweep with exactly this id, if it is still stored."""
         folder = self.root / "sweeps" / sweep_id
+        if self.mirror and not self.mirror.is_whole and folder.name == sweep_id != "..":
+            self.mirror.pull(folder)
         return Sweep(folder) if folder.name == sweep_id and (folder / "sweep.json").exists() else None
 
     def sweep(self, name: str | None = None) -> Sweep:
@@ -71,7 +79,7 @@ class Store:
         if name and (sweep := self.find_sweep(name)):
             return sweep
         if not (sweeps := self.sweeps()):
-            raise BadInput(f"the store {self.root} has no sweep; run `droidsweep sweep APP.apk`, or check --store")
+            raise BadInput(f"the store {self} has no sweep; run `droidsweep sweep APP.apk`, or check --store")
         return _by_prefix(sweeps, name, "sweep") if name else sweeps[-1]
 
     def old_build(self, sweep: Sweep, name: str) -> App:
@@ -105,11 +113,14 @@ class Store:
         folder = self.root / "sweeps" / f"{started:%Y%m%d-%H%M%S}-{durable.token()[:4]}"
         self.make()
         with self._writing(), self.steady():
-            while folder.exists():
+            while self.find_sweep(folder.name) or folder.exists():
                 folder = folder.with_name(f"{folder.name[:-4]}{durable.token()[:4]}")
             if mapping:
                 _copy(mapping, folder / MAPPING)
             fill(folder)
+            for path in folder.rglob("[!.]*") if self.mirror else ():
+                if path.is_file() and path.name != MAPPING:
+                    durable.upload(path)
             record = SweepRecord(
                 started=started,
                 app=self._keep(app),
@@ -139,6 +150,8 @@ class Store:
     def _keep(self, app: App) -> App:
         """Copies the APKs in, so that a finding still replays after the build has been overwritten."""
         kept = tuple(Path("apks", app.sha256[:16], apk.name) for apk in app.apks)
+        if self.mirror:
+            self.mirror.pull(self.root / "apks")  # `gc` on another host may have removed the build
         for source, relative in zip(app.apks, kept, strict=True):
             if not (target := self.root / relative).exists():
                 _copy(source, target)
@@ -151,6 +164,7 @@ class Store:
 
     def decisions(self) -> list[Decision]:
         """All triage decisions, oldest first."""
+        durable.pull(self.root / "triage")
         decisions = (durable.read(path, Decision) for path in self.root.glob("triage/[0-9]*.json"))
         return sorted(filter(None, decisions), key=lambda decision: decision.decided)
 
@@ -165,9 +179,7 @@ def _by_prefix(items: Sequence[T], prefix: str, noun: str) -> T:
 
 def _copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = shutil.copyfile(source, target.with_name(f".{durable.token()}"))
-    durable.sync(draft)
-    draft.replace(target)
+    durable.replace(target, shutil.copyfile(source, target.with_name(f".{durable.token()}")))
 
 
 def _is_there(sweep: Sweep) -> bool:

@@ -11,11 +11,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from droidsweep.apk.app import App, sha256_of
 from droidsweep.base.errors import BadInput
-from droidsweep.store import durable
+from droidsweep.store import durable, locks
+from droidsweep.store.mirror import mirror_of
 from droidsweep.store.records import RunRecord, SweepRecord
 from droidsweep.store.run import Run
 
@@ -39,6 +40,17 @@ class Sweep:
     @property
     def store_root(self) -> Path:
         return self.folder.parent.parent
+
+    @property
+    def store_name(self) -> str:
+        """What `--store` calls its store."""
+        mirror = mirror_of(self.folder)
+        return mirror.bucket.url if mirror else str(self.store_root)
+
+    def fetch_apks(self) -> None:
+        """Puts them at the paths that `app` names, if the store is in a bucket."""
+        apps = filter(None, (self.record.app, self.record.old_app))
+        durable.fetch(self.store_root, (apk for app in apps for apk in app.apks))
 
     def file(self, stored: str | Path) -> Path:
         """The file that a row or record names, from the sweep's folder. Raises Damaged if it is outside the store."""
@@ -81,6 +93,7 @@ class Sweep:
     def _checked(self, app: App) -> App:
         from droidsweep.apk.manifest import Manifest
 
+        self.fetch_apks()
         try:
             digest = sha256_of(app.apks)
         except OSError as error:
@@ -145,12 +158,14 @@ class Sweep:
     @contextlib.contextmanager
     def driven(self) -> Iterator[None]:
         """Locks the sweep for the process that runs it, so that others can tell when that process has died."""
-        (self.folder / "driver").touch()
-        try:
-            held = FileLock(self.folder / "driver.lock", timeout=2).acquire()
-        except Timeout:
-            raise BadInput(f"another process is working on sweep {self.id}; wait for it to end") from None
-        with held:
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(locks.held(self.folder / "driver.lock", timeout=2))
+            except Timeout:
+                raise BadInput(f"another process is working on sweep {self.id}; wait for it to end") from None
+            (self.folder / "driver").touch()
+            durable.upload(self.folder / "driver")
+            durable.pull(self.folder)
             yield
 
     @property
@@ -158,9 +173,6 @@ class Sweep:
         if not (self.folder / "driver").exists():
             return False
         try:
-            with FileLock(self.folder / "driver.lock", blocking=False):
-                return True
-        except Timeout:
-            return False
+            return not locks.is_held(self.folder / "driver.lock")
         except OSError:  # a store that cannot be written has no driver
             return True

@@ -1,6 +1,7 @@
 """The views that users query: each stage's newest sealed generation, with the store's bookkeeping beside it."""
 
 import json
+import re
 from collections.abc import Sequence
 from importlib import resources
 from typing import Any
@@ -40,7 +41,7 @@ def open_views(store: Store, sweeps: Sequence[Sweep] | None = None, *, run: Run 
     log.load("attempts", pa.Table.from_pylist([row for s in sweeps for row in _attempt_rows(s)], _ATTEMPTS))
     log.load("triage", pa.Table.from_pylist([dict(decision) for decision in store.decisions()], _TRIAGE))
     definitions = resources.files(__package__).joinpath("views.sql").read_text(encoding="utf-8")
-    log.connection_for(definitions).execute(definitions)
+    log.connection_for(" ".join(re.findall(r"(?:FROM|JOIN|VIEW) ([\w.]+)", definitions))).execute(definitions)
     return log
 
 

@@ -48,6 +48,7 @@ class Writer:
         path = self._path(f"attachment-{len(self._attachments)}")
         path.write_text(text, encoding="utf-8", errors="replace")
         durable.sync(path)
+        durable.upload(path)
         self._attachments[name] = path.relative_to(self._run_folder).as_posix()
         return f"{self._run_folder.name}/{name}"
 
@@ -83,8 +84,9 @@ def open_parquet(path: Path, table: Table) -> pq.ParquetWriter:
 
 
 def describe(run_folder: Path, path: Path) -> DataFile:
-    """Flushes a finished Parquet file, and gives its entry for a manifest."""
+    """Makes a finished Parquet file last, and gives its entry for a manifest."""
     durable.sync(path)
+    durable.upload(path)
     return DataFile(
         table=path.stem,
         path=path.relative_to(run_folder).as_posix(),
