@@ -1,4 +1,4 @@
-# Airflow with Celery workers. It starts only once .env has the four secrets; see docs/airflow.md.
+# Airflow with Celery workers and an S3 server. It starts only once .env has the five secrets; see docs/airflow.md.
 name: droidsweep
 
 x-airflow: &airflow
@@ -16,16 +16,36 @@ x-airflow: &airflow
     AIRFLOW__API_AUTH__JWT_SECRET: ${AIRFLOW_SECRET:?set it in .env}
     AIRFLOW__API__SECRET_KEY: ${AIRFLOW_SECRET:?set it in .env}
     DROIDSWEEP_NIGHTLY: /srv/nightly/nightly.toml
+    DROIDSWEEP_STORE: ${STORE:-s3://droidsweep/store}
+    DROIDSWEEP_MIRRORS: /home/droidsweep # each container has its own
+    AWS_ENDPOINT_URL: http://s3:8333
+    AWS_EC2_METADATA_DISABLED: "true"
   volumes:
     - ${NIGHTLY_DIR:-./nightly}:/srv/nightly:ro
-    - store:/srv/store
+    - store:/srv/store # only for STORE=/srv/store
     - cache:/srv/cache
     - logs:/srv/airflow/logs
   depends_on:
     setup:
       condition: service_completed_successfully
 
+x-s3-keys: &s3-keys
+  AWS_ACCESS_KEY_ID: droidsweep
+  AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?set it in .env}
+
 services:
+  # Only SeaweedFS's S3 gateway listens outside its container.
+  s3:
+    image: chrislusf/seaweedfs:4.18
+    restart: unless-stopped
+    environment: *s3-keys
+    command:
+      [server, -dir=/data, -ip=127.0.0.1, -ip.bind=127.0.0.1, -s3, -s3.ip.bind=0.0.0.0, -s3.port.iceberg=0, -volume.max=0]
+    volumes:
+      - s3:/data
+    ports:
+      - 127.0.0.1:8333:8333
+
   postgres:
     image: postgres:16
     restart: unless-stopped
@@ -46,12 +66,23 @@ services:
 
   setup:
     <<: *airflow
-    command: [droidsweep, airflow, --setup-only]
+    environment:
+      <<: [*environment, *s3-keys]
+      AWS_MAX_ATTEMPTS: "12" # the server may still be starting
+    command:
+      - sh
+      - -c
+      - >-
+        python -c "import boto3; s3 = boto3.client('s3');
+        s3.list_buckets().get('Buckets') or s3.create_bucket(Bucket='droidsweep')"
+        && exec droidsweep airflow --setup-only
     restart: "no"
     depends_on:
       postgres:
         condition: service_healthy
       redis:
+        condition: service_started
+      s3:
         condition: service_started
 
   api-server:
@@ -80,6 +111,8 @@ services:
   # Embedded devices, and the offline stages.
   worker:
     <<: *airflow
+    environment:
+      <<: [*environment, *s3-keys]
     command: [airflow, celery, worker, --skip-serve-logs, --queues, default, --concurrency, "${WORKER_SLOTS:-4}"]
     # The app's sandbox needs user namespaces, which Docker's default profiles forbid.
     security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
@@ -97,7 +130,7 @@ services:
     <<: *airflow
     profiles: [emulator]
     environment:
-      <<: *environment
+      <<: [*environment, *s3-keys]
       ADBKEY: ${ADBKEY:-}
     command:
       - sh
@@ -116,4 +149,5 @@ volumes:
   cache:
   logs:
   postgres:
+  s3:
   store:

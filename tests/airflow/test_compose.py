@@ -13,12 +13,26 @@ SERVICES = yaml.safe_load(TEXT)["services"]
 
 def test_no_secret_has_a_default():
     uses = re.findall(r"\$\{(\w*(?:PASSWORD|SECRET))(.{2})", TEXT)
-    assert {name for name, _ in uses} == {"POSTGRES_PASSWORD", "REDIS_PASSWORD", "AIRFLOW_SECRET", "ADMIN_PASSWORD"}
+    assert {name for name, _ in uses} == {
+        "POSTGRES_PASSWORD",
+        "REDIS_PASSWORD",
+        "AIRFLOW_SECRET",
+        "ADMIN_PASSWORD",
+        "S3_SECRET",
+    }
     assert {form for _, form in uses} == {":?"}
 
 
-def test_only_a_loopback_port_is_published():
-    assert [port for service in SERVICES.values() for port in service.get("ports", [])] == ["127.0.0.1:8080:8080"]
+def test_only_loopback_ports_are_published():
+    assert [port for service in SERVICES.values() for port in service.get("ports", [])] == [
+        "127.0.0.1:8333:8333",
+        "127.0.0.1:8080:8080",
+    ]
+
+
+def test_only_the_services_that_use_the_bucket_have_its_key():
+    holders = {name for name, service in SERVICES.items() if "AWS_SECRET_ACCESS_KEY" in service.get("environment", {})}
+    assert holders == {"s3", "setup", "worker", "emulator-worker"}
 
 
 def test_the_image_copies_what_exists():
