@@ -12,6 +12,8 @@ Direction = Literal["up", "down", "left", "right"]
 Orientation = Literal["portrait", "landscape", "reverse-portrait", "reverse-landscape"]
 Key = Literal["back", "home", "menu", "enter", "tab", "backspace", "search", "volume-up", "volume-down",
               "dpad-up", "dpad-down", "dpad-left", "dpad-right", "dpad-center"]  # fmt: skip
+Fault = Literal["offline", "timeout", "401", "429", "500", "cut-body", "portal", "empty-list", "null-field",
+                "missing-field", "swap", "hold"]  # fmt: skip
 
 
 class Fidelity(StrEnum):
@@ -332,6 +334,23 @@ class Hold(Action):
 class Release(Action):
     kind = "release"
     site: str
+
+
+@dataclass(frozen=True)
+class BreakRequest(Action):
+    """The next request of a route, such as "GET /items/*", meets the fault. `field` is a path into a JSON answer."""
+
+    kind = "break-request"
+    request: str
+    fault: Fault
+    field: str = ""
+
+
+@dataclass(frozen=True)
+class ReleaseAnswers(Action):
+    """The answers that are held arrive."""
+
+    kind = "release-answers"
 
 
 KINDS: dict[str, type[Action]] = {

@@ -10,6 +10,7 @@ from droidsweep.gui.log import LogEntry
 from droidsweep.gui.tree import Tree
 
 FailureKind = Literal["crash", "native", "anr"]
+Source = Literal["live", "recorded", "fault", "unanswered"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,21 @@ class Failure:
 
 
 @dataclass(frozen=True, slots=True)
+class Request:
+    """An HTTP request of the app, with stand-ins for its secrets."""
+
+    method: str
+    url: str
+    status: int | None  # None if it got no answer
+    source: Source  # of its answer
+    route: str = ""  # names the requests of its kind, as in "GET /items/*"
+    body: str = ""  # its start
+    repeatable: bool = True  # sending it twice does what sending it once does
+    fault: str = ""  # of the `BreakRequest` that it met
+    setup: bool = False  # a setup flow caused it, and not the step
+
+
+@dataclass(frozen=True, slots=True)
 class Observation:
     tree: Tree | None  # None if the app is not in front: it crashed, exited, or was left
     activity: str | None  # the class of the activity in front
@@ -33,6 +49,7 @@ class Observation:
     failures: tuple[Failure, ...] = ()  # since the last observation
     methods: tuple[int, ...] = ()  # the app's methods entered for the first time since the reset; see `MethodCoverage`
     notices: tuple[str, ...] = ()  # toasts and notifications since the last observation
+    requests: tuple[Request, ...] = ()  # since the last observation; see `gateway_of`
     log: tuple[LogEntry, ...] = field(default=(), compare=False)  # for people: no verdict may depend on it
 
     @property

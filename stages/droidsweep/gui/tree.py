@@ -74,6 +74,10 @@ class Widget(NamedTuple):
         return self.cls.endswith(("ListView", "GridView", "Gallery"))
 
     @property
+    def is_progress_bar(self) -> bool:
+        return self.cls.endswith("ProgressBar")
+
+    @property
     def is_list(self) -> bool:
         return self.is_adapter_view or self.cls.endswith("RecyclerView")
 

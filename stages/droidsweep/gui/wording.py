@@ -21,7 +21,22 @@ _PLAIN: dict[type[Action], str] = {
     a.OpenNotifications: "Pull down the notifications",
     a.OpenHomeScreen: "Go to the home screen, for the app's shortcuts and widgets",
     a.AwaitAlarm: "Go Home, let the system end the process, and wait for the app's next alarm or job",
+    a.ReleaseAnswers: "Let the late answer arrive",
     a.LowMemory: "Let the system run low on memory",
+}
+_FAULTS: dict[a.Fault, str] = {
+    "offline": "finds no network",
+    "timeout": "times out",
+    "401": "gets a 401",
+    "429": "gets a 429",
+    "500": "gets a 500",
+    "cut-body": "gets half of its answer",
+    "portal": "gets a captive portal's page",
+    "empty-list": "gets an empty list{}",
+    "null-field": "gets null{}",
+    "missing-field": "gets no value{}",
+    "swap": "is answered after the next request",
+    "hold": "is answered late",
 }
 _TAPS: dict[type[Action], str] = {a.Tap: "Tap", a.DoubleTap: "Double-tap", a.LongTap: "Long-press"}
 _POINT_TAPS = {"single": "Tap", "double": "Double-tap", "long": "Long-press"}
@@ -105,11 +120,18 @@ def _from_outside(action: Action) -> str | None:
             return f"Turn dark mode {'on' if enabled else 'off'}"
         case a.SetFontScale(percent):
             return f"Set the font size to {percent}%"
+        case a.BreakRequest(request):
+            return f"Set up the network so that the next {request} {fault_in_words(action)}"
         case a.Hold(site):
             return f"Hold back the background work in {short_name(site, 2)}, as a slow phone would"
         case a.Release(site):
             return f"Let {short_name(site, 2)} finish"
     return None
+
+
+def fault_in_words(action: a.BreakRequest) -> str:
+    """What happens to the request, such as "gets a 500"."""
+    return _FAULTS[action.fault].format(action.field and f" for {action.field}")
 
 
 def _by_its_fields(action: Action) -> str:
