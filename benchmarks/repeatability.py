@@ -1,9 +1,10 @@
 """Replays a store's traces in a new JVM, and prints the share that give the same tree after every step.
 
-    python -m benchmarks.repeatability STORE [PACKAGE...] [--traces 100] [--steps 20]
+    python -m benchmarks.repeatability STORE [PACKAGE...] [--traces 100] [--steps 20] [--config FILE]
 
 The traces are shared out among the newest sweeps of the apps. Only the first --steps steps of each are replayed, and of
 traces that agree in those only one. They run last to first, so none follows the trace that it followed in the sweep.
+A sweep that had a recording is answered from it again. --config gives a sweep its setup flows and their secrets.
 """
 
 import argparse
@@ -17,8 +18,11 @@ from droidsweep.gui.trace import Observation, Step, Trace
 from droidsweep.gui.tree import Widget
 from droidsweep.history.outcome import views_of
 from droidsweep.pipeline.reading import read_traces
-from droidsweep.pipeline.settings import settings_of
+from droidsweep.pipeline.settings import read_stored
 from droidsweep.pipeline.stage import environment
+from droidsweep.pipeline.steering import steer
+from droidsweep.runner import grants
+from droidsweep.runner.config import load_settings
 from droidsweep.runner.devices import DeviceSlot, prepare
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
@@ -66,11 +70,13 @@ def summary(seen: Observation) -> str:
     return f"{len(seen.tree or ())} widgets in {seen.activity}"
 
 
-def count_same(sweep: Sweep, traces: Sequence[Trace]) -> int:
-    settings = prepare(settings_of(sweep), sweep.app)
+def count_same(sweep: Sweep, traces: Sequence[Trace], config: Path | None) -> int:
+    stored = read_stored(sweep.record.settings, sweep.folder)
+    settings = prepare(grants.to_replay(stored, sweep.folder, load_settings(config)), sweep.app)
     same = 0
     with DeviceSlot() as slot:
         session = Session(slot.get(settings), sweep.app, environment(settings), Unrecorded())
+        steer(session, settings, slot.number)
         for trace in reversed(traces):
             if difference := first_difference(session, trace.steps):
                 print(f"  {sweep.app.package} {trace.id}: {difference}", flush=True)
@@ -84,6 +90,7 @@ def main() -> None:
     parser.add_argument("packages", nargs="*", metavar="PACKAGE")
     parser.add_argument("--traces", type=int, default=100)
     parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--config", type=Path)
     options = parser.parse_args()
     newest = {sweep.app.package: sweep for sweep in Store(options.store).sweeps() if not sweep.is_import}
     if unknown := set(options.packages) - newest.keys():
@@ -92,7 +99,7 @@ def main() -> None:
     chosen = share_out({sweep: distinct_traces(sweep, options.steps) for sweep in sweeps}, options.traces)
     same = total = 0
     for sweep, traces in chosen.items():
-        count, steps = count_same(sweep, traces), sum(len(trace.steps) - 1 for trace in traces)
+        count, steps = count_same(sweep, traces, options.config), sum(len(trace.steps) - 1 for trace in traces)
         print(f"{sweep.app.package}: {count} of {len(traces)} traces, with {steps} steps", flush=True)
         same, total = same + count, total + len(traces)
     print(f"{same} of {total} traces from {len(chosen)} apps gave the same trees, over at most {options.steps} steps")

@@ -181,6 +181,9 @@ class ListRecorder:
     def screenshot(self, digest, png):
         self.screenshots[digest] = png
 
+    def exchanges(self, trace, exchanges):
+        pass
+
     def set_up(self, when):
         self.setups.append(when)
 

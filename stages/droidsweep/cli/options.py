@@ -37,6 +37,9 @@ WorkerCount = Annotated[
     int | None,
     Option("--workers", metavar="N", help="Devices at once. Default: all over adb; else one for two cores, up to 4."),
 ]
+HarFile = Annotated[
+    str | None, Option("--har", metavar="FILE", help="Answer the app's HTTP from this recording, with no network.")
+]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="Seeds every random choice. Default: 0.")]
 AllowUnconfined = Annotated[
     bool, Option("--allow-unconfined", help="Run the app even if this machine offers no sandbox.")

@@ -50,6 +50,7 @@ def sweep(
     mapping: Annotated[
         str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")
     ] = None,
+    har: o.HarFile = None,
     hosts: privileges.AllowHosts = None,
     secrets: privileges.SecretNames = None,
     allow_unconfined: o.AllowUnconfined = False,
@@ -80,6 +81,7 @@ def sweep(
         ci_url=ci_url,
         fail_on=fail_on,
         mapping=mapping,
+        har=har,
         **privileges.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones),
     )
     outcome = sweep_app(apk, settings, store, resume=resume)

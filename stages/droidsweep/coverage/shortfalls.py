@@ -70,6 +70,7 @@ def _wall(
         return Wall(logins, "the sweep never got past the login in {}", _LOG_IN)
     is_real = backend_of(settings).has_pool
     connect = "check that the device reaches the app's server" if is_real else "allow the app's server in network.allow"
+    connect = "record the answers that it lacks" if settings.har else connect
     web_pages = [screen for screen in screens if v.has_empty_web_page(screen)]
     if is_often(web_pages, _WEB_SHARE) and not has_more_than(web_pages):
         return Wall(web_pages, "the WebView in {} stayed empty", connect if is_real else _USE_ADB)

@@ -1,8 +1,10 @@
 """Counts the activities and methods that the sweep reached, and makes it incomplete if it did not get far enough."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from droidsweep.coverage.shortfalls import shortfall
+from droidsweep.coverage.unanswered import unanswered
 from droidsweep.coverage.unmatched import idle_setups, unmatched, unreached
 from droidsweep.coverage.visited import visited_in
 from droidsweep.pipeline.reading import read_traces
@@ -29,6 +31,8 @@ def work(job: Job[Params]) -> None:
         job.note(note)
     if missing:
         problems.append(f"steering.require was not reached: {', '.join(missing)}; add a setup flow or raise --budget")
+    if job.settings.har and (gap := unanswered(job.log, Path(job.settings.har))):
+        (problems.append if gap.is_total else job.note)(gap.message)
     if _has_explored(job):
         ran = {row["name"]: row["reached"] for row in methods}
         visited = visited_in(read_traces(job.log), job.app.package)

@@ -8,6 +8,7 @@ from droidsweep.apk.app import App
 from droidsweep.base.errors import Incomplete
 from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.trace import Observation
+from droidsweep.http.gateway import Gateway
 
 
 class DeviceLost(Incomplete):
@@ -77,6 +78,12 @@ class Upgrades(Protocol):
     def upgrade(self, app: App) -> Observation:
         """Installs the build over the present one, with the data kept, and launches it. BadInput if Android refuses."""
         ...
+
+
+def gateway_of(device: Device) -> Gateway | None:
+    """What the app's HTTP passes through; None if the app has no server, or the device cannot see its requests."""
+    gateway: Gateway | None = getattr(device, "gateway", None)
+    return gateway
 
 
 @runtime_checkable

@@ -29,6 +29,7 @@ class DeviceSettings(Params):
     allow_unconfined: bool = False
     allow_phones: bool = False
     network: Network = Network()
+    har: str | None = None  # a recording that answers the app's HTTP; `network` then opens nothing
     adb: Adb = Adb()
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput, DroidsweepError
-from droidsweep.device.port import AsyncGate, Device, Environment, Snapshots, Upgrades
+from droidsweep.device.port import AsyncGate, Device, Environment, Snapshots, Upgrades, gateway_of
 from droidsweep.execute.avoiding import Avoider
 from droidsweep.execute.avoiding import Refused as Refused
 from droidsweep.execute.hiding import Hider
@@ -38,10 +38,12 @@ class Guard:
 
     def reset(self, app: App, env: Environment) -> Observation:
         self.hider.forget_fields()
+        self._share_secrets()
         with self._hiding_errors():
             return self._cleaned(self.device.reset(app, env))
 
     def reset_to_saved(self, app: App, env: Environment) -> Observation | None:
+        self._share_secrets()
         after = self.device.reset_to_saved(app, env) if isinstance(self.device, Snapshots) else None
         return self._cleaned(after) if after else None
 
@@ -58,6 +60,7 @@ class Guard:
             raise BadInput(f"{device.profile} has no {fidelity} {action.kind}; use another --device")
         self.avoider.check(bound, self._current.tree)
         bound = self.hider.reveal(bound)
+        self._share_secrets()
         with self._hiding_errors():
             if isinstance(action, Hold) and isinstance(device, AsyncGate):
                 device.hold(action.site)
@@ -70,6 +73,12 @@ class Guard:
     def screenshot(self) -> bytes | None:
         png = self.device.screenshot()
         return png and self.hider.hide_in_picture(png, self.device.profile.width)
+
+    def _share_secrets(self) -> None:
+        """What is typed is hidden in the app's HTTP too, and the tokens that a real server gives out on its screens."""
+        if gateway := gateway_of(self.device):
+            gateway.redactor.typed.update(self.secrets.values)
+            self.secrets.issued = {} if gateway.recording else gateway.redactor.issued
 
     def _cleaned(self, observation: Observation) -> Observation:
         if observation.log:

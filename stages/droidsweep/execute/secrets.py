@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from urllib.parse import quote, quote_plus
 
 from droidsweep.base.errors import BadInput
@@ -33,13 +33,19 @@ class Secrets:
         self.parts: dict[str, list[str]] = {}  # the literals that a flow joins to make a text
         self.labels: set[str] = set()  # what the user's files call the app's widgets, in lower case
         self.on_typed: Callable[[str, bool], None] = lambda name, is_secret: None  # of a literal
+        self.issued: Mapping[str, str] = {}  # the tokens that a server gave the app, with their stand-ins
         self._worker = worker
         self._values: dict[str, str] = {}
         self._forms: list[str] = []  # the name of each group of the pattern
         self._pattern = re.compile("(?!)")
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self._values) + len(self.issued)
+
+    @property
+    def values(self) -> Mapping[str, str]:
+        """By name."""
+        return self._values
 
     def __contains__(self, name: str) -> bool:
         return name in self._values or name in self.literals
@@ -78,6 +84,8 @@ class Secrets:
         return _TOKEN.sub(lambda found: self._values[found[1]], text)
 
     def hide(self, text: str) -> str:
+        for value, stand_in in self.issued.items():
+            text = text.replace(value, stand_in)
         if not self._values or not text:
             return text
         text = _between_tokens(text, self._hide_whole)

@@ -16,12 +16,13 @@ from droidsweep.apk.app import App
 from droidsweep.apk.resources import string_names
 from droidsweep.base.budget import Meter
 from droidsweep.base.errors import BadInput
-from droidsweep.device.port import Device, Environment, GatedCopies
+from droidsweep.device.port import Device, Environment, GatedCopies, gateway_of
 from droidsweep.execute.guard import Guard
 from droidsweep.execute.hints import Hints
 from droidsweep.failures.mapping import Mapping
 from droidsweep.gui.actions import BoundAction, Fidelity, Reset, Upgrade
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
+from droidsweep.http.messages import Exchange
 from droidsweep.screens.annotate import Annotator
 
 
@@ -33,6 +34,10 @@ class Recorder(Protocol):
     def trace(self, trace: Trace) -> None: ...
 
     def screenshot(self, digest: str, png: bytes) -> None: ...
+
+    def exchanges(self, trace: str, exchanges: Sequence[Exchange]) -> None:
+        """What the app and a real server said to each other during that trace and its setup, without secrets."""
+        ...
 
     def set_up(self, when: str) -> None:
         """The setup flow for that screen ran. Its steps are in no trace."""
@@ -50,6 +55,8 @@ class Unrecorded:
     def trace(self, trace: Trace) -> None: ...
 
     def screenshot(self, digest: str, png: bytes) -> None: ...
+
+    def exchanges(self, trace: str, exchanges: Sequence[Exchange]) -> None: ...
 
     def set_up(self, when: str) -> None: ...
 
@@ -136,6 +143,8 @@ class Session:
         self._expect(())
         trace = Trace(self.recorder.new_trace_id(), self.steps, reason, is_old=self.installed is not self.app)
         self.recorder.trace(trace)
+        if gateway := gateway_of(self.device):
+            self.recorder.exchanges(trace.id, gateway.take_exchanges())
         return trace
 
     def finish(self, reason: EndReason) -> Trace:

@@ -41,6 +41,8 @@ class Condition:
     visible: Selector | None = None
     not_visible: Selector | None = None
     possible: bool = True  # what `platform` and `true` came to
+    sent_once: str = ""  # a route that the app has sent at most once since a fault was last set
+    no_spinner: bool = False  # of those with no id, which no selector can name
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ _OTHER_KEYS = (
 _SETTLE = "waitToSettleTimeoutMs"  # backends own settling, so all that a tap can do is skip it
 _TAP_KEYS = (*SELECTOR_KEYS, "point", "repeat", "delay", "retryTapIfNoChange", "waitUntilVisible", _SETTLE)
 _ACTIONS = {kind: cls for kind, cls in KINDS.items() if cls is not actions.Reset}
+_SENT_ONCE, _NO_SPINNER = "assert-sent-once", "assert-no-spinner"
 _RANGES = {"duration_ms": (0, 10**10), "percent": (0, 1000), "count": (0, MAX_ERASED)}
 
 
@@ -115,7 +116,9 @@ def _wait_until(fields: Fields) -> c.Operation:
 
 def _extension(any_action: Fields) -> c.Operation:
     """Any action of `gui.actions`, by its kind, with its fields as keys."""
-    kind = any_action.choice("do", _ACTIONS)
+    name = any_action.choice("do", {name: name for name in (*_ACTIONS, _SENT_ONCE, _NO_SPINNER)})
+    if (kind := _ACTIONS.get(name)) is None:
+        return _assertion(any_action, name)
     types = _field_types(kind)
     fields = Fields(any_action.node, any_action.scope, kind.kind, ("do", *types, "approximate", *COMMON_KEYS), "do")
     values = {
@@ -134,6 +137,15 @@ def _extension(any_action: Fields) -> c.Operation:
     if "point" in target:
         raise target["point"].error("a `target` is a point or a selector; remove one of the two")
     return c.Touch(action, required_selector(target), None, fidelity)
+
+
+def _assertion(any_action: Fields, name: str) -> c.Operation:
+    """What Maestro has no assertion for."""
+    keys = ("do", *["request"] * (name == _SENT_ONCE), *COMMON_KEYS)
+    fields = Fields(any_action.node, any_action.scope, name, keys, "do")
+    return c.Expect(
+        c.Condition(sent_once=fields.text("request")) if name == _SENT_ONCE else c.Condition(no_spinner=True)
+    )
 
 
 def _field_types(kind: type[Action]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.execute.scenario import upgraded_build
@@ -16,7 +16,8 @@ from droidsweep.flows.permissions import Policy, grants
 from droidsweep.flows.recorded import opened_a_submenu
 from droidsweep.flows.variables import mask
 from droidsweep.gui import actions as a
-from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.tree import Tree
 
 _FRAME_MS = 250  # between two looks at a screen that may be moving
 _END_REASONS = {
@@ -103,6 +104,8 @@ def _refuse_the_impossible(session: Session, flow: Flow) -> None:
             raise BadInput(f"{where}: this is for another app, and droidsweep drives only one; remove the command")
         if isinstance(operation, c.Do | c.Touch):
             kind, fidelity = operation.action.kind, operation.fidelity
+            if kind == a.BreakRequest.kind and not profile.online:
+                raise BadInput(f"{where}: the app has no server whose answer could be broken; give --har")
             if (kind, fidelity) not in profile.supported:
                 raise BadInput(f"{where}: {profile} has no {fidelity} {kind}; use another --device")
 
@@ -119,6 +122,23 @@ def _leading_launch(commands: Sequence[Command]) -> c.LaunchApp | None:
                 continue
         break
     return None
+
+
+def _spins(tree: Tree | None) -> bool:
+    return any(widget.is_progress_bar and not widget.resource_id for widget in tree or ())
+
+
+def _never_broken(steps: Sequence[Step]) -> str | None:
+    """The route of a fault that met no request."""
+    struck = {request.route for step in steps for request in step.after.requests if request.fault}
+    routes = (step.action.request for step in steps if isinstance(step.action, a.BreakRequest))
+    return next((route for route in routes if route not in struck), None)
+
+
+def _times_sent(steps: Sequence[Step], route: str) -> int:
+    """Since a fault was last set."""
+    since = takewhile(lambda step: not isinstance(step.action, a.BreakRequest), reversed(steps))
+    return sum(request.route == route for step in since for request in step.after.requests)
 
 
 class _Runner:
@@ -142,6 +162,9 @@ class _Runner:
         except Halt as halt:
             reason = self._crash_title() if halt.outcome is Outcome.CRASHED else halt.reason
             return FlowEnding(halt.outcome, halt.command, reason, tuple(self._repairs))
+        if self._is_fresh and (route := _never_broken(self._session.steps)):  # so passing proves nothing
+            reason = f"the fault for {route} never struck: it was not sent, or had no such answer"
+            return FlowEnding(Outcome.DIVERGED, None, reason, tuple(self._repairs))
         return FlowEnding(Outcome.PASSED, None, "", tuple(self._repairs))
 
     def _crash_title(self) -> str:
@@ -257,6 +280,10 @@ class _Runner:
             return "it is not visible"
         if unwanted and not driver.wait_for(lambda: unwanted.find(driver.visible) is None or None, timeout_ms):
             return "it is still visible"
+        if condition.no_spinner and not driver.wait_for(lambda: not _spins(driver.tree) or None, timeout_ms):
+            return "a spinner is still visible"
+        if condition.sent_once and (times := _times_sent(self._session.steps, condition.sent_once)) > 1:
+            return f"it was sent {times} times"
         return None
 
     def _await_still(self, timeout_ms: int) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from droidsweep.base.errors import BadInput, Incomplete
-from droidsweep.device.port import Snapshots
+from droidsweep.device.port import Snapshots, gateway_of
 from droidsweep.execute.guard import Refused
 from droidsweep.execute.secrets import Secrets
 from droidsweep.execute.session import Session, Unrecorded
@@ -17,13 +17,14 @@ from droidsweep.flows import Flow, Outcome, run_commands
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction
 from droidsweep.gui.log import STEP_CHARACTERS, newest
-from droidsweep.gui.trace import Observation, Step
+from droidsweep.gui.trace import Observation, Request, Step
+from droidsweep.http.gaps import gap_among
 from droidsweep.screens.names import Names
 
 RESET_TIMEOUT_S = 120
 _GRACE_MS = (250, 250, 500, 1000, 2000, 2000, 4000)  # for a setup's screen to come, or to go
 _WAYS_OUT = (*[a.PressKey("back")] * 3, a.Stop(), a.Launch())
-_DISRUPTIONS = (a.Rotate, a.SetNetwork, a.SetStorage, a.SetPermission, a.SetFontScale)
+_DISRUPTIONS = (a.Rotate, a.SetNetwork, a.SetStorage, a.SetPermission, a.SetFontScale, a.BreakRequest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class SetupSteering:
         self._snapshot = snapshot and bool(setups)
         self._succeeded: set[Setup] = set()
         self._given_up: set[Setup] = set()  # until its screen has gone
+        self._signed_in_with: tuple[Request, ...] = ()  # if this reset took the snapshot
 
     def reset(self) -> Observation:
         self._session.app, self._session.env = self._steered.installed, self._steered.env
@@ -81,13 +83,15 @@ class SetupSteering:
         if self._backend:
             self._backend.run(self._session.guard.secrets)
         self._given_up.clear()
+        self._signed_in_with = ()
         if not (self._snapshot and isinstance(device, Snapshots)):
             self._session.begin()
         elif not self._reset_to_saved() or self._due():  # the saved login may have expired
             self._snapshot = self._take_snapshot(device)
         self._set_up(is_start=True)
         self._leave_avoided()
-        return _merged(self._session.steps)
+        seen = _merged(self._session.steps)
+        return replace(seen, requests=self._signed_in_with + seen.requests)
 
     def after(self, steps: Sequence[Step]) -> Observation:
         self._session.resume(steps)
@@ -114,6 +118,7 @@ class SetupSteering:
         self._set_up(is_start=True)
         if self._session.current.failures:
             return True
+        self._signed_in_with = _of_setup(self._session.steps)
         device.save_data()
         self._reset_to_saved()
         return not self._due()  # an app may ask at every launch
@@ -139,7 +144,13 @@ class SetupSteering:
             elif is_excused and not is_start:
                 self._given_up.add(setup)
             else:
-                raise Incomplete(f"the setup flow {setup.flow.path} failed: {problem}; check it and its secrets")
+                raise Incomplete(f"the setup flow {setup.flow.path} failed: {problem}; {self._remedy()}")
+
+    def _remedy(self) -> str:
+        gateway = gateway_of(self._session.device)
+        sent = [request for step in self._session.steps for request in step.after.requests]
+        gap = gateway and gap_among(sent, gateway.recording)
+        return gap.message if gap else "check it and its secrets"
 
     def _leave_avoided(self) -> bool:
         """Leaves an avoided activity. Returns whether one was in front."""
@@ -172,6 +183,10 @@ class SetupSteering:
         return "it ran to its end, but its screen still shows" if setup.when.has_screen(self._session.current) else None
 
 
+def _of_setup(steps: Sequence[Step]) -> tuple[Request, ...]:
+    return tuple(replace(request, setup=True) for step in steps for request in step.after.requests)
+
+
 def _merged(steps: Sequence[Step]) -> Observation:
     """The last screen, with all that happened on the way to it."""
     if len(steps) == 1:
@@ -180,5 +195,6 @@ def _merged(steps: Sequence[Step]) -> Observation:
         steps[-1].after,
         methods=tuple(method for step in steps for method in step.after.methods),
         notices=tuple(notice for step in steps for notice in step.after.notices),
+        requests=steps[0].after.requests + _of_setup(steps[1:]),
         log=newest([entry for step in steps for entry in step.after.log], STEP_CHARACTERS),
     )

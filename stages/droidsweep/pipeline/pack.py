@@ -7,7 +7,7 @@ from typing import Any
 
 from droidsweep.base.text import read_text
 from droidsweep.pipeline.copies import FOLDER, Copies
-from droidsweep.pipeline.settings import Settings, read_stored
+from droidsweep.pipeline.settings import RECORDING, Settings, read_stored
 from droidsweep.pipeline.steering import load_copy, was_never_typed
 from droidsweep.store import durable
 from droidsweep.store.sweep import Sweep
@@ -16,7 +16,7 @@ SETTINGS = "droidsweep-pack.json"
 
 _MAX_BYTES = 1 << 20
 _PACKED: dict[str, Any] = {
-    **dict.fromkeys(("device", "api", "permissions", "network"), True),
+    **dict.fromkeys(("device", "api", "permissions", "network", "har"), True),
     "steering": {"snapshot", "reset_command", "avoid", "avoid_activities"},
 }
 
@@ -25,6 +25,7 @@ def write_pack(folder: Path, sweep: Sweep) -> list[str]:
     """Returns the names of the secrets that the setup flows type."""
     stored, copies = read_stored(sweep.record.settings, sweep.folder), Copies(sweep.folder)
     values = stored.model_copy(update={"device": stored.backend}).model_dump(mode="json", include=_PACKED)
+    values["har"] = values["har"] and RECORDING
     del values["steering"]["reset_command"][1:]
     paths = [copies.of(setup.flow) for setup in stored.steering.setup]
     flows = [load_copy(path, copies) for path in paths if path.is_file()]  # an older sweep kept none
@@ -44,5 +45,5 @@ def read_pack(folder: Path) -> Settings | None:
     """The settings as they were stored; None if the folder is no pack."""
     if not os.path.lexists(folder / SETTINGS):
         return None
-    durable.refuse_links(folder, (SETTINGS, FOLDER, "app", "old"))
+    durable.refuse_links(folder, (SETTINGS, FOLDER, RECORDING, "app", "old"))
     return read_stored(read_text(folder / SETTINGS, what="pack's settings", max_bytes=_MAX_BYTES), folder)

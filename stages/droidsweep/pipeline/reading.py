@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from droidsweep.gui.actions import Fidelity, from_json
-from droidsweep.gui.trace import EndReason, Failure, Observation, Step, Trace
+from droidsweep.gui.trace import EndReason, Failure, Observation, Request, Step, Trace
 from droidsweep.gui.tree import Tree, Widget
 from droidsweep.screens.annotate import Annotator
 from droidsweep.store.log import Log
@@ -77,15 +77,19 @@ def _read_batch(log: Log, traces: Sequence[dict[str, Any]], old: bool) -> Iterat
     failures: defaultdict[tuple[str, int], list[Failure]] = defaultdict(list)
     for row in log.rows(f"SELECT trace, seq, kind, raw FROM failures {chosen}", ids):
         failures[row["trace"], row["seq"]].append(Failure(row["kind"], row["raw"]))
+    requests: defaultdict[tuple[str, int], list[Request]] = defaultdict(list)
+    for row in log.rows(f"SELECT * EXCLUDE (sweep, run, place) FROM {'old_' * old}requests {chosen}, place", ids):
+        requests[row.pop("trace"), row.pop("seq")].append(Request(**row))
     steps: defaultdict[str, list[Step]] = defaultdict(list)
     annotate = Annotator()
     for row in rows:
-        steps[row["trace"]].append(annotate(_step(row, trees, failures.get((row["trace"], row["seq"]), []))))
+        key = row["trace"], row["seq"]
+        steps[row["trace"]].append(annotate(_step(row, trees, failures.get(key, []), requests.get(key, []))))
     for row in traces:
         yield Trace(row["trace"], tuple(steps[row["trace"]]), EndReason(row["end_reason"]), old)
 
 
-def _step(row: dict[str, Any], trees: dict[str, Tree], failures: list[Failure]) -> Step:
+def _step(row: dict[str, Any], trees: dict[str, Tree], failures: list[Failure], requests: list[Request]) -> Step:
     after = Observation(
         tree=trees.get(row["tree_after"]),
         activity=row["activity"],
@@ -93,6 +97,7 @@ def _step(row: dict[str, Any], trees: dict[str, Tree], failures: list[Failure]) 
         failures=tuple(failures),
         methods=tuple(row["methods"]),
         notices=tuple(row["notices"]),
+        requests=tuple(requests),
     )
     return Step(
         action=_action(row["action"], row["arguments"]),

@@ -1,14 +1,32 @@
 """Turns traces into rows."""
 
+import hashlib
+import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
 
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui.actions import to_json
 from droidsweep.gui.log import TRACE_CHARACTERS, newest, size
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.tree import Tree
-from droidsweep.store.schema import FAILURES, LOGS, OLD_STEPS, OLD_TRACES, SCREENSHOTS, SETUPS, STEPS, TRACES, WIDGETS
+from droidsweep.http.messages import Exchange
+from droidsweep.store.schema import (
+    BODIES,
+    EXCHANGES,
+    FAILURES,
+    LOGS,
+    OLD_REQUESTS,
+    OLD_STEPS,
+    OLD_TRACES,
+    REQUESTS,
+    SCREENSHOTS,
+    SETUPS,
+    STEPS,
+    TRACES,
+    WIDGETS,
+)
 from droidsweep.store.writer import Writer
 
 
@@ -27,7 +45,7 @@ class LogRecorder:
         self._unit = unit
         self.actions = Counter[str]()  # by kind, in the traces so far
         self._traces = 0
-        self._written: set[str] = set()  # trees, pictures and setups
+        self._written: set[str] = set()  # trees, pictures, bodies and setups
 
     def ran_on(self, device: str, serial: str = "") -> None:
         """Names the device of the traces that follow."""
@@ -41,6 +59,24 @@ class LogRecorder:
     def screenshot(self, digest: str, png: bytes) -> None:
         if self._is_new(digest):
             self._writer.add(SCREENSHOTS, screenshot=digest, png=png)
+
+    def exchanges(self, trace: str, exchanges: Sequence[Exchange]) -> None:
+        for place, exchange in enumerate(exchanges):
+            request, response = exchange.request, exchange.response
+            self._writer.add(
+                EXCHANGES,
+                trace=trace,
+                place=place,
+                started=exchange.started,
+                method=request.method,
+                url=request.url,
+                request_headers=json.dumps(request.headers),
+                request_body=self._body(request.body),
+                status=response.status,
+                response_headers=json.dumps(response.headers),
+                response_body=self._body(response.body),
+                certificates=list(map(self._body, exchange.certificates)),
+            )
 
     def set_up(self, when: str) -> None:
         if self._is_new(f"setup {when}"):
@@ -85,6 +121,8 @@ class LogRecorder:
             screenshot=step.screenshot,
             time=step.time,
         )
+        requests = ((trace, seq, place, *astuple(request)) for place, request in enumerate(after.requests))
+        self._writer.extend(OLD_REQUESTS if is_old else REQUESTS, requests)
         if is_old:
             return
         for failure in after.failures:
@@ -107,6 +145,11 @@ class LogRecorder:
         if self._is_new(tree.digest):
             self._writer.extend(WIDGETS, widget_rows(tree))
         return tree.digest
+
+    def _body(self, content: bytes) -> str:
+        if self._is_new(digest := hashlib.blake2b(content, digest_size=12).hexdigest()):
+            self._writer.add(BODIES, body=digest, content=content)
+        return digest
 
     def _is_new(self, digest: str) -> bool:
         known = digest in self._written

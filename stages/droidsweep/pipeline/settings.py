@@ -30,6 +30,7 @@ from droidsweep.store.sweep import MAPPING, Sweep
 VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "device-limit")
 LISTED_VERDICTS = VERDICTS[:3]
 BUILD_SUFFIXES = (".apk", ".apks", ".xapk", ".aab")
+RECORDING = "recording.har"  # in the folder of a sweep that was given one, or in a pack
 FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows"}  # the parameters of stages that name flow files
 
 # A stored setting counts only if it is listed here.
@@ -99,6 +100,7 @@ class Settings(DeviceSettings):
     fail_on: Names = ("verified", "likely-bug")
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
+    har: FilePath | None = None  # the sweep keeps a copy, without its secrets
     secrets: NameList = ()  # the environment variables that stored flows and hints may type
     weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = Field({})  # each stage's share of the budget
     steering: SteeringTable = SteeringTable()
@@ -166,6 +168,7 @@ def without_privileges(stored: Settings, home: Path) -> Settings:
     for stage, key in FLOW_KEYS.items():
         if paths := values["stages"].get(stage, {}).get(key):
             values["stages"][stage][key] = [str(copies.of(path)) for path in paths]
+    values["har"] = stored.har and str(home.absolute() / RECORDING)
     adb = stored.adb.model_dump(exclude={"avd", "snapshot"})
     return Settings(**values, device=stored.backend, steering=steering, adb=adb, copies=str(home))
 

@@ -143,6 +143,7 @@ class Stage(Generic[P]):
     weighs_if: Table | None = None  # it claims nothing unless an earlier stage has put rows here
     follows_yield: bool = False  # its later waves claim more while it reaches new methods, and less once it does not
     techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always
+    needs: tuple[str, ...] = ()  # stages that run if it does, whichever techniques are chosen
     by_default: bool = True  # False: only if `techniques` names it
     needs_old_build: bool = False  # a sweep has it only if there is a build to compare with
     oracles: Mapping[str, OracleFactory] = field(default_factory=dict)  # for its `candidates`, by their `symptom`

@@ -119,7 +119,8 @@ def steer(session: Session, settings: Settings, worker: int, home: Path | None =
     avoided = [*config.avoid, *[_ALLOW_BUTTONS] * (settings.permissions == "deny")]
     session.guard = Guard(session.device, files.secrets, Names(avoided), Names(config.avoid_activities))
     session.hints = files.hints
-    backend = BackendReset(config.reset_command, config.reset_folder, worker) if config.reset_command else None
+    has_backend = config.reset_command and not settings.har
+    backend = BackendReset(config.reset_command, config.reset_folder, worker) if has_backend else None
     if setups or backend or config.avoid_activities:
         session.steering = SetupSteering(session, setups, backend, snapshot=config.snapshot)
 

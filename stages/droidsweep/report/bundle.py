@@ -15,9 +15,10 @@ from droidsweep.flows import parse_flow
 from droidsweep.flows.run import actions_of
 from droidsweep.history.outcome import findings_of, outcome_of, record_of, views_of
 from droidsweep.pipeline.copies import FOLDER, LITERAL
+from droidsweep.pipeline.exchanges import recording_of, save
 from droidsweep.pipeline.pack import write_pack
 from droidsweep.pipeline.reading import Row
-from droidsweep.pipeline.settings import read_stored
+from droidsweep.pipeline.settings import RECORDING, read_stored
 from droidsweep.report.page import finding_page
 from droidsweep.report.replays import Replays
 from droidsweep.store.store import Store
@@ -42,6 +43,15 @@ def export_finding(store: Store, finding: Row, target: Path) -> str:
     except OSError as error:
         raise BadInput(f"cannot export to {target}: {error}; give --out a place that can be written") from error
     return command
+
+
+def export_recording(sweep: Sweep, finding: str | None, target: Path) -> int:
+    """Writes the sweep's exchanges, or those that one finding needs, as HAR. Returns how many there are."""
+    if target.exists():
+        raise BadInput(f"{target} is already there; remove it, or give --out another name")
+    if not (recording := recording_of(sweep, views_of(sweep), finding)):
+        raise BadInput(f"sweep {sweep.id} recorded no HTTP; sweep with network.allow, or name a finding to pack")
+    return save(recording, target)
 
 
 def _copy_build(app: App, folder: Path) -> str:
@@ -74,11 +84,14 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
         words += ["--device", settings.backend]
     elif settings.api:
         words += ["--api", str(settings.api)]
-    words += [word for host in settings.network.allow for word in ("--allow-host", host)]
+    if recording := recording_of(sweep, log, name):
+        save(recording, folder / RECORDING)
+    allowed = () if recording else settings.network.allow
+    words += [word for host in allowed for word in ("--allow-host", host)]
     words += [word for name in secrets for word in ("--secret", name)]
     command = shlex.join(words)
     steps = Replays(sweep, log).steps_of(finding)
-    hosts, variables = ", ".join(settings.network.allow), ", ".join(secrets)
+    hosts, variables = ", ".join(allowed), ", ".join(secrets)
     has_lost_setups = bool(settings.steering.setup) and not (folder / FOLDER).exists()
     paragraphs: list[Any] = [
         finding["title"],
@@ -89,8 +102,11 @@ def _fill(folder: Path, sweep: Sweep, name: str) -> str:
         any(name.startswith(LITERAL) for name in secrets)
         and f"A name that starts with {LITERAL} stands for a password that was written in a flow or hint.",
         hosts and f"--allow-host lets the app reach {hosts}, as the sweep did. Leave it out unless you trust that.",
+        recording
+        and f"{RECORDING} answers the app's HTTP, so it needs no server. Its secrets are replaced; its data is not.",
         has_lost_setups and "The sweep kept no copy of its setup flows. Add its --config to the command.",
         settings.steering.reset_command
+        and not recording
         and "The sweep reset a backend before each run, which a pack cannot. Add its --config to test a fix.",
         f"{_PAGE} has a picture of each step.",
         finding["evidence"],

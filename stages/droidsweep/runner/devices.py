@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Self
 
 from droidsweep.apk.app import App
-from droidsweep.base.errors import DroidsweepError, Incomplete
+from droidsweep.base.errors import BadInput, DroidsweepError, Incomplete
 from droidsweep.device.backend import Source, backend_of, require_known
 from droidsweep.device.port import Device
 from droidsweep.history import confirmation
@@ -20,6 +20,8 @@ def prepare(settings: Settings, app: App) -> Settings:
     used = _devices_used(settings)
     for each in used:
         require_known(each)
+    if settings.har and backend_of(settings).has_pool:
+        raise BadInput("only the embedded device answers from a recording; leave out --har, or --device")
     # Pools first: their refusals are quick, and another backend may have much to fetch.
     in_order = sorted(used, key=lambda each: not backend_of(each).has_pool)
     ready = {each.device: backend_of(each).prepare(each, app) for each in in_order}

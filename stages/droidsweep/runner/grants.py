@@ -70,7 +70,7 @@ def to_replay(stored: Settings, home: Path, given: Settings) -> Settings:
     lacking = settings.lacking
     if backend_of(stored).has_pool and "device" not in given.model_fields_set:
         lacking += (f"--device {stored.backend}",)
-    own = {key: getattr(given, key) for key in given.model_fields_set & {"api", "permissions"}}
+    own = {key: getattr(given, key) for key in given.model_fields_set & {"api", "permissions", "har"}}
     steering = settings.steering.model_copy(update={"hints": given.steering.hints})
     own |= {"device": given.device, "workers": 1, "stages": given.stages, "steering": steering, "lacking": lacking}
     settings = settings.model_copy(update=own)
@@ -84,6 +84,10 @@ def _merged(stored: Settings, home: Path, given: Settings) -> Settings:
     for table in "steering", "adb":
         values[table] |= getattr(given, table).model_dump(exclude_unset=True)
     lacking = []
+    if given.har and not stored.har:
+        values["har"] = given.har
+    if values["har"]:  # no server is needed
+        return Settings.model_validate(values)
     if stored.steering.reset_command and not given.steering.reset_command:
         lacking.append(f"steering.reset_command {stored.steering.reset_command[0]!r}")
     if len(set(given.network.allow)) < len(set(stored.network.allow)):  # a host may have been replaced by another

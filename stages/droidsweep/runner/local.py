@@ -8,8 +8,8 @@ from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.mapping import load_mapping
 from droidsweep.history import confirmation
-from droidsweep.pipeline import importing
-from droidsweep.pipeline.settings import Settings, settings_of
+from droidsweep.pipeline import exchanges, importing
+from droidsweep.pipeline.settings import RECORDING, Settings, settings_of
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.steering import check_steering
 from droidsweep.runner import grants, steps
@@ -36,9 +36,17 @@ def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
     mapping = Path(settings.mapping).expanduser() if settings.mapping else None
     if mapping:
         load_mapping(mapping)  # a wrong file is refused before the store is touched
-    copy = check_steering(settings).copy_into
+    files = check_steering(settings)
+    recording = exchanges.imported(settings) if settings.har else None
+
+    def copy(folder: Path) -> None:
+        files.copy_into(folder)
+        if recording:
+            exchanges.save(recording, folder / RECORDING)
+
     made = store.add_sweep(app, settings.channel, stages, grants.to_store(settings), mapping, copy, *old or ())
-    return Sweep(made.folder, settings.model_dump(mode="json"))
+    own = {"har": str(made.folder.absolute() / RECORDING)} if recording else {}
+    return Sweep(made.folder, settings.model_dump(mode="json") | own)
 
 
 def unfinished_sweep(store: Store, app: App) -> Sweep:

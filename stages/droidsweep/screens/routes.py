@@ -74,7 +74,7 @@ def flattened(path: Iterable[tuple[str, Leg]], *, edits: bool = True) -> list[St
 def _edited(step: Step) -> object:
     """What the step entered something into, if it did."""
     action = step.action
-    if isinstance(action, a.Hold):
+    if isinstance(action, a.Hold | a.BreakRequest):
         return action
     if not isinstance(action, a.WidgetAction) or step.before is None or step.position is None:
         return None

@@ -9,7 +9,13 @@ from droidsweep.store.store import Store
 from droidsweep.store.views import open_views
 
 _ABOUT = ""  # the key of a view's own description, where no table gives one
-_ALIKE = {"backlog": "findings", "models": "snapshots", "old_traces": "traces", "old_steps": "steps"}
+_ALIKE = {
+    "backlog": "findings",
+    "models": "snapshots",
+    "old_traces": "traces",
+    "old_steps": "steps",
+    "old_requests": "requests",
+}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from droidsweep.store import durable
 from droidsweep.store.integrity import is_intact
 from droidsweep.store.records import DataFile
-from droidsweep.store.schema import SCREENSHOTS, SNAPSHOTS, TABLES, Table
+from droidsweep.store.schema import BODIES, SCREENSHOTS, SNAPSHOTS, TABLES, Table
 from droidsweep.store.writer import describe, open_parquet
 
 _GROUP_ROWS = 120_000
@@ -37,7 +37,7 @@ def _join(run_folder: Path, folder: Path, table: Table, parts: list[DataFile]) -
             raise durable.Damaged(f"{run_folder / part.path} is damaged; run the stage again with `droidsweep rerun`")
     folder.mkdir(exist_ok=True)
     path = folder / f"{table.name}.parquet"
-    limit = _GROUP_PICTURES if table is SCREENSHOTS else _GROUP_ROWS
+    limit = _GROUP_PICTURES if table in (SCREENSHOTS, BODIES) else _GROUP_ROWS
     with open_parquet(path, table) as file:
         group: list[pa.Table] = []
         for rows in _distinct(table, [run_folder / part.path for part in parts], limit):

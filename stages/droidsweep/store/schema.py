@@ -100,6 +100,38 @@ FAILURES = _table(
 LOGS = _table(
     "logs", "What the app logged during each step", trace=TEXT, seq=INT, line=INT, level=TEXT, tag=TEXT, message=TEXT
 )
+REQUESTS = _table(
+    "requests",
+    "Each HTTP request of the app, with stand-ins for its secrets",
+    trace=TEXT,
+    seq=INT,
+    place=INT,
+    method=TEXT,
+    url=TEXT,
+    status=INT,
+    source=TEXT,
+    route=TEXT,
+    body=TEXT,
+    repeatable=BOOL,
+    fault=TEXT,
+    setup=BOOL,
+)
+EXCHANGES = _table(
+    "exchanges",
+    "The recording: each request that a real server answered, with its answer",
+    trace=TEXT,
+    place=INT,
+    started=TIME,
+    method=TEXT,
+    url=TEXT,
+    request_headers=TEXT,
+    request_body=TEXT,
+    status=INT,
+    response_headers=TEXT,
+    response_body=TEXT,
+    certificates=TEXTS,
+)
+BODIES = _table("bodies", "What `exchanges` refers to, by content hash", ("body",), body=TEXT, content=BYTES)
 SCREENSHOTS = _table("screenshots", "Pictures, by content hash", ("screenshot",), screenshot=TEXT, png=BYTES)
 METHODS = _table("methods", "The app's own methods, which steps.methods refers to", method=INT, name=TEXT)
 SETUPS = _table("setups", "The setup flows that ran, once for each unit of work", screen=TEXT)
@@ -107,8 +139,10 @@ SETUPS = _table("setups", "The setup flows that ran, once for each unit of work"
 # Runs on an old build stand apart, so that the tables above speak of the sweep's own build alone.
 OLD_TRACES = _table("old_traces", "As `traces`, for runs on the build compared with", **dict(TRACES.columns))
 OLD_STEPS = _table("old_steps", "As `steps`, for `old_traces`", **dict(STEPS.columns))
+OLD_REQUESTS = _table("old_requests", "As `requests`, for `old_traces`", **dict(REQUESTS.columns))
 
-FACTS = (TRACES, STEPS, WIDGETS, FAILURES, LOGS, SCREENSHOTS, METHODS, SETUPS, OLD_TRACES, OLD_STEPS)
+_OF_HTTP = (REQUESTS, OLD_REQUESTS, EXCHANGES, BODIES)
+FACTS = (TRACES, STEPS, WIDGETS, FAILURES, LOGS, SCREENSHOTS, METHODS, SETUPS, OLD_TRACES, OLD_STEPS, *_OF_HTTP)
 
 IMPORTS = _table("imports", "The file or folder that each imported trace was read from", trace=TEXT, source=TEXT)
 

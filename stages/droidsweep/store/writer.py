@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from droidsweep.base import cache
 from droidsweep.store import durable
 from droidsweep.store.records import DataFile, Output
-from droidsweep.store.schema import SCREENSHOTS, Table
+from droidsweep.store.schema import BODIES, SCREENSHOTS, Table
 
 _BUFFERED_ROWS = 50_000
 _BUFFERED_PICTURES = 100
@@ -40,7 +40,7 @@ class Writer:
             raise TypeError(f"the stage does not declare that it writes {table.name}")
         buffer = self._rows[table.name]
         buffer.extend(rows)
-        if len(buffer) >= (_BUFFERED_PICTURES if table is SCREENSHOTS else _BUFFERED_ROWS):
+        if len(buffer) >= (_BUFFERED_PICTURES if table in (SCREENSHOTS, BODIES) else _BUFFERED_ROWS):
             self._flush(table.name)
 
     def attach(self, name: str, text: str) -> str:

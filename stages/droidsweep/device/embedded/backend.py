@@ -1,11 +1,16 @@
 """The embedded device as a backend: each worker starts a JVM of its own."""
 
+from pathlib import Path
+
 import psutil
 
 from droidsweep.apk.app import App
 from droidsweep.device.backend import Backend, Readiness, Source
 from droidsweep.device.embedded import device, sandbox
 from droidsweep.device.settings import DeviceSettings
+from droidsweep.http.har import read_har
+from droidsweep.http.recording import Recording
+from droidsweep.http.redaction import Redactor
 
 _BYTES_PER_WORKER = 3 << 30
 _MOST_DEFAULT_WORKERS = 4
@@ -23,11 +28,12 @@ def _prepare(settings: DeviceSettings, app: App) -> Readiness:
 def _source(settings: DeviceSettings) -> Source:
     api = settings.api
     assert api is not None, "`prepare` chooses it"
-    return lambda _: device.EmbeddedDevice(api, _confinement(settings))
+    recording = Recording(Redactor().exchanges(read_har(Path(settings.har)))) if settings.har else None
+    return lambda _: device.EmbeddedDevice(api, _confinement(settings), recording)
 
 
 def _confinement(settings: DeviceSettings) -> sandbox.Confinement:
-    return sandbox.Confinement(settings.network.allow, settings.allow_unconfined)
+    return sandbox.Confinement(() if settings.har else settings.network.allow, settings.allow_unconfined)
 
 
 def _default_workers() -> int:

@@ -15,6 +15,8 @@ from droidsweep.device.port import DeviceLost, Environment, Profile
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity, Release, WidgetAction
 from droidsweep.gui.trace import Observation
+from droidsweep.http.gateway import Gateway
+from droidsweep.http.recording import Recording
 
 __all__ = ["API_LEVELS", "EmbeddedDevice", "Prepared", "default_api", "prepare"]
 
@@ -31,6 +33,7 @@ _APPROXIMATE = (a.LongTap, a.SetText, a.SetNumber, a.SelectItem, a.PauseResume, 
 _SUPPORTED = frozenset(
     [(cls.kind, Fidelity.FAITHFUL) for cls in _ACTIONS] + [(cls.kind, Fidelity.APPROXIMATE) for cls in _APPROXIMATE]
 )
+_ON_ANSWERS = frozenset((cls.kind, Fidelity.FAITHFUL) for cls in (a.BreakRequest, a.ReleaseAnswers))
 _REPLACED = "android.intent.action.MY_PACKAGE_REPLACED"
 _MOST_IDLE_RESETS = 30  # then the other build's JVM gives its memory back
 
@@ -38,25 +41,36 @@ _MOST_IDLE_RESETS = 30  # then the other build's JVM gives its memory back
 class EmbeddedDevice:
     """It keeps a JVM for each of the last two builds of an app, since a comparison goes back and forth."""
 
-    def __init__(self, api: int, confinement: Confinement = Confinement()) -> None:  # noqa: B008  it is immutable
-        self.profile = Profile(
-            "embedded", api, _WIDTH, _HEIGHT, _SUPPORTED, online=bool(confinement.allow), has_limits=True
-        )
+    def __init__(
+        self,
+        api: int,
+        confinement: Confinement = Confinement(),  # noqa: B008  it is immutable
+        recording: Recording | None = None,
+    ) -> None:
+        self.gateway = Gateway(recording) if recording or confinement.allow else None
+        supported = _SUPPORTED | _ON_ANSWERS if self.gateway else _SUPPORTED
+        self.profile = Profile("embedded", api, _WIDTH, _HEIGHT, supported, online=bool(self.gateway), has_limits=True)
         self._confinement = confinement
         self._builds: list[Installation] = []  # the one in use comes first
         self._idle_resets = 0
 
     def reset(self, app: App, env: Environment) -> Observation:
+        if self.gateway:
+            self.gateway.reset(to_saved=False)
         return self._switch_to(app).reset(env, "empty")
 
     def perform(self, action: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation:
         command: dict[str, Any] = {**vars(action.action), "do": action.action.kind, "settle": settle}
+        if isinstance(action.action, a.BreakRequest) and self.gateway:
+            self.gateway.break_request(action.action)
+            command = {"do": "wait", "duration_ms": 0, "settle": False}
         if isinstance(action.action, WidgetAction):
             del command["target"]
             command["position"] = action.position
         if fidelity is Fidelity.APPROXIMATE:
             command["approximate"] = True
-        return self._installed.observe(self._installed.send(command))
+        seen = self._installed.observe(self._installed.send(command))
+        return replace(seen, settled=True) if isinstance(action.action, a.BreakRequest) else seen
 
     def upgrade(self, app: App) -> Observation:
         old = self._installed
@@ -64,8 +78,8 @@ class EmbeddedDevice:
         listeners = [c.name for c in app.components if c.enabled and any(_REPLACED in f.actions for f in c.filters)]
         for action in *(a.SendIntent("receiver", name, _REPLACED) for name in listeners), a.Launch():
             if not seen.failures:
-                methods, seen = seen.methods, self.perform(BoundAction(action), Fidelity.FAITHFUL)
-                seen = replace(seen, methods=methods + seen.methods)
+                before, seen = seen, self.perform(BoundAction(action), Fidelity.FAITHFUL)
+                seen = replace(seen, methods=before.methods + seen.methods, requests=before.requests + seen.requests)
         return seen
 
     def screenshot(self) -> bytes | None:
@@ -82,9 +96,13 @@ class EmbeddedDevice:
 
     def save_data(self) -> None:
         self._installed.save_data()
+        if self.gateway:
+            self.gateway.save()
 
     def reset_to_saved(self, app: App, env: Environment) -> Observation | None:
         has_saved = any(build.has_saved and build.app == app for build in self._builds)
+        if has_saved and self.gateway:
+            self.gateway.reset(to_saved=True)
         return self._switch_to(app).reset(env, "saved") if has_saved else None
 
     def close(self) -> None:
@@ -103,7 +121,7 @@ class EmbeddedDevice:
         self._idle_resets = self._idle_resets + 1 if found and found is self._installed else 0
         others = [build for build in self._builds if build is not found]
         kept = [build for build in others[:1] if build.app.package == app.package]
-        self._builds = [found or Installation(app, self.profile.api, self._confinement), *kept]
+        self._builds = [found or Installation(app, self.profile.api, self._confinement, self.gateway), *kept]
         for build in others[len(kept) :]:
             build.close()
         if kept and self._idle_resets == _MOST_IDLE_RESETS:

@@ -14,6 +14,7 @@ from droidsweep.device.port import DeviceLost, Environment
 from droidsweep.gui.log import LogEntry
 from droidsweep.gui.trace import Failure, Observation
 from droidsweep.gui.tree import Tree, Widget
+from droidsweep.http.gateway import Gateway
 
 Files = Literal["empty", "kept", "saved"]
 
@@ -29,11 +30,12 @@ _MAX_GROWTH = 1.4  # of its size once warm: every run of the app leaks a little
 class Installation:
     """Its JVM starts at the first reset, and is replaced when the app hangs it or has leaked too much."""
 
-    def __init__(self, app: App, api: int, confinement: Confinement) -> None:
+    def __init__(self, app: App, api: int, confinement: Confinement, gateway: Gateway | None) -> None:
         self.app = app
         self.has_saved = False
         self._api = api
         self._confinement = confinement
+        self._gateway = gateway
         self._folder = ScratchFolder()
         self._jvm: Jvm | None = None
         self._env = Environment()
@@ -97,6 +99,7 @@ class Installation:
             failures=(Failure(*reply["failure"]),) if "failure" in reply else (),
             methods=tuple(reply.get("methods", ())),
             notices=tuple(reply.get("notices", ())),
+            requests=self._gateway.take_requests() if self._gateway else (),
             log=tuple(LogEntry(level, tag, _HOST_FRAME.sub("", text)) for level, tag, text in reply.get("log", ())),
         )
 
@@ -134,5 +137,7 @@ class Installation:
         if self._jvm is None:
             prepared = prepare(self.app, self._api)
             folder = Path(self._folder.name)
-            self._jvm = Jvm(prepared.image, self.app, prepared.translation.jar, folder, self._confinement)
+            self._jvm = Jvm(
+                prepared.image, self.app, prepared.translation.jar, folder, self._confinement, self._gateway
+            )
         return self._jvm

@@ -10,10 +10,11 @@ from typing import Any
 import psutil
 
 from droidsweep.apk.app import App
-from droidsweep.device.embedded import class_archive, sandbox, translation
+from droidsweep.device.embedded import class_archive, questions, sandbox, translation
 from droidsweep.device.embedded.image import Image
 from droidsweep.device.embedded.jdk import find_jdk
 from droidsweep.device.port import DeviceLost
+from droidsweep.http.gateway import Gateway
 
 Reply = dict[str, Any]
 
@@ -50,7 +51,15 @@ def disk_in(folder: Path) -> Path:
 class Jvm:
     """The app's files are in `folder`, and outlast the JVM."""
 
-    def __init__(self, image: Image, app: App, classes: Path, folder: Path, confinement: sandbox.Confinement) -> None:
+    def __init__(
+        self,
+        image: Image,
+        app: App,
+        classes: Path,
+        folder: Path,
+        confinement: sandbox.Confinement,
+        gateway: Gateway | None = None,
+    ) -> None:
         scratch = scratch_in(folder)
         disk = disk_in(folder)
         if not scratch.exists():  # afterwards these are the app's, and may be links that lead anywhere
@@ -68,13 +77,14 @@ class Jvm:
             f"-javaagent:{image.files / 'agent.jar'}",
             f"-Djava.io.tmpdir={inside / 'tmp'}",
             f"-Ddroidsweep.root={'' if sandbox.status().mounts else scratch}",
-            f"-Ddroidsweep.online={bool(confinement.allow)}",
+            f"-Ddroidsweep.online={bool(gateway)}",
+            f"-Ddroidsweep.recorded={bool(gateway and gateway.recording)}",
             f"-Ddroidsweep.launcher={app.launcher}",
             *os.environ.get("DROIDSWEEP_JVM_FLAGS", "").split(),
             *("droidsweep.host.Main", classes, *app.apks),
         ]
         archives = filter(None, [class_archive.archive(image)])
-        self._image, self._scratch = image, scratch
+        self._image, self._scratch, self._gateway = image, scratch, gateway
         self._log = folder / "host.log"
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(_TIMEOUT_S)
@@ -91,15 +101,22 @@ class Jvm:
             )
 
     def send(self, command: dict[str, Any]) -> Reply:
+        """Until its reply, the host may ask what to do with the app's requests."""
+        reply = self._exchange(command, command["do"])
+        while "ask" in reply and self._gateway:
+            reply = self._exchange(questions.answer(self._gateway, reply), command["do"])
+        return reply
+
+    def _exchange(self, message: dict[str, Any], action: str) -> Reply:
         try:
-            self._socket.sendall(json.dumps(command).encode() + b"\n")
+            self._socket.sendall(json.dumps(message).encode() + b"\n")
             line = self._lines.readline()
         except TimeoutError:
-            raise self._lost(f"gave no answer to {command['do']} in {_TIMEOUT_S} s") from None
+            raise self._lost(f"gave no answer to {action} in {_TIMEOUT_S} s") from None
         except (OSError, ValueError):
             line = b""
         if not line.endswith(b"\n"):
-            raise self._lost(f"ended during {command['do']}")
+            raise self._lost(f"ended during {action}")
         reply: Reply = json.loads(line)
         return reply
 

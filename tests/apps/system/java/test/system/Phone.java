@@ -77,6 +77,14 @@ public class Phone {
     new Thread(fetch).start();
   }
 
+  static void get(Main main) {
+    new Thread(() -> main.attempt(() -> {
+      try (java.io.InputStream body = new URL(main.request.getStringExtra("url")).openStream()) {
+        return new java.util.Scanner(body).nextLine();
+      }
+    })).start();
+  }
+
   static void echo(Main main) {
     new Thread(() -> main.attempt(() -> {
       try (Socket socket = new Socket("127.0.0.1", Integer.parseInt(main.request.getStringExtra("port")))) {

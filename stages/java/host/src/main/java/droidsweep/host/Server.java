@@ -8,6 +8,7 @@ import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.loading.Coverage;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.process.Disk;
+import droidsweep.host.runtime.Channel;
 import droidsweep.host.runtime.Logcat;
 import droidsweep.host.runtime.Notices;
 import droidsweep.host.runtime.ProcessExit;
@@ -18,31 +19,20 @@ import droidsweep.host.threads.Scheduler;
 import droidsweep.host.threads.Watchdog;
 import droidsweep.host.tree.ForeignView;
 import droidsweep.host.window.Painter;
-import java.io.BufferedReader;
 import java.io.File;
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Locale;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/**
- * The protocol: one JSON command on a line, one JSON reply on a line. Both travel over descriptor 0, a socket, so
- * nothing that the app or native code prints can get into them.
- */
+/** The protocol: one JSON command on a line of the {@link Channel}, and one JSON reply. */
 final class Server {
     private interface Work {
         void run() throws Exception;
     }
 
-    private final OutputStream replies = new FileOutputStream(FileDescriptor.in);
     private final Observer observer = new Observer();
     private final Watchdog watchdog = new Watchdog(this::abandon);
     private boolean settled;
@@ -53,21 +43,20 @@ final class Server {
     }
 
     void serve() throws IOException, JSONException {
-        var commands = new BufferedReader(
-                new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
         System.setIn(InputStream.nullInputStream());
         Logcat.takeStandardStreams();
-        for (String line; (line = commands.readLine()) != null; ) {
+        for (String line = Channel.receive(); line != null; ) {
             JSONObject command = new JSONObject(line);
             MainLoop.beginCommand();
-            send(
+            StringBuilder reply =
                     switch (command.getString("do")) {
                         case "reset" -> reset(command);
                         case "hold" -> hold(command.getString("site"));
                         case "save" -> save(new File(command.getString("saved")));
                         case "screenshot" -> screenshot();
                         default -> perform(command);
-                    });
+                    };
+            line = Channel.exchange(reply.append('}').toString());
         }
     }
 
@@ -162,20 +151,18 @@ final class Server {
     }
 
     /** Reports a death that this JVM cannot recover from, and ends it. */
-    private synchronized void abandon() {
-        try {
-            StringBuilder reply = new StringBuilder("{\"settled\":true,\"dead\":true,\"ended\":true");
-            observer.writeExit(reply, ProcessExit.pending());
-            observer.writeCoverageAndNotices(reply);
-            send(reply);
-        } catch (IOException nobodyListens) {
-            // Ending is all that is left to do.
-        } finally {
-            Runtime.getRuntime().halt(0);
+    private void abandon() {
+        synchronized (Channel.class) { // No other line may follow.
+            try {
+                StringBuilder reply = new StringBuilder("{\"settled\":true,\"dead\":true,\"ended\":true");
+                observer.writeExit(reply, ProcessExit.pending());
+                observer.writeCoverageAndNotices(reply);
+                Channel.send(reply.append('}').toString());
+            } catch (IOException nobodyListens) {
+                // Ending is all that is left to do.
+            } finally {
+                Runtime.getRuntime().halt(0);
+            }
         }
-    }
-
-    private synchronized void send(StringBuilder reply) throws IOException {
-        replies.write(reply.append("}\n").toString().getBytes(StandardCharsets.UTF_8));
     }
 }

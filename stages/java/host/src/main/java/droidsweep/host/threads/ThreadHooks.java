@@ -2,10 +2,29 @@ package droidsweep.host.threads;
 
 import droidsweep.host.time.Clock;
 import droidsweep.host.time.JdkHooks;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Hands the JDK's clock reads, waits and thread starts to the {@link Scheduler} when an app's thread makes them. */
 public final class ThreadHooks extends JdkHooks {
+    /** Work that may fail with one kind of checked exception. */
+    public interface Work<T, E extends Exception> {
+        T run() throws E;
+    }
+
+    private static final Set<Thread> onRealDate = ConcurrentHashMap.newKeySet();
+
     private ThreadHooks() {}
+
+    /** Does work for which the JDK must know today's date, such as checking a real server's certificate. */
+    public static <T, E extends Exception> T withRealDate(Work<T, E> work) throws E {
+        boolean isOutermost = onRealDate.add(Thread.currentThread());
+        try {
+            return work.run();
+        } finally {
+            if (isOutermost) onRealDate.remove(Thread.currentThread());
+        }
+    }
 
     /** Makes the calling thread the app's main thread. Threads that it starts from now on are the app's. */
     public static void install() {
@@ -15,7 +34,8 @@ public final class ThreadHooks extends JdkHooks {
 
     @Override
     protected long date() {
-        return Scheduler.current() == null ? super.date() : AppClock.currentTimeMillis();
+        boolean isReal = Scheduler.current() == null || onRealDate.contains(Thread.currentThread());
+        return isReal ? super.date() : AppClock.currentTimeMillis();
     }
 
     @Override

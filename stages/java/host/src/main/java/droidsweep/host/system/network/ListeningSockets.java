@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
@@ -23,6 +24,15 @@ public final class ListeningSockets {
             open.forEach(ListeningSockets::close);
             open.clear();
         });
+    }
+
+    /** Whether the app itself listens there. */
+    static boolean has(InetSocketAddress remote) {
+        return !remote.isUnresolved()
+                && remote.getAddress().isLoopbackAddress()
+                && open.stream()
+                        .anyMatch(
+                                own -> own instanceof ServerSocket server && server.getLocalPort() == remote.getPort());
     }
 
     @Reroute(ServerSocket.class)

@@ -3,6 +3,7 @@ package droidsweep.host.system.network;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
+import droidsweep.host.threads.ThreadHooks;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -27,7 +28,13 @@ public final class Tls {
         /** Returns the chain up to its trusted root. */
         public List<X509Certificate> checkServerTrusted(X509Certificate[] chain, String authType, String host)
                 throws CertificateException {
-            plain.checkServerTrusted(chain, "UNKNOWN"); // Conscrypt does not match the key's usage against authType.
+            // A recording's certificates may have expired since, and no secret is sent to it.
+            if (!Gateway.IS_RECORDED) {
+                ThreadHooks.withRealDate(() -> {
+                    plain.checkServerTrusted(chain, "UNKNOWN"); // Conscrypt does not match key usage against authType.
+                    return null;
+                });
+            }
             List<X509Certificate> whole = new ArrayList<>(List.of(chain));
             X509Certificate last = chain[chain.length - 1];
             Stream.of(getAcceptedIssuers())
