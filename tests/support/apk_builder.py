@@ -11,6 +11,7 @@ import struct
 import subprocess
 import tempfile
 import zipfile
+from functools import partial
 from pathlib import Path
 
 from droidsweep.base import cache
@@ -23,12 +24,27 @@ MIN_API = 24
 NO_AAPT = "aapt is not on the PATH; install it (`apt install aapt`, or the Android SDK's build tools)"
 
 
-def build_apk(source, *, generated=None, aapt_options=()):
-    """The app's APK, cached by its sources. `generated` adds Java files, as {name: text}."""
+def build_apk(source, *, generated=None, aapt_options=(), libraries=()):
+    """The app's APK, cached by its sources. `generated` adds Java files, as {name: text}, and `libraries` jars."""
     generated = generated or {}
-    tools = [cache.file_sha256(Path(__file__)), find_jdk().version]
+    tools = [cache.file_sha256(Path(__file__)), find_jdk().version, *(jar.name for jar in libraries)]
     key = cache.key_of([folder_digest(Path(source)), repr(generated), *aapt_options, *tools])
-    return cache.entry("test-apps", key, lambda to: _build(Path(source), generated, aapt_options, to)) / "app.apk"
+    fill = partial(_build, Path(source), generated, aapt_options, libraries)
+    return cache.entry("test-apps", key, fill) / "app.apk"
+
+
+def relinked(apk, source, aapt_options):
+    """The same code with its manifest and resources linked again, which saves a second run of R8."""
+
+    def fill(folder):
+        with tempfile.TemporaryDirectory() as name, zipfile.ZipFile(apk) as built:
+            work = Path(name)
+            built.extractall(work / "dex", [member for member in built.namelist() if member.endswith(".dex")])
+            link_resources(source, work / "resources.apk", aapt_options)
+            _pack(work)
+            _sign(work / "unsigned.apk", folder / "app.apk")
+
+    return cache.entry("test-apps", cache.key_of([apk.parent.name, *aapt_options]), fill) / "app.apk"
 
 
 def folder_digest(folder):
@@ -54,7 +70,7 @@ def link_resources(source, target, options=()):
     _run("aapt", "package", "-f", "-M", manifest, "-I", framework, "-F", target, *sum(folders, ()), *options)
 
 
-def _build(source, generated, aapt_options, folder):
+def _build(source, generated, aapt_options, libraries, folder):
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         for part in "generated", "classes", "dex":
@@ -64,26 +80,26 @@ def _build(source, generated, aapt_options, folder):
         outputs = ["-J", work / "generated", "-G", work / "manifest.pro"]
         link_resources(source, work / "resources.apk", [*outputs, *aapt_options])
         sources = sorted([*(source / "java").rglob("*.java"), *(work / "generated").rglob("*.java")])
-        javac(find_jdk(), sources, [jars.framework(35).plain], work / "classes", ["-g"])
-        _dex(source, work)
+        javac(find_jdk(), sources, [jars.framework(35).plain, *libraries], work / "classes", ["-g"])
+        _dex(source, work, libraries)
         _pack(work)
         _sign(work / "unsigned.apk", folder / "app.apk")
 
 
-def _dex(source, work):
+def _dex(source, work, libraries):
     tool = ["com.android.tools.r8.D8", "--debug"]
     if (rules := source / "proguard-rules.pro").exists():
         tool = ["com.android.tools.r8.R8", "--release", "--pg-conf", rules, "--pg-conf", work / "manifest.pro"]
         tool += ["--lib", jars.framework(35).plain, "--lib", find_jdk().home]
     classes = sorted((work / "classes").rglob("*.class"))
-    _java(jars.libraries("r8"), *tool, "--min-api", MIN_API, "--output", work / "dex", *classes)
+    _java(jars.libraries("r8"), *tool, "--min-api", MIN_API, "--output", work / "dex", *classes, *libraries)
 
 
 def _pack(work):
     """Stores every file at a multiple of four bytes, which Android demands of resources.arsc, and with no date."""
     with zipfile.ZipFile(work / "resources.apk") as resources:
         members = {name: resources.read(name) for name in resources.namelist()}
-    members |= {path.name: path.read_bytes() for path in (work / "dex").iterdir()}
+    members |= {path.name: path.read_bytes() for path in (work / "dex").glob("*.dex")}
     with (work / "unsigned.apk").open("wb") as file, zipfile.ZipFile(file, "w") as apk:
         for name, data in sorted(members.items()):
             member = zipfile.ZipInfo(name)

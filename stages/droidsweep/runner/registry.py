@@ -18,6 +18,7 @@ _SEARCHES = (
     "ape.stages.exploration",
     "apechecker.stages.async_forcing",
     "appdoctor.stages.stress",
+    "network.stages.network_faults",
     "diff.stages.build_diff",
     "diff.stages.paired_runs",
     "diff.stages.upgrade_runs",
@@ -71,7 +72,8 @@ def chosen(settings: Settings, *, has_old_build: bool = False) -> list[Stage[Any
             return not set(stage.techniques).isdisjoint(settings.techniques)
         return stage.by_default
 
-    return list(filter(is_chosen, PIPELINE))
+    needed = {name for stage in filter(is_chosen, PIPELINE) for name in stage.needs}
+    return [stage for stage in PIPELINE if is_chosen(stage) or stage.name in needed]
 
 
 def device_settings(stage: Stage[Any], settings: Settings) -> Settings:
