@@ -50,6 +50,8 @@ public final class Logcat {
     }
 
     private static void print(int priority, String tag, String message, Throwable thrown) {
+        // It complains of each frame that is drawn in software, which says nothing of the app.
+        if ("RippleDrawable".equals(tag)) return;
         char level = "VVVDIWEF".charAt(priority & 7);
         add(level, tag, String.valueOf(message), thrown);
         if (!ENABLED) return;
