@@ -23,7 +23,7 @@ from droidsweep.report.stack import blocks_of
 from droidsweep.runner import local
 from droidsweep.store.store import Store
 from tests.support import sweeps
-from tests.support.browser import Browser
+from tests.support.browser import Browser, faults
 from tests.support.fake_app import Crash
 from tests.support.fake_device import FakeDevice, fake_session
 from tests.support.nights import ButtonApp, night
@@ -75,9 +75,7 @@ def test_chromium_shows_app_text_as_text_with_no_error_and_no_request(page, tmp_
         seen = browser.evaluate("""({
             heading: document.querySelector('h1').innerText, text: document.body.innerText,
             scripts: document.scripts.length, pictures: [...document.images].map(image => image.naturalWidth)})""")
-    requests = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
-    assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
-    assert [event for event in events if re.match(r"Log\.|Runtime\.(exception|console)", event["method"])] == []
+    assert faults(events, page.as_uri()) == []
     assert LABEL in seen["heading"] and f"Tap “{BUTTON}”" in seen["text"] and seen["scripts"] == 0
     assert seen["pictures"] and all(seen["pictures"])
 

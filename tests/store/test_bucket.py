@@ -7,6 +7,7 @@ import shutil
 from datetime import UTC, datetime
 
 import pytest
+import requests
 from botocore.awsrequest import AWSResponse
 from botocore.exceptions import ConnectionClosedError
 from botocore.httpsession import URLLib3Session
@@ -26,6 +27,7 @@ from tests.support.airflow import free_port
 from tests.support.command import ROOT, wait_for
 from tests.support.leaks import files_holding
 from tests.support.s3 import BUCKET, objects, serving
+from tests.support.serving import viewing
 from tests.support.sweeps import Unwatched, new_sweep, opener, query
 
 pytestmark = pytest.mark.slow
@@ -82,7 +84,7 @@ def commit_of(unit, device):
     return Commit(attempt=Attempt(unit=unit.name, started=datetime.now(UTC), device=device))
 
 
-def test_every_command_works_from_a_host_of_its_own(server, url, run, sweep, tmp_path):
+def test_every_command_works_from_a_host_of_its_own(server, url, run, sweep, new_host, tmp_path):
     assert f"--store '{url}'" in sweep("monday", status=1).stdout
     [finding] = json.loads(run("findings", "--json").stdout)
     assert OLD in finding["title"]
@@ -95,6 +97,13 @@ def test_every_command_works_from_a_host_of_its_own(server, url, run, sweep, tmp
     run("report", "--out", tmp_path / "report")
     page = (tmp_path / "report" / "index.html").read_text()
     assert "by design" in page and "s3-mirrors" not in page
+
+    with viewing(url, tmp_path) as address:
+        new_host()
+        page = requests.get(f"{address}findings/{finding['finding']}")
+        assert "From a fresh install" in page.text and "by design" in page.text and "s3-mirrors" not in page.text
+        query_page = f"{page.url.partition('/findings/')[0]}/sql"
+        assert "<div>exploration</div>" in requests.get(query_page, {"query": "SELECT stage FROM traces"}).text
 
     history = "SELECT version, title, novelty, triage FROM findings JOIN sweeps USING (sweep) WHERE version = 'push-3'"
     before, keys = run("sql", f"{history} ORDER BY ALL", "--json").stdout, objects(server, url)

@@ -25,6 +25,13 @@ _FLAGS = (
 )
 
 
+def faults(events, home):
+    """The page's errors, and its requests for anything that is not under `home`."""
+    urls = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
+    errors = [event for event in events if event["method"].startswith(("Log.", "Runtime.exception", "Runtime.console"))]
+    return errors + [url for url in urls if not url.startswith((home, "data:", "blob:"))]
+
+
 class Browser:
     def __init__(self, folder):
         if not (program := shutil.which("chromium") or shutil.which("google-chrome")):

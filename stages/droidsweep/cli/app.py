@@ -20,6 +20,8 @@ from droidsweep.cli import (
     findings,
     gc,
     import_,
+    inspect,
+    mcp,
     replay,
     report,
     rerun,
@@ -27,6 +29,7 @@ from droidsweep.cli import (
     sql,
     sweep,
     triage,
+    view,
 )
 
 app = typer.Typer(
@@ -89,6 +92,8 @@ def _fail(message: str, status: int) -> NoReturn:
 _COMMANDS: dict[str, Callable[..., int]] = {
     "demo": demo.demo,
     "sweep": sweep.sweep,
+    "view": view.view,
+    "inspect": inspect.inspect,
     "findings": findings.findings,
     "report": report.report,
     "export": export.export,
@@ -100,6 +105,7 @@ _COMMANDS: dict[str, Callable[..., int]] = {
     "sql": sql.sql,
     "gc": gc.gc,
     "doctor": doctor.doctor,
+    "mcp": mcp.mcp,
     "airflow": airflow.airflow,
 }
 for _name, _command in _COMMANDS.items():

@@ -80,6 +80,7 @@ def _next_steps(outcome: Outcome) -> list[tuple[str, str]]:
         steps.append((f"sweep {apk} --resume", "finish this sweep"))
     if still_open := [finding for finding in outcome.listed if finding["open"]]:
         first = still_open[0]["finding"]
+        steps.append(("view", "step through the findings in a browser, and triage them"))
         steps.append((f"findings {first}", "read a finding's steps and stack trace"))
         steps.append((f"replay {first}", "run it again; add --apk to try it on a fixed build"))
     elif not outcome.problems:

@@ -48,8 +48,8 @@ def triage(
 
     A silenced finding stays out of lists, JUnit failures and the exit status, on every channel, until you say `bug`.
     """
-    from droidsweep.execute.oracle import CHANGED
     from droidsweep.history.lookup import choose_sweep, look_up
+    from droidsweep.history.outcome import decisions_for
     from droidsweep.store.records import Decision
     from droidsweep.store.store import Store
 
@@ -64,7 +64,7 @@ def triage(
         )
         return 0
     row = None if finding is None else look_up(opened, finding, sweep, channel, package)
-    if row and word == "intended" and row["kind"] != CHANGED:
+    if row and word and word not in decisions_for(row):
         raise BadInput(
             f"{row['finding']} is a {row['kind']} finding, not a change; silence it with not-a-bug or wont-fix"
         )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from droidsweep.execute.oracle import CHANGED
 from droidsweep.history.backlog import backlog_of
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import LISTED_VERDICTS, VERDICTS, settings_of
@@ -61,6 +62,11 @@ class Outcome:
         if self.problems:
             return 3
         return 1 if any(map(self.fails, self.findings)) else 0
+
+
+def decisions_for(finding: Row) -> list[str]:
+    """Only a change can be intended."""
+    return [decision for decision in DECISIONS if decision != "intended" or finding["kind"] == CHANGED]
 
 
 def is_quiet(finding: Row) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Step
-from droidsweep.gui.wording import sentence
+from droidsweep.gui.wording import sentence, short_name
 from droidsweep.pipeline.reading import Row
 from droidsweep.report.pictures import Picture, screenshots, sketch
 from droidsweep.report.replays import Replays
@@ -22,6 +22,7 @@ class Story:
     headline: str
     detail: str  # the exception, if the headline stands in for it
     deeds: list[str]
+    activity: str = ""  # in which it ends
     picture: Picture | None = None  # the last screen that the app showed
     mark: Box | None = None
 
@@ -38,12 +39,12 @@ def stories_of(findings: Sequence[Row], replays: Replays) -> dict[str, Story]:
             if (last := shown.get(name)) and last.after.tree:
                 picture = shots.get(last.screenshot or "") or sketch(last.after.tree, _THUMBNAIL)
                 mark = mark_of(steps[name][-1], picture) if steps[name][-2:-1] == [last] else None
-            deeds = _deeds(steps[name])
+            deeds, activity = _deeds(steps[name]), short_name(last.after.activity or "") if last else ""
             failure = next((ENDINGS[failure.kind] for failure in traces[name].failures), None)
             if finding["raw"] and failure:
-                stories[name] = Story(_headline(deeds, failure), finding["title"] or "", deeds, picture, mark)
+                stories[name] = Story(_headline(deeds, failure), finding["title"] or "", deeds, activity, picture, mark)
             else:
-                stories[name] = Story(finding["title"] or name, "", deeds, picture, mark)
+                stories[name] = Story(finding["title"] or name, "", deeds, activity, picture, mark)
     return {
         row["finding"]: stories.get(row["finding"]) or Story(row["title"] or row["finding"], "", []) for row in findings
     }
@@ -55,7 +56,7 @@ def _deeds(steps: Sequence[Step]) -> list[str]:
 
 def _headline(deeds: Sequence[str], failure: str) -> str:
     *before, last = deeds[-2:] or ["Open the app"]
-    both = f"{before[0]}, then {_lower(last)}" if before else last
+    both = f"{before[0]}, then {_lower(last)}{' again' * (before[0] == last)}" if before else last
     return f"{both if len(both) <= _LONGEST_DEEDS else last}: {_lower(failure)}"
 
 

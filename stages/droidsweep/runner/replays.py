@@ -71,14 +71,13 @@ def plan_replay(store: Store, what: str, apk: Path | None, given: Settings, agai
     path, origin = _locate(store, what)
     home, settings = origin.folder if origin else path.absolute().parent, given
     if stored := read_stored(origin.record.settings, home) if origin else read_pack(home):
-        if stored.network.allow and not (stored.har or given.har or given.network.allow):
-            given = given.model_copy(update=_own_recording(origin, home, path.stem.partition(".")[0]))
+        given = with_own_recording(given, stored, origin, home, path.stem.partition(".")[0])
         settings = grants.to_replay(stored, home, given)
         flow = load_flow(path, {name: token(name) for name in settings.secrets}, within=home)
     else:
         flow = load_flow(path, {})
     if given.har:
-        settings = settings.model_copy(update={"har": _saved(exchanges.imported(settings, _typed_by(flow)))})
+        settings = with_redacted_har(settings, _typed_by(flow))
     app = load_app(apk) if apk else (origin or _newest_of(store, flow.app_id)).build
     mapping = mapping_of(origin) if origin and origin.app.sha256 == app.sha256 else None
     old, name = None, upgraded_build(actions_of(flow))
@@ -89,6 +88,17 @@ def plan_replay(store: Store, what: str, apk: Path | None, given: Settings, agai
     elif origin and name is not None:
         old = Store(origin.store_root).old_build(origin, name)
     return Plan(flow, app, prepare(settings, app), mapping, old)
+
+
+def with_own_recording(given: Settings, stored: Settings, origin: Sweep | None, home: Path, finding: str) -> Settings:
+    """A finding of a live sweep is answered from what that recorded, unless a server or a HAR is given."""
+    if stored.network.allow and not (stored.har or given.har or given.network.allow):
+        return given.model_copy(update=_own_recording(origin, home, finding))
+    return given
+
+
+def with_redacted_har(settings: Settings, typed: dict[str, str]) -> Settings:
+    return settings.model_copy(update={"har": _saved(exchanges.imported(settings, typed))})
 
 
 def session_for(plan: Plan, slot: DeviceSlot) -> Session:

@@ -63,6 +63,7 @@ public final class MainActivity extends Activity {
         button("Copy key", () -> Toast.makeText(this, "Copied " + password, Toast.LENGTH_SHORT).show());
         button("Delete account", () -> request("delete", answer -> {}));
         button("Sync", () -> request("sync", answer -> {
+            Log.w("Sync", "the server says " + answer);
             throw new IllegalStateException("no such user: " + password);
         }));
     }

@@ -1,0 +1,1 @@
+"""The findings and the live app, as tools of the Model Context Protocol."""
