@@ -1,0 +1,25 @@
+appId: org.moire.ultrasonic
+---
+- tapOn: OK
+- tapOn: Add Server
+- tapOn: http://example.com
+- tapOn: Name
+- eraseText
+- inputText: Home
+- tapOn: OK
+- tapOn: Server Address
+- eraseText
+- inputText: http://127.0.0.1:18040
+- tapOn: OK
+- tapOn: Username
+- eraseText
+- inputText: tester
+- tapOn: OK
+- tapOn: Password
+- eraseText
+- inputText: ${SERVER_PASSWORD}
+- tapOn: OK
+- stopApp
+- launchApp
+- tapOn: Select Server
+- tapOn: Home
