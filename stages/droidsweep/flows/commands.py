@@ -37,11 +37,21 @@ NO_TARGET = Target("", "", "", ())
 
 
 @dataclass(frozen=True, slots=True)
+class Sent:
+    """The last action made the app send such a request, or did not."""
+
+    route: str
+    parameter: str | None  # as NAME=VALUE
+    is_wanted: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Condition:
     visible: Selector | None = None
     not_visible: Selector | None = None
     possible: bool = True  # what `platform` and `true` came to
     sent_once: str = ""  # a route that the app has sent at most once since a fault was last set
+    sent: Sent | None = None
     no_spinner: bool = False  # of those with no id, which no selector can name
 
 

@@ -25,7 +25,12 @@ _OTHER_KEYS = (
 _SETTLE = "waitToSettleTimeoutMs"  # backends own settling, so all that a tap can do is skip it
 _TAP_KEYS = (*SELECTOR_KEYS, "point", "repeat", "delay", "retryTapIfNoChange", "waitUntilVisible", _SETTLE)
 _ACTIONS = {kind: cls for kind, cls in KINDS.items() if cls is not actions.Reset}
-_SENT_ONCE, _NO_SPINNER = "assert-sent-once", "assert-no-spinner"
+_ASSERTIONS = {  # with their keys
+    "assert-sent": ("request", "with"),
+    "assert-not-sent": ("request", "with"),
+    "assert-sent-once": ("request",),
+    "assert-no-spinner": (),
+}
 _RANGES = {"duration_ms": (0, 10**10), "percent": (0, 1000), "count": (0, MAX_ERASED)}
 
 
@@ -116,7 +121,7 @@ def _wait_until(fields: Fields) -> c.Operation:
 
 def _extension(any_action: Fields) -> c.Operation:
     """Any action of `gui.actions`, by its kind, with its fields as keys."""
-    name = any_action.choice("do", {name: name for name in (*_ACTIONS, _SENT_ONCE, _NO_SPINNER)})
+    name = any_action.choice("do", {name: name for name in (*_ACTIONS, *_ASSERTIONS)})
     if (kind := _ACTIONS.get(name)) is None:
         return _assertion(any_action, name)
     types = _field_types(kind)
@@ -141,11 +146,12 @@ def _extension(any_action: Fields) -> c.Operation:
 
 def _assertion(any_action: Fields, name: str) -> c.Operation:
     """What Maestro has no assertion for."""
-    keys = ("do", *["request"] * (name == _SENT_ONCE), *COMMON_KEYS)
-    fields = Fields(any_action.node, any_action.scope, name, keys, "do")
-    return c.Expect(
-        c.Condition(sent_once=fields.text("request")) if name == _SENT_ONCE else c.Condition(no_spinner=True)
-    )
+    fields = Fields(any_action.node, any_action.scope, name, ("do", *_ASSERTIONS[name], *COMMON_KEYS), "do")
+    if name == "assert-no-spinner":
+        return c.Expect(c.Condition(no_spinner=True))
+    if name == "assert-sent-once":
+        return c.Expect(c.Condition(sent_once=fields.text("request")))
+    return c.Expect(c.Condition(sent=c.Sent(fields.text("request"), fields.maybe_text("with"), name == "assert-sent")))
 
 
 def _field_types(kind: type[Action]) -> dict[str, Any]:
@@ -206,5 +212,5 @@ READERS = {
     "waitForAnimationToEnd": Reader(
         lambda fields: c.AwaitStill(fields.number("timeout", 0, MAX_MILLISECONDS, 15_000)), ("timeout",)
     ),
-    "droidsweep": Reader(_extension, ("do", *_EXTENSION_KEYS, "approximate"), "do"),
+    "droidsweep": Reader(_extension, ("do", *_EXTENSION_KEYS, "with", "approximate"), "do"),
 }

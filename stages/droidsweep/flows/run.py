@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile, zip_longest
+from itertools import zip_longest
 
 from droidsweep.base.errors import BadInput
 from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.session import Session
 from droidsweep.failures.signature import signature_of
 from droidsweep.flows import commands as c
-from droidsweep.flows import gestures, keyboard
+from droidsweep.flows import gestures, keyboard, traffic
 from droidsweep.flows.commands import Command, Flow
 from droidsweep.flows.driver import LOOKUP_MS, OPTIONAL_LOOKUP_MS, Driver, Halt, Outcome
 from droidsweep.flows.permissions import Policy, grants
 from droidsweep.flows.recorded import opened_a_submenu
 from droidsweep.flows.variables import mask
 from droidsweep.gui import actions as a
-from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.gui.tree import Tree
 
 _FRAME_MS = 250  # between two looks at a screen that may be moving
@@ -128,19 +128,6 @@ def _spins(tree: Tree | None) -> bool:
     return any(widget.is_progress_bar and not widget.resource_id for widget in tree or ())
 
 
-def _never_broken(steps: Sequence[Step]) -> str | None:
-    """The route of a fault that met no request."""
-    struck = {request.route for step in steps for request in step.after.requests if request.fault}
-    routes = (step.action.request for step in steps if isinstance(step.action, a.BreakRequest))
-    return next((route for route in routes if route not in struck), None)
-
-
-def _times_sent(steps: Sequence[Step], route: str) -> int:
-    """Since a fault was last set."""
-    since = takewhile(lambda step: not isinstance(step.action, a.BreakRequest), reversed(steps))
-    return sum(request.route == route for step in since for request in step.after.requests)
-
-
 class _Runner:
     def __init__(self, session: Session, flow: Flow, *, is_fresh: bool) -> None:
         self._driver = Driver(session, flow.secrets)
@@ -162,7 +149,7 @@ class _Runner:
         except Halt as halt:
             reason = self._crash_title() if halt.outcome is Outcome.CRASHED else halt.reason
             return FlowEnding(halt.outcome, halt.command, reason, tuple(self._repairs))
-        if self._is_fresh and (route := _never_broken(self._session.steps)):  # so passing proves nothing
+        if self._is_fresh and (route := traffic.never_broken(self._session.steps)):  # so passing proves nothing
             reason = f"the fault for {route} never struck: it was not sent, or had no such answer"
             return FlowEnding(Outcome.DIVERGED, None, reason, tuple(self._repairs))
         return FlowEnding(Outcome.PASSED, None, "", tuple(self._repairs))
@@ -282,8 +269,10 @@ class _Runner:
             return "it is still visible"
         if condition.no_spinner and not driver.wait_for(lambda: not _spins(driver.tree) or None, timeout_ms):
             return "a spinner is still visible"
-        if condition.sent_once and (times := _times_sent(self._session.steps, condition.sent_once)) > 1:
+        if condition.sent_once and (times := traffic.times_sent(self._session.steps, condition.sent_once)) > 1:
             return f"it was sent {times} times"
+        if (sent := condition.sent) and traffic.was_sent(self._session.steps, sent) != sent.is_wanted:
+            return "it was not sent" if sent.is_wanted else "it was sent"
         return None
 
     def _await_still(self, timeout_ms: int) -> None:

@@ -54,7 +54,7 @@ def read(request: HttpRequest) -> Reading:
     headers.append(("authorization", str(bool(request.header("authorization")))))
     return Reading(
         (request.method, origin_of(request.url), path),
-        frozenset(field for field in chosen if not _changes(*field) and not _may_change(*field)),
+        frozenset(field for field in chosen if is_steady(*field)),
         frozenset(
             field
             for field in (*query, *body, *headers, ("path", path if not writes else parts.path))
@@ -86,6 +86,10 @@ def is_repeatable(request: HttpRequest) -> bool:
     """Whether a server that gets it twice does what it does for one."""
     has_key = any("idempotency" in name.lower() for name, _ in request.headers)
     return has_key or request.method not in ("POST", "PATCH") or not is_write(request)
+
+
+def is_steady(name: str, value: str) -> bool:
+    return not _changes(name, value) and not _may_change(name, value)
 
 
 def may_be_nonce(name: str, value: str) -> bool:

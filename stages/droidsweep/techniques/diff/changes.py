@@ -47,6 +47,7 @@ class What(StrEnum):
     ORDER = "order"
     LAYOUT = "layout"
     SCROLLED = "scrolled"
+    REQUEST = "request"  # to the server
 
     @property
     def rank(self) -> int:

@@ -7,6 +7,7 @@ from droidsweep.flows.assertions import assert_count, assert_excerpt, assert_hid
 from droidsweep.gui.actions import Reset, Upgrade
 from droidsweep.gui.trace import Step
 from droidsweep.gui.wording import quoted, sentence, short_name
+from droidsweep.techniques.diff import requests
 from droidsweep.techniques.diff.changes import Change, What
 from droidsweep.techniques.diff.code import CodeChange
 from droidsweep.techniques.diff.matching import Shown
@@ -31,6 +32,8 @@ def described(change: Change, new: Shown) -> str:
     thing = "the toast " if change.widget == "toast" else ""
     old_words, new_words = (f"{thing}{quoted(text)}" if text else f"#{change.widget}" for text in _excerpts(change))
     match change.what:
+        case What.REQUEST:
+            return requests.in_words(change)
         case What.DEAD:
             return f"nothing happens, where it used to show {change.old}"
         case What.SCREEN | What.NEW_SCREEN if change.old == change.new:
@@ -67,7 +70,9 @@ def assertion_of(changes: Sequence[Change], old: Shown, new: Shown) -> str | Non
 
 
 def _assertions(change: Change, old: Shown, new: Shown) -> Iterator[str | None]:
-    if change.what.is_page:
+    if change.what is What.REQUEST:
+        yield requests.assertion(change)
+    elif change.what.is_page:
         # Words with no digits are the likeliest to last.
         for screen, unlike, write in (old, new, assert_shown), (new, old, assert_hidden):
             for item in sorted(

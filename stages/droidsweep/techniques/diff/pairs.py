@@ -9,6 +9,7 @@ from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.screens.text import without_data
 from droidsweep.techniques.diff.changes import Builds, Change, What, changes_on_page, page_name
 from droidsweep.techniques.diff.matching import STATES, Shown, comparable, shown
+from droidsweep.techniques.diff.requests import while_answered_alike, with_requests
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
     """Of an upgrade, only the likely regressions that show after it."""
     seen: set[str] = set()
     upgrade, is_after_gap, last, was_apart = pair.upgrade_seq, False, (-1, -1), False
-    for old_seq, new_seq in pair.aligned:
+    for old_seq, new_seq in while_answered_alike(pair.old, pair.new, pair.aligned):
         if any(_has_failed(trace, seq) for trace, seq in ((pair.old, old_seq), (pair.new, new_seq))):
             return
         is_upgrade = new_seq == upgrade
@@ -64,13 +65,13 @@ def _has_failed(trace: Trace, seq: int) -> bool:
 def _changes(builds: Builds, old_step: Step, new_step: Step) -> list[Change]:
     old, new = shown(old_step.after), shown(new_step.after)
     if not builds.is_same_page(old, new):
-        return [_other_page(old_step, new_step, old, new)]
+        return with_requests([_other_page(old_step, new_step, old, new)], old_step, new_step)
     changes = changes_on_page(builds, old, new)
     if any(widget.short_id.startswith("snackbar_") for step in (old_step, new_step) for widget in step.before or ()):
         changes = [change for change in changes if not change.widget.startswith("snackbar_")]  # it leaves by the clock
     if old_step.before != new_step.before or isinstance(old_step.action, Scroll | Swipe):
         changes = [change for change in changes if change.what is not What.SCROLLED]
-    return changes
+    return with_requests(changes, old_step, new_step)
 
 
 def _did_nothing(step: Step) -> bool:
