@@ -25,6 +25,7 @@ class Shop(ScriptedApp):
         self.option = options.get
         if self.option("crashes_at_launch"):
             raise Crash("java.lang.IllegalStateException: no", "MainActivity.onCreate")
+        self.has_news = False
         schema = self.option("schema", 1)
         if data.setdefault("schema", schema) != schema:
             self.migrate()
@@ -39,8 +40,11 @@ class Shop(ScriptedApp):
             self.data["items"] = []
         if self.option("migration") == "crashes":
             raise Crash("android.database.sqlite.SQLiteException: no such column", "Database.onUpgrade")
+        self.has_news = self.option("migration") == "news"
 
     def render(self):
+        if self.has_news:
+            return column(label("What is new"), button("Got it", on_tap=partial(setattr, self, "has_news", False)))
         screens = {"MainActivity": self.main, "EditActivity": self.form, "SettingsActivity": self.settings}
         return node("FrameLayout", screens[self.stack[-1]]())
 
@@ -53,7 +57,7 @@ class Shop(ScriptedApp):
         rows = sorted(self.items, reverse=self.option("descending", False))[:5]
         return column(
             label("Shop"),
-            label(self.tip, id="tip"),
+            label(self.tip),
             self.total(),
             *([settings, add] if self.option("moved") else [add, settings]),
             listing(*(column(label(name, id="name")) for name in rows), id="items"),
@@ -70,6 +74,8 @@ class Shop(ScriptedApp):
             self.total(),
             checkbox("Sound", is_on, id="sound", on_tap=lambda: self.data.update(sound=not is_on)),
             label(f"Built on {self.option('built', '2024-01-05')}", id="built"),
+            label(f"Delivery in {self.option('wait', '2:30')}"),
+            label(f"Conversion: {self.option('rate', 12)}"),
             *[button("Share", id="share")] * self.option("share", True),
             button("Done", id="done", on_tap=(lambda: None) if self.option("dead") else self.back),
         )

@@ -58,7 +58,7 @@ def triage(
     opened.require()
     if flow and finding is None:
         raise BadInput("--flow needs the finding that it reproduces; `droidsweep findings` lists their ids")
-    if finding and word == "intended" and (finding == "all" or "-" in finding):
+    if finding and word == "intended" and (finding == "all" or _names_a_sweep(opened, finding)):
         _accept_all(
             opened, choose_sweep(opened, sweep if finding == "all" else finding, channel, package), note, as_json
         )
@@ -96,8 +96,13 @@ def triage(
     return 0
 
 
+def _names_a_sweep(store: "Store", name: str) -> bool:
+    """Its id starts with a date, which no finding's is likely to."""
+    return "-" in name or (len(name) >= len("20250615") and any(sweep.id.startswith(name) for sweep in store.sweeps()))
+
+
 def _accept_all(store: "Store", sweep: "Sweep", note: str | None, as_json: bool) -> None:
-    """The changes that are new in the sweep, and that nobody has decided on."""
+    """The open changes of the sweep that nobody has decided on."""
     from droidsweep.execute.oracle import CHANGED
     from droidsweep.history.outcome import findings_of, views_of
     from droidsweep.store.records import Decision
@@ -109,7 +114,7 @@ def _accept_all(store: "Store", sweep: "Sweep", note: str | None, as_json: bool)
             shared | {"finding": row["finding"], "decision": "intended", "decided": datetime.now(UTC)}
         )
         for row in changes
-        if row["novelty"] in ("new", "regressed")
+        if row["open"]
     ]
     for decision in made:
         store.decide(decision)

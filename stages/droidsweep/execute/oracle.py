@@ -64,6 +64,10 @@ class SetAside(Exception):
 class Comparison(Protocol):
     """Looks for one bug by comparing a run with a control run. A *part* is a range of moves that may be left out."""
 
+    def repeats(self, other: Difference) -> bool:
+        """Whether it is plain without a replay that this is that bug again."""
+        ...
+
     def start(self) -> list[range]:
         """The parts with which the bug shows again. Raises `SetAside` if it does not."""
         ...

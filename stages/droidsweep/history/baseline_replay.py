@@ -63,11 +63,12 @@ def plan(planning: Planning[BaselineReplay]) -> list[Task]:
 
 
 def work(job: Job[BaselineReplay]) -> None:
+    store = Store(job.sweep.store_root)
     if job.task["baseline"]:
-        baseline = Store(job.sweep.store_root).sweep(job.task["baseline"])
+        baseline = store.sweep(job.task["baseline"])
         session = job.session_on(baseline.build, mapping_of(baseline))
     else:
-        session = job.session_on(job.session.old_build(""), old_mapping_of(job.sweep))
+        session = job.session_on(store.old_build(job.sweep, ""), old_mapping_of(job.sweep))
     session.recorder = Unrecorded()  # this sweep's tables speak of its own build alone
     for finding in job.task["findings"]:
         try:

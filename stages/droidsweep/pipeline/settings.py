@@ -1,6 +1,7 @@
 """What a sweep was asked to do. It is stored with the sweep, and `grants` says what a later run takes from that."""
 
 import functools
+import glob
 import json
 import os
 import shlex
@@ -55,7 +56,12 @@ def _from_config(path: str, info: ValidationInfo) -> str:
 def _file_or_name(text: str, info: ValidationInfo) -> str:
     """A build's path is resolved as others are, and a channel's name stays as it is."""
     path = _from_config(text, info)
-    return path if os.path.exists(path) or text.lower().endswith(BUILD_SUFFIXES) else text  # noqa: PTH110  it never raises
+    return path if names_a_build(path) else text
+
+
+def names_a_build(text: str) -> bool:
+    """An APK or a folder of splits. A branch may well have the name of some other folder."""
+    return text.lower().endswith(BUILD_SUFFIXES) or os.path.isfile(text) or bool(glob.glob("*.apk", root_dir=text))  # noqa: PTH113, PTH207  they never raise
 
 
 FilePath = Annotated[str, Field(min_length=1), AfterValidator(_from_config)]

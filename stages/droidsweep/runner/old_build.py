@@ -1,12 +1,11 @@
 """Finds the build that a new sweep is compared with."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput
-from droidsweep.pipeline.settings import BUILD_SUFFIXES, Settings
+from droidsweep.pipeline.settings import Settings, names_a_build
 from droidsweep.store.history import last_other_build, latest_build
 from droidsweep.store.store import Store
 
@@ -20,7 +19,7 @@ def old_build(store: Store, app: App, settings: Settings) -> OldBuild | None:
     """That of `against`; else the baseline's, if that is another build."""
     sweeps = [sweep for sweep in store.sweeps() if sweep.app.package == app.package]
     name = settings.against
-    if name and (os.path.exists(name) or name.lower().endswith(BUILD_SUFFIXES)):  # noqa: PTH110  it never raises
+    if name and names_a_build(name):
         old = _from_file(Path(name), app)
         stored = [sweep.id for sweep in sweeps if sweep.app.sha256 == old.sha256 and sweep.is_finished]
         return OldBuild(old, stored[-1] if stored else None)

@@ -37,6 +37,10 @@ def place(activity: str, tree: Tree, position: int) -> str:
     return f"{activity} {widget.short_class} {widget.short_id or '.'.join(map(str, tree.path(position)))}"
 
 
+def times_in(text: str) -> list[str]:
+    return [found[0] for found in _TIMES.finditer(text[:_LONGEST])]
+
+
 @lru_cache(maxsize=50_000)
 def timeless(text: str) -> str:
     """Two runs never take the same time, so times, dates and durations all read alike."""

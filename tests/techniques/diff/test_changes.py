@@ -28,6 +28,8 @@ def run(shops, *words):
     ("options", "severity", "words"),
     [
         ({"price": 3}, "major", "it shows “Total: 3” instead of “Total: 2”"),
+        ({"wait": "9:30"}, "major", "“Delivery in 9:30” instead of “Delivery in 2:30”"),
+        ({"rate": 13}, "major", "“Conversion: 13” instead of “Conversion: 12”"),
         ({"dead": True}, "major", "Tap “Done” in SettingsActivity: nothing happens"),
         ({"sound": True}, "major", "“Sound” is checked instead of unchecked"),
         ({"share": False}, "major", "“Share” is gone"),
@@ -38,7 +40,7 @@ def run(shops, *words):
 )
 def test_one_cause_is_one_finding_whose_flow_tells_the_builds_apart(shops, options, severity, words):
     old, new = shops.build("1.0"), shops.build("2.0", **options)
-    sweep = shops.sweep(new, old, budget="1200ev")
+    sweep = shops.sweep(new, old, budget="800ev")
     (found,) = listed(sweep)
     assert (found["kind"], found["verdict"], found["severity"]) == ("changed", "suspect", severity)
     assert words in found["title"]
@@ -46,16 +48,16 @@ def test_one_cause_is_one_finding_whose_flow_tells_the_builds_apart(shops, optio
     assert outcome_of(sweep).exit_status == 0
 
 
-@pytest.mark.parametrize("options", [{}, {"add_id": "create", "moved": True}, {"built": "2024-02-06"}])
-def test_a_renamed_or_moved_widget_and_a_build_date_are_no_change(shops, options):
+@pytest.mark.parametrize("options", [{"add_id": "create", "moved": True}, {"built": "2024-02-06", "wait": "2:31"}])
+def test_a_moved_widget_a_build_date_and_a_moment_are_no_change(shops, options):
     sweep = shops.sweep(shops.build("2.0", **options), shops.build("1.0"), techniques="diff,upgrade")
     assert listed(sweep) == []
     assert views_of(sweep).column("SELECT sum(len(seqs)) FROM pairs")[0] > 100
 
 
 def test_what_varies_on_one_build_is_masked_and_hides_no_other_change(shops):
-    sweep = shops.sweep(shops.build("2.0", random_tip=True, dead=True), shops.build("1.0", random_tip=True))
-    assert ["nothing happens" in finding["title"] for finding in listed(sweep)] == [True]
+    sweep = shops.sweep(shops.build("2.0", random_tip=True, rate=13), shops.build("1.0", random_tip=True))
+    assert ["Conversion: 13" in finding["title"] for finding in listed(sweep)] == [True]
 
 
 def test_it_goes_on_past_a_harmless_change_and_ranks_the_regression_first(shops):
@@ -119,6 +121,11 @@ def test_a_broken_migration_fails_the_sweep_and_its_pack_replays(shops, migratio
     packed = json.loads(run(shops, "export", found["finding"], "--out", tmp_path / "pack", "--json").stdout)
     monkeypatch.chdir(tmp_path / "pack")
     assert CliRunner().invoke(app, packed["replay"].split()[1:]).exit_code == 1
+
+
+def test_a_screen_that_only_an_upgrade_shows_fails_nothing(shops):
+    sweep = shops.sweep(shops.build("2.0", schema=2, migration="news"), shops.build("1.0"), techniques="upgrade")
+    assert ([row["kind"] for row in listed(sweep)], outcome_of(sweep).exit_status) == (["changed"], 0)
 
 
 def test_a_lower_version_code_is_compared_and_not_upgraded(shops):

@@ -59,19 +59,19 @@ class Installation:
         self.has_saved = True
 
     def take_over(self, old: "Installation") -> Observation:
-        """Resets with the data that `old` has now, and does not launch the app.
+        """Resets with the data and the time that `old` has now, and does not launch the app.
 
         Only the confined JVMs copy files, which an app may have replaced by links. A rename follows none.
         """
         name = f"upgrade-{secrets.token_hex(8)}"
         old.observe(old.send({"do": "kill", "settle": True}))  # if that hangs its JVM, the next command starts another
-        old.observe(old.send({"do": "save", "saved": name}))
+        old.observe(saved := old.send({"do": "save", "saved": name}))
         self._start_jvm()
         try:
             (old._scratch / name).rename(self._scratch / name)
         except OSError as error:
             raise DeviceLost(f"the embedded device could not move the app's data: {error.strerror}") from error
-        return self.reset(old._env, "saved", saved=name, once=True, launch=False)
+        return self.reset(old._env, "saved", saved=name, once=True, launch=False, now=saved.get("now", 0))
 
     def send(self, command: dict[str, Any]) -> Reply:
         try:

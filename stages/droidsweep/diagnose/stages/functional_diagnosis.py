@@ -18,7 +18,7 @@ from droidsweep.pipeline.stage import Comparisons, Job, Planning, Stage, Task
 from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS
 
 _MOST_RUNS = 24  # for shortening one violation
-_SURE_RANKS = 3  # these may go past the budget
+_RANKS_WITH_GRACE = 3  # these may go past the budget
 _REPRODUCED = "SELECT finding FROM checks WHERE hits > 0"
 # An outcome that the screen before explains stays in `violations`, ranked last, and is no finding.
 _TO_REPLAY = (
@@ -41,10 +41,11 @@ def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:
         reports[row["technique"], row["rank"]].append(row)
     # Each unit has its part of each technique's reports, and all those of one finding.
     dealt = Counter({technique: offset for offset, technique in enumerate(planning.stage.techniques)})
+    units = 1 if planning.stage.needs_old_build else planning.settings.shards  # only one can merge changes by cause
     owners: dict[str, int] = {}
     queues = defaultdict(list)
     for (technique, _), rows in reports.items():
-        queues[owners.setdefault(rows[0]["finding"], dealt[technique] % planning.settings.shards)].append(rows)
+        queues[owners.setdefault(rows[0]["finding"], dealt[technique] % units)].append(rows)
         dealt[technique] += 1
     return [
         {"reports": queue, "budget": planning.per_unit(len(queues)), "units": len(queues)} for queue in queues.values()
@@ -72,7 +73,7 @@ class _Unit:
                 if self._counts[row["technique"]] >= max(1, job.params.most // job.task["units"]):
                     self._set_aside(row, "the list was full; raise `most`")
                     over += turn == 0
-                elif job.meter.left + (self._grace if turn == 0 and row["rank"] <= _SURE_RANKS else 0) <= 0:
+                elif job.meter.left + (self._grace if turn == 0 and row["rank"] <= _RANKS_WITH_GRACE else 0) <= 0:
                     left_out += turn == 0
                 else:
                     try:
@@ -87,11 +88,11 @@ class _Unit:
 
     def _diagnose(self, row: Row) -> None:
         job, last_run = self._job, self._executor.runs + _MOST_RUNS
+        comparison = self._compare[row["technique"]](row)
+        if earlier := next((name for name, other in self._reported.items() if comparison.repeats(other)), None):
+            raise SetAside(f"it is the bug of finding {earlier}")
         # The id depends on what shortening leaves, so that may go past the budget.
-        found = shortened(
-            self._compare[row["technique"]](row),
-            stop=lambda: job.meter.left <= -self._grace or self._executor.runs >= last_run,
-        )
+        found = shortened(comparison, stop=lambda: job.meter.left <= -self._grace or self._executor.runs >= last_run)
         finding = next((name for name, other in self._reported.items() if found.is_same_bug(other)), found.finding)
         if finding in self._reported or finding in self._reproduced:
             self._reported.setdefault(finding, found)

@@ -30,6 +30,9 @@ class ContrastComparison(ABC):
     def contrast(self, kept: Sequence[range]) -> Contrast:
         """The run with only these parts, beside its usual run. Raises `SetAside` if that is no bug."""
 
+    def repeats(self, other: Difference) -> bool:
+        return False  # only shortening tells
+
     def evidence(self, kept: Sequence[range]) -> FunctionalBug:
         found = self.contrast(kept)
         if reason := explanation(found, self._trials):

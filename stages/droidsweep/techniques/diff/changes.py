@@ -15,12 +15,8 @@ from droidsweep.gui.wording import short_name
 from droidsweep.screens.layout import PRESSABLE, holds_data, popup_title
 from droidsweep.screens.text import TYPED, is_typed
 from droidsweep.techniques.diff.matching import Item, Matching, Shown, matching
+from droidsweep.techniques.diff.values import figures, is_other_time, is_release_stamp, speaks_of_the_build
 
-_STAMP = re.compile(r"buil[dt]|compil|releas|version|revision|commit|copyright|©", re.IGNORECASE)
-_STAMP_PARTS = re.compile(
-    r"\w*\d\w*|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|\w+day)[a-z]*\b", re.IGNORECASE
-)
-_WEEKDAY = re.compile(r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b")
 _WINDOWS = {"popup": "a dialog or menu", "drawer": "the drawer", "foreign": "another app", "gone": "the home screen"}
 _STATE_WORDS = {
     Flag.CHECKED: ("unchecked", "checked"),
@@ -73,6 +69,11 @@ class Change(NamedTuple):
     new_position: int | None = None
     state: int = 0  # the flag that differs
 
+    @property
+    def subject(self) -> str:
+        """The key, whatever happened to the widget."""
+        return self.key.partition(" ")[2]
+
 
 @dataclass(frozen=True)
 class Builds:
@@ -113,6 +114,9 @@ class _Page:
         for old, new in self._matched.pairs:
             if old.text != new.text and (what := self._of_texts(old, new)):
                 yield self._change(what, old, new)
+            elif is_other_time(*(texts := (self._old.tree[old.position].label, self._new.tree[new.position].label))):
+                if not is_release_stamp(self._apps, (self._old, self._new), (old, new)):
+                    yield self._change(What.VALUE, old, new)._replace(old=texts[0], new=texts[1])
             elif old.label.casefold() != new.label.casefold() and old.text == new.text:  # a field's hint
                 yield self._change(What.WORDING, old._replace(text=old.label), new._replace(text=new.label))
             for flag, words in _STATE_WORDS.items():
@@ -128,7 +132,7 @@ class _Page:
                     yield from [self._change(What.SCROLLED, *sides)] if edge == "start" and not side else []
                 elif self._is_data(screen, item):
                     yield self._change(What.EXTRA if side else What.LOST, *sides)
-                elif not (_STAMP.search(item.id + item.text) and re.search(r"\d", item.text)):
+                elif not (speaks_of_the_build(f"{item.id} {item.text}") and re.search(r"\d", item.text)):
                     gone = What.CONTROL if _can_act_on(screen, item.position) else What.GONE
                     yield self._change(What.ADDED if side else gone, *sides)
 
@@ -140,7 +144,7 @@ class _Page:
         for (a, b), (next_a, next_b) in itertools.pairwise(unique):
             if next_b.position < b.position and _scroller(old, a.position) == _scroller(old, next_a.position):
                 what = What.SORTING if self._is_data(old, a) else What.ORDER
-                found = self._change(what, a, b)._replace(key=f"{what} {new.activity} {a.id}")
+                found = self._change(what, a, b)._replace(key=f"{what} {short_name(new.activity)} {a.id or a.cls}")
                 yield found._replace(old=f"{a.text}, {next_a.text}", new=f"{next_a.text}, {a.text}")
                 return
 
@@ -164,7 +168,9 @@ class _Page:
 
     def _of_texts(self, old: Item, new: Item) -> What | None:
         typed = self._is_typed(self._old, old) or self._is_typed(self._new, new)
-        if (old.text.casefold() == new.text.casefold() and not typed) or self._is_release_stamp(old, new):
+        if old.text.casefold() == new.text.casefold() and not typed:
+            return None
+        if is_release_stamp(self._apps, (self._old, self._new), (old, new)):
             return None
         if plain_numbers(old.text) == plain_numbers(new.text):
             return What.WORDING
@@ -173,7 +179,7 @@ class _Page:
         known = [[text.casefold() in string_names(app.apks) for text in (old.text, new.text)] for app in self._apps]
         if known[0] != known[1]:  # a string of the resources was edited, added or removed
             return What.WORDING
-        has_other_numbers = re.findall(r"-?\d+", old.text) != re.findall(r"-?\d+", new.text)
+        has_other_numbers = figures(old.text) != figures(new.text)
         is_other_string = all(known[0]) or not (old.text and new.text)
         return What.VALUE if has_other_numbers or is_other_string or self._is_data(self._old, old) else What.WORDING
 
@@ -181,24 +187,15 @@ class _Page:
     def _apps(self) -> tuple[App, App]:
         return self._builds.old, self._builds.new
 
-    def _is_release_stamp(self, old: Item, new: Item) -> bool:
-        """A version, or a date or hash where the text, its id or its screen speaks of the build."""
-        sides = list(zip(self._apps, (self._old, self._new), (old, new), strict=True))
-        if all(len(app.version) > len("1.0") and app.version in item.text for app, _, item in sides):
-            return True
-        is_about = all(
-            _STAMP.search(f"{item.id} {item.row} {item.text}")
-            or any(app.version in other.text and "." in app.version and not other.row for other in screen.items)
-            for app, screen, item in sides
-        )
-        bare = {re.sub(r"\W+", "", _STAMP_PARTS.sub("", _WEEKDAY.sub("", item.text))) for item in (old, new)}
-        has_version = all(app.version in item.text for app, _, item in sides)
-        return is_about and len(bare) == 1 and (has_version or bool(re.search(r"\d{4}|\w{7}|\.\d+\.", old.text)))
-
     def _edge_of(self, side: int, item: Item) -> str | None:
         """Which end of a list it stands at, if the other build may only have it out of sight."""
         screen, other = (self._new, self._old) if side else (self._old, self._new)
-        if not self._has_moved or (holder := _scroller(screen, item.position)) is None or not _can_scroll(other):
+        if not self._has_moved or (holder := _scroller(screen, item.position)) is None:
+            return None
+        # The same list must scroll there; or, if that is out of sight, something else.
+        name = screen.tree[holder].resource_id
+        same = [widget for widget in other.tree if name and widget.resource_id == name]
+        if not (any(widget.has(Flag.SCROLLABLE) for widget in same) if same else _can_scroll(other)):
             return None
         inside = [
             pair[side].position for pair in self._matched.pairs if pair[side].position in screen.tree.subtree(holder)

@@ -9,26 +9,27 @@ from droidsweep.execute.oracle import CHANGED, Difference, SetAside, WidgetChang
 from droidsweep.execute.scenario import Move, Scenario, alternate_rotations, in_form, moves_of
 from droidsweep.gui.actions import DoubleTap, Fidelity, Tap, Upgrade
 from droidsweep.gui.trace import Trace
-from droidsweep.screens.text import TYPED, digest, is_typed
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Builds, Change, What
 from droidsweep.techniques.diff.evidence import assertion_of, explanation_of, title_of
 from droidsweep.techniques.diff.following import follow
+from droidsweep.techniques.diff.identity import causes_of, finding_id, sorts_of
 from droidsweep.techniques.diff.matching import shown
-from droidsweep.techniques.diff.pairs import Pair, Sighting, sightings
+from droidsweep.techniques.diff.pairs import Pair, Sighting, changes_between, sightings
 from droidsweep.techniques.diff.upgrade import RESTART
 
 _MOST_GUESSES = 4
 _UPGRADE = Move(Upgrade())
+_OF_DATA = (What.LOST, What.VALUE, What.STATE, What.EXTRA, What.SORTING)
 _STATIC = (What.WORDING, What.LAYOUT)  # no earlier difference can bring these about
 
 
 @dataclass(frozen=True, kw_only=True)
 class BuildChange(Difference):
-    marks: frozenset[str]  # two findings that share one have the same cause
+    cause_keys: frozenset[str]
 
     def is_same_bug(self, other: Difference) -> bool:
-        return isinstance(other, BuildChange) and not self.marks.isdisjoint(other.marks)
+        return isinstance(other, BuildChange) and not self.cause_keys.isdisjoint(other.cause_keys)
 
 
 class Trials:
@@ -36,8 +37,8 @@ class Trials:
 
     def __init__(self, executor: Executor, builds: Builds, code: ChangedCode) -> None:
         self.builds, self.code = builds, code
-        self.varying: set[tuple[str, str]] = set()  # the activity and id of widgets that differ on one build too
-        self.explained: dict[str, str] = {}  # the marks of the findings so far, each with that finding's first key
+        self.varying: set[str] = set()  # the subjects of changes that one build shows against itself
+        self.inherited: dict[str, str] = {}  # an earlier sweep's finding, by each sign of its cause
         self._executor = executor
         self._pairs: dict[tuple[object, ...], Pair] = {}
 
@@ -57,6 +58,13 @@ class Trials:
             on_old_build = bool(restart) or not old_leads
             self._pairs[key] = follow(session, self.builds, leader, on_old_build=on_old_build, restart=restart)
         return self._pairs[key]
+
+    def inherit(self, finding: str, replay: Trace) -> None:
+        """Learns the cause of a finding whose reproducer still fails, if it is still that very change."""
+        pair = follow(self._executor.session, self.builds, replay, on_old_build=True)
+        for whole in (each for found in sightings(self.builds, pair) for each in sorts_of(found)):
+            if any(finding_id(pair, whole._replace(changes=part)) == finding for part in _parts(whole.changes)):
+                self.inherited |= dict.fromkeys(causes_of(self.code, pair, whole), finding)
 
     def on_new_build_alone(self, pair: Pair) -> Pair:
         return follow(self._executor.session, self.builds, pair.old, on_old_build=False)
@@ -85,15 +93,18 @@ class ChangeComparison:
         if (sighting := self._sighting_in(seen)) is None:
             raise SetAside("the stored runs do not show it")
         self._first = next(change for change in sighting.changes if change.key == keys[0])
+        self._causes = causes_of(self._trials.code, seen, sighting._replace(changes=[self._first]))
         self._place = seen.leader.steps[sighting.old_seq if seen.old_leads else sighting.new_seq].after
 
+    def repeats(self, other: Difference) -> bool:
+        return isinstance(other, BuildChange) and not other.cause_keys.isdisjoint(self._causes)
+
     def start(self) -> list[range]:
-        if (self._first.activity, self._first.widget) in self._trials.varying:
+        self._require_news(self._causes)
+        if self._first.subject in self._trials.varying:
             raise SetAside("its widget varies between two runs of one build")
-        seen = self._sighting_in(self._seen)
-        marks = self._marks(self._seen, seen._replace(changes=[self._first])) if seen else ()
-        if any(self._trials.explained.get(mark, self._keys[0]) != self._keys[0] for mark in marks):
-            raise SetAside("it has the cause of an earlier finding")
+        if self._is_upgrade and self._sighting_in(self._trials.on_new_build_alone(self._seen)):
+            raise SetAside("the new build does the same with data of its own")
         for moves in self._guesses():
             if (pair := self._run(moves)) and (sighting := self._sighting_in(pair)):
                 self._moves = _moves_to(pair, sighting)
@@ -112,9 +123,13 @@ class ChangeComparison:
         *earlier, found = self._steady(pair, [*earlier, found])
         if not found.changes:
             raise SetAside("it varies between two runs of one build")
-        if self._is_upgrade and self._sighting_in(self._trials.on_new_build_alone(pair)):
-            raise SetAside("the new build does the same with data of its own")
-        return self._difference(pair, self._first_cause(pair, earlier, found))
+        difference = self._difference(pair, self._first_cause(pair, earlier, found))
+        self._require_news(difference.cause_keys)
+        return difference
+
+    def _require_news(self, causes: frozenset[str]) -> None:
+        if shared := sorted(causes & self._trials.inherited.keys()):
+            raise SetAside(f"it is the bug of finding {self._trials.inherited[shared[0]]}")
 
     def _guesses(self) -> Iterator[list[Move]]:
         """The shortest first, and last all the steps as they were."""
@@ -152,60 +167,46 @@ class ChangeComparison:
     def _steady(self, pair: Pair, found: Sequence[Sighting]) -> list[Sighting]:
         """Without the changes to widgets that the control run shows otherwise too."""
         control = self._trials.control(pair.old.until(found[-1].old_seq))
-        reached = {old_seq for old_seq, _ in control.aligned}
-        noise = [change for each in sightings(self._trials.same_builds, control) for change in each.changes]
-        names = {(change.activity, change.widget) for change in noise if not change.what.is_page}
-        self._trials.varying |= {name for name in names if any(name[1] in shown(s.after).ids for s in pair.old.steps)}
-        keys = {change.key.partition(" ")[2] for change in noise}
+        noise = {
+            seq: changes_between(self._trials.same_builds, control.old.steps[seq], control.new.steps[again])
+            for seq, again in control.aligned
+        }
+        self._trials.varying |= {change.subject for changes in noise.values() for change in changes}
 
-        def is_steady(change: Change) -> bool:
-            is_named = (change.activity, change.widget) in self._trials.varying
-            is_beside_noise = change.what.is_major and (change.activity, change.widget) in names
-            return not (is_named or is_beside_noise or change.key.partition(" ")[2] in keys)
+        def is_steady(seq: int, change: Change) -> bool:
+            if seq not in noise or change.subject in self._trials.varying:
+                return False
+            # What only the new build shows has no place on the old screen, so its kind of widget must do.
+            alike = [other for other in noise[seq] if other.what.is_page or other.widget == change.widget]
+            return not any(o.what.is_page or change.old_position in (None, o.old_position) for o in alike)
 
-        return [s._replace(changes=list(filter(is_steady, s.changes)) if s.old_seq in reached else []) for s in found]
+        return [each._replace(changes=[c for c in each.changes if is_steady(each.old_seq, c)]) for each in found]
 
     def _first_cause(self, pair: Pair, earlier: Sequence[Sighting], found: Sighting) -> Sighting:
-        """An earlier difference that the steps cannot do without is the finding, unless more changed code ran since."""
+        """An earlier difference on the way is the finding, if it leads elsewhere or no other change ran since."""
         code = self._trials.code
         for other in earlier if found.changes[0].what not in _STATIC else ():
             causes = [change for change in other.changes if change.what.is_major and change.what is not What.CONTROL]
             has_own_cause = code.entered(pair.new.steps[other.new_seq + 1 : found.new_seq + 1])
-            if causes and not has_own_cause and (other.new_seq or code.methods):
+            is_cause = causes and (causes[0].what.is_page or code.is_all_known or (code.methods and other.new_seq))
+            if is_cause and not has_own_cause:
                 return other._replace(changes=causes)
         if found.is_after_gap and found.changes[0].what not in _STATIC:
             raise SetAside("its steps use a widget that only one build has")
         return found
 
-    def _marks(self, pair: Pair, found: Sighting) -> set[str]:
-        """What two findings with one cause have in common: the widget, the value, or the changed code."""
-        code, first, steps = self._trials.code, found.changes[0], pair.new.steps[: found.new_seq + 1]
-        marks = {f"{self._is_upgrade} {change.key}" for change in found.changes}
-        if first.old and first.new and first.what is What.VALUE:
-            marks.add(f"{first.old} → {first.new}")
-        if first.what.is_page and first.widget:
-            marks.add(f"{self._is_upgrade} {steps[-2].after.activity} {steps[-1].action.kind} {first.widget}")
-        methods = code.entered(steps)
-        if len(methods) == 1 and methods[0].edits == 1 and (first.what.is_major or code.is_all_known):
-            marks.add(methods[0].name)
-        if pair.upgrade_seq is not None and (at_launch := code.entered([pair.new.steps[pair.upgrade_seq]])):
-            marks.add(f"migration {sorted({method.name for method in at_launch})}")
-        return marks
-
     def _difference(self, pair: Pair, found: Sighting) -> BuildChange:
         old, new, changes = pair.old.until(found.old_seq), pair.new.until(found.new_seq), found.changes
         screens, first = (shown(old.steps[-1].after), shown(new.steps[-1].after)), changes[0]
-        marks, assertion = self._marks(pair, found), assertion_of(changes, *screens)
-        if assertion:
-            self._trials.explained = dict.fromkeys(marks, self._keys[0]) | self._trials.explained
+        is_loss = self._is_upgrade and first.what in _OF_DATA  # another screen may be a "What's new"
         return BuildChange(
             trace=new,
             title=title_of(changes, new.steps, screens[1]),
-            kind="data-loss" if self._is_upgrade else CHANGED,
-            verdict="verified" if self._is_upgrade else "suspect",
+            kind="data-loss" if is_loss else CHANGED,
+            verdict="verified" if is_loss else "suspect",
             severity="major" if first.what.is_major else "minor",
             explanation=explanation_of(self._trials.builds.old.version, self._trials.code.entered(new.steps)),
-            assertion=assertion or "",
+            assertion=assertion_of(changes, *screens) or "",
             position=_on(new, first.new_position),
             finding=finding_id(pair, found),
             scenario=Scenario(moves_of(new)),
@@ -214,18 +215,13 @@ class ChangeComparison:
             control_position=_on(old, first.old_position),
             causes=tuple(filter(None, [pair.upgrade_seq])),
             changes=tuple(WidgetChange(c.activity, c.widget, c.old, c.new) for c in changes),
-            marks=frozenset(marks),
+            cause_keys=causes_of(self._trials.code, pair, found),
         )
 
 
-def finding_id(pair: Pair, found: Sighting) -> str:
-    """It covers the old and the new value, so that accepting one change does not accept the next one there."""
-    trees = shown(pair.old.steps[found.old_seq].after).tree, shown(pair.new.steps[found.new_seq].after).tree
-    parts = {
-        (change.key, *(TYPED if is_typed(tree, text) else text for tree, text in zip(trees, change[4:6], strict=True)))
-        for change in found.changes
-    }
-    return digest("diff" if pair.upgrade_seq is None else "upgrade", sorted(parts))
+def _parts(changes: list[Change]) -> list[list[Change]]:
+    """A finding may be of them all, or of one."""
+    return [changes, *([change] for change in changes)]
 
 
 def _moves_to(pair: Pair, found: Sighting) -> list[Move]:

@@ -16,6 +16,7 @@ from droidsweep.techniques.diff.matching import matching, shown
 from droidsweep.techniques.diff.pairs import Pair
 
 _MOST_WAYS_OUT = 2  # in a row
+_OF_THE_DEVICE = (a.Rotate, a.SetDarkMode, a.SetFontScale, a.SetNetwork, a.SetPermission, a.SetStorage)
 
 
 def follow(
@@ -39,7 +40,7 @@ def follow(
             perform(session, Move(a.Upgrade(builds.old.sha256[:12])))
             aligned.append((restart[-1], len(session.steps) - 1))
             seq, restart = restart.stop, None
-        elif (seq := follower.rejoin(seq)) < len(leader.steps) and not (restart and seq >= restart.start):
+        elif (seq := follower.catch_up(seq)) < len(leader.steps) and not (restart and seq >= restart.start):
             if follower.take(seq):
                 aligned.append((seq, len(session.steps) - 1))
             seq += 1
@@ -53,7 +54,15 @@ class _Follower:
     def __init__(self, session: Session, builds: Builds, leader: Trace) -> None:
         self._session, self._builds, self._leader = session, builds, leader
 
-    def rejoin(self, seq: int) -> int:
+    def catch_up(self, seq: int) -> int:
+        """The step to go on with. Of those that it passes over, it still takes the ones that change the device."""
+        found = self._rejoin(seq)
+        if found < len(self._leader.steps):
+            for step in (step for step in self._leader.steps[seq:found] if isinstance(step.action, _OF_THE_DEVICE)):
+                perform(self._session, Move.of(step))
+        return found
+
+    def _rejoin(self, seq: int) -> int:
         """The leader's first step from `seq` on that starts on our page. It closes what only this build has opened."""
         steps = self._leader.steps
         for ways_out in range(_MOST_WAYS_OUT + 1):

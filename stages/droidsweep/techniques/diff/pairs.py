@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from droidsweep.gui.actions import Scroll, Swipe, Tap, Upgrade, WidgetAction
+from droidsweep.gui.actions import Launch, Scroll, Swipe, Tap, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.screens.text import without_data
 from droidsweep.techniques.diff.changes import Builds, Change, What, changes_on_page, page_name
@@ -47,7 +47,7 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
         old, new, last = pair.old.steps[old_seq], pair.new.steps[new_seq], (old_seq, new_seq)
         if isinstance(old.action, Tap) and old.action.hasty:
             continue
-        changes = _changes(builds, old, new)
+        changes = changes_between(builds, old, new)
         was_apart = bool(changes) and changes[0].what.is_page
         if upgrade is not None:
             changes = [change for change in changes if change.what.is_major and new_seq >= upgrade]
@@ -62,7 +62,7 @@ def _has_failed(trace: Trace, seq: int) -> bool:
     return trace.end_reason is EndReason.FAILURE and seq == len(trace.steps) - 1
 
 
-def _changes(builds: Builds, old_step: Step, new_step: Step) -> list[Change]:
+def changes_between(builds: Builds, old_step: Step, new_step: Step) -> list[Change]:
     old, new = shown(old_step.after), shown(new_step.after)
     if not builds.is_same_page(old, new):
         return with_requests([_other_page(old_step, new_step, old, new)], old_step, new_step)
@@ -87,7 +87,8 @@ def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Chang
         what = What.DEAD
     elif new_step.before is None or _did_nothing(old_step) or (new.window, old.window) == ("popup", ""):
         is_kept_open = new_step.before is not None and new_step.before.floating and new.window == "popup"
-        what = What.SCREEN if is_kept_open or (isinstance(action, Upgrade) and not new.window) else What.NEW_SCREEN
+        is_reopened = isinstance(action, Launch | Upgrade) and not new.window
+        what = What.SCREEN if is_kept_open or is_reopened else What.NEW_SCREEN
     else:
         what = What.SCREEN
     widget = ""
@@ -95,5 +96,5 @@ def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Chang
         label = without_data(new_step.before, action.target.label)
         widget = action.target.resource_id.rpartition("/")[2] or label or action.target.cls.rpartition(".")[2]
     pages = (f"{screen.activity} {screen.window} {screen.screen.page.title}" for screen in (old, new))
-    key = f"{what} {new.activity} {widget or action.kind}" if what is What.DEAD else f"{what} {' → '.join(pages)}"
+    key = f"{what} {new.activity} {widget or action.kind}" if what is What.DEAD else f"page {' → '.join(pages)}"
     return Change(what, key, new.activity or old.activity, widget, *names)

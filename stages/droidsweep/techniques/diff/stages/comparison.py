@@ -7,24 +7,28 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from droidsweep.execute.executor import Executor
-from droidsweep.execute.oracle import Comparison
-from droidsweep.pipeline.reading import Row
+from droidsweep.execute.oracle import CHANGED, Comparison
+from droidsweep.execute.scenario import upgraded_build
+from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
 from droidsweep.store.schema import VIOLATIONS
 from droidsweep.techniques.diff.changes import Builds, What
-from droidsweep.techniques.diff.comparison import ChangeComparison, Trials, finding_id
+from droidsweep.techniques.diff.comparison import ChangeComparison, Trials
 from droidsweep.techniques.diff.evidence import title_of
+from droidsweep.techniques.diff.identity import finding_id, sorts_of
 from droidsweep.techniques.diff.matching import shown
 from droidsweep.techniques.diff.pairs import Pair, Sighting, sightings
 from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code
 from droidsweep.techniques.diff.stages.pairs import read_pairs
 
 _SIGHTINGS_PER_CHANGE = 2
+_STILL_CHANGED = """
+    SELECT finding, c.trace FROM checks AS c JOIN backlog USING (finding) WHERE c.hits > 0 AND kind = ? ORDER BY 1"""
 
 
 class _Report(NamedTuple):
-    """The changes of one severity that one step showed."""
+    """Changes of one sort that one step showed."""
 
     technique: str
     pair: Pair
@@ -44,8 +48,7 @@ def work(job: Job[Params]) -> None:
     for report in reports:
         for change in report.found.changes:
             by_key[report.technique, change.key].append(report)
-    # What the new build does with its own data is no fault of the upgrade.
-    claimed = {("upgrade", key) for technique, key in by_key if technique == "diff"}
+    claimed: set[tuple[str, str]] = set()
     distinct = []
     for report in reports:
         if changes := [change for change in report.found.changes if (report.technique, change.key) not in claimed]:
@@ -67,12 +70,9 @@ def _in_turn(reports: list[_Report]) -> list[_Report]:
 def _reports(builds: Builds, pair: Pair) -> Iterator[_Report]:
     technique, is_late = "diff" if pair.upgrade_seq is None else "upgrade", False
     for found in sightings(builds, pair):
-        for is_major in True, False:
-            if changes := [change for change in found.changes if change.what.is_major is is_major]:
-                yield _Report(technique, pair, found._replace(changes=changes), is_late or found.is_after_gap)
-                is_late |= is_major and found.new_seq > 0 and changes[0].what is not What.CONTROL
-                if changes[0].what.is_page:
-                    break
+        for each in sorts_of(found):
+            yield _Report(technique, pair, each, is_late or found.is_after_gap)
+            is_late |= found.new_seq > 0 and each.changes[0].what.rank < What.CONTROL.rank
 
 
 def _write(job: Job[Params], report: _Report, rank: int, alike: list[_Report]) -> None:
@@ -97,6 +97,10 @@ def _write(job: Job[Params], report: _Report, rank: int, alike: list[_Report]) -
 
 def comparisons(job: Job[Any], executor: Executor) -> Callable[[Row], Comparison]:
     trials = Trials(executor, builds_of(job), changed_code(job))
+    for row in job.log.rows(_STILL_CHANGED, CHANGED):
+        for replay in read_traces(job.log, "trace = ?", row["trace"]):
+            if upgraded_build(step.action for step in replay.steps) is None:
+                trials.inherit(row["finding"], replay)
 
     def compare(row: Row) -> Comparison:
         pair = next(read_pairs(job.log, "trace = ? AND old_trace = ?", row["trace"], row["usual_trace"]))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from droidsweep.device.port import MethodCoverage
+from droidsweep.execute.secrets import tokens_in
 from droidsweep.gui.trace import Trace
 from droidsweep.pipeline.reading import read_some, read_traces
 from droidsweep.pipeline.settings import Params, settings_of
@@ -20,7 +21,7 @@ from droidsweep.techniques.ape.stages.inheritance import restore
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.search import Search
 from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code, code_changes
-from droidsweep.techniques.diff.stages.pairs import old_build_starts, write_pair
+from droidsweep.techniques.diff.stages.pairs import old_build_starts, stopping_for_the_old_build, write_pair
 
 NAME = "paired-runs"
 _SOURCES = ("exploration", "stress")
@@ -55,12 +56,13 @@ def work(job: Job[Params]) -> None:
         ApePolicy(model, job.rng, profile, entry_points(session)),
         lambda: ApePolicy(Model(), job.rng, profile),
     )
-    for pair in Search(session, builds_of(job), code, policies, job.rng).pairs(_earlier_runs(job, code)):
-        if pair.old.id.startswith("stored "):  # this sweep keeps a copy, so that the comparison can be rerun
-            pair = replace(pair, old=replace(pair.old, id=job.recorder.new_trace_id()))
-            job.recorder.trace(pair.old)
-        write_pair(job, pair)
-        job.count("steps compared", len(pair.aligned))
+    with stopping_for_the_old_build(job):
+        for pair in Search(session, builds_of(job), code, policies, job.rng).pairs(_earlier_runs(job, code)):
+            if pair.old.id.startswith("stored "):  # this sweep keeps a copy, so that the comparison can be rerun
+                pair = replace(pair, old=replace(pair.old, id=job.recorder.new_trace_id()))
+                job.recorder.trace(pair.old)
+            write_pair(job, pair)
+            job.count("steps compared", len(pair.aligned))
     require_a_start(job)
 
 
@@ -85,6 +87,8 @@ def _stored_runs(job: Job[Params]) -> Iterator[Trace]:
     changed = [change.old_name for change in code_changes(job) if change.old_name]
     wanted = [] if log.damage else log.column(_RAN_CHANGED_CODE, changed, _MOST_STORED_RUNS) if changed else []
     for trace in sorted(read_traces(log, "list_contains(?, trace)", wanted), key=lambda t: wanted.index(t.id)):
+        if any(tokens_in(getattr(step.action, "text", "")) for step in trace.steps):
+            continue  # that sweep's secrets may not be this one's
         steps = (replace(step, screenshot=None, after=replace(step.after, methods=())) for step in trace.steps)
         yield Trace(f"stored {trace.id}", tuple(steps), trace.end_reason, is_old=True)
 

@@ -1,6 +1,7 @@
 """What the stages that run both builds share: whether the old one starts, and pairs of runs as rows."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from droidsweep.base.errors import DroidsweepError
@@ -13,34 +14,43 @@ from droidsweep.pipeline.stage import Job
 from droidsweep.store.log import Log
 from droidsweep.store.schema import PAIRS
 from droidsweep.techniques.diff.pairs import Pair
+from droidsweep.techniques.diff.stages.build_diff import builds_of
 
 _BATCH = 50
 
 
 def old_build_starts(job: Job[Any]) -> bool:
-    """If it does not, a sweep that was told `--against` is incomplete. A plain sweep only says so."""
-    session, cause = job.session, "it never showed a screen"
-    try:
+    session = job.session
+    with stopping_for_the_old_build(job):
         session.begin(old_build="")
         has_started = bring_to_front(session, lambda _: None)
-        if failures := session.current.failures:
-            cause = signature_of(failures[0], job.app.package).title
+        failures = session.current.failures
         session.finish(EndReason.DONE if has_started else EndReason.NEVER_STARTED)
         if has_started:
             return True
-    except DeviceLost:
-        raise
-    except DroidsweepError as error:  # it does not install, or the setup flow does not suit it
-        cause = str(error)
-    old = job.sweep.old_app
-    message = (
-        f"the old build, version {old and old.version}, does not launch ({cause}), so nothing was compared with it"
-    )
+        cause = signature_of(failures[0], job.app.package).title if failures else "it never showed a screen"
+        _give_up(job, f"does not launch ({cause}), so nothing was compared with it")
+    return False
+
+
+@contextmanager
+def stopping_for_the_old_build(job: Job[Any]) -> Iterator[None]:
+    """Ends the block if the old build does not install, or a setup flow does not suit it."""
+    try:
+        yield
+    except DroidsweepError as error:
+        if isinstance(error, DeviceLost) or job.session.installed is job.session.app:
+            raise
+        _give_up(job, f"cannot be compared with ({error})")
+
+
+def _give_up(job: Job[Any], cause: str) -> None:
+    """A sweep that was told `--against` is incomplete. A plain sweep only says so."""
+    message = f"the old build, version {builds_of(job).old.version}, {cause}"
     if job.settings.against:
         job.incomplete = f"{message}; give --against another build"
     else:
         job.note(message)
-    return False
 
 
 def write_pair(job: Job[Any], pair: Pair) -> None:

@@ -11,7 +11,7 @@ from droidsweep.store.schema import FACTS, PAIRS
 from droidsweep.techniques.ape.model import Model
 from droidsweep.techniques.ape.policy import ApePolicy
 from droidsweep.techniques.diff.stages.build_diff import builds_of
-from droidsweep.techniques.diff.stages.pairs import old_build_starts, write_pair
+from droidsweep.techniques.diff.stages.pairs import old_build_starts, stopping_for_the_old_build, write_pair
 from droidsweep.techniques.diff.upgrade import upgrades, uses
 
 _MOST_EARLIER_STEPS = 20_000
@@ -31,6 +31,11 @@ def plan(planning: Planning[Params]) -> list[Task]:
 def work(job: Job[Params]) -> None:
     if not old_build_starts(job):
         return
+    with stopping_for_the_old_build(job):
+        _upgrade(job)
+
+
+def _upgrade(job: Job[Params]) -> None:
     session = job.session
     traces = list(read_some(job.log, _MOST_EARLIER_STEPS, latest=False)) or _explore_old_build(job)
     wanted = uses(traces)[job.task["part"] :: job.task["parts"]]

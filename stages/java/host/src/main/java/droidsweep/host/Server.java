@@ -17,6 +17,7 @@ import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
 import droidsweep.host.threads.Scheduler;
 import droidsweep.host.threads.Watchdog;
+import droidsweep.host.time.Clock;
 import droidsweep.host.tree.ForeignView;
 import droidsweep.host.window.Painter;
 import java.io.File;
@@ -64,6 +65,7 @@ final class Server {
         ResetOptions.current = new ResetOptions(command.getString("permissions"), command.getLong("seed"));
         File saved = new File(command.getString("saved"));
         AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)), saved);
+        Clock.advanceTo(command.optLong("now"));
         if (command.optBoolean("once")) Disk.empty(saved);
         Coverage.clear();
         Notices.drain();
@@ -83,7 +85,7 @@ final class Server {
     private StringBuilder save(File saved) {
         StringBuilder reply = observe(LifecycleActions::killInBackground);
         Disk.save(saved);
-        return reply;
+        return reply.append(",\"now\":").append(Clock.now());
     }
 
     private StringBuilder perform(JSONObject command) throws JSONException {
