@@ -36,8 +36,6 @@ def described(change: Change, new: Shown) -> str:
             return requests.in_words(change)
         case What.DEAD:
             return f"nothing happens, where it used to show {change.old}"
-        case What.SCREEN | What.NEW_SCREEN if change.old == change.new:
-            return f"{change.new} shows other content"
         case What.SCREEN | What.NEW_SCREEN:
             return f"it shows {change.new} instead of {change.old}"
         case What.STATE if change.new_position is not None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from droidsweep.gui.actions import Launch, Scroll, Swipe, Tap, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.wording import quoted
 from droidsweep.screens.text import without_data
 from droidsweep.techniques.diff.changes import Builds, Change, What, changes_on_page, page_name
 from droidsweep.techniques.diff.matching import STATES, Shown, comparable, shown
@@ -81,8 +82,17 @@ def _did_nothing(step: Step) -> bool:
     return step.before is not None and before == after
 
 
+def _own_words(screen: Shown, other: Shown) -> str:
+    """What tells it from another page of the same name."""
+    theirs = {item.label for item in other.items}
+    own = [item.label for item in screen.items if item.label and item.label not in theirs]
+    return f"with {quoted(own[0])}" if own else "with less on it"
+
+
 def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Change:
     action, names = new_step.action, (page_name(old), page_name(new))
+    if names[0] == names[1]:
+        names = f"{names[0]} {_own_words(old, new)}", f"{names[1]} {_own_words(new, old)}"
     if _did_nothing(new_step):
         what = What.DEAD
     elif new_step.before is None or _did_nothing(old_step) or (new.window, old.window) == ("popup", ""):
