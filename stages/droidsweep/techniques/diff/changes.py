@@ -114,9 +114,9 @@ class _Page:
         for old, new in self._matched.pairs:
             if old.text != new.text and (what := self._of_texts(old, new)):
                 yield self._change(what, old, new)
-            elif is_other_time(*(texts := (self._old.tree[old.position].label, self._new.tree[new.position].label))):
+            elif is_other_time(self._old.text_of(old), self._new.text_of(new)):
                 if not is_release_stamp(self._apps, (self._old, self._new), (old, new)):
-                    yield self._change(What.VALUE, old, new)._replace(old=texts[0], new=texts[1])
+                    yield self._change(What.VALUE, old, new)
             elif old.label.casefold() != new.label.casefold() and old.text == new.text:  # a field's hint
                 yield self._change(What.WORDING, old._replace(text=old.label), new._replace(text=new.label))
             for flag, words in _STATE_WORDS.items():
@@ -227,9 +227,9 @@ class _Page:
             key = f"{activity} {widget} {_general(screen, name)}"
         found = Change(what, f"{what} {key}", self._new.activity, widget, "", "")
         if old:
-            found = found._replace(old=old.text or ("" if new else old.label), old_position=old.position)
+            found = found._replace(old=self._old.text_of(old) or ("" if new else old.label), old_position=old.position)
         if new:
-            found = found._replace(new=new.text or ("" if old else new.label), new_position=new.position)
+            found = found._replace(new=self._new.text_of(new) or ("" if old else new.label), new_position=new.position)
         return found
 
 

@@ -45,7 +45,7 @@ class Trials:
     def pair(self, moves: Sequence[Move], *, old_leads: bool, could_show: Callable[[Trace], bool]) -> Pair | None:
         """The other build is spared if the leader's run could not show the change."""
         session, restart = self._executor.session, None
-        moves = list(alternate_rotations(in_form(map(_plain, moves), session.device.profile, Fidelity.FAITHFUL)))
+        moves = list(alternate_rotations(in_form(moves, session.device.profile, Fidelity.FAITHFUL)))
         cut = moves.index(_UPGRADE) if _UPGRADE in moves else None
         led = moves if cut is None else [*moves[:cut], *RESTART, *moves[cut + 1 :]]
         leader = self._executor.run(Scenario(led, "skip", on_old_build=old_leads))
@@ -132,7 +132,7 @@ class ChangeComparison:
             raise SetAside(f"it is the bug of finding {self._trials.inherited[shared[0]]}")
 
     def _guesses(self) -> Iterator[list[Move]]:
-        """The shortest first, and last all the steps as they were."""
+        """The shortest first. Only the last keeps the taps that do not wait."""
         found = self._sighting_in(self._seen)
         assert found is not None
         whole = _moves_to(self._seen, found)
@@ -141,7 +141,8 @@ class ChangeComparison:
         else:
             trace = self._seen.leader.until(found.old_seq if self._seen.old_leads else found.new_seq)
             shorter = [guess for guess in slicing.guesses([trace]) if len(guess) < len(whole)] if whole else []
-            yield from shorter[:: max(1, -(-len(shorter) // _MOST_GUESSES))]
+            yield from map(_plain, shorter[:: max(1, -(-len(shorter) // _MOST_GUESSES))])
+        yield _plain(whole)
         yield whole
 
     def _run(self, moves: Sequence[Move]) -> Pair | None:
@@ -233,9 +234,9 @@ def _moves_to(pair: Pair, found: Sighting) -> list[Move]:
     return [*moves[: launch - len(RESTART)], _UPGRADE, *moves[launch:]]
 
 
-def _plain(move: Move) -> Move:
+def _plain(moves: Sequence[Move]) -> list[Move]:
     """A tap that does not wait shows a screen that depends on the build's speed."""
-    return Move(Tap(move.action.target)) if isinstance(move.action, Tap | DoubleTap) else move
+    return [Move(Tap(move.action.target)) if isinstance(move.action, Tap | DoubleTap) else move for move in moves]
 
 
 def _on(trace: Trace, position: int | None) -> int | None:

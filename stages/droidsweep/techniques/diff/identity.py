@@ -7,7 +7,7 @@ from droidsweep.gui.tree import Tree
 from droidsweep.screens.text import TYPED, digest, is_typed
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Change, What
-from droidsweep.techniques.diff.matching import shown
+from droidsweep.techniques.diff.matching import comparable, shown
 from droidsweep.techniques.diff.pairs import Pair, Sighting
 
 
@@ -25,10 +25,12 @@ def finding_id(pair: Pair, found: Sighting) -> str:
 
 
 def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
-    """Without what was typed, which is another text in each sweep."""
-    texts = change.old, change.new
+    """Without what was typed, which is another text in each sweep, and without times unless they are the change."""
+    texts = comparable(change.old), comparable(change.new)
+    if texts[0] == texts[1]:
+        return change.old, change.new
     is_input = list(map(is_typed, trees, texts))
-    if all(is_input) and (shared := set(change.old.split()) & set(change.new.split())):
+    if all(is_input) and (shared := set(texts[0].split()) & set(texts[1].split())):
         return [" ".join(word for word in text.split() if word not in shared) for text in texts]
     return [TYPED if typed or change.what is What.DEAD else text for typed, text in zip(is_input, texts, strict=True)]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from droidsweep.gui.lookup import TOAST, with_toasts
 from droidsweep.gui.trace import Observation
 from droidsweep.gui.tree import Flag, Tree
-from droidsweep.screens.layout import PRESSABLE
+from droidsweep.screens.layout import PRESSABLE, popup_title
 from droidsweep.screens.mask import Mask, timeless
 from droidsweep.screens.reader import Screen
 
@@ -58,6 +58,11 @@ class Shown:
     @cached_property
     def ids(self) -> set[str]:
         return {widget.short_id for widget in self.tree if widget.resource_id}
+
+    def text_of(self, item: Item) -> str:
+        """As it is on screen, times and all."""
+        widget = self.tree[item.position]
+        return item.text and (widget.text if comparable(widget.text) == item.text else widget.label)[:_LONGEST]
 
     def is_data(self, position: int) -> bool:
         """It is part of a row of the user's, not of a menu or the settings."""
@@ -114,6 +119,8 @@ class Matching:
         """Whether the two are one page, if they are the same window of one activity."""
         old, new = self.old, self.new
         own = [sum(not screen.is_data(item.position) for item in screen.items) for screen in (old, new)]
+        if old.window == "popup" and (title := popup_title(old.tree)) and title == popup_title(new.tree):
+            return self._named >= _ALIKE * min(own)
         if self._named >= _ALIKE * max(own) and self._has_same_title():
             return True
         return len(old.ids & new.ids) > (1 - _ALIKE / 2) * len(old.ids | new.ids) and not old.window
