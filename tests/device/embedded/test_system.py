@@ -31,6 +31,7 @@ wifip2p window"""
         ("Components.battery", ["100"]),
         ("Components.notify", ["notification: Title: made", "1"]),
         ("Files.card", ["mounted", "true", "255", "true"]),
+        ("Files.root", ["[data, storage]"]),
         ("Files.media", ["[song]", "[1]", "written", "[picture.jpg, made.png]", "changed"]),
         ("Files.personal", ["[+12025550102]", "[Personal]", "[]"]),
         ("Files.filter", ["[Ada Archer]", "[]"]),

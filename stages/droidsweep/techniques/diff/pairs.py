@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from droidsweep.gui.actions import Launch, Scroll, Swipe, Tap, Upgrade, WidgetAction
+from droidsweep.gui.actions import Launch, LongTap, Scroll, Swipe, Tap, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.wording import quoted
 from droidsweep.screens.text import without_data
@@ -70,6 +70,11 @@ def changes_between(builds: Builds, old_step: Step, new_step: Step) -> list[Chan
     changes = changes_on_page(builds, old, new)
     if any(widget.short_id.startswith("snackbar_") for step in (old_step, new_step) for widget in step.before or ()):
         changes = [change for change in changes if not change.widget.startswith("snackbar_")]  # it leaves by the clock
+    if isinstance(new_step.action, LongTap):  # tooltips that are toasts in one build are so for every button
+        tip = new_step.action.target.label
+        changes = [
+            c._replace(key=f"{c.what} tooltip") if c.widget == "toast" and tip in (c.old, c.new) else c for c in changes
+        ]
     if old_step.before != new_step.before or isinstance(old_step.action, Scroll | Swipe):
         changes = [change for change in changes if change.what is not What.SCROLLED]
     return with_requests(changes, old_step, new_step)

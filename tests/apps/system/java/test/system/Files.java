@@ -43,6 +43,10 @@ public class Files {
     main.attempt(() -> new File(main.getExternalFilesDir(null).getPath(), "own.txt").createNewFile());
   }
 
+  static void root(Main main) {
+    main.say(Arrays.toString(new File("/storage/..").list()));
+  }
+
   static void dice(Main main) {
     android.database.sqlite.SQLiteDatabase database = main.openOrCreateDatabase("dice", 0, null);
     for (int i = 0; i < 2; i++) main.say(DatabaseUtils.longForQuery(database, "SELECT abs(random()) % 1000000", null));

@@ -11,11 +11,13 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** Paths that the app spells out, and what the machine's file system would let vary from run to run. */
 public final class FileAccess {
     private record Version(String path, long written) {}
 
+    private static final Set<String> AT_THE_ROOT = Set.of("data", "storage");
     private static final int REMEMBERED = 10_000;
     /** A file with a real date this recent was written on this device. */
     private static final long RECENT_MS = Duration.ofDays(1).toMillis();
@@ -65,31 +67,36 @@ public final class FileAccess {
 
     @Reroute(File.class)
     public static String[] list(File folder) {
-        return sorted(folder.list());
+        return shown(folder, folder.list());
     }
 
     @Reroute(File.class)
     public static String[] list(File folder, FilenameFilter filter) {
-        return sorted(folder.list(filter));
+        return shown(folder, folder.list(filter));
     }
 
     @Reroute(File.class)
     public static File[] listFiles(File folder) {
-        return sorted(folder.listFiles());
+        return shown(folder, folder.listFiles());
     }
 
     @Reroute(File.class)
     public static File[] listFiles(File folder, FilenameFilter filter) {
-        return sorted(folder.listFiles(filter));
+        return shown(folder, folder.listFiles(filter));
     }
 
     @Reroute(File.class)
     public static File[] listFiles(File folder, FileFilter filter) {
-        return sorted(folder.listFiles(filter));
+        return shown(folder, folder.listFiles(filter));
     }
 
-    private static <T> T[] sorted(T[] entries) {
-        if (entries != null) Arrays.sort(entries);
-        return entries;
+    /** In order. A file browser that climbs to the root must not find the host's own folders there. */
+    private static <T> T[] shown(File folder, T[] entries) {
+        if (entries == null) return null;
+        boolean isRoot = folder.getAbsoluteFile().toPath().normalize().getNameCount() == 0;
+        return Arrays.stream(entries)
+                .filter(entry -> !isRoot || AT_THE_ROOT.contains(new File(entry.toString()).getName()))
+                .sorted()
+                .toArray(count -> Arrays.copyOf(entries, count));
     }
 }
