@@ -50,14 +50,14 @@ def backlog_of(history: History) -> Backlog:
         since = sweeps[row["sweep"]].record.started
         _apply([made for made in decisions if made.finding == row["finding"] and made.decided > since], row)
     rows = [_merged(own.get(name), theirs.get(name), baseline) for name in sorted(own.keys() | theirs.keys())]
-    rows = [row for row in rows if not _has_lapsed(row)]
+    rows = [row for row in rows if not _is_now_normal(row)]
     # Each sweep holds a copy of its history, so damage to an older one costs nothing.
     newest = [str(sweep.folder) for sweep in (*history.own[-1:], *history.up_to_baseline[-1:])]
     damage = [text for text in log.damage if text.startswith(tuple(newest)) and any(name in text for name in _FILES)]
     return Backlog(rows, damage)
 
 
-def _has_lapsed(row: Row) -> bool:
+def _is_now_normal(row: Row) -> bool:
     """A change that the baseline has too is how the app now is, unless it is an unaccepted likely regression."""
     is_accepted = row["severity"] == "minor" or row["triage"] == "intended"
     return bool(row["kind"] == CHANGED and is_accepted and row["triage"] != "bug" and row["in_baseline"] != "absent")

@@ -89,7 +89,7 @@ def _replay(job: Job[BaselineReplay], session: Session, finding: Task) -> dict[s
     for tries in range(1, most + 1):
         result = run_flow(session, flow)
         if shows(result, flow, finding, session.app.package):
-            if result.outcome is Outcome.CRASHED or _can_hold(job, session, finding, flow, result):
+            if result.outcome is Outcome.CRASHED or _assertion_can_pass(job, session, finding, flow, result):
                 return {"hits": 1, "tries": tries}
             return {"hits": 0, "tries": tries, "reason": "its assertion fails there even without the bug's cause"}
         if result.outcome is not Outcome.PASSED:
@@ -97,7 +97,9 @@ def _replay(job: Job[BaselineReplay], session: Session, finding: Task) -> dict[s
     return {"hits": 0, "tries": most}
 
 
-def _can_hold(job: Job[BaselineReplay], session: Session, finding: Task, flow: Flow, result: FlowResult) -> bool:
+def _assertion_can_pass(
+    job: Job[BaselineReplay], session: Session, finding: Task, flow: Flow, result: FlowResult
+) -> bool:
     """On another build an assertion may fail only because a text has changed, which must not hide a new bug."""
     if control := flow_text(job.sweep, control_of(finding["flow"])):
         return run_flow(session, parse_flow(control)).outcome is Outcome.PASSED

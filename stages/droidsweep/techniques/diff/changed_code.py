@@ -18,7 +18,9 @@ class ChangedCode:
         present = (change for change in changes if change.unit == "method" and change.change != "removed")
         self.methods = {numbers[change.name]: change for change in present if change.name in numbers}
         # Then a run that entered none of the changed methods can hardly differ.
-        self.is_all_known = bool(self.methods) and all(c.unit == "method" and c.change != "removed" for c in changes)
+        self.only_methods_changed = bool(self.methods) and all(
+            c.unit == "method" and c.change != "removed" for c in changes
+        )
         self._near = {n: [numbers[name] for name in c.near if name in numbers] for n, c in self.methods.items()}
         self._wanted = {*self.methods, *(number for near in self._near.values() for number in near)}
         self._places: defaultdict[int, list[Trace]] = defaultdict(list)  # each ends with the step that entered it
@@ -28,7 +30,7 @@ class ChangedCode:
         return [self.methods[number] for step in steps for number in step.after.methods if number in self.methods]
 
     def may_differ(self, trace: Trace) -> bool:
-        return not self.is_all_known or bool(self.entered(trace.steps))
+        return not self.only_methods_changed or bool(self.entered(trace.steps))
 
     def observe(self, trace: Trace) -> None:
         for seq, step in enumerate(trace.steps):

@@ -25,7 +25,7 @@ _STATE_WORDS = {
 }
 
 
-class What(StrEnum):
+class Kind(StrEnum):
     """The likeliest regression first. From `WORDING` on, a change is likely intended."""
 
     DEAD = "dead"  # an action now does nothing
@@ -35,7 +35,7 @@ class What(StrEnum):
     EXTRA = "extra"  # data is shown that was not
     SCREEN = "screen"
     SORTING = "sorting"  # of data
-    CONTROL = "control"  # is gone
+    ACTION_GONE = "action-gone"  # a button or field
     WORDING = "wording"
     NEW_SCREEN = "new-screen"  # at launch, as a dialog, or where nothing happened before
     GONE = "gone"
@@ -47,19 +47,19 @@ class What(StrEnum):
 
     @property
     def rank(self) -> int:
-        return list(What).index(self)
+        return list(Kind).index(self)
 
     @property
     def is_major(self) -> bool:
-        return self.rank < What.WORDING.rank
+        return self.rank < Kind.WORDING.rank
 
     @property
     def is_page(self) -> bool:
-        return self in (What.DEAD, What.SCREEN, What.NEW_SCREEN)
+        return self in (Kind.DEAD, Kind.SCREEN, Kind.NEW_SCREEN)
 
 
 class Change(NamedTuple):
-    what: What
+    what: Kind
     key: str  # the same for each sighting, whatever the data
     activity: str
     widget: str  # its id, or else its class
@@ -68,6 +68,7 @@ class Change(NamedTuple):
     old_position: int | None = None
     new_position: int | None = None
     state: int = 0  # the flag that differs
+    is_of_input: bool = False  # one build shows typed text there
 
     @property
     def subject(self) -> str:
@@ -97,12 +98,12 @@ def changes_on_page(builds: Builds, old: Shown, new: Shown) -> list[Change]:
     """The likeliest regression first."""
     if old is new or old.window in ("gone", "foreign"):
         return []
-    page = _Page(builds, matching(old, new))
+    page = _PageDiff(builds, matching(old, new))
     found = [*page.of_pairs(), *page.unmatched(), *page.order(), *page.layout()]
     return sorted(found, key=lambda change: change.what.rank)
 
 
-class _Page:
+class _PageDiff:
     def __init__(self, builds: Builds, matched: Matching) -> None:
         self._builds, self._matched = builds, matched
         self._old, self._new = matched.old, matched.new
@@ -116,25 +117,25 @@ class _Page:
                 yield self._change(what, old, new)
             elif is_other_time(self._old.text_of(old), self._new.text_of(new)):
                 if not is_release_stamp(self._apps, (self._old, self._new), (old, new)):
-                    yield self._change(What.VALUE, old, new)
+                    yield self._change(Kind.VALUE, old, new)
             elif old.label.casefold() != new.label.casefold() and old.text == new.text:  # a field's hint
-                yield self._change(What.WORDING, old._replace(text=old.label), new._replace(text=new.label))
+                yield self._change(Kind.WORDING, old._replace(text=old.label), new._replace(text=new.label))
             for flag, words in _STATE_WORDS.items():
                 if (old.state ^ new.state) & flag:
                     was, now = (words[bool(item.state & flag)] for item in (old, new))
-                    yield self._change(What.STATE, old, new)._replace(state=flag, old=was, new=now)
+                    yield self._change(Kind.STATE, old, new)._replace(state=flag, old=was, new=now)
 
     def unmatched(self) -> Iterator[Change]:
         for side, screen, items in (0, self._old, self._matched.gone), (1, self._new, self._matched.added):
             for item in items:
                 sides = (None, item) if side else (item, None)
                 if edge := self._edge_of(side, item):
-                    yield from [self._change(What.SCROLLED, *sides)] if edge == "start" and not side else []
+                    yield from [self._change(Kind.SCROLLED, *sides)] if edge == "start" and not side else []
                 elif self._is_data(screen, item):
-                    yield self._change(What.EXTRA if side else What.LOST, *sides)
+                    yield self._change(Kind.EXTRA if side else Kind.LOST, *sides)
                 elif not (speaks_of_the_build(f"{item.id} {item.text}") and re.search(r"\d", item.text)):
-                    gone = What.CONTROL if _can_act_on(screen, item.position) else What.GONE
-                    yield self._change(What.ADDED if side else gone, *sides)
+                    gone = Kind.ACTION_GONE if _can_act_on(screen, item.position) else Kind.GONE
+                    yield self._change(Kind.ADDED if side else gone, *sides)
 
     def order(self) -> Iterator[Change]:
         """The first two rows of a list, or entries of a menu, that have changed places."""
@@ -143,7 +144,7 @@ class _Page:
         unique = [pair for pair in rows if sum(item.text == pair[0].text for item in old.items) == 1]
         for (a, b), (next_a, next_b) in itertools.pairwise(unique):
             if next_b.position < b.position and _scroller(old, a.position) == _scroller(old, next_a.position):
-                what = What.SORTING if self._is_data(old, a) else What.ORDER
+                what = Kind.SORTING if self._is_data(old, a) else Kind.ORDER
                 found = self._change(what, a, b)._replace(key=f"{what} {short_name(new.activity)} {a.id or a.cls}")
                 yield found._replace(old=f"{a.text}, {next_a.text}", new=f"{next_a.text}, {a.text}")
                 return
@@ -155,33 +156,33 @@ class _Page:
         for a, b in worded if self._has_moved else ():
             was, now = old[a.position], new[b.position]
             if _is_clipped(was, now, new[now.parent]) and not _can_scroll(self._new):
-                yield self._change(What.LAYOUT, a, b)._replace(new=f"{b.text} (cut off)")
+                yield self._change(Kind.LAYOUT, a, b)._replace(new=f"{b.text} (cut off)")
             for other_a, other_b in worded:
                 is_new = a != other_a and was[-4:] != now[-4:] and not _overlap(was, old[other_a.position])
                 if is_new and _overlap(now, new[other_b.position]) and not self._is_in_scroller(b, other_b):
-                    yield self._change(What.LAYOUT, a, b)._replace(new=f"{b.text} (over {other_b.text})")
+                    yield self._change(Kind.LAYOUT, a, b)._replace(new=f"{b.text} (over {other_b.text})")
                     break
 
     def _is_in_scroller(self, *items: Item) -> bool:
         """A list passes under bars and floating buttons."""
         return len({_scroller(self._new, item.position) for item in items}) > 1
 
-    def _of_texts(self, old: Item, new: Item) -> What | None:
+    def _of_texts(self, old: Item, new: Item) -> Kind | None:
         typed = self._is_typed(self._old, old) or self._is_typed(self._new, new)
         if old.text.casefold() == new.text.casefold() and not typed:
             return None
         if is_release_stamp(self._apps, (self._old, self._new), (old, new)):
             return None
         if plain_numbers(old.text) == plain_numbers(new.text):
-            return What.WORDING
+            return Kind.WORDING
         if typed or self._new.tree[new.position].has(Flag.EDITABLE):
-            return What.VALUE if new.text else What.LOST
+            return Kind.VALUE if new.text else Kind.LOST
         known = [[text.casefold() in string_names(app.apks) for text in (old.text, new.text)] for app in self._apps]
         if known[0] != known[1]:  # a string of the resources was edited, added or removed
-            return What.WORDING
+            return Kind.WORDING
         has_other_numbers = figures(old.text) != figures(new.text)
         is_other_string = all(known[0]) or not (old.text and new.text)
-        return What.VALUE if has_other_numbers or is_other_string or self._is_data(self._old, old) else What.WORDING
+        return Kind.VALUE if has_other_numbers or is_other_string or self._is_data(self._old, old) else Kind.WORDING
 
     @property
     def _apps(self) -> tuple[App, App]:
@@ -212,20 +213,21 @@ class _Page:
         is_own = screen.tree[item.position].label in screen.tree.names
         return self._is_typed(screen, item) or (screen.is_data(item.position) and bool(item.text) and not is_own)
 
-    def _change(self, what: What, old: Item | None, new: Item | None) -> Change:
+    def _change(self, what: Kind, old: Item | None, new: Item | None) -> Change:
         screen, item = (self._old, old) if old else (self._new, new)
         assert item is not None
         widget, activity = item.id or item.cls, short_name(self._new.activity)
-        if what is What.WORDING and old and new:
-            key = f"{_general(self._old, old.text)} → {_general(self._new, new.text)}"
-        elif what in (What.GONE, What.ADDED, What.CONTROL):
-            key = f"{widget} {_general(screen, item.label)}"
-        elif screen.is_data(item.position) or self._is_typed(screen, item) or what is What.SCROLLED:
+        if what is Kind.WORDING and old and new:
+            key = f"{_without_data(self._old, old.text)} → {_without_data(self._new, new.text)}"
+        elif what in (Kind.GONE, Kind.ADDED, Kind.ACTION_GONE):
+            key = f"{widget} {_without_data(screen, item.label)}"
+        elif screen.is_data(item.position) or self._is_typed(screen, item) or what is Kind.SCROLLED:
             key = f"{activity} {widget}"
         else:
-            name = item.row or (item.label if what is What.STATE or not item.id else "")
-            key = f"{activity} {widget} {_general(screen, name)}"
-        found = Change(what, f"{what} {key}", self._new.activity, widget, "", "")
+            name = item.row or (item.label if what is Kind.STATE or not item.id else "")
+            key = f"{activity} {widget} {_without_data(screen, name)}"
+        is_of_input = any(self._is_typed(side, own) for side, own in ((self._old, old), (self._new, new)) if own)
+        found = Change(what, f"{what} {key}", self._new.activity, widget, "", "", is_of_input=is_of_input)
         if old:
             found = found._replace(old=self._old.text_of(old) or ("" if new else old.label), old_position=old.position)
         if new:
@@ -233,7 +235,7 @@ class _Page:
         return found
 
 
-def _general(screen: Shown, text: str) -> str:
+def _without_data(screen: Shown, text: str) -> str:
     return TYPED if is_typed(screen.tree, text) else re.sub(r"\d+", "#", text)
 
 

@@ -10,7 +10,7 @@ from droidsweep.execute.scenario import Move, Scenario, alternate_rotations, in_
 from droidsweep.gui.actions import DoubleTap, Fidelity, Tap, Upgrade
 from droidsweep.gui.trace import Trace
 from droidsweep.techniques.diff.changed_code import ChangedCode
-from droidsweep.techniques.diff.changes import Builds, Change, What
+from droidsweep.techniques.diff.changes import Builds, Change, Kind
 from droidsweep.techniques.diff.evidence import assertion_of, explanation_of, title_of
 from droidsweep.techniques.diff.following import follow
 from droidsweep.techniques.diff.identity import causes_of, finding_id, sorts_of
@@ -20,8 +20,8 @@ from droidsweep.techniques.diff.upgrade import RESTART
 
 _MOST_GUESSES = 4
 _UPGRADE = Move(Upgrade())
-_OF_DATA = (What.LOST, What.VALUE, What.STATE, What.EXTRA, What.SORTING)
-_STATIC = (What.WORDING, What.LAYOUT)  # no earlier difference can bring these about
+_OF_DATA = (Kind.LOST, Kind.VALUE, Kind.STATE, Kind.EXTRA, Kind.SORTING)
+_INDEPENDENT = (Kind.WORDING, Kind.LAYOUT)  # no earlier difference can bring these about
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +32,7 @@ class BuildChange(Difference):
         return isinstance(other, BuildChange) and not self.cause_keys.isdisjoint(other.cause_keys)
 
 
-class Trials:
+class PairRunner:
     """Runs moves on both builds, each list of moves once."""
 
     def __init__(self, executor: Executor, builds: Builds, code: ChangedCode) -> None:
@@ -86,14 +86,14 @@ class Trials:
 class ChangeComparison:
     """`keys` are the changes that one step of `seen` showed. The first must go on showing."""
 
-    def __init__(self, trials: Trials, seen: Pair, keys: Sequence[str]) -> None:
-        self._trials, self._seen, self._keys = trials, seen, keys
+    def __init__(self, runner: PairRunner, seen: Pair, keys: Sequence[str]) -> None:
+        self._runner, self._seen, self._keys = runner, seen, keys
         self._is_upgrade = seen.upgrade_seq is not None
         self._moves: list[Move] = []
         if (sighting := self._sighting_in(seen)) is None:
             raise SetAside("the stored runs do not show it")
         self._first = next(change for change in sighting.changes if change.key == keys[0])
-        self._causes = causes_of(self._trials.code, seen, sighting._replace(changes=[self._first]))
+        self._causes = causes_of(self._runner.code, seen, sighting._replace(changes=[self._first]))
         self._place = seen.leader.steps[sighting.old_seq if seen.old_leads else sighting.new_seq].after
 
     def repeats(self, other: Difference) -> bool:
@@ -101,9 +101,9 @@ class ChangeComparison:
 
     def start(self) -> list[range]:
         self._require_news(self._causes)
-        if self._first.subject in self._trials.varying:
+        if self._first.subject in self._runner.varying:
             raise SetAside("its widget varies between two runs of one build")
-        if self._is_upgrade and self._sighting_in(self._trials.on_new_build_alone(self._seen)):
+        if self._is_upgrade and self._sighting_in(self._runner.on_new_build_alone(self._seen)):
             raise SetAside("the new build does the same with data of its own")
         for moves in self._guesses():
             if (pair := self._run(moves)) and (sighting := self._sighting_in(pair)):
@@ -119,8 +119,8 @@ class ChangeComparison:
         if not pair or not (found := self._sighting_in(pair)):
             raise SetAside("it did not show again")
         found = found._replace(changes=[change for change in found.changes if change.key in self._keys])
-        earlier = [other for other in sightings(self._trials.builds, pair) if other.new_seq < found.new_seq]
-        *earlier, found = self._steady(pair, [*earlier, found])
+        earlier = [other for other in sightings(self._runner.builds, pair) if other.new_seq < found.new_seq]
+        *earlier, found = self._without_noise(pair, [*earlier, found])
         if not found.changes:
             raise SetAside("it varies between two runs of one build")
         difference = self._difference(pair, self._first_cause(pair, earlier, found))
@@ -128,8 +128,8 @@ class ChangeComparison:
         return difference
 
     def _require_news(self, causes: frozenset[str]) -> None:
-        if shared := sorted(causes & self._trials.inherited.keys()):
-            raise SetAside(f"it is the bug of finding {self._trials.inherited[shared[0]]}")
+        if shared := sorted(causes & self._runner.inherited.keys()):
+            raise SetAside(f"it is the bug of finding {self._runner.inherited[shared[0]]}")
 
     def _guesses(self) -> Iterator[list[Move]]:
         """The shortest first. Only the last keeps the taps that do not wait."""
@@ -148,7 +148,7 @@ class ChangeComparison:
     def _run(self, moves: Sequence[Move]) -> Pair | None:
         if self._is_upgrade and _UPGRADE not in moves:
             return None
-        return self._trials.pair(moves, old_leads=self._seen.old_leads, could_show=self._could_show)
+        return self._runner.pair(moves, old_leads=self._seen.old_leads, could_show=self._could_show)
 
     def _could_show(self, leader: Trace) -> bool:
         """It comes to the page of the sighting, and to the widget if this build is the one that has it."""
@@ -162,20 +162,20 @@ class ChangeComparison:
         )
 
     def _sighting_in(self, pair: Pair) -> Sighting | None:
-        found = sightings(self._trials.builds, pair)
+        found = sightings(self._runner.builds, pair)
         return next((each for each in found if any(change.key == self._keys[0] for change in each.changes)), None)
 
-    def _steady(self, pair: Pair, found: Sequence[Sighting]) -> list[Sighting]:
+    def _without_noise(self, pair: Pair, found: Sequence[Sighting]) -> list[Sighting]:
         """Without the changes to widgets that the control run shows otherwise too."""
-        control = self._trials.control(pair.old.until(found[-1].old_seq))
+        control = self._runner.control(pair.old.until(found[-1].old_seq))
         noise = {
-            seq: changes_between(self._trials.same_builds, control.old.steps[seq], control.new.steps[again])
+            seq: changes_between(self._runner.same_builds, control.old.steps[seq], control.new.steps[again])
             for seq, again in control.aligned
         }
-        self._trials.varying |= {change.subject for changes in noise.values() for change in changes}
+        self._runner.varying |= {change.subject for changes in noise.values() for change in changes}
 
         def is_steady(seq: int, change: Change) -> bool:
-            if seq not in noise or change.subject in self._trials.varying:
+            if seq not in noise or change.subject in self._runner.varying:
                 return False
             # What only the new build shows has no place on the old screen, so its kind of widget must do.
             alike = [other for other in noise[seq] if other.what.is_page or other.widget == change.widget]
@@ -185,14 +185,18 @@ class ChangeComparison:
 
     def _first_cause(self, pair: Pair, earlier: Sequence[Sighting], found: Sighting) -> Sighting:
         """An earlier difference on the way is the finding, if it leads elsewhere or no other change ran since."""
-        code = self._trials.code
-        for other in earlier if found.changes[0].what not in _STATIC else ():
-            causes = [change for change in other.changes if change.what.is_major and change.what is not What.CONTROL]
+        code = self._runner.code
+        for other in earlier if found.changes[0].what not in _INDEPENDENT else ():
+            causes = [
+                change for change in other.changes if change.what.is_major and change.what is not Kind.ACTION_GONE
+            ]
             has_own_cause = code.entered(pair.new.steps[other.new_seq + 1 : found.new_seq + 1])
-            is_cause = causes and (causes[0].what.is_page or code.is_all_known or (code.methods and other.new_seq))
+            is_cause = causes and (
+                causes[0].what.is_page or code.only_methods_changed or (code.methods and other.new_seq)
+            )
             if is_cause and not has_own_cause:
                 return other._replace(changes=causes)
-        if found.is_after_gap and found.changes[0].what not in _STATIC:
+        if found.follows_skipped_step and found.changes[0].what not in _INDEPENDENT:
             raise SetAside("its steps use a widget that only one build has")
         return found
 
@@ -206,7 +210,7 @@ class ChangeComparison:
             kind="data-loss" if is_loss else CHANGED,
             verdict="verified" if is_loss else "suspect",
             severity="major" if first.what.is_major else "minor",
-            explanation=explanation_of(self._trials.builds.old.version, self._trials.code.entered(new.steps)),
+            explanation=explanation_of(self._runner.builds.old.version, self._runner.code.entered(new.steps)),
             assertion=assertion_of(changes, *screens) or "",
             position=_on(new, first.new_position),
             finding=finding_id(pair, found),
@@ -216,7 +220,7 @@ class ChangeComparison:
             control_position=_on(old, first.old_position),
             causes=tuple(filter(None, [pair.upgrade_seq])),
             changes=tuple(WidgetChange(c.activity, c.widget, c.old, c.new) for c in changes),
-            cause_keys=causes_of(self._trials.code, pair, found),
+            cause_keys=causes_of(self._runner.code, pair, found),
         )
 
 

@@ -8,7 +8,7 @@ from droidsweep.gui.actions import Reset, Upgrade
 from droidsweep.gui.trace import Step
 from droidsweep.gui.wording import quoted, sentence, short_name
 from droidsweep.techniques.diff import requests
-from droidsweep.techniques.diff.changes import Change, What
+from droidsweep.techniques.diff.changes import Change, Kind
 from droidsweep.techniques.diff.code import CodeChange
 from droidsweep.techniques.diff.matching import Shown
 
@@ -32,21 +32,21 @@ def described(change: Change, new: Shown) -> str:
     thing = "the toast " if change.widget == "toast" else ""
     old_words, new_words = (f"{thing}{quoted(text)}" if text else f"#{change.widget}" for text in _excerpts(change))
     match change.what:
-        case What.REQUEST:
+        case Kind.REQUEST:
             return requests.in_words(change)
-        case What.DEAD:
+        case Kind.DEAD:
             return f"nothing happens, where it used to show {change.old}"
-        case What.SCREEN | What.NEW_SCREEN:
+        case Kind.SCREEN | Kind.NEW_SCREEN:
             return f"it shows {change.new} instead of {change.old}"
-        case What.STATE if change.new_position is not None:
+        case Kind.STATE if change.new_position is not None:
             holders = (change.new_position, *new.tree.ancestors(change.new_position))
             label = next(filter(None, map(new.tree.label, holders)), "")
             return f"{quoted(label) if label else f'#{change.widget}'} is {change.new} instead of {change.old}"
-        case What.SORTING | What.ORDER:
+        case Kind.SORTING | Kind.ORDER:
             return f"the order is {new_words} instead of {old_words}"
-        case What.LAYOUT:
+        case Kind.LAYOUT:
             return f"it shows {new_words}"
-        case What.SCROLLED:
+        case Kind.SCROLLED:
             return f"the list is scrolled past {old_words}"
         case _ if change.new_position is None or (change.old and not change.new):
             return f"{old_words} is gone"
@@ -68,7 +68,7 @@ def assertion_of(changes: Sequence[Change], old: Shown, new: Shown) -> str | Non
 
 
 def _assertions(change: Change, old: Shown, new: Shown) -> Iterator[str | None]:
-    if change.what is What.REQUEST:
+    if change.what is Kind.REQUEST:
         yield requests.assertion(change)
     elif change.what.is_page:
         # Words with no digits are the likeliest to last.
@@ -77,7 +77,7 @@ def _assertions(change: Change, old: Shown, new: Shown) -> Iterator[str | None]:
                 screen.items, key=lambda item: (not item.text, not item.text.replace(" ", "").isalpha())
             ):
                 yield write(screen.tree, item.position, unlike=unlike.tree)
-    elif change.what in (What.SORTING, What.ORDER, What.LAYOUT) and change.old_position is not None:
+    elif change.what in (Kind.SORTING, Kind.ORDER, Kind.LAYOUT) and change.old_position is not None:
         yield assert_placed(old.tree, change.old_position, unlike=new.tree)
     else:
         sides = [(old, change.old_position, new, True), (new, change.new_position, old, False)]

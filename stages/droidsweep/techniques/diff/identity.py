@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from droidsweep.gui.tree import Tree
 from droidsweep.screens.text import TYPED, digest, is_typed
 from droidsweep.techniques.diff.changed_code import ChangedCode
-from droidsweep.techniques.diff.changes import Change, What
-from droidsweep.techniques.diff.matching import comparable, shown
+from droidsweep.techniques.diff.changes import Change, Kind
+from droidsweep.techniques.diff.matching import shown, without_times
 from droidsweep.techniques.diff.pairs import Pair, Sighting
 
 
 def sorts_of(found: Sighting) -> Iterator[Sighting]:
     """One for each sort of change in it. Wrong data, a missing button and new words seldom have one cause."""
-    for _, group in itertools.groupby(found.changes, lambda c: (c.what.is_major, c.what is What.CONTROL)):
+    for _, group in itertools.groupby(found.changes, lambda c: (c.what.is_major, c.what is Kind.ACTION_GONE)):
         yield found._replace(changes=list(group))
 
 
@@ -26,24 +26,24 @@ def finding_id(pair: Pair, found: Sighting) -> str:
 
 def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
     """Without what was typed, which is another text in each sweep, and without times unless they are the change."""
-    texts = comparable(change.old), comparable(change.new)
+    texts = without_times(change.old), without_times(change.new)
     if texts[0] == texts[1]:
         return change.old, change.new
     is_input = list(map(is_typed, trees, texts))
     if all(is_input) and (shared := set(texts[0].split()) & set(texts[1].split())):
         return [" ".join(word for word in text.split() if word not in shared) for text in texts]
-    return [TYPED if typed or change.what is What.DEAD else text for typed, text in zip(is_input, texts, strict=True)]
+    return [TYPED if typed or change.what is Kind.DEAD else text for typed, text in zip(is_input, texts, strict=True)]
 
 
 def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     """Two sightings that share one of these have one cause: the widget, the value, or the changed code."""
     first, steps = found.changes[0], pair.new.steps[: found.new_seq + 1]
     keys = {change.subject for change in found.changes}
-    keys |= {f"{c.old} → {c.new}" for c in found.changes if c.old and c.new and c.what is What.VALUE}
+    keys |= {f"{c.old} → {c.new}" for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
     if first.what.is_page and first.widget:
         keys.add(f"{steps[-2].after.activity} {steps[-1].action.kind} {first.widget}")
     methods = code.entered(steps)
-    if len(methods) == 1 and methods[0].edits == 1 and (first.what.is_major or code.is_all_known):
+    if len(methods) == 1 and methods[0].edits == 1 and (first.what.is_major or code.only_methods_changed):
         keys.add(methods[0].name)
     if pair.upgrade_seq is not None and (at_launch := code.entered([pair.new.steps[pair.upgrade_seq]])):
         keys.add(f"migration {sorted({method.name for method in at_launch})}")

@@ -62,7 +62,7 @@ class Shown:
     def text_of(self, item: Item) -> str:
         """As it is on screen, times and all."""
         widget = self.tree[item.position]
-        return item.text and (widget.text if comparable(widget.text) == item.text else widget.label)[:_LONGEST]
+        return item.text and (widget.text if without_times(widget.text) == item.text else widget.label)[:_LONGEST]
 
     def is_data(self, position: int) -> bool:
         """It is part of a row of the user's, not of a menu or the settings."""
@@ -71,9 +71,9 @@ class Shown:
     def _item(self, position: int) -> Item:
         widget = self.tree[position]
         if widget.cls == TOAST:
-            return Item(position, "toast", "Toast", comparable(widget.text), comparable(widget.text), "", 0)
-        label = comparable(widget.label)
-        text = comparable(widget.text) if widget.has(Flag.EDITABLE) else label
+            return Item(position, "toast", "Toast", without_times(widget.text), without_times(widget.text), "", 0)
+        label = without_times(widget.label)
+        text = without_times(widget.text) if widget.has(Flag.EDITABLE) else label
         # A list hands its selection down, and a key that opens a menu selects its first row.
         inherits = position > 0 and self.tree[widget.parent].has(Flag.SELECTED) and not widget.text
         state = widget.flags & STATES & ~(Flag.SELECTED * (inherits or self.tree.floating))
@@ -88,7 +88,7 @@ _shown = lru_cache(maxsize=4_096)(Shown)
 
 
 @lru_cache(maxsize=50_000)
-def comparable(text: str) -> str:
+def without_times(text: str) -> str:
     """Without clock times and durations, in which any two runs differ. Dates stay."""
     dated = _DATE.sub(r"\1\2‹›\3\2‹›\4", text[:_LONGEST])
     return " ".join(timeless(dated[at : at + _CHUNK]) for at in range(0, len(dated), _CHUNK)).replace("‹›", "")

@@ -8,8 +8,8 @@ from droidsweep.gui.actions import Launch, LongTap, Scroll, Swipe, Tap, Upgrade,
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.wording import quoted
 from droidsweep.screens.text import without_data
-from droidsweep.techniques.diff.changes import Builds, Change, What, changes_on_page, page_name
-from droidsweep.techniques.diff.matching import STATES, Shown, comparable, shown
+from droidsweep.techniques.diff.changes import Builds, Change, Kind, changes_on_page, page_name
+from droidsweep.techniques.diff.matching import STATES, Shown, shown, without_times
 from droidsweep.techniques.diff.requests import while_answered_alike, with_requests
 
 
@@ -33,18 +33,18 @@ class Sighting(NamedTuple):
     old_seq: int
     new_seq: int
     changes: list[Change]  # those that no earlier step of the pair showed, the likeliest regression first
-    is_after_gap: bool  # the leader has used a widget that the other build lacks
+    follows_skipped_step: bool  # the leader has used a widget that the other build lacks
 
 
 def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
     """Of an upgrade, only the likely regressions that show after it."""
     seen: set[str] = set()
-    upgrade, is_after_gap, last, was_apart = pair.upgrade_seq, False, (-1, -1), False
+    upgrade, follows_skipped_step, last, was_apart = pair.upgrade_seq, False, (-1, -1), False
     for old_seq, new_seq in while_answered_alike(pair.old, pair.new, pair.aligned):
         if any(_has_failed(trace, seq) for trace, seq in ((pair.old, old_seq), (pair.new, new_seq))):
             return
         is_upgrade = new_seq == upgrade
-        is_after_gap |= (old_seq - last[0], new_seq - last[1]) != (1, 1) and not was_apart and not is_upgrade
+        follows_skipped_step |= (old_seq - last[0], new_seq - last[1]) != (1, 1) and not was_apart and not is_upgrade
         old, new, last = pair.old.steps[old_seq], pair.new.steps[new_seq], (old_seq, new_seq)
         if isinstance(old.action, Tap) and old.action.hasty:
             continue
@@ -55,7 +55,7 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
         fresh = list({c.key: c for c in reversed(changes) if c.key not in seen}.values())
         seen.update(change.key for change in fresh)
         if fresh:
-            yield Sighting(old_seq, new_seq, sorted(fresh, key=changes.index), is_after_gap)
+            yield Sighting(old_seq, new_seq, sorted(fresh, key=changes.index), follows_skipped_step)
 
 
 def _has_failed(trace: Trace, seq: int) -> bool:
@@ -76,14 +76,14 @@ def changes_between(builds: Builds, old_step: Step, new_step: Step) -> list[Chan
             c._replace(key=f"{c.what} tooltip") if c.widget == "toast" and tip in (c.old, c.new) else c for c in changes
         ]
     if old_step.before != new_step.before or isinstance(old_step.action, Scroll | Swipe):
-        changes = [change for change in changes if change.what is not What.SCROLLED]
+        changes = [change for change in changes if change.what is not Kind.SCROLLED]
     return with_requests(changes, old_step, new_step)
 
 
 def _did_nothing(step: Step) -> bool:
     """The focus may still have moved, and a clock gone on."""
     trees = step.before or (), step.after.tree or ()
-    before, after = ([(w.cls, comparable(w.label), w.flags & STATES) for w in tree] for tree in trees)
+    before, after = ([(w.cls, without_times(w.label), w.flags & STATES) for w in tree] for tree in trees)
     return step.before is not None and before == after
 
 
@@ -99,17 +99,17 @@ def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Chang
     if names[0] == names[1]:
         names = f"{names[0]} {_own_words(old, new)}", f"{names[1]} {_own_words(new, old)}"
     if _did_nothing(new_step):
-        what = What.DEAD
+        what = Kind.DEAD
     elif new_step.before is None or _did_nothing(old_step) or (new.window, old.window) == ("popup", ""):
         is_kept_open = new_step.before is not None and new_step.before.floating and new.window == "popup"
         is_reopened = isinstance(action, Launch | Upgrade) and not new.window
-        what = What.SCREEN if is_kept_open or is_reopened else What.NEW_SCREEN
+        what = Kind.SCREEN if is_kept_open or is_reopened else Kind.NEW_SCREEN
     else:
-        what = What.SCREEN
+        what = Kind.SCREEN
     widget = ""
     if isinstance(action, WidgetAction) and new_step.before:
         label = without_data(new_step.before, action.target.label)
         widget = action.target.resource_id.rpartition("/")[2] or label or action.target.cls.rpartition(".")[2]
     pages = (f"{screen.activity} {screen.window} {screen.screen.page.title}" for screen in (old, new))
-    key = f"{what} {new.activity} {widget or action.kind}" if what is What.DEAD else f"page {' → '.join(pages)}"
+    key = f"{what} {new.activity} {widget or action.kind}" if what is Kind.DEAD else f"page {' → '.join(pages)}"
     return Change(what, key, new.activity or old.activity, widget, *names)

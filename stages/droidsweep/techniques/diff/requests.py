@@ -8,7 +8,7 @@ from droidsweep.flows.writing import command
 from droidsweep.gui.trace import Step, Trace
 from droidsweep.gui.wording import quoted
 from droidsweep.http.parameters import has_unread_body, parameters_of
-from droidsweep.techniques.diff.changes import Change, What
+from droidsweep.techniques.diff.changes import Change, Kind
 
 
 def while_answered_alike(old: Trace, new: Trace, aligned: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int]]:
@@ -58,15 +58,15 @@ def _changes(old: Step, new: Step) -> Iterator[Change]:
     for route in sorted(before.keys() | after.keys()):
         if route not in before or route not in after:
             was, now = route * (route in before), route * (route in after)
-            yield Change(What.REQUEST, f"{What.REQUEST} {route}", activity, route, was, now)
+            yield Change(Kind.REQUEST, f"{Kind.REQUEST} {route}", activity, route, was, now)
             continue
         gone, added = (
             {name: f"{name}={value}" for name, value in sorted(ours[route] - theirs[route])}
             for ours, theirs in ((before, after), (after, before))
         )
         for name in sorted(gone.keys() | added.keys()):
-            key = f"{What.REQUEST} {route} {name}"
-            yield Change(What.REQUEST, key, activity, route, gone.get(name, ""), added.get(name, ""))
+            key = f"{Kind.REQUEST} {route} {name}"
+            yield Change(Kind.REQUEST, key, activity, route, gone.get(name, ""), added.get(name, ""))
 
 
 def _sent(step: Step, unread: set[str]) -> dict[str, set[tuple[str, str]]]:

@@ -44,10 +44,10 @@ class Search:
         self._earlier.extend(earlier)
         meter = self._session.meter
         shares: dict[Callable[[], Trace | None], float] = {
-            self._around_changed_code: 5 if self._code.is_all_known else 3,
+            self._around_changed_code: 5 if self._code.only_methods_changed else 3,
             self._earlier_run: 3,
             self._explore_new: 2,
-            self._explore_old: 0.5 if self._code.is_all_known else 1.5,
+            self._explore_old: 0.5 if self._code.only_methods_changed else 1.5,
         }
         spent = dict.fromkeys(shares, 0.0)
         while not meter.exhausted:

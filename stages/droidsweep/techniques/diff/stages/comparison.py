@@ -13,8 +13,8 @@ from droidsweep.pipeline.reading import Row, read_traces
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Job, Stage, one_unit
 from droidsweep.store.schema import VIOLATIONS
-from droidsweep.techniques.diff.changes import Builds, What
-from droidsweep.techniques.diff.comparison import ChangeComparison, Trials
+from droidsweep.techniques.diff.changes import Builds, Kind
+from droidsweep.techniques.diff.comparison import ChangeComparison, PairRunner
 from droidsweep.techniques.diff.evidence import title_of
 from droidsweep.techniques.diff.identity import finding_id, sorts_of
 from droidsweep.techniques.diff.matching import shown
@@ -23,6 +23,7 @@ from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code
 from droidsweep.techniques.diff.stages.pairs import read_pairs
 
 _SIGHTINGS_PER_CHANGE = 2
+_LESS_TELLING = 5  # than the user's own text that differs, or an action that does nothing
 _STILL_CHANGED = """
     SELECT finding, c.trace FROM checks AS c JOIN backlog USING (finding) WHERE c.hits > 0 AND kind = ? ORDER BY 1"""
 
@@ -33,12 +34,19 @@ class _Report(NamedTuple):
     technique: str
     pair: Pair
     found: Sighting
-    is_late: bool  # after a difference that may have caused it
+    may_be_an_effect: bool  # after a difference that may have caused it
 
     @property
     def urgency(self) -> tuple[Any, ...]:
-        what = self.found.changes[0].what
-        return not what.is_major, self.is_late, what.rank, self.found.new_seq, self.pair.new.id
+        """An early step is also cheap to diagnose."""
+        first = self.found.changes[0]
+        is_telling = first.is_of_input or first.what is Kind.DEAD
+        distance = (self.found.new_seq + 1) * (1 if is_telling else _LESS_TELLING) * (1 + self.may_be_an_effect)
+        return not first.what.is_major, self.can_wait, distance, first.what.rank, self.pair.new.id
+
+    @property
+    def can_wait(self) -> bool:
+        return self.may_be_an_effect and not self.found.changes[0].is_of_input
 
 
 def work(job: Job[Params]) -> None:
@@ -63,16 +71,16 @@ def work(job: Job[Params]) -> None:
 def _in_turn(reports: list[_Report]) -> list[_Report]:
     """Late ones are often effects of the first. They take turns with the minor ones, so as not to crowd those out."""
     major, minor = ([r for r in reports if r.found.changes[0].what.is_major is wanted] for wanted in (True, False))
-    turns = itertools.zip_longest(minor, (report for report in major if report.is_late))
-    return [report for report in major if not report.is_late] + [report for turn in turns for report in turn if report]
+    turns = itertools.zip_longest(minor, (report for report in major if report.can_wait))
+    return [report for report in major if not report.can_wait] + [report for turn in turns for report in turn if report]
 
 
 def _reports(builds: Builds, pair: Pair) -> Iterator[_Report]:
-    technique, is_late = "diff" if pair.upgrade_seq is None else "upgrade", False
+    technique, may_be_an_effect = "diff" if pair.upgrade_seq is None else "upgrade", False
     for found in sightings(builds, pair):
         for each in sorts_of(found):
-            yield _Report(technique, pair, each, is_late or found.is_after_gap)
-            is_late |= found.new_seq > 0 and each.changes[0].what.rank < What.CONTROL.rank
+            yield _Report(technique, pair, each, may_be_an_effect or found.follows_skipped_step)
+            may_be_an_effect |= found.new_seq > 0 and each.changes[0].what.rank < Kind.ACTION_GONE.rank
 
 
 def _write(job: Job[Params], report: _Report, rank: int, alike: list[_Report]) -> None:
@@ -96,15 +104,15 @@ def _write(job: Job[Params], report: _Report, rank: int, alike: list[_Report]) -
 
 
 def comparisons(job: Job[Any], executor: Executor) -> Callable[[Row], Comparison]:
-    trials = Trials(executor, builds_of(job), changed_code(job))
+    runner = PairRunner(executor, builds_of(job), changed_code(job))
     for row in job.log.rows(_STILL_CHANGED, CHANGED):
         for replay in read_traces(job.log, "trace = ?", row["trace"]):
             if upgraded_build(step.action for step in replay.steps) is None:
-                trials.inherit(row["finding"], replay)
+                runner.inherit(row["finding"], replay)
 
     def compare(row: Row) -> Comparison:
         pair = next(read_pairs(job.log, "trace = ? AND old_trace = ?", row["trace"], row["usual_trace"]))
-        return ChangeComparison(trials, pair, json.loads(row["argument"]))
+        return ChangeComparison(runner, pair, json.loads(row["argument"]))
 
     return compare
 

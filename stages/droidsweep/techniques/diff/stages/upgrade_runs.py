@@ -12,7 +12,7 @@ from droidsweep.techniques.ape.model import Model
 from droidsweep.techniques.ape.policy import ApePolicy
 from droidsweep.techniques.diff.stages.build_diff import builds_of
 from droidsweep.techniques.diff.stages.pairs import old_build_starts, stopping_for_the_old_build, write_pair
-from droidsweep.techniques.diff.upgrade import upgrades, uses
+from droidsweep.techniques.diff.upgrade import scripts, upgrades
 
 _MOST_EARLIER_STEPS = 20_000
 _EXPLORED_STEPS = 150
@@ -38,7 +38,7 @@ def work(job: Job[Params]) -> None:
 def _upgrade(job: Job[Params]) -> None:
     session = job.session
     traces = list(read_some(job.log, _MOST_EARLIER_STEPS, latest=False)) or _explore_old_build(job)
-    wanted = uses(traces)[job.task["part"] :: job.task["parts"]]
+    wanted = scripts(traces)[job.task["part"] :: job.task["parts"]]
     try:
         for pair in upgrades(session, builds_of(job), wanted, ApePolicy(Model(), job.rng, session.device.profile)):
             write_pair(job, pair)
