@@ -18,6 +18,7 @@ from droidsweep.pipeline.stage import Comparisons, Job, Planning, Stage, Task
 from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS
 
 _MOST_RUNS = 24  # for shortening one violation
+_SHARE_OF_A_CHANGE = 0.1  # of the budget; shortening may take more runs until then
 _RANKS_WITH_GRACE = 3  # these may go past the budget
 _REPRODUCED = "SELECT finding FROM checks WHERE hits > 0"
 # An outcome that the screen before explains stays in `violations`, ranked last, and is no finding.
@@ -91,8 +92,13 @@ class _Unit:
         comparison = self._compare[row["technique"]](row)
         if earlier := next((name for name, other in self._reported.items() if comparison.repeats(other)), None):
             raise SetAside(f"it is the bug of finding {earlier}")
-        # The id depends on what shortening leaves, so that may go past the budget.
-        found = shortened(comparison, stop=lambda: job.meter.left <= -self._grace or self._executor.runs >= last_run)
+        least = job.meter.spent + job.task["budget"] * _SHARE_OF_A_CHANGE * job.stage.needs_old_build
+
+        def stop() -> bool:
+            """The id depends on what shortening leaves, so that may go past the budget."""
+            return job.meter.left <= -self._grace or (self._executor.runs >= last_run and job.meter.spent >= least)
+
+        found = shortened(comparison, stop)
         finding = next((name for name, other in self._reported.items() if found.is_same_bug(other)), found.finding)
         if finding in self._reported or finding in self._reproduced:
             self._reported.setdefault(finding, found)

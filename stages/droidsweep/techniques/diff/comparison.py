@@ -142,8 +142,11 @@ class ChangeComparison:
             trace = self._seen.leader.until(found.old_seq if self._seen.old_leads else found.new_seq)
             shorter = [guess for guess in slicing.guesses([trace]) if len(guess) < len(whole)] if whole else []
             yield from map(_plain, shorter[:: max(1, -(-len(shorter) // _MOST_GUESSES))])
-        yield _plain(whole)
-        yield whole
+        # Once the builds have gone different ways, most of what differs is an effect of that. A short way must show it.
+        earlier = (other for other in sightings(self._runner.builds, self._seen) if other.new_seq < found.new_seq)
+        if self._is_upgrade or not any(other.changes[0].what in (Kind.DEAD, Kind.SCREEN) for other in earlier):
+            yield _plain(whole)
+            yield whole
 
     def _run(self, moves: Sequence[Move]) -> Pair | None:
         if self._is_upgrade and _UPGRADE not in moves:

@@ -10,9 +10,14 @@ from droidsweep.techniques.diff.changes import Change, Kind
 from droidsweep.techniques.diff.matching import shown, without_times
 from droidsweep.techniques.diff.pairs import Pair, Sighting
 
+_REDESIGN = 8  # so many changes on one screen are one
+
 
 def sorts_of(found: Sighting) -> Iterator[Sighting]:
     """One for each sort of change in it. Wrong data, a missing button and new words seldom have one cause."""
+    if len(found.changes) >= _REDESIGN:
+        yield found
+        return
     for _, group in itertools.groupby(found.changes, lambda c: (c.what.is_major, c.what is Kind.ACTION_GONE)):
         yield found._replace(changes=list(group))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from droidsweep.gui.actions import Launch, LongTap, Scroll, Swipe, Tap, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.wording import quoted
-from droidsweep.screens.text import without_data
+from droidsweep.screens.text import TYPED, without_data
 from droidsweep.techniques.diff.changes import Builds, Change, Kind, changes_on_page, page_name
 from droidsweep.techniques.diff.matching import STATES, Shown, shown, without_times
 from droidsweep.techniques.diff.requests import while_answered_alike, with_requests
@@ -109,6 +109,7 @@ def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Chang
     widget = ""
     if isinstance(action, WidgetAction) and new_step.before:
         label = without_data(new_step.before, action.target.label)
+        label = "" if label == TYPED else label
         widget = action.target.resource_id.rpartition("/")[2] or label or action.target.cls.rpartition(".")[2]
     pages = (f"{screen.activity} {screen.window} {screen.screen.page.title}" for screen in (old, new))
     key = f"{what} {new.activity} {widget or action.kind}" if what is Kind.DEAD else f"page {' → '.join(pages)}"
