@@ -49,18 +49,15 @@ def test_the_systems_actions_are_taken_by_apps_with_no_icon(phone):
     assert phone.run("Builtins.actions", names=" ".join([*ACTIONS.split(), "test.NONE"])) == ["[test.NONE]", "null"]
 
 
-@pytest.mark.parametrize(("scenario", "since"), [("capture", 21), ("vpn", 14), ("certificate", 14), ("role", 29)])
-def test_a_prompt_of_the_systems_opens_and_can_be_refused(phone, scenario, since):
-    if phone.device.profile.api < since:
-        pytest.skip(f"it came with API {since}")
-    assert phone.run(f"Builtins.{scenario}") == []
-    assert phone.perform(a.PressKey("back")) == ["cancelled"]
+def test_each_prompt_of_the_systems_opens_and_can_be_refused(phone):
+    for scenario in "capture", "vpn", "certificate", *["role"] * (phone.device.profile.api >= 29):
+        assert phone.reset().run(f"Builtins.{scenario}") == [], scenario
+        assert phone.perform(a.PressKey("back")) == ["cancelled"], scenario
 
 
+@pytest.mark.parametrize("booted", [35], indirect=True)  # it came with API 30
 @pytest.mark.parametrize(("button", "said"), [("Allow", "0"), ("Deny", "cancelled")])
 def test_the_user_decides_on_a_request_to_delete_a_picture(phone, button, said):
-    if phone.device.profile.api < 30:
-        pytest.skip("it came with API 30")
     phone.run("Builtins.delete")
     assert phone.tap(button) == [said]
 
