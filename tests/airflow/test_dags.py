@@ -43,9 +43,9 @@ def test_every_stage_is_a_group_and_only_device_work_takes_a_slot(dags):
         assert all(task.retries and task.execution_timeout for task in tasks)
 
 
-def test_a_stage_is_sealed_after_the_one_before_even_if_its_plan_is_skipped(dags):
+def test_a_stage_ends_after_the_one_before_even_if_it_is_skipped(dags):
     for earlier, later in itertools.pairwise(PIPELINE):
-        assert f"{earlier.name}.seal" in dags["droidsweep_rerun"].get_task(f"{later.name}.seal").upstream_task_ids
+        assert f"{earlier.name}.end" in dags["droidsweep_rerun"].get_task(f"{later.name}.end").upstream_task_ids
 
 
 def test_an_app_runs_on_the_hosts_of_its_kind(dags):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import DAG, CronTriggerTimetable, Param, SkipMixin, TaskGroup, TriggerRule, chain_linear, task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
@@ -121,8 +122,8 @@ def _stages(nightly: Nightly, kind: Kind, ticket: Any, stages: list[Stage[Any]])
     groups = [_stage(nightly, kind, ticket, stage) for stage in stages]
     chosen_stages = _choose(ticket)
     chain_linear(chosen_stages, *groups, _report(ticket))
-    # A skipped plan counts as done at once, so the order must not hang on the plans alone.
-    chain_linear(chosen_stages, *(group.get_child_by_label("seal") for group in groups))
+    # A skipped task counts as done at once, so the order hangs on the stages' ends, which are never skipped.
+    chain_linear(chosen_stages, *(group.get_child_by_label("end") for group in groups))
 
 
 def _stage(nightly: Nightly, kind: Kind, ticket: Any, stage: Stage[Any]) -> TaskGroup:
@@ -139,17 +140,18 @@ def _stage(nightly: Nightly, kind: Kind, ticket: Any, stage: Stage[Any]) -> Task
                 for host in hosts
             ]
             order += [planned, shards]
-        chain_linear(*order, _seal.override(task_id="seal")(ticket, stage.name))
+        end = EmptyOperator(task_id="end", trigger_rule=TriggerRule.ALL_DONE)  # it needs no worker
+        chain_linear(*order, _seal.override(task_id="seal")(ticket, stage.name), end)
     return group
 
 
 @task(task_id="choose")
 def _choose(ticket: Ticket, ti: Any = None) -> None:
-    """Skips the plans of the stages that this run leaves out, in one go. Their seals stay, to keep the order."""
+    """Skips the stages that this run leaves out, in one go."""
     groups = ti.task.task_group.children.values()
     left_out = [g for g in groups if isinstance(g, TaskGroup) and g.label not in ticket["generations"]]
-    plans = [child for group in left_out for name, child in group.children.items() if ".plan_" in name]
-    SkipMixin().skip(ti, plans)  # type: ignore[no-untyped-call]
+    children = (item for group in left_out for item in group.children.items())
+    SkipMixin().skip(ti, [child for name, child in children if ".plan_" in name or name.endswith(".seal")])  # type: ignore[no-untyped-call]
 
 
 # Planning, sealing and reporting run even after a failed shard: the sweep keeps what it has, and `report` fails it.
