@@ -50,7 +50,7 @@ class Installation:
         self._env, fresh = env, self._jvm is None
         self._start_jvm()
         reply = self.send(self._reset_command(files) | options)
-        if "worn" in reply and not fresh and not options:  # the host found out while it ended the app's last run
+        if "restart" in reply and not fresh and not options:  # the host found out while it ended the app's last run
             return self.reset(env, files)
         return self.observe(reply)
 
@@ -81,7 +81,7 @@ class Installation:
         except BaseException:  # an interrupt too, since the reply would be taken for that of the next command
             self.end_jvm()
             raise
-        self._must_restart |= "worn" in reply
+        self._must_restart |= "restart" in reply
         if "ended" in reply:
             self.end_jvm()
         return reply

@@ -132,7 +132,7 @@ final class Server {
             Activities.clear();
         }
         observer.writeCoverageAndNotices(reply);
-        return needsRestart() ? reply.append(",\"restart\":true,\"worn\":true") : reply;
+        return needsRestart() ? reply.append(",\"restart\":true") : reply;
     }
 
     /** Whether earlier processes left stuck threads, or so much on the heap that the app could run out of memory. */
