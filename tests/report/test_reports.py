@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from droidsweep.base.errors import Incomplete
 from droidsweep.cli.app import app
 from droidsweep.flows import Outcome, load_flow, run_flow
-from droidsweep.gui.actions import KINDS, Reset, SetText, Tap, Target
+from droidsweep.gui.actions import KINDS, Fault, Reset, SetText, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.gui.wording import sentence
@@ -231,7 +231,7 @@ def test_bad_input_gets_one_line_and_loses_nothing(sweep, tmp_path, words, cause
 
 
 def test_every_action_has_words_of_its_own():
-    samples = {int: 2, str: "x", bool: True, Target: Target("Button", "", "OK", ())}
+    samples = {int: 2, str: "x", bool: True, Fault: "500", Target: Target("Button", "", "OK", ())}
     for kind in KINDS.values():
         needed = [f for f in dataclasses.fields(kind) if f.default is dataclasses.MISSING]
         action = kind(**{f.name: samples.get(f.type, "up") for f in needed})

@@ -141,10 +141,10 @@ def test_a_loss_that_its_flow_shows_only_now_and_then_is_listed(monkeypatch, los
     (loss,) = losses(trace := session.end(EndReason.DONE))
     runs = itertools.count(1)
 
-    def mending_run(session, flow):
+    def run_that_may_not_lose(session, flow, **_):
         return run_flow(fake_session(fixed=next(runs) >= losing), flow)
 
-    monkeypatch.setattr("droidsweep.diagnose.reproducer.run_flow", mending_run)
+    monkeypatch.setattr("droidsweep.diagnose.reproducer.run_flow", run_that_may_not_lose)
     (diagnosis,) = diagnose(session, [Candidate(loss.title, LossOracle(loss.key, loss.cause), [trace])])
     assert (diagnosis.verdict, diagnosis.hits) == (verdict, losing - 1)
 

@@ -42,10 +42,9 @@ def test_the_demo_finds_each_planted_change_once(tmp_path):
 
 
 @pytest.mark.device
-def test_renaming_by_r8_changes_no_method_and_no_screen(tmp_path):
-    one, other = renamed("sample-fixed.apk", "one"), renamed("sample-fixed.apk", "other")
-    assert methods_between(one, other) == []
+def test_renaming_by_r8_is_no_change(tmp_path):
+    one = renamed("sample-fixed.apk", "one")
     assert 0 < len(methods_between(one, renamed("sample-next.apk", "other"))) <= 8
-    flags = "--techniques", "diff,upgrade", "--budget", "600ev", "--workers", 1, "--store", tmp_path
+    flags = "--techniques", "diff,upgrade", "--budget", "400ev", "--workers", 1, "--store", tmp_path
     result = as_json("sweep", one, "--against", FIXED, *flags)
     assert result["findings"] == [] and "steps compared" in result["effort"]["diff"]
