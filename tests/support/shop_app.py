@@ -35,7 +35,11 @@ class Shop(ScriptedApp):
             self.items = []
         self.tip = f"Tip {next(_DRAWS)}" if self.option("random_tip") else "Tip 0"
 
+    def tick(self, milliseconds):
+        self.data["now"] = self.data.get("now", 0) + milliseconds
+
     def migrate(self):
+        self.tick(7)
         if self.option("migration") == "drops":
             self.data["items"] = []
         if self.option("migration") == "crashes":
@@ -58,6 +62,7 @@ class Shop(ScriptedApp):
         return column(
             label("Shop"),
             label(self.tip),
+            *[label(f"Ticket {self.data.get('now', 0)}")] * self.option("has_ticket", False),
             self.total(),
             *([settings, add] if self.option("moved") else [add, settings]),
             listing(*(column(label(name, id="name")) for name in rows), id="items"),

@@ -128,6 +128,13 @@ def test_a_screen_that_only_an_upgrade_shows_fails_nothing(shops):
     assert ([row["kind"] for row in listed(sweep)], outcome_of(sweep).exit_status) == (["changed"], 0)
 
 
+def test_a_value_that_follows_the_clock_is_no_loss_of_data(shops):
+    new, old = shops.build("2.0", schema=2, has_ticket=True), shops.build("1.0", has_ticket=True)
+    sweep = shops.sweep(new, old, techniques="upgrade")
+    assert listed(sweep) == []
+    assert "varies" in views_of(sweep).column("SELECT result FROM contrasts")[0]
+
+
 def test_a_lower_version_code_is_compared_and_not_upgraded(shops):
     sweep = shops.sweep(shops.build("1.0", add="New"), shops.build("2.0"), techniques="diff,upgrade")
     assert len(listed(sweep)) == 1

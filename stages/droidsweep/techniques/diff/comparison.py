@@ -19,6 +19,7 @@ from droidsweep.techniques.diff.pairs import Pair, Sighting, changes_between, si
 from droidsweep.techniques.diff.upgrade import RESTART
 
 _MOST_GUESSES = 4
+_CONTROL_DELAY_MS = 1_137  # so that seconds and each digit of their fraction differ
 _UPGRADE = Move(Upgrade())
 _OF_DATA = (Kind.LOST, Kind.VALUE, Kind.STATE, Kind.EXTRA, Kind.SORTING)
 _INDEPENDENT = (Kind.WORDING, Kind.LAYOUT)  # no earlier difference can bring these about
@@ -70,11 +71,11 @@ class PairRunner:
         return follow(self._executor.session, self.builds, pair.old, on_old_build=False)
 
     def control(self, old: Trace) -> Pair:
-        """The old build against itself, with other random numbers and, on a real device, at another time."""
+        """The old build against itself, with other random numbers and a little later."""
         session = self._executor.session
         usual, session.env = session.env, replace(session.env, seed=session.env.seed + 1)
         try:
-            return follow(session, self.same_builds, old, on_old_build=True)
+            return follow(session, self.same_builds, old, on_old_build=True, delay_ms=_CONTROL_DELAY_MS)
         finally:
             session.env = usual
 

@@ -27,12 +27,15 @@ def follow(
     on_old_build: bool,
     restart: range | None = None,
     may_stop: bool = False,
+    delay_ms: int = 0,
 ) -> Pair:
     """Follows the leader from a reset. With `may_stop`, only for as long as the budget lasts.
 
     In place of the steps `restart`, which stop the leader and launch it again, the follower is upgraded.
     """
     session.begin(old_build="" if on_old_build else None)
+    if delay_ms:
+        perform(session, Move(a.Wait(delay_ms)))
     follower = _Follower(session, builds, leader)
     aligned, seq = [(0, 0)], 1
     while seq < len(leader.steps) and not session.current.failures and not (may_stop and session.meter.exhausted):

@@ -102,8 +102,8 @@ def _other_page(old_step: Step, new_step: Step, old: Shown, new: Shown) -> Chang
         what = Kind.DEAD
     elif new_step.before is None or _did_nothing(old_step) or (new.window, old.window) == ("popup", ""):
         is_kept_open = new_step.before is not None and new_step.before.floating and new.window == "popup"
-        is_reopened = isinstance(action, Launch | Upgrade) and not new.window
-        what = Kind.SCREEN if is_kept_open or is_reopened else Kind.NEW_SCREEN
+        is_wrong = not new.window if isinstance(action, Launch | Upgrade) else is_kept_open
+        what = Kind.SCREEN if is_wrong else Kind.NEW_SCREEN
     else:
         what = Kind.SCREEN
     widget = ""
