@@ -95,7 +95,7 @@ class ChangeComparison:
             raise SetAside("the stored runs do not show it")
         self._first = next(change for change in sighting.changes if change.key == keys[0])
         self._causes = causes_of(self._runner.code, seen, sighting._replace(changes=[self._first]))
-        self._place = seen.leader.steps[sighting.old_seq if seen.old_leads else sighting.new_seq].after
+        self._found, self._way = sighting, seen.leader_until(sighting)
 
     def repeats(self, other: Difference) -> bool:
         return isinstance(other, BuildChange) and not other.cause_keys.isdisjoint(self._causes)
@@ -120,8 +120,7 @@ class ChangeComparison:
         if not pair or not (found := self._sighting_in(pair)):
             raise SetAside("it did not show again")
         found = found._replace(changes=[change for change in found.changes if change.key in self._keys])
-        earlier = [other for other in sightings(self._runner.builds, pair) if other.new_seq < found.new_seq]
-        *earlier, found = self._without_noise(pair, [*earlier, found])
+        *earlier, found = self._without_noise(pair, [*self._before(pair, found), found])
         if not found.changes:
             raise SetAside("it varies between two runs of one build")
         difference = self._difference(pair, self._first_cause(pair, earlier, found))
@@ -134,17 +133,14 @@ class ChangeComparison:
 
     def _guesses(self) -> Iterator[list[Move]]:
         """The shortest first. Only the last keeps the taps that do not wait."""
-        found = self._sighting_in(self._seen)
-        assert found is not None
-        whole = _moves_to(self._seen, found)
+        whole = _moves_to(self._seen, self._found)
         if self._is_upgrade:
             yield [_UPGRADE]
         else:
-            trace = self._seen.leader.until(found.old_seq if self._seen.old_leads else found.new_seq)
-            shorter = [guess for guess in slicing.guesses([trace]) if len(guess) < len(whole)] if whole else []
+            shorter = [guess for guess in slicing.guesses([self._way]) if len(guess) < len(whole)] if whole else []
             yield from map(_plain, shorter[:: max(1, -(-len(shorter) // _MOST_GUESSES))])
         # Once the builds have gone different ways, most of what differs is an effect of that. A short way must show it.
-        earlier = (other for other in sightings(self._runner.builds, self._seen) if other.new_seq < found.new_seq)
+        earlier = self._before(self._seen, self._found)
         if self._is_upgrade or not any(other.changes[0].what in (Kind.DEAD, Kind.SCREEN) for other in earlier):
             yield _plain(whole)
             yield whole
@@ -156,7 +152,7 @@ class ChangeComparison:
 
     def _could_show(self, leader: Trace) -> bool:
         """It comes to the page of the sighting, and to the widget if this build is the one that has it."""
-        wanted, first = shown(self._place), self._first
+        wanted, first = shown(self._way.steps[-1].after), self._first
         position = first.old_position if self._seen.old_leads else first.new_position
         has_widget = position is not None and first.widget != "toast"
         return any(
@@ -168,6 +164,9 @@ class ChangeComparison:
     def _sighting_in(self, pair: Pair) -> Sighting | None:
         found = sightings(self._runner.builds, pair)
         return next((each for each in found if any(change.key == self._keys[0] for change in each.changes)), None)
+
+    def _before(self, pair: Pair, found: Sighting) -> Iterator[Sighting]:
+        return (other for other in sightings(self._runner.builds, pair) if other.new_seq < found.new_seq)
 
     def _without_noise(self, pair: Pair, found: Sequence[Sighting]) -> list[Sighting]:
         """Without the changes to widgets that the control run shows otherwise too."""
@@ -235,7 +234,7 @@ def _parts(changes: list[Change]) -> list[list[Change]]:
 
 def _moves_to(pair: Pair, found: Sighting) -> list[Move]:
     """The leader's, with an upgrade in place of the restart that stood for it."""
-    moves = moves_of(pair.leader.until(found.old_seq if pair.old_leads else found.new_seq))
+    moves = moves_of(pair.leader_until(found))
     if pair.upgrade_seq is None:
         return moves
     launch = next(old_seq for old_seq, new_seq in pair.aligned if new_seq == pair.upgrade_seq)

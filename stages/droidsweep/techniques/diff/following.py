@@ -78,7 +78,7 @@ class _Follower:
     def take(self, seq: int) -> Step | None:
         """None if this build lacks the step's widget or component."""
         step, before = self._leader.steps[seq], self._leader.steps[seq - 1].after
-        components = [component.name for component in self._session.installed.components]
+        components = (component.name for component in self._session.installed.components)
         if isinstance(step.action, a.SendIntent) and step.action.component not in components:
             return None
         return perform(self._session, Move.of(step), lambda _, here: self._counterpart(step, before, here))

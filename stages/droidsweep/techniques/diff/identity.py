@@ -26,7 +26,7 @@ def finding_id(pair: Pair, found: Sighting) -> str:
     """It covers the old and the new value, so that accepting one change does not accept the next one there."""
     trees = shown(pair.old.steps[found.old_seq].after).tree, shown(pair.new.steps[found.new_seq].after).tree
     parts = {(change.key, *_values(change, trees)) for change in found.changes}
-    return digest("diff" if pair.upgrade_seq is None else "upgrade", sorted(parts))
+    return digest(pair.technique, sorted(parts))
 
 
 def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
@@ -52,4 +52,4 @@ def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
         keys.add(methods[0].name)
     if pair.upgrade_seq is not None and (at_launch := code.entered([pair.new.steps[pair.upgrade_seq]])):
         keys.add(f"migration {sorted({method.name for method in at_launch})}")
-    return frozenset(f"{'diff' if pair.upgrade_seq is None else 'upgrade'} {key}" for key in keys)
+    return frozenset(f"{pair.technique} {key}" for key in keys)

@@ -20,9 +20,12 @@ class Pair:
     aligned: Sequence[tuple[int, int]]  # the seq in each run of the steps that both took
     old_leads: bool  # the other run followed its steps
 
+    def leader_until(self, found: "Sighting") -> Trace:
+        return self.old.until(found.old_seq) if self.old_leads else self.new.until(found.new_seq)
+
     @property
-    def leader(self) -> Trace:
-        return self.old if self.old_leads else self.new
+    def technique(self) -> str:
+        return "diff" if self.upgrade_seq is None else "upgrade"
 
     @property
     def upgrade_seq(self) -> int | None:

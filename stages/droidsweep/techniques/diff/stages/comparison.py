@@ -76,7 +76,7 @@ def _in_turn(reports: list[_Report]) -> list[_Report]:
 
 
 def _reports(builds: Builds, pair: Pair) -> Iterator[_Report]:
-    technique, may_be_an_effect = "diff" if pair.upgrade_seq is None else "upgrade", False
+    technique, may_be_an_effect = pair.technique, False
     for found in sightings(builds, pair):
         for each in sorts_of(found):
             yield _Report(technique, pair, each, may_be_an_effect or found.follows_skipped_step)
