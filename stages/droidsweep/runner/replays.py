@@ -101,23 +101,18 @@ def with_redacted_har(settings: Settings, typed: dict[str, str]) -> Settings:
     return settings.model_copy(update={"har": _saved(exchanges.imported(settings, typed))})
 
 
-def session_for(plan: Plan, slot: DeviceSlot) -> Session:
-    session = Session(slot.get(plan.settings), plan.app, environment(plan.settings), Unrecorded())
-    session.mapping = plan.mapping
-    if old := plan.old:
-        session.old_build = lambda _: old
-    steer(session, plan.settings, slot.number)
-    if gateway := gateway_of(session.device):
-        gateway.redactor.typed.update(_typed_by(plan.flow))
-    return session
-
-
 def replay_flow(plan: Plan, times: int, opener: Opener = open_device) -> Replays:
+    recorder = _Exchanges()
     with DeviceSlot(opener) as slot:
-        session = session_for(plan, slot)
-        session.recorder = recorder = _Exchanges()
+        session = Session(slot.get(plan.settings), plan.app, environment(plan.settings), recorder)
+        session.mapping = plan.mapping
+        if old := plan.old:
+            session.old_build = lambda _: old
+        steer(session, plan.settings, slot.number)
+        if gateway := gateway_of(session.device):
+            gateway.redactor.typed.update(_typed_by(plan.flow))
         results = [run_flow(session, plan.flow) for _ in range(times)]
-    if not (gateway := gateway_of(session.device)):
+    if not gateway:
         return Replays(session.device.profile, results)
     sent = [request for result in results for step in result.trace.steps for request in step.after.requests]
     gap = gap_among(sent, gateway.recording)
