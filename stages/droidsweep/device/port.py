@@ -36,6 +36,7 @@ class Environment:
 
     permissions: Literal["grant", "ask", "deny"] = "grant"  # "ask" shows the system's prompt
     seed: int = 0  # of the app's randomness, where the backend can set it
+    cold: bool = False  # the app's classes load afresh, where the backend would keep them and put their state back
 
 
 class Device(Protocol):

@@ -119,7 +119,7 @@ class Installation:
         return scratch_in(Path(self._folder.name))
 
     def _reset_command(self, files: Files) -> dict[str, Any]:
-        setup = {"permissions": self._env.permissions, "seed": self._env.seed % 2**63}
+        setup = {"permissions": self._env.permissions, "seed": self._env.seed % 2**63, "cold": self._env.cold}
         return {"do": "reset", "files": files, "saved": _SNAPSHOT, "launch": files != "kept", **setup}
 
     def _needs_new_jvm(self) -> bool:

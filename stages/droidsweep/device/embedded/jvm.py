@@ -29,6 +29,7 @@ _FLAGS = (
     "-XX:-OmitStackTraceInFastThrow",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=256m",  # the flag above alone leaves 48 MB, which a sweep can fill
+    "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",  # or each static initialiser gets a class of its own
     "--enable-native-access=ALL-UNNAMED",
     "-Djava.awt.headless=true",
     "-Dfile.encoding=UTF-8",

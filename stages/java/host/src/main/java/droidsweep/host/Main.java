@@ -15,6 +15,7 @@ import droidsweep.host.runtime.Planner;
 import droidsweep.host.runtime.ResetOptions;
 import droidsweep.host.system.SystemServer;
 import droidsweep.host.threads.MainLoop;
+import droidsweep.host.threads.Scheduler;
 import droidsweep.host.threads.ThreadHooks;
 import droidsweep.host.window.Acceleration;
 import droidsweep.host.window.Display;
@@ -88,15 +89,18 @@ public final class Main {
         Serialization.install();
         MainLoop.install();
         PackageService.install();
-        AppProcess.install(() -> {
-            Art.reset(ProcessSeeds.nextSeed(ResetOptions.current.seed()));
-            return code.newLoader();
-        });
+        AppProcess.install(Main::loaderOfNewProcess);
         ActivityService.install();
         WindowService.install(new ActivityService());
         WidgetActions.install();
         LifecycleActions.install();
         SystemServer.install();
+    }
+
+    private static ClassLoader loaderOfNewProcess() {
+        Art.reset(ProcessSeeds.nextSeed(ResetOptions.current.seed()));
+        if (Scheduler.forgetSurvivors()) code.dropWarmLoader();
+        return ResetOptions.current.cold() ? code.newLoader() : code.warmLoader();
     }
 
     private static void run(Path classes, List<Path> apks) throws Exception {

@@ -15,7 +15,10 @@ public final class AppCode {
     private final List<Archive> apks = new ArrayList<>();
     private final Hierarchy hierarchy;
     private final Linker linker;
-    private final Map<String, byte[]> linked = new ConcurrentHashMap<>();
+    /** For cold loaders. The warm one defines a class only once. */
+    private final Map<String, Linker.Linked> linked = new ConcurrentHashMap<>();
+
+    private AppLoader warm;
 
     /** `jar` is the translator's. `hooks` are the classes that bear {@link Reroute} and its kin. */
     public AppCode(Path jar, List<Path> apks, List<Class<?>> hooks) throws IOException {
@@ -30,19 +33,30 @@ public final class AppCode {
 
     /** A loader for a new process: the classes load afresh, so none of its static state remains. */
     public AppLoader newLoader() {
-        return new AppLoader(this);
+        return new AppLoader(this, null).forNewProcess();
+    }
+
+    /** A loader for a new process, whose classes stay loaded and compiled, but are as if never initialised. */
+    public AppLoader warmLoader() {
+        if (warm == null) warm = new AppLoader(this, new LoadedClasses());
+        return warm.forNewProcess();
+    }
+
+    /** For when something may still use its classes, or holds state of theirs that cannot be put back. */
+    public void dropWarmLoader() {
+        warm = null;
     }
 
     /** Null unless the name means a class of the app. */
-    byte[] classBytes(String name) {
-        byte[] bytes = linked.get(name);
-        if (bytes != null) return bytes;
+    Linker.Linked classFile(String name, boolean isWarm) {
+        Linker.Linked file = isWarm ? null : linked.get(name);
+        if (file != null) return file;
         boolean moved = name.startsWith(Linker.MOVED + "java.");
         String internal = name.substring(moved ? Linker.MOVED.length() : 0).replace('.', '/');
         if (name.indexOf('/') >= 0 || !hierarchy.isApp(internal)) return null;
-        bytes = linker.link(classes.read(internal + ".class"));
-        linked.put(name, bytes);
-        return bytes;
+        file = linker.link(classes.read(internal + ".class"), isWarm);
+        if (!isWarm) linked.put(name, file);
+        return file;
     }
 
     List<String> classNames() {

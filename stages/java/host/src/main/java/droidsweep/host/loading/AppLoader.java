@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The class loader of one process of the app. */
+/** The class loader of the app. A cold one serves one process, and a warm one serves one after another. */
 public final class AppLoader extends ClassLoader {
     /** What the app's stack frames give as the name of their class loader. */
     public static final String NAME = "apk";
@@ -22,13 +22,25 @@ public final class AppLoader extends ClassLoader {
     private final AppCode code;
     private final Set<String> placeholders = ConcurrentHashMap.newKeySet();
 
-    AppLoader(AppCode code) {
+    /** Null if it is cold. */
+    private final LoadedClasses kept;
+
+    AppLoader(AppCode code, LoadedClasses kept) {
         super(NAME, Platform.LOADER);
         this.code = code;
-        current = this;
+        this.kept = kept;
     }
 
-    /** The newest one, or null. */
+    AppLoader forNewProcess() {
+        if (kept != null) {
+            kept.clear();
+            Statics.begin(this);
+        }
+        current = this;
+        return this;
+    }
+
+    /** That of the newest process, or null. */
     public static AppLoader current() {
         return current;
     }
@@ -45,13 +57,17 @@ public final class AppLoader extends ClassLoader {
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         // The JVM lets no loader but its own define a class in java.*.
-        byte[] bytes = name.startsWith("java.") ? null : code.classBytes(name);
-        if (bytes != null) return defineClass(name, bytes, 0, bytes.length);
+        Linker.Linked file = name.startsWith("java.") ? null : code.classFile(name, kept != null);
+        if (file != null) {
+            Class<?> type = defineClass(name, file.bytes(), 0, file.bytes().length);
+            if (kept != null) kept.add(type, file);
+            return type;
+        }
         Class<?> platform = Platform.find(name);
         if (platform != null) return platform;
         if (name.startsWith("java.") || !Placeholders.areWanted()) throw notFound(name);
         placeholders.add(name);
-        bytes = Placeholders.classBytes(name);
+        byte[] bytes = Placeholders.classBytes(name);
         return defineClass(name, bytes, 0, bytes.length);
     }
 

@@ -1,6 +1,10 @@
 package droidsweep.host.loading;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,7 +17,7 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Answers questions about the classes that an app sees, by internal name, without loading those of the app. */
 final class Hierarchy {
-    private record Outline(boolean isInterface, String superName, Set<String> methods) {}
+    private record Outline(boolean isInterface, String superName, List<String> interfaces, Set<String> methods, Set<String> staticFields) {}
 
     /** Far more than any real class has; a damaged app may inherit in a circle. */
     private static final int DEPTH_LIMIT = 200;
@@ -77,6 +81,27 @@ final class Hierarchy {
         return declarer(name, "");
     }
 
+    /** The app's class or interface that declares a static field, as JVMS 5.4.3.2 finds it; else null. */
+    String declarerOfStatic(String owner, String nameAndDescriptor) {
+        Set<String> seen = new HashSet<>();
+        Deque<String> next = new ArrayDeque<>(List.of(owner));
+        while (!next.isEmpty()) {
+            String name = next.pop();
+            if (!seen.add(name) || !isApp(name)) continue;
+            Outline outline = outline(name);
+            if (outline.staticFields.contains(nameAndDescriptor)) return name;
+            if (outline.superName != null) next.push(outline.superName);
+            outline.interfaces.forEach(next::push);
+        }
+        return null;
+    }
+
+    /** The class, or else its nearest ancestor, that is the app's and has a static initialiser; else null. */
+    String withInitializer(String name) {
+        String declarer = declarer(name, "<clinit>()V");
+        return isApp(declarer) && outline(declarer).methods.contains("<clinit>()V") ? declarer : null;
+    }
+
     private static Class<?> platform(String name) {
         return Platform.find(name.replace('/', '.'));
     }
@@ -88,7 +113,12 @@ final class Hierarchy {
             Set<String> methods = type.methods.stream()
                     .map(method -> method.name + method.desc)
                     .collect(Collectors.toSet());
-            return new Outline((type.access & Opcodes.ACC_INTERFACE) != 0, type.superName, methods);
+            Set<String> staticFields = type.fields.stream()
+                    .filter(field -> (field.access & Opcodes.ACC_STATIC) != 0)
+                    .map(field -> field.name + field.desc)
+                    .collect(Collectors.toSet());
+            boolean isInterface = (type.access & Opcodes.ACC_INTERFACE) != 0;
+            return new Outline(isInterface, type.superName, type.interfaces, methods, staticFields);
         });
     }
 }

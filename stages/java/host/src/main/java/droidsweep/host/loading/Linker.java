@@ -4,8 +4,10 @@ import static org.objectweb.asm.Opcodes.*;
 
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -22,6 +24,8 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Finishes a translated class with what depends on the platform: how its calls resolve, and the hooks. */
 final class Linker {
+    record Linked(byte[] bytes, boolean hasStaticState, boolean hasAnnotatedMembers) {}
+
     /** The JVM keeps java.* to itself, but desugaring puts classes there. They get this in front of their names. */
     static final String MOVED = "moved$.";
 
@@ -29,6 +33,7 @@ final class Linker {
     private final CallHooks calls;
     private final ClassHooks hooks;
     private final Map<String, String> renamed;
+    private final StaticsRewriter statics;
 
     Linker(Hierarchy hierarchy, List<Class<?>> hookClasses) {
         this.hierarchy = hierarchy;
@@ -39,23 +44,37 @@ final class Linker {
                 .classNames()
                 .filter(name -> name.startsWith("java/") && hierarchy.isApp(name))
                 .forEach(name -> renamed.put(name, MOVED.replace('.', '/') + name));
+        statics = new StaticsRewriter(hierarchy, renamed);
     }
 
-    byte[] link(byte[] translated) {
-        ClassNode type = new ClassNode();
-        new ClassReader(translated).accept(type, 0);
-        boolean renames = mentionsRenamed(translated);
-        boolean changed = renames;
-        for (MethodNode method : type.methods) changed |= link(type, method);
-        changed |= hooks.addInherited(type);
-        if (!changed) return translated;
-        ClassWriter writer = new ClassWriter(0);
-        type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, renamed)) : writer);
-        try {
-            return writer.toByteArray();
-        } catch (MethodTooLargeException large) {
-            throw new DeviceLimit(type.name + "." + large.getMethodName() + " is larger than the JVM allows");
+    /** A `warm` class can be initialised again. */
+    Linked link(byte[] translated, boolean warm) {
+        Set<String> large = new HashSet<>();
+        while (true) {
+            ClassNode type = new ClassNode();
+            new ClassReader(translated).accept(type, 0);
+            boolean renames = mentionsRenamed(translated);
+            boolean changed = renames;
+            for (MethodNode method : type.methods) changed |= link(type, method);
+            changed |= hooks.addInherited(type);
+            if (warm) statics.rewrite(type, large);
+            else if (!changed) return new Linked(translated, false, false);
+            ClassWriter writer = new ClassWriter(0);
+            type.accept(renames ? new ClassRemapper(writer, new SimpleRemapper(ASM9, renamed)) : writer);
+            try {
+                boolean hasState = type.methods.stream().anyMatch(method -> method.name.equals(StaticsRewriter.CLEAR));
+                return new Linked(writer.toByteArray(), hasState, hasAnnotatedMembers(type));
+            } catch (MethodTooLargeException tooLarge) {
+                if (warm && large.add(tooLarge.getMethodName() + tooLarge.getDescriptor())) continue;
+                throw new DeviceLimit(type.name + "." + tooLarge.getMethodName() + " is larger than the JVM allows");
+            }
         }
+    }
+
+    private static boolean hasAnnotatedMembers(ClassNode type) {
+        return (type.access & ACC_ANNOTATION) != 0
+                || type.fields.stream().anyMatch(field -> field.visibleAnnotations != null)
+                || type.methods.stream().anyMatch(method -> method.visibleAnnotations != null);
     }
 
     /** Renaming is slow, and a search of the bytes finds the few classes that need it. */

@@ -41,7 +41,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.robolectric.RuntimeEnvironment;
 
-/** The app's process: a real ActivityThread and a fresh class loader at each start. */
+/** The app's process: a real ActivityThread, and classes with no static state, at each start. */
 public final class AppProcess {
     private static final int FIRST_PID = 4_000;
 

@@ -1,5 +1,6 @@
 package droidsweep.host.process;
 
+import droidsweep.host.loading.Statics;
 import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.ProcessExit;
 import java.io.IOException;
@@ -118,6 +119,7 @@ public final class CrashReports {
                     || startsWithAny(frame, PLUMBING)
                     || hostsReflection
                     || stub
+                    || i > 0 && Statics.isEntry(frames[i - 1])
                     || frame.getClassName().contains("$$Reflector")) {
                 continue;
             }

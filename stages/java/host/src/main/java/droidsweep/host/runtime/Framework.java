@@ -145,6 +145,7 @@ public final class Framework {
         Reflect.set(RobolectricInternals.class, "shadowInvalidator", new ShadowInvalidator());
         Reflect.set(RobolectricInternals.class, "classLoader", Framework.class.getClassLoader());
         Reflect.set(RobolectricInternals.class, "classHandler", new PatchClassHandler(API, interceptors));
+        Patches.skip("dalvik.system.CloseGuard#warnIfOpen"); // It would speak of ended processes, at any time.
         Binders.install();
         Logcat.install();
         Events.WIPE.add(() -> new Shadows()

@@ -148,7 +148,7 @@ public final class Reflect {
         return target instanceof Class<?> type ? type : target.getClass();
     }
 
-    private static Field field(Class<?> type, String name) {
+    public static Field field(Class<?> type, String name) {
         Field field = findField(type, name);
         if (field == null) throw new NoSuchFieldError(type.getName() + "." + name);
         return field;

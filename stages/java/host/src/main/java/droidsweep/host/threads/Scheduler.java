@@ -22,6 +22,7 @@ public final class Scheduler {
     private static final int MAX_ORPHANS = 32;
 
     private static final List<Worker> workers = new CopyOnWriteArrayList<>();
+    private static final List<Worker> ended = new CopyOnWriteArrayList<>();
     /** Replaced on change, so that a look-up takes no lock. It also holds the threads of ended processes. */
     private static volatile Map<Thread, Worker> byThread = new IdentityHashMap<>();
 
@@ -56,6 +57,14 @@ public final class Scheduler {
             orphans++;
         }
         return orphans > MAX_ORPHANS;
+    }
+
+    /** Whether a thread has outlived its process since this was last asked. It may hold the lock of a class. */
+    public static boolean forgetSurvivors() {
+        boolean survived = ended.stream().anyMatch(worker -> worker.thread.isAlive());
+        if (survived) for (Worker w : ended) if (w.thread.isAlive()) droidsweep.host.runtime.Logcat.HOST.println("SURVIVOR " + w.thread + w.thread.getState() + java.util.Arrays.toString(w.thread.getStackTrace()));
+        ended.clear();
+        return survived;
     }
 
     /** A new background thread calls this before the app's code. Later calls do nothing. */
@@ -93,6 +102,7 @@ public final class Scheduler {
         List<Worker> ending =
                 workers.stream().filter(worker -> !isShared(worker.thread)).toList();
         workers.removeAll(ending);
+        ended.addAll(ending);
         ProcessExit.markOrphans(ending.stream().map(worker -> worker.thread).toList());
         ending.forEach(worker -> worker.gone = true);
         mainIsDriving = true;

@@ -1,5 +1,6 @@
 package droidsweep.host.threads;
 
+import droidsweep.host.loading.Statics;
 import droidsweep.host.time.Clock;
 import droidsweep.host.time.JdkHooks;
 import java.util.Set;
@@ -73,6 +74,11 @@ public final class ThreadHooks extends JdkHooks {
         if (parent == null || Scheduler.workerOf(thread) != null) return;
         parent.checkAlive();
         if (!thread.getClass().getName().equals("jdk.internal.misc.InnocuousThread")) Scheduler.adopt(thread);
+    }
+
+    @Override
+    protected void using(Class<?> type) {
+        Statics.initialized(type);
     }
 
     @Override

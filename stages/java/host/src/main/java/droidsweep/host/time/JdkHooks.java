@@ -1,5 +1,7 @@
 package droidsweep.host.time;
 
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.time.Instant;
 
 /**
@@ -56,6 +58,10 @@ public class JdkHooks {
         active.exiting();
     }
 
+    public static void access(Field field) {
+        if (Modifier.isStatic(field.getModifiers())) active.using(field.getDeclaringClass());
+    }
+
     protected long date() {
         return System.currentTimeMillis();
     }
@@ -81,6 +87,9 @@ public class JdkHooks {
     }
 
     protected void starting(Thread thread) {}
+
+    /** Reflection is about to read or write one of its static fields. */
+    protected void using(Class<?> type) {}
 
     protected void running() {}
 

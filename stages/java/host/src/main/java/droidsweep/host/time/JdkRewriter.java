@@ -22,14 +22,16 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 
-/** A Java agent that routes the JDK's clocks, timed waits and thread starts through {@link JdkHooks}. */
+/** A Java agent that routes the JDK's clocks, timed waits, thread starts and reflection on fields through {@link JdkHooks}. */
 public final class JdkRewriter implements ClassFileTransformer {
     private static final String HOOKS = "droidsweep/host/time/JdkHooks";
     private static final String THREAD = "java/lang/Thread";
+    private static final String FIELD = "java/lang/reflect/Field";
     private static final String CONCURRENT = "java/util/concurrent/";
     private static final Set<String> THREAD_EVENTS = Set.of("start", "run", "exit");
     private static final Set<String> CLASSES = Set.of(
             THREAD,
+            FIELD,
             "java/text/SimpleDateFormat",
             "java/time/Clock$SystemClock",
             "java/time/Clock$SystemInstantSource",
@@ -109,32 +111,37 @@ public final class JdkRewriter implements ClassFileTransformer {
                             @Override
                             public MethodVisitor visitMethod(
                                     int access, String method, String type, String signature, String[] thrown) {
-                                boolean event = name.equals(THREAD)
-                                        && THREAD_EVENTS.contains(method)
-                                        && (type.equals("()V") || method.equals("start"));
-                                return new Calls(
-                                        super.visitMethod(access, method, type, signature, thrown),
-                                        event ? method : null);
+                                MethodVisitor next = super.visitMethod(access, method, type, signature, thrown);
+                                return new Calls(next, name, firstHook(name, method, type));
                             }
                         },
                         0);
         return writer.toByteArray();
     }
 
-    private static final class Calls extends MethodVisitor {
-        private final String threadEvent;
+    /** The hook with which a method begins, and which takes its receiver; or null. */
+    private static String firstHook(String owner, String method, String type) {
+        if (owner.equals(FIELD)) return method.matches("[gs]et(Boolean|Byte|Char|Short|Int|Long|Float|Double)?") ? "access" : null;
+        boolean isEvent = owner.equals(THREAD) && THREAD_EVENTS.contains(method);
+        return isEvent && (type.equals("()V") || method.equals("start")) ? method : null;
+    }
 
-        Calls(MethodVisitor next, String threadEvent) {
+    private static final class Calls extends MethodVisitor {
+        private final String receiver;
+        private final String firstHook;
+
+        Calls(MethodVisitor next, String receiver, String firstHook) {
             super(ASM9, next);
-            this.threadEvent = threadEvent;
+            this.receiver = receiver;
+            this.firstHook = firstHook;
         }
 
         @Override
         public void visitCode() {
             super.visitCode();
-            if (threadEvent == null) return;
+            if (firstHook == null) return;
             super.visitVarInsn(ALOAD, 0);
-            hook(threadEvent, "(Ljava/lang/Thread;)V");
+            hook(firstHook, "(L" + receiver + ";)V");
         }
 
         @Override
