@@ -24,6 +24,7 @@ _FLAGS = (
     "-Xmx1g",
     "-Xms256m",
     "-XX:+UseSerialGC",
+    "-XX:MetaspaceSize=192m",  # or loading the app sets off several full collections
     "-XX:+DisableExplicitGC",
     "-XX:-UsePerfData",
     "-XX:-OmitStackTraceInFastThrow",

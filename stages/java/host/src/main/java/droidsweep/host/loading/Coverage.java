@@ -15,9 +15,7 @@ public final class Coverage {
     private Coverage() {}
 
     public static void enter(int method) {
-        if (!seen[method]) record(method);
-        Consumer<String> current = watcher;
-        if (current != null) current.accept(site(method));
+        if (!seen[method] || watcher != null) report(method); // Short enough to be inlined everywhere.
     }
 
     /** Tells `listener` of every entry, as "package.Class.method", on the entering thread. Null ends that. */
@@ -48,6 +46,12 @@ public final class Coverage {
         seen = new boolean[table.size()];
         fresh = new int[table.size()];
         freshCount = 0;
+    }
+
+    private static void report(int method) {
+        if (!seen[method]) record(method);
+        Consumer<String> current = watcher;
+        if (current != null) current.accept(site(method));
     }
 
     private static String site(int method) {

@@ -125,6 +125,9 @@ public final class Framework {
         PerfStatsCollector.getInstance().setEnabled(false);
         Patches.useRealCode(REAL);
         ThemeRebase.install();
+        ResourceCaches.install();
+        // No app can tell, and each ripple would compile a shader and ask for frames.
+        Patches.skip("android.graphics.drawable.RippleDrawable#setRippleActive");
         for (String name : NATIVE_VIEW_CLASSES) Patches.keepShadow("android.view." + name);
         ConfigurationRegistry.instance = new ConfigurationRegistry(Map.of(
                 LooperMode.Mode.class,
