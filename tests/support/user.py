@@ -7,10 +7,10 @@ from droidsweep.gui.actions import BoundAction, Fidelity, PressKey, Tap, Target
 
 
 class User:
-    def __init__(self, device, app):
+    def __init__(self, device, app, env=None):
         self.device = device
         self.app = app
-        self.seen = device.reset(app, Environment())
+        self.seen = device.reset(app, env or Environment())
 
     def do(self, action, position=None, fidelity=Fidelity.FAITHFUL, settle=True):
         if (action.kind, fidelity) not in self.device.profile.supported:

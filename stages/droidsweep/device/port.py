@@ -25,6 +25,7 @@ class Profile:
     serial: str = ""
     online: bool = True  # after a reset
     has_limits: bool = False  # a failure may be the device's own fault; see `failures.limits`
+    restarts_warm: bool = False  # unless `Environment.cold` is set
 
     def __str__(self) -> str:
         return f"{self.backend} API {self.api}"

@@ -18,6 +18,7 @@ from droidsweep.gui.trace import Trace
 
 _MAX_GUESSES = 8
 _LONG = 8  # steps
+_ONLY_WARM = "It does not show after a cold start, so chance or the device's warm restarts caused it."
 
 
 @dataclass(frozen=True)
@@ -207,6 +208,8 @@ class _Case:
         # With no room for all its runs, a flow is run only until it has shown the bug.
         is_hurried = self.length > SHORT and self._room() < self._replays * self._executor.cost(self.length)
         found, runs = self._run_flow(best, self._replays, is_hurried)
+        if found.verdict == "pruned":
+            return replace(found, reason=_ONLY_WARM)
         if runs.hits == runs.tries or (runs.hits and found.evidence.failure):
             reason = f"With real input, the flow showed it in {runs.hits} of {runs.tries} runs."
             found = replace(found, verdict="verified")
@@ -257,16 +260,22 @@ class _Case:
         """No replay has settled it. Its flow runs once: only one that has shown a bug can clear it."""
         found, runs = self._run_flow(trace, 1, is_hurried=True)
         outcome = "One run of its flow showed it." if runs.hits else f"Its flow did not show it ({runs.miss})."
-        return replace(found, reason=f"{reason} {outcome}")
+        return replace(found, reason=_ONLY_WARM if found.verdict == "pruned" else f"{reason} {outcome}")
 
     def _run_flow(self, trace: Trace, replays: int, is_hurried: bool) -> tuple[Diagnosis, Runs]:
         """The verdict is the one for a flow that does not always hit."""
         check, evidence = self._candidate.oracle.check, self._candidate.evidence_in(trace)
         flow = flow_of(self._session, evidence)
         runs = replay_flow(self._session, flow, evidence, replays, shows=check, pictures=True, until_hit=is_hurried)
-        pictured = runs.pictured or (None if is_hurried else self._executor.pictured(Scenario(moves_of(trace))))
+        needs_cold_run = not runs.hits and self._session.device.profile.restarts_warm
+        pictured = runs.pictured
+        if needs_cold_run or not (pictured or is_hurried):
+            with self._session.changed(cold=needs_cold_run):
+                pictured = self._executor.pictured(Scenario(moves_of(trace)))
         # A crash did happen, whatever the flow does. A screen that came right in every run was only slow.
         verdict: Verdict = "likely-false" if runs.passed and not runs.hits and evidence.assertion else "likely-bug"
+        if needs_cold_run and pictured and not check(pictured) and ran_to_end(moves_of(trace), pictured):
+            verdict = "pruned"
         shown = (pictured and check(pictured)) or evidence
         return Diagnosis(verdict, "", shown, flow, len(trace.steps) - 1, runs.hits, runs.tries), runs
 

@@ -38,7 +38,8 @@ def replay_flow(
 ) -> Runs:
     """Runs the very text that is handed over, so that a fault of the export cannot pass for a bug.
 
-    A run hits if its trace `shows` the bug, and the evidence's assertion, if it has one, fails.
+    A run hits if its trace `shows` the bug, and the evidence's assertion, if it has one, fails. Runs are cold until one
+    has hit, so no finding rests on warm restarts.
     """
     hits, tries, pictured, miss, passed = 0, 0, None, "", False
     try:
@@ -47,7 +48,8 @@ def replay_flow(
             # An assertion waits for many seconds before it fails. One run is enough to show that waiting does not help.
             waits = bool(evidence.assertion) and not hits
             flow = patient if waits else impatient(patient)
-            with session.screenshots(is_pictured := pictures and not pictured and not waits):
+            is_pictured = pictures and not pictured and not waits
+            with session.screenshots(is_pictured), session.changed(cold=session.env.cold or not hits):
                 result = run_flow(session, flow, on_old_build=on_old_build)
             tries += 1
             if shows(result.trace) and (not evidence.assertion or result.fails_last_assertion_of(flow)):

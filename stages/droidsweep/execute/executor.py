@@ -12,6 +12,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.screens.bind import bind
 
 _MOST_SCROLLS = 12
+_RUNS_FOR_COLD = 2  # a cold run takes so many warm ones more
 _PICTURE_S = 0.15  # to draw and encode a screen, on the embedded device
 
 
@@ -63,9 +64,11 @@ class Executor:
         return reset + length * self._spent_on_steps / max(1, self._steps)
 
     def cost_of_verifying(self, length: int, replays: int) -> float:
-        """Estimates the replays. The first takes screenshots, which at least doubles its cost."""
-        pictures = _PICTURE_S * (length + 1) if self.session.meter.is_timed else 0
-        return replays * self.cost(length) + max(self.cost(length), pictures)
+        """Estimates the replays. One is cold, and one takes screenshots, which at least doubles its cost."""
+        is_timed = self.session.meter.is_timed
+        pictures = _PICTURE_S * (length + 1) if is_timed else 0
+        for_cold = _RUNS_FOR_COLD if is_timed and self.session.device.profile.restarts_warm else 0
+        return (replays + for_cold) * self.cost(length) + max(self.cost(length), pictures)
 
     def _recall(self, scenario: Scenario) -> Trace | None:
         if (node := self._roots.get(scenario.old_build)) is None:

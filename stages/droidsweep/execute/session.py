@@ -10,7 +10,7 @@ import hashlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from droidsweep.apk.app import App
 from droidsweep.apk.resources import string_names
@@ -159,6 +159,15 @@ class Session:
             yield
         finally:
             self.wants_screenshot = usual
+
+    @contextlib.contextmanager
+    def changed(self, **environment: Any) -> Iterator[None]:
+        """Within the block, resets set up an environment with these values."""
+        usual, self.env = self.env, dataclasses.replace(self.env, **environment)
+        try:
+            yield
+        finally:
+            self.env = usual
 
     def _expect(self, holds: Sequence[str]) -> None:
         if isinstance(self.device, GatedCopies):

@@ -55,6 +55,12 @@ def test_programs_print_the_same(app, expected):
     assert printed.splitlines() == "".join(expected[name] for name in PROGRAMS).splitlines()
 
 
+def test_programs_print_the_same_at_every_warm_start(app, expected):
+    opened = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.lang", "jdk.internal.misc")]
+    printed = run_translated(app, PROGRAMS * 2, "-XX:TieredStopAtLevel=1", "-Dwarm=true", *opened).stdout
+    assert printed.splitlines() == "".join(expected[name] for name in PROGRAMS * 2).splitlines()
+
+
 def test_every_slot_has_one_kind(app):
     *faults, count = check_kinds([translate(app).jar])
     assert faults == []

@@ -3,10 +3,11 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from droidsweep.apk.app import App
-from droidsweep.device.embedded.installation import Installation
+from droidsweep.device.embedded.installation import Files, Installation
 from droidsweep.device.embedded.jars import API_LEVELS
 from droidsweep.device.embedded.preparation import Prepared, default_api, prepare
 from droidsweep.device.embedded.sandbox import Confinement
@@ -49,17 +50,20 @@ class EmbeddedDevice:
     ) -> None:
         self.gateway = Gateway(recording) if recording or confinement.allow else None
         supported = _SUPPORTED | _ON_ANSWERS if self.gateway else _SUPPORTED
-        self.profile = Profile("embedded", api, _WIDTH, _HEIGHT, supported, online=bool(self.gateway), has_limits=True)
+        self.profile = Profile(
+            "embedded", api, _WIDTH, _HEIGHT, supported, online=bool(self.gateway), has_limits=True, restarts_warm=True
+        )
         self._confinement = confinement
         self._builds: list[Installation] = []  # the one in use comes first
         self._idle_resets = 0
 
     def reset(self, app: App, env: Environment) -> Observation:
-        if self.gateway:
-            self.gateway.reset(to_saved=False)
-        return self._switch_to(app).reset(env, "empty")
+        return self._begin(app, env, "empty")
 
     def perform(self, action: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation:
+        return self._installed.restarts.perform(partial(self._perform, action, fidelity, settle))
+
+    def _perform(self, action: BoundAction, fidelity: Fidelity, settle: bool) -> Observation:
         command: dict[str, Any] = {**vars(action.action), "do": action.action.kind, "settle": settle}
         if isinstance(action.action, a.BreakRequest) and self.gateway:
             self.gateway.break_request(action.action)
@@ -74,7 +78,9 @@ class EmbeddedDevice:
 
     def upgrade(self, app: App) -> Observation:
         old = self._installed
-        seen = self._switch_to(app).take_over(old)
+        for build in old, self._switch_to(app):
+            build.restarts.skip_run()
+        seen = self._installed.take_over(old)
         listeners = [c.name for c in app.components if c.enabled and any(_REPLACED in f.actions for f in c.filters)]
         for action in *(a.SendIntent("receiver", name, _REPLACED) for name in listeners), a.Launch():
             if not seen.failures:
@@ -86,6 +92,7 @@ class EmbeddedDevice:
         return base64.b64decode(self._installed.send({"do": "screenshot"}).get("png", "")) or None
 
     def hold(self, site: str) -> None:
+        self._installed.restarts.skip_run()
         self._installed.send({"do": "hold", "site": site})
 
     def release(self, site: str) -> Observation:
@@ -95,15 +102,14 @@ class EmbeddedDevice:
         return translate(app).methods
 
     def save_data(self) -> None:
+        self._installed.restarts.skip_run()
         self._installed.save_data()
         if self.gateway:
             self.gateway.save()
 
     def reset_to_saved(self, app: App, env: Environment) -> Observation | None:
         has_saved = any(build.has_saved and build.app == app for build in self._builds)
-        if has_saved and self.gateway:
-            self.gateway.reset(to_saved=True)
-        return self._switch_to(app).reset(env, "saved") if has_saved else None
+        return self._begin(app, env, "saved") if has_saved else None
 
     def close(self) -> None:
         builds, self._builds = self._builds, []
@@ -115,6 +121,19 @@ class EmbeddedDevice:
         for build in self._builds:
             return build
         raise DeviceLost("the embedded device is closed, or was never reset")
+
+    def _begin(self, app: App, env: Environment, files: Files) -> Observation:
+        build = self._switch_to(app)
+
+        def reset(env: Environment) -> Observation:
+            if self.gateway:
+                self.gateway.reset(to_saved=files == "saved")
+            return build.reset(env, files)
+
+        seen = build.restarts.reset(reset, env)
+        if self.gateway and not self.gateway.recording:  # a real server would get the same requests twice
+            build.restarts.skip_run()
+        return seen
 
     def _switch_to(self, app: App) -> Installation:
         found = next((build for build in self._builds if build.app is app or build.app == app), None)

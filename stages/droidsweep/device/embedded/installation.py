@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from droidsweep.apk.app import App
 from droidsweep.base.scratch import ScratchFolder
 from droidsweep.device.embedded.jvm import Jvm, Reply, scratch_in
 from droidsweep.device.embedded.preparation import prepare
+from droidsweep.device.embedded.restarts import Restarts
 from droidsweep.device.embedded.sandbox import Confinement
 from droidsweep.device.port import DeviceLost, Environment
 from droidsweep.gui.log import LogEntry
@@ -33,6 +35,7 @@ class Installation:
     def __init__(self, app: App, api: int, confinement: Confinement, gateway: Gateway | None) -> None:
         self.app = app
         self.has_saved = False
+        self.restarts = Restarts()
         self._api = api
         self._confinement = confinement
         self._gateway = gateway
@@ -71,7 +74,8 @@ class Installation:
             (old._scratch / name).rename(self._scratch / name)
         except OSError as error:
             raise DeviceLost(f"the embedded device could not move the app's data: {error.strerror}") from error
-        return self.reset(old._env, "saved", saved=name, once=True, launch=False, now=saved.get("now", 0))
+        env = replace(old._env, cold=old._env.cold or self.restarts.has_fallen_back)
+        return self.reset(env, "saved", saved=name, once=True, launch=False, now=saved.get("now", 0))
 
     def send(self, command: dict[str, Any]) -> Reply:
         try:

@@ -1,7 +1,7 @@
 """The oracle of `diff` and `upgrade`: runs some moves on both builds, and says whether one change still shows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from droidsweep.execute import slicing
 from droidsweep.execute.executor import Executor
@@ -73,11 +73,8 @@ class PairRunner:
     def control(self, old: Trace) -> Pair:
         """The old build against itself, with other random numbers and a little later."""
         session = self._executor.session
-        usual, session.env = session.env, replace(session.env, seed=session.env.seed + 1)
-        try:
+        with session.changed(seed=session.env.seed + 1):
             return follow(session, self.same_builds, old, on_old_build=True, delay_ms=_CONTROL_DELAY_MS)
-        finally:
-            session.env = usual
 
     @property
     def same_builds(self) -> Builds:

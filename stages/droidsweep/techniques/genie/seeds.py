@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
@@ -118,12 +117,8 @@ def volatile_places(session: Session, seed: Run, read: Reader) -> tuple[set[str]
 
     The embedded device repeats itself exactly, so the second run starts later, and with other random numbers.
     """
-    usual = session.env
-    session.env = replace(usual, seed=usual.seed + 1)
-    try:
+    with session.changed(seed=session.env.seed + 1):
         second = Run(follow(session, [_PAUSE, *seed.moves], read), read)
-    finally:
-        session.env = usual
     pairs = [*zip(second.screens[:1], second.screens[1:2], strict=False)]
     pairs += zip(seed.screens, second.screens[1:], strict=False)
     places = {name for one, other in pairs if one.page == other.page for name in _differing(one, other)}

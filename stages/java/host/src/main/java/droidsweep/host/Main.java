@@ -99,7 +99,7 @@ public final class Main {
 
     private static ClassLoader loaderOfNewProcess() {
         Art.reset(ProcessSeeds.nextSeed(ResetOptions.current.seed()));
-        if (Scheduler.forgetSurvivors()) code.dropWarmLoader();
+        if (Scheduler.hadSurvivors()) code.dropWarmLoader();
         return ResetOptions.current.cold() ? code.newLoader() : code.warmLoader();
     }
 

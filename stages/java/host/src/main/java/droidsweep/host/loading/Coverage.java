@@ -8,6 +8,9 @@ import java.util.function.Consumer;
 public final class Coverage {
     private static List<String> methods = List.of();
     private static boolean[] seen = {};
+    /** Those that are seen, or none while there is a watcher. So the usual entry costs one load. */
+    private static boolean[] skipped = {};
+
     private static int[] fresh = {};
     private static int freshCount;
     private static volatile Consumer<String> watcher;
@@ -15,12 +18,13 @@ public final class Coverage {
     private Coverage() {}
 
     public static void enter(int method) {
-        if (!seen[method] || watcher != null) report(method); // Short enough to be inlined everywhere.
+        if (!skipped[method]) report(method);
     }
 
     /** Tells `listener` of every entry, as "package.Class.method", on the entering thread. Null ends that. */
-    public static void watch(Consumer<String> listener) {
+    public static synchronized void watch(Consumer<String> listener) {
         watcher = listener;
+        skipped = listener == null ? seen : new boolean[seen.length];
     }
 
     /** The methods entered for the first time since `clear`, as indices into the table. Each is returned once. */
@@ -43,7 +47,7 @@ public final class Coverage {
 
     static synchronized void use(List<String> table) {
         methods = table;
-        seen = new boolean[table.size()];
+        skipped = seen = new boolean[table.size()];
         fresh = new int[table.size()];
         freshCount = 0;
     }

@@ -1,6 +1,7 @@
 package droidsweep.host.loading;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
@@ -17,12 +18,15 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Answers questions about the classes that an app sees, by internal name, without loading those of the app. */
 final class Hierarchy {
-    private record Outline(boolean isInterface, String superName, List<String> interfaces, Set<String> methods, Set<String> staticFields) {}
+    private record Outline(boolean isInterface, String superName, List<String> interfaces, Set<String> methods, Set<String> staticFields, boolean hasDefaults) {}
 
     /** Far more than any real class has; a damaged app may inherit in a circle. */
     private static final int DEPTH_LIMIT = 200;
 
+    private static final String INITIALIZER = "<clinit>()V";
+
     private final Archive classes;
+    private final Map<String, List<String>> initializedWith = new ConcurrentHashMap<>();
     private final Map<String, Outline> outlines = new ConcurrentHashMap<>();
 
     Hierarchy(Archive classes) {
@@ -96,10 +100,31 @@ final class Hierarchy {
         return null;
     }
 
-    /** The class, or else its nearest ancestor, that is the app's and has a static initialiser; else null. */
-    String withInitializer(String name) {
-        String declarer = declarer(name, "<clinit>()V");
-        return isApp(declarer) && outline(declarer).methods.contains("<clinit>()V") ? declarer : null;
+    /** The class, or else its nearest ancestor, that is the app's and has work to do when initialised; else null. */
+    String withInitializer(String start) {
+        String name = start;
+        for (int depth = 0; depth < DEPTH_LIMIT && name != null && isApp(name); depth++) {
+            if (outline(name).methods.contains(INITIALIZER) || !initializedWith(name).isEmpty()) return name;
+            name = outline(name).superName;
+        }
+        return null;
+    }
+
+    /** The interfaces with an initialiser and default methods, which a class initialises first (JLS 12.4.2). */
+    List<String> initializedWith(String name) {
+        return initializedWith.computeIfAbsent(name, unused -> {
+            List<String> found = new ArrayList<>();
+            if (!outline(name).isInterface) collectInitialized(name, new HashSet<>(), found);
+            return found;
+        });
+    }
+
+    private void collectInitialized(String name, Set<String> seen, List<String> found) {
+        for (String parent : outline(name).interfaces) {
+            if (!seen.add(parent) || !isApp(parent)) continue;
+            collectInitialized(parent, seen, found);
+            if (outline(parent).hasDefaults && outline(parent).methods.contains(INITIALIZER)) found.add(parent);
+        }
     }
 
     private static Class<?> platform(String name) {
@@ -118,7 +143,9 @@ final class Hierarchy {
                     .map(field -> field.name + field.desc)
                     .collect(Collectors.toSet());
             boolean isInterface = (type.access & Opcodes.ACC_INTERFACE) != 0;
-            return new Outline(isInterface, type.superName, type.interfaces, methods, staticFields);
+            boolean hasDefaults = type.methods.stream()
+                    .anyMatch(method -> (method.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_STATIC)) == 0);
+            return new Outline(isInterface, type.superName, type.interfaces, methods, staticFields, hasDefaults);
         });
     }
 }

@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Type;
@@ -46,13 +47,9 @@ final class StaticsRewriter {
     /** The methods in `large` have no room for a check at each use, and make theirs once, as they begin. */
     void rewrite(ClassNode type, Set<String> large) {
         Set<String> assigned = new HashSet<>();
-        boolean hasInitializer = false;
+        if (type.name.equals(hierarchy.withInitializer(type.name))) moveInitializer(type);
         for (MethodNode method : type.methods) {
-            if (method.name.equals("<clinit>")) {
-                method.name = INITIALIZER;
-                method.access = ADDED;
-                hasInitializer = true;
-            }
+            if (method.name.equals("<clinit>")) continue;
             if (method.instructions.size() == 0) continue;
             if (method.name.equals("finalize") && method.desc.equals("()V")) skipFinalizer(type, method);
             addChecks(type, method, large.contains(method.name + method.desc));
@@ -60,12 +57,25 @@ final class StaticsRewriter {
                 if (instruction.getOpcode() == PUTSTATIC) assigned.add(((FieldInsnNode) instruction).name);
             }
         }
-        if (hasInitializer) {
-            numberOf(type.name); // Reflection may be all that uses it.
-            // A class's default serialVersionUID tells whether it has an initialiser.
-            type.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null).visitInsn(RETURN);
-        }
         addClear(type, assigned);
+    }
+
+    private void moveInitializer(ClassNode type) {
+        numberOf(type.name); // Reflection may be all that uses it.
+        MethodNode moved = new MethodNode(ADDED, INITIALIZER, "()V", null, null);
+        hierarchy.initializedWith(type.name).forEach(parent -> moved.instructions.add(check("use", parent)));
+        for (MethodNode original : type.methods) {
+            if (!original.name.equals("<clinit>")) continue;
+            moved.instructions.add(original.instructions);
+            moved.tryCatchBlocks = original.tryCatchBlocks;
+            moved.maxLocals = original.maxLocals;
+            moved.maxStack = original.maxStack;
+            // It stays, empty: a class's default serialVersionUID tells whether it has one.
+            original.tryCatchBlocks = List.of();
+            original.visitInsn(RETURN);
+        }
+        moved.visitInsn(RETURN);
+        type.methods.add(moved);
     }
 
     /** The garbage of one process must not run the app's code in the next. A platform's finalizer still runs. */
