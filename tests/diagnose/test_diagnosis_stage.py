@@ -45,4 +45,4 @@ def test_a_crash_that_only_warm_restarts_show_is_no_finding(tmp_path):
 
     sweep = fake_sweep(tmp_path, lambda *_: Warm(Wizard), techniques="ape")
     assert outcome_of(sweep).listed == []
-    assert set(query(tmp_path, "SELECT verdict, contains(reason, 'cold start') FROM findings")) == {("pruned", True)}
+    assert set(query(tmp_path, "SELECT verdict, contains(evidence, 'cold start') FROM findings")) == {("pruned", True)}

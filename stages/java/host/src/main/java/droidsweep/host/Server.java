@@ -62,7 +62,8 @@ final class Server {
     }
 
     private StringBuilder reset(JSONObject command) throws JSONException {
-        ResetOptions.current = new ResetOptions(command.getString("permissions"), command.getLong("seed"), command.getBoolean("cold"));
+        ResetOptions.current =
+                new ResetOptions(command.getString("permissions"), command.getLong("seed"), command.getBoolean("cold"));
         File saved = new File(command.getString("saved"));
         AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)), saved);
         Clock.advanceTo(command.optLong("now"));

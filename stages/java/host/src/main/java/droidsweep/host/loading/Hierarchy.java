@@ -18,7 +18,13 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Answers questions about the classes that an app sees, by internal name, without loading those of the app. */
 final class Hierarchy {
-    private record Outline(boolean isInterface, String superName, List<String> interfaces, Set<String> methods, Set<String> staticFields, boolean hasDefaults) {}
+    private record Outline(
+            boolean isInterface,
+            String superName,
+            List<String> interfaces,
+            Set<String> methods,
+            Set<String> staticFields,
+            boolean hasDefaults) {}
 
     /** Far more than any real class has; a damaged app may inherit in a circle. */
     private static final int DEPTH_LIMIT = 200;
@@ -104,7 +110,8 @@ final class Hierarchy {
     String withInitializer(String start) {
         String name = start;
         for (int depth = 0; depth < DEPTH_LIMIT && name != null && isApp(name); depth++) {
-            if (outline(name).methods.contains(INITIALIZER) || !initializedWith(name).isEmpty()) return name;
+            if (outline(name).methods.contains(INITIALIZER)
+                    || !initializedWith(name).isEmpty()) return name;
             name = outline(name).superName;
         }
         return null;

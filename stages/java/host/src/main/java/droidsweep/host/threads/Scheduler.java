@@ -62,7 +62,6 @@ public final class Scheduler {
     /** Whether a thread has outlived its process since this was last asked. It may hold the lock of a class. */
     public static boolean hadSurvivors() {
         boolean survived = ended.stream().anyMatch(worker -> worker.thread.isAlive());
-        if (survived) for (Worker w : ended) if (w.thread.isAlive()) droidsweep.host.runtime.Logcat.HOST.println("SURVIVOR " + w.thread + w.thread.getState() + java.util.Arrays.toString(w.thread.getStackTrace()));
         ended.clear();
         return survived;
     }

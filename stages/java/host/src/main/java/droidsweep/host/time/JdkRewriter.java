@@ -121,7 +121,8 @@ public final class JdkRewriter implements ClassFileTransformer {
 
     /** The hook with which a method begins, and which takes its receiver; or null. */
     private static String firstHook(String owner, String method, String type) {
-        if (owner.equals(FIELD)) return method.matches("[gs]et(Boolean|Byte|Char|Short|Int|Long|Float|Double)?") ? "access" : null;
+        if (owner.equals(FIELD))
+            return method.matches("[gs]et(Boolean|Byte|Char|Short|Int|Long|Float|Double)?") ? "access" : null;
         boolean isEvent = owner.equals(THREAD) && THREAD_EVENTS.contains(method);
         return isEvent && (type.equals("()V") || method.equals("start")) ? method : null;
     }
