@@ -1,109 +1,101 @@
-"""Events per second end to end, with one worker and with two; the time to the first screen; and peak memory.
+"""The device's speed in this version against another's, and with two workers against one.
 
-    python -m benchmarks.throughput APP.apk... [--events N] [--against COMMAND]
+    python -m benchmarks.throughput APP.apk... --other CHECKOUT [--seconds 60] [--measures runs,events,workers]
 
-COMMAND is another walker, run beside each sweep. {apk} and {events} are filled in, and it must print JSON with
-"events" and "boot_s", the seconds to its first screen. Both sides are timed as whole processes, start-up included,
-after a run that warms their caches. An app on which COMMAND stops short is left out of the ratio of events.
+CHECKOUT is a clone at the other version, which runs in this environment. The two take turns, after their caches are
+filled. `runs` are those of `short_runs.py`. `events` are those a second in exploration, the device's start included.
+`workers` needs two idle cores; the other measures use one.
 """
 
 import argparse
 import contextlib
 import json
-import math
-import shlex
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
+OURS = Path(__file__).parents[1]
 
-@dataclass(frozen=True)
-class Measured:
-    events: int
-    seconds: float
-    python_seconds: float  # CPU time of the first process alone
+Row = dict[str, float]
+
+
+class Ran(NamedTuple):
+    output: str
     peak_bytes: int  # of all its processes together
-    boot_s: float  # as the process itself reports it
-
-    @property
-    def rate(self) -> float:
-        return self.events / self.seconds
 
 
-def measure(command: list[str]) -> Measured:
-    peak, cpu = 0, 0.0
-    began = time.monotonic()
-    with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+def python(checkout: Path, cores: int, *words: object) -> Ran:
+    chosen = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    command = ["taskset", "-c", chosen, sys.executable, *map(str, words)]
+    peak = 0
+    with tempfile.TemporaryFile("w+") as output:
+        environment = os.environ | {"PYTHONPATH": str(checkout / "stages")}
+        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=environment)
         while process.poll() is None:
             with contextlib.suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-                cpu = sum(process.cpu_times()[:2])
-            time.sleep(0.2)
-        seconds = time.monotonic() - began
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            time.sleep(0.5)
         output.seek(0)
-        result = json.loads(output.read() or '{"events": 0}')
-        return Measured(result["events"], seconds, cpu, peak, result.get("boot_s", math.nan))
+        return Ran(output.read() or sys.exit(f"{checkout} printed nothing for {' '.join(command)}"), peak)
 
 
-def sweep(apk: Path, events: int, workers: int = 1) -> Measured:
+def explore(checkout: Path, apk: Path, seconds: int, workers: int = 1) -> tuple[float, float]:
+    """Events a second, and the peak in GB for each worker."""
     with tempfile.TemporaryDirectory() as store:
-        flags = ["--budget", f"{events}ev", "--techniques", "ape", "--workers", str(workers), "--store", store]
-        run = measure([sys.executable, "-m", "droidsweep", "sweep", str(apk), *flags, "--json"])
-    if not run.events:
-        sys.exit(f"the sweep of {apk} made no events")
-    return run
+        flags = ["--techniques", "ape", "--budget", f"{seconds}s", "--workers", workers, "--store", store]
+        sweep = python(checkout, workers, "-m", "droidsweep", "sweep", apk, *flags)
+        units = [json.loads(file.read_text())["attempt"] for file in Path(store).glob("sweeps/*/explor*/commits/*")]
+    rate = sum(unit["events"] for unit in units) / sum(unit["seconds"] for unit in units)
+    return rate * workers, sweep.peak_bytes / workers / 1e9
 
 
-def seconds_to_first_screen(apk: Path) -> float:
-    """Of the default sweep, from the start of its process. The first event is sent then."""
-    with tempfile.TemporaryDirectory() as folder:
-        stamp, began = Path(folder, "stamp"), time.time()
-        flags = ["--budget", "10ev", "--workers", "1", "--store", f"{folder}/store", "--json"]
-        measure([sys.executable, "-m", "benchmarks.first_screen", str(stamp), "sweep", str(apk), *flags])
-        return float(stamp.read_text()) - began
+def short_runs(checkout: Path, apk: Path, seconds: int) -> float:
+    return float(python(checkout, 1, OURS / "benchmarks" / "short_runs.py", apk, seconds).output)
 
 
-def other(template: str, apk: Path, events: int) -> Measured:
-    return measure([word.format(apk=apk, events=events) for word in shlex.split(template)])
+def runs(apk: Path, other: Path, seconds: int) -> Row:
+    ours, theirs = (short_runs(checkout, apk, seconds) for checkout in (OURS, other))
+    return {"runs a minute": ours, "runs / other's": ours / theirs}
 
 
-def figures(apk: Path, options: argparse.Namespace) -> dict[str, float]:
-    seconds_to_first_screen(apk)  # which warms the caches
-    first, ours = seconds_to_first_screen(apk), sweep(apk, options.events)
-    row = {"events/s": ours.rate, "Python share": ours.python_seconds / ours.seconds, "peak GB": ours.peak_bytes / 1e9}
-    row["first screen, s"] = first
-    row["two workers / one"] = sweep(apk, 2 * options.events, workers=2).rate / ours.rate
-    if options.against:
-        other(options.against, apk, 1)
-        theirs = other(options.against, apk, options.events)
-        row |= {"other's events": theirs.events, "other's events/s": theirs.rate, "other's boot, s": theirs.boot_s}
-        row["first screen / other's"] = first / theirs.boot_s
-        row["events/s / other's"] = ours.rate / theirs.rate if theirs.events >= options.events else math.nan
-    return row
+def events(apk: Path, other: Path, seconds: int) -> Row:
+    (ours, peak), (theirs, _) = (explore(checkout, apk, seconds) for checkout in (OURS, other))
+    return {"events a second": ours, "events / other's": ours / theirs, "peak GB": peak}
+
+
+def workers(apk: Path, _: Path, seconds: int) -> Row:
+    (two, peak), (one, _peak) = (explore(OURS, apk, seconds, count) for count in (2, 1))
+    return {"two workers / one": two / one, "peak GB a worker": peak}
+
+
+MEASURES: dict[str, Callable[[Path, Path, int], Row]] = {"runs": runs, "events": events, "workers": workers}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("apks", nargs="+", type=Path)
-    parser.add_argument("--events", type=int, default=1000, help="for each worker")
-    parser.add_argument("--against", metavar="COMMAND")
-    options = parser.parse_args()
-    rows: list[dict[str, float]] = []
-    for apk in options.apks:
-        rows.append(figures(apk, options))
+    parser.add_argument("--other", type=Path, required=True, metavar="CHECKOUT")
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--measures", type=lambda names: names.split(","), default=list(MEASURES))
+    given = parser.parse_args()
+    rows: list[Row] = []
+    for apk in given.apks:
+        for checkout in OURS, given.other:
+            short_runs(checkout, apk, 0)
+        measured = [MEASURES[name](apk, given.other, given.seconds) for name in given.measures]
+        rows.append({name: value for row in measured for name, value in row.items()})
         if len(rows) == 1:
             print("app", *rows[0], sep="\t")
         print(apk.stem, *(f"{value:.2f}" for value in rows[-1].values()), sep="\t", flush=True)
-    columns = ([row[name] for row in rows if not math.isnan(row[name])] or [math.nan] for name in rows[0])
-    print("median", *(f"{statistics.median(column):.2f}" for column in columns), sep="\t")
+    print("median", *(f"{statistics.median(row[name] for row in rows):.2f}" for name in rows[0]), sep="\t")
 
 
 if __name__ == "__main__":

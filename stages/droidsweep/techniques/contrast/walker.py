@@ -15,12 +15,18 @@ from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import Option, bind, supports
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.moves import adapt, in_same_row
+from droidsweep.techniques.contrast.onboarding import Onboarding
 from droidsweep.techniques.contrast.page_graph import Link, PageGraph, Path
 from droidsweep.techniques.contrast.survey import state_of
 
 
 class Walker:
-    def __init__(self, session: Session, graph: PageGraph, read: Reader, rng: Random) -> None:
+    def __init__(
+        self, session: Session, graph: PageGraph, read: Reader, rng: Random, onboarding: Onboarding | None = None
+    ) -> None:
+        self._onboarding = onboarding or Onboarding()
+        self._ways_in = list(self._onboarding.ways)
+        self._start = 0  # the steps of the open trace that went through the onboarding
         self.session, self.graph, self.read, self.rng = session, graph, read, rng
         self._inputs = Inputs(rng)
         self._openings: dict[tuple[str, frozenset[str]], tuple[list[Link], dict[str, Path]]] = {}
@@ -31,7 +37,16 @@ class Walker:
 
     @property
     def length(self) -> int:
-        return len(self.session.steps) - 1
+        return len(self.session.steps) - 1 - self._start
+
+    def begin(self) -> None:
+        """Opens a trace, and goes through the onboarding. A way that does not lead through it is not tried again."""
+        self.session.begin()
+        if self._ways_in:
+            all(perform(self.session, move, in_same_row(self.read)) for move in self._ways_in[0])
+            if not self._onboarding.has_ended_on(self.screen):
+                del self._ways_in[0]
+        self._start = len(self.session.steps) - 1
 
     def is_alive(self) -> bool:
         """An app that was left is brought back."""

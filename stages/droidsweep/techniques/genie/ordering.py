@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,9 +34,19 @@ class _Check(NamedTuple):
     events: frozenset[str]  # those that bring it about
 
 
-def ordered(seeds: Iterable[Run], favoured: Collection[str], search: Search, effects: Effects) -> Iterator[Planned]:
+def ordered(
+    seeds: Iterable[Run],
+    favoured: Collection[str],
+    search: Search,
+    effects: Effects,
+    first_pivot: Callable[[Run], int] = lambda _: 0,
+) -> Iterator[Planned]:
     """Greedily, by how many new pairings of an inserted step and an effect a mutant tries, for what it costs."""
-    candidates = [found for seed in seeds for found in _candidates(seed, search, effects, seed.trace.id in favoured)]
+    candidates = [
+        found
+        for seed in seeds
+        for found in _candidates(seed, search, effects, seed.trace.id in favoured, first_pivot(seed))
+    ]
     tried: Counter[object] = Counter()
 
     def gain(number: int) -> float:
@@ -68,10 +78,10 @@ def _parts(loop: Loop) -> set[tuple[str, str]]:
 
 
 def _candidates(
-    seed: Run, search: Search, effects: Effects, is_favoured: bool
+    seed: Run, search: Search, effects: Effects, is_favoured: bool, first_pivot: int
 ) -> Iterator[tuple[Planned, dict[tuple[str, ...], float]]]:
     shown = {index: check for index in range(1, len(seed) + 1) if (check := _effect_at(seed, index, effects))}
-    for pivot in range(len(seed) + 1):
+    for pivot in range(first_pivot, len(seed) + 1):
         ahead = {index: check for index, check in shown.items() if pivot < index <= pivot + _REACH}
         stop = max((index for index, check in ahead.items() if check.weight > 0.5), default=max(ahead, default=pivot))
         checks = _effects_so_far(seed, pivot, effects)

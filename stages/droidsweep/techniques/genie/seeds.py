@@ -36,7 +36,7 @@ class Seeder:
 
     def seed(self) -> Trace:
         walker = self._walker
-        walker.session.begin()
+        walker.begin()
         for _ in range(self._length):
             if walker.length >= self._length - 2 or not walker.is_alive():
                 break

@@ -78,7 +78,7 @@ def explore(walker: Walker) -> None:
     seen: set[str] = set()
     stale = failed_starts = 0
     while not session.meter.exhausted and failed_starts < MAX_FAILED_STARTS:
-        session.begin()
+        walker.begin()
         if not walker.is_alive():
             failed_starts += 1
             session.end(EndReason.NEVER_STARTED)

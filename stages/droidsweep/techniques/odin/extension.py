@@ -54,7 +54,7 @@ class Extender:
         session = self._walker.session
         while not session.meter.exhausted and (window := self._window()):
             self._this_walk.clear()
-            session.begin()
+            self._walker.begin()
             for _ in range(_WALK):
                 if self._walker.length >= _WALK or session.meter.exhausted or not self._walker.is_alive():
                     break

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from droidsweep.gui.trace import Observation
-from droidsweep.pipeline.reading import read_traces, read_trees
+from droidsweep.pipeline.reading import read_some, read_traces, read_trees
 from droidsweep.pipeline.stage import Context
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.store.log import Log
 from droidsweep.store.schema import STATES, TRANSITIONS
 from droidsweep.techniques.contrast.moves import from_json, to_json
+from droidsweep.techniques.contrast.onboarding import Onboarding, onboarding_in
 from droidsweep.techniques.contrast.page_graph import Link, PageGraph
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 
+_STEPS_FOR_ONBOARDING = 1_000
 GENIE = "genie"
 NO_SAMPLE = (None,) * 4  # the columns of `transitions` that only Genie's model fills
 
@@ -26,6 +28,11 @@ def reader(log: Log, names: Iterable[str] = (), *, learnt: bool = True) -> Reade
 def runs_of(log: Log, read: Reader, traces: Iterable[str]) -> dict[str, Run]:
     found = read_traces(log, "trace IN (SELECT unnest(?::VARCHAR[]))", sorted(set(traces)))
     return {trace.id: Run(trace, read) for trace in found}
+
+
+def onboarding(log: Log, read: Reader) -> Onboarding:
+    """As the earliest traces show it."""
+    return onboarding_in(Run(trace, read) for trace in read_some(log, _STEPS_FOR_ONBOARDING, latest=False))
 
 
 def write_page_graph(context: Context[Any], graph: PageGraph) -> None:

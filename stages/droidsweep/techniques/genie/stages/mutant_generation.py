@@ -38,7 +38,8 @@ def work(job: Job[MutantGeneration]) -> None:
     graph = PageGraph({**own.screens, **known.screens}, edges.values())
     search = Search(graph, job.rng, job.params.longest, job.params.per_position)
     favoured = {trace for trace, source in sources.items() if source != RANDOM}
-    for number, planned in enumerate(islice(ordered(seeds.values(), favoured, search, Effects()), job.task["most"])):
+    mutants = ordered(seeds.values(), favoured, search, Effects(), models.onboarding(job.log, read).end_in)
+    for number, planned in enumerate(islice(mutants, job.task["most"])):
         seed, pivot, loop, stop = planned
         job.writer.extend(MUTANTS, [(number, seed.trace.id, pivot, stop, list(loop.events), to_json(loop.moves))])
         job.count("mutants planned", 1)

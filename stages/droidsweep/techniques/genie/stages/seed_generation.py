@@ -39,7 +39,8 @@ def work(job: Job[SeedGeneration]) -> None:
     for path in job.task.get("flows", ()):
         if trace := _from_flow(job, path, read):
             masked |= _keep(job, Run(trace, read), path, read)
-    seeder = Seeder(Walker(job.session, models.read_page_graph(job.log, read), read, job.rng), job.params.length)
+    graph, onboarding = models.read_page_graph(job.log, read), models.onboarding(job.log, read)
+    seeder = Seeder(Walker(job.session, graph, read, job.rng, onboarding), job.params.length)
     for _ in range(job.task.get("seeds", 0)):
         if job.meter.exhausted:
             break

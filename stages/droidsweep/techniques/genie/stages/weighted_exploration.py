@@ -6,6 +6,7 @@ from droidsweep.pipeline.starting import every_start_failed, first_sight, requir
 from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS
 from droidsweep.techniques.contrast.page_graph import PageGraph
+from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.walker import Walker
 from droidsweep.techniques.genie.weights import explore
 
@@ -16,7 +17,8 @@ def plan(planning: Planning[Params]) -> list[Task]:
 
 def work(job: Job[Params]) -> None:
     job.session.wants_screenshot = first_sight(job)
-    explore(Walker(job.session, PageGraph({}, ()), Reader(), job.rng))
+    read = Reader()
+    explore(Walker(job.session, PageGraph({}, ()), read, job.rng, models.onboarding(job.log, read)))
     require_a_start(job)
 
 

@@ -31,7 +31,8 @@ def work(job: Job[Extension]) -> None:
     read, parts = Reader(), job.task["parts"]
     graph = models.read_page_graph(job.log, read)
     first, most = (-(-count // parts) for count in (job.params.histories, MOST_INPUTS))
-    Extender(Walker(job.session, graph, read, job.rng), pairs_of(graph), first, most).run()
+    walker = Walker(job.session, graph, read, job.rng, models.onboarding(job.log, read))
+    Extender(walker, pairs_of(graph), first, most).run()
 
 
 STAGE = Stage(

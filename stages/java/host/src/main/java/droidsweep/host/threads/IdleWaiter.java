@@ -69,6 +69,10 @@ final class IdleWaiter {
         return false;
     }
 
+    static boolean isBlocked(Thread thread) {
+        return thread.isAlive() && thread.getState() != Thread.State.TERMINATED;
+    }
+
     private static boolean isBusy(Worker worker) {
         Thread thread = worker.thread;
         if (worker.phase == Worker.Phase.READY) return false;
@@ -93,10 +97,18 @@ final class IdleWaiter {
         long firstCpu = -1;
         long lastCpu = -1;
         long lastProgress = began;
+        boolean listened = false;
         for (long seen = changes; isBusy(worker); seen = changes) {
             pause(seen);
             long now = System.nanoTime();
-            if (now - began < FIRST_LOOK_NANOS) continue;
+            if (now - began < FIRST_LOOK_NANOS) {
+                // Two looks in a row, since a peer that is already there lets the call return at once.
+                boolean listens = changes == seen && isListening(worker.thread);
+                worker.detached = listens && listened;
+                if (worker.detached) return;
+                listened = listens;
+                continue;
+            }
             long cpu = Jvm.cpuNanos(worker.thread);
             if (firstCpu < 0) firstCpu = cpu;
             if (cpu != lastCpu) lastProgress = now;

@@ -61,7 +61,8 @@ public final class Scheduler {
 
     /** Whether a thread has outlived its process since this was last asked. It may hold the lock of a class. */
     public static boolean hadSurvivors() {
-        boolean survived = ended.stream().anyMatch(worker -> worker.thread.isAlive());
+        boolean survived = ended.stream()
+                .anyMatch(worker -> IdleWaiter.keepsRunning(worker.thread) || IdleWaiter.isBlocked(worker.thread));
         ended.clear();
         return survived;
     }
