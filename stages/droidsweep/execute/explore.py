@@ -29,8 +29,11 @@ class Policy(Protocol):
         ...
 
 
-def explore(session: Session, policy: Policy) -> bool:
-    """Runs the policy, trace after trace, until the budget is spent. Returns whether the app ever showed a screen."""
+def explore(session: Session, policy: Policy, opening: Callable[[], None] = lambda: None) -> bool:
+    """Runs the policy, trace after trace, until the budget is spent. Returns whether the app ever showed a screen.
+
+    `opening` may take the first steps of each trace.
+    """
     started = False
     pace = Pace()
     failed_starts = 0
@@ -40,6 +43,10 @@ def explore(session: Session, policy: Policy) -> bool:
             failed_starts += 1
             session.end(EndReason.NEVER_STARTED)
         else:
+            opened = len(session.steps)
+            opening()
+            for step in session.steps[opened:]:
+                policy.observe(step)
             if not started:
                 _extend_budget_after_slow_start(session.meter)
             started, failed_starts = True, 0
@@ -50,8 +57,7 @@ def explore(session: Session, policy: Policy) -> bool:
 def wander(session: Session, policy: Policy, steps: int, *, until: Callable[[], bool] = lambda: False) -> None:
     """Lets the policy add that many steps to the open trace, or fewer."""
     last = len(session.steps) + steps
-    if bring_to_front(session, policy.observe):
-        _run_trace(session, policy, Pace(), lambda: len(session.steps) >= last or until())
+    _run_trace(session, policy, Pace(), lambda: len(session.steps) >= last or until())
 
 
 def _extend_budget_after_slow_start(meter: Meter) -> None:
@@ -61,6 +67,8 @@ def _extend_budget_after_slow_start(meter: Meter) -> None:
 
 
 def _run_trace(session: Session, policy: Policy, pace: Pace, is_over: Callable[[], bool]) -> EndReason:
+    if not bring_to_front(session, policy.observe):
+        return EndReason.FAILURE if session.current.failures else EndReason.RESTART
     pace.restart()
     idle = 0  # turns in a row that changed nothing, or were spent in another app's window
     while not is_over():

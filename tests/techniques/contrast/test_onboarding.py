@@ -1,4 +1,4 @@
-"""Genie and Odin spend their steps behind an app's onboarding."""
+"""Searches spend their steps behind an app's onboarding."""
 
 from functools import partial
 
@@ -43,7 +43,7 @@ def onboarding_of(sweep):
 
 
 def test_an_app_that_always_starts_alike_has_none(tmp_path):
-    assert onboarding_of(fake_sweep(tmp_path, opener(NotesApp), techniques="ape", budget="600ev")).ways == ()
+    assert onboarding_of(fake_sweep(tmp_path, opener(NotesApp), techniques="ape", budget="600ev")).ways == []
 
 
 @pytest.mark.slow
@@ -54,4 +54,6 @@ def test_walks_go_straight_through_it_and_no_mutant_begins_in_it(tmp_path):
         SELECT DISTINCT stage, count(*) FILTER (activity LIKE '%Welcome%') FROM steps JOIN traces USING (trace)
         WHERE stage IN ('weighted-exploration', 'extension') GROUP BY stage, trace"""
     assert set(query(tmp_path, in_it)) == {("weighted-exploration", len(SLIDES)), ("extension", len(SLIDES))}
+    last_wave = "FROM steps JOIN traces USING (trace) WHERE stage = 'exploration' AND unit LIKE 'w2%'"
+    assert query(tmp_path, f"SELECT arg_min(seq, (trace, seq)) {last_wave} AND activity LIKE '%Main%'") == [(5,)]
     assert query(tmp_path, "SELECT min(inserted_at) FROM mutants") == [(len(SLIDES),)]

@@ -1,28 +1,40 @@
 """Finds the way through an app's onboarding: screens that it starts on when wiped, and never shows again once passed.
 
-Neither Genie's paper nor Odin's has this; their authors wrote a script for each app.
+None of the papers has this.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from droidsweep.base.heuristics import heuristic
+from droidsweep.execute.executor import perform
 from droidsweep.execute.scenario import Move
+from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
-from droidsweep.screens.reader import Screen
+from droidsweep.screens.reader import Reader, Screen
+from droidsweep.techniques.contrast.moves import follow, in_same_row
 from droidsweep.techniques.contrast.run import Run
 
-SKIP = heuristic("contrast.skip-onboarding", "Begin Genie's and Odin's walks with a known way through the onboarding.")
+SKIP = heuristic("explore.skip-onboarding", "Begin traces with a known way through the onboarding.")
 
 _ENDINGS = (a.Stop(), a.Kill(), a.PressKey("back"))  # after which a launch starts the app anew
 _MOST_GUESSES = 3
+_LONG_ABSENCE = 25  # steps
 
 
-class Onboarding(NamedTuple):
-    ways: tuple[
-        tuple[Move, ...], ...
-    ] = ()  # guesses, and last a way that a trace took. Empty if there is no onboarding
-    homes: tuple[Screen, ...] = ()  # what it starts on afterwards
+@dataclass
+class Onboarding:
+    """Both lists are empty if the app has none."""
+
+    ways: list[tuple[Move, ...]] = field(default_factory=list)  # guesses, and last a way that a trace took
+    homes: list[Screen] = field(default_factory=list)  # what the app starts on afterwards
+
+    def go_through(self, session: Session, read: Reader) -> None:
+        """From a wiped app. A way that does not lead through it is not tried again."""
+        if self.ways:
+            all(perform(session, move, in_same_row(read)) for move in self.ways[0])
+            if not self.has_ended_on(read(session.current)):
+                del self.ways[0]
 
     def has_ended_on(self, screen: Screen) -> bool:
         return any(home.is_comparable(screen) for home in self.homes)
@@ -46,7 +58,25 @@ def onboarding_in(runs: Iterable[Run]) -> Onboarding:
         taken.append(tuple(map(run.move, range(end))))
         guessed.append(_without_detours(run, end))
     ways = [*sorted(guessed, key=len)[:_MOST_GUESSES], *sorted(taken, key=len)[:1]]
-    return Onboarding(tuple(dict.fromkeys(ways)), tuple(dict.fromkeys(homes)))
+    return Onboarding(list(dict.fromkeys(ways)), list(dict.fromkeys(homes)))
+
+
+def find_onboarding(session: Session, runs: Sequence[Run], read: Reader) -> Onboarding:
+    """If the runs do not show it, one more leaves the first screen as they did, and then starts the app anew."""
+    if (found := onboarding_in(runs)).ways or not (moves := _restart_test(runs)):
+        return found
+    return onboarding_in([*runs, Run(follow(session, moves, read), read)])
+
+
+def _restart_test(runs: Iterable[Run]) -> list[Move]:
+    tests = []
+    for run in runs if SKIP else ():
+        last = max(index for index, screen in enumerate(run.screens) if screen.is_comparable(run.screens[0]))
+        end = last + _LONG_ABSENCE
+        # An intent may lead around the onboarding.
+        if end < len(run) and not any(isinstance(s.action, a.SendIntent | a.OpenLink) for s in run.trace.steps[:end]):
+            tests.append([*map(run.move, range(end)), Move(a.Stop()), Move(a.Launch())])
+    return min(tests, key=len, default=[])
 
 
 def _restarts(run: Run) -> Iterator[int]:

@@ -25,7 +25,6 @@ class Walker:
         self, session: Session, graph: PageGraph, read: Reader, rng: Random, onboarding: Onboarding | None = None
     ) -> None:
         self._onboarding = onboarding or Onboarding()
-        self._ways_in = list(self._onboarding.ways)
         self._start = 0  # the steps of the open trace that went through the onboarding
         self.session, self.graph, self.read, self.rng = session, graph, read, rng
         self._inputs = Inputs(rng)
@@ -40,12 +39,9 @@ class Walker:
         return len(self.session.steps) - 1 - self._start
 
     def begin(self) -> None:
-        """Opens a trace, and goes through the onboarding. A way that does not lead through it is not tried again."""
+        """Opens a trace, and goes through the onboarding."""
         self.session.begin()
-        if self._ways_in:
-            all(perform(self.session, move, in_same_row(self.read)) for move in self._ways_in[0])
-            if not self._onboarding.has_ended_on(self.screen):
-                del self._ways_in[0]
+        self._onboarding.go_through(self.session, self.read)
         self._start = len(self.session.steps) - 1
 
     def is_alive(self) -> bool:

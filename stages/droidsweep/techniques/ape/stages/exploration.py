@@ -1,5 +1,6 @@
 """Explores the app with APE, in waves. Each wave starts from the model of all earlier traces."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from droidsweep.execute.explore import explore
@@ -10,15 +11,19 @@ from droidsweep.pipeline.reading import read_some
 from droidsweep.pipeline.settings import AnyCase, Params
 from droidsweep.pipeline.stage import Context, Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import NEVER_STARTED, first_sight
+from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS, MODELS, SNAPSHOTS
 from droidsweep.techniques.ape.entry_points import BUILT_IN, CONNECT
 from droidsweep.techniques.ape.model import Model
 from droidsweep.techniques.ape.monkey import MonkeyPolicy
 from droidsweep.techniques.ape.policy import ApePolicy
 from droidsweep.techniques.ape.stages.inheritance import fold, inherit, restore, save
+from droidsweep.techniques.contrast.onboarding import onboarding_in
+from droidsweep.techniques.contrast.stages.models import early_runs
 
 _NETWORK_PERMISSIONS = {f"android.permission.ACCESS_{name}_STATE" for name in ("NETWORK", "WIFI")}
 _MOST_RECALLED_STEPS = 4_000
+_SKIP_ONBOARDING_RATE = 0.85
 
 
 class Exploration(Params):
@@ -48,10 +53,22 @@ def work(job: Job[Exploration]) -> None:
         for trace in read_some(job.log, _MOST_RECALLED_STEPS, latest=True) if job.wave else ():
             for step in trace.steps:
                 policy.recall(step)
-        started = explore(session, policy)
+        started = explore(session, policy, _opening(job))
         save(job, job.unit, model, MODELS if job.wave == job.stage.waves - 1 else SNAPSHOTS)
     if not started and not _has_started(job):
         job.incomplete = NEVER_STARTED
+
+
+def _opening(job: Job[Exploration]) -> Callable[[], None]:
+    """Most traces go straight through an onboarding that earlier waves have passed. The others explore its choices."""
+    read = Reader()
+    onboarding = onboarding_in(early_runs(job.log, read) if job.wave else [])
+
+    def go_through() -> None:
+        if onboarding.ways and job.rng.random() < _SKIP_ONBOARDING_RATE:
+            onboarding.go_through(job.session, read)
+
+    return go_through
 
 
 def entry_points(session: Session) -> list[Action]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from droidsweep.gui.trace import Observation
-from droidsweep.pipeline.reading import read_some, read_traces, read_trees
+from droidsweep.pipeline.reading import read_traces, read_trees
 from droidsweep.pipeline.stage import Context
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader, Screen
@@ -16,7 +16,9 @@ from droidsweep.techniques.contrast.page_graph import Link, PageGraph
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 
-_STEPS_FOR_ONBOARDING = 1_000
+_EARLY = """trace IN (
+    SELECT trace FROM traces WHERE stage IN ('exploration', 'weighted-exploration') AND unit LIKE '%u0000'
+    QUALIFY row_number() OVER (PARTITION BY stage, unit ORDER BY trace) <= if(stage = 'exploration', 5, 1))"""
 GENIE = "genie"
 NO_SAMPLE = (None,) * 4  # the columns of `transitions` that only Genie's model fills
 
@@ -31,8 +33,12 @@ def runs_of(log: Log, read: Reader, traces: Iterable[str]) -> dict[str, Run]:
 
 
 def onboarding(log: Log, read: Reader) -> Onboarding:
-    """As the earliest traces show it."""
-    return onboarding_in(Run(trace, read) for trace in read_some(log, _STEPS_FOR_ONBOARDING, latest=False))
+    return onboarding_in(early_runs(log, read))
+
+
+def early_runs(log: Log, read: Reader) -> list[Run]:
+    """The first few of each wave that explores."""
+    return [Run(trace, read) for trace in read_traces(log, _EARLY)]
 
 
 def write_page_graph(context: Context[Any], graph: PageGraph) -> None:

@@ -5,6 +5,7 @@ from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import every_start_failed, first_sight, require_a_start
 from droidsweep.screens.reader import Reader
 from droidsweep.store.schema import FACTS
+from droidsweep.techniques.contrast.onboarding import find_onboarding
 from droidsweep.techniques.contrast.page_graph import PageGraph
 from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.walker import Walker
@@ -18,7 +19,8 @@ def plan(planning: Planning[Params]) -> list[Task]:
 def work(job: Job[Params]) -> None:
     job.session.wants_screenshot = first_sight(job)
     read = Reader()
-    explore(Walker(job.session, PageGraph({}, ()), read, job.rng, models.onboarding(job.log, read)))
+    onboarding = find_onboarding(job.session, models.early_runs(job.log, read), read)
+    explore(Walker(job.session, PageGraph({}, ()), read, job.rng, onboarding))
     require_a_start(job)
 
 
