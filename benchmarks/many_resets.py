@@ -1,10 +1,9 @@
 """Runs one short trace after each of many resets of the embedded device, and compares late with early.
 
-python benchmarks/many_resets.py APP.apk [--resets N]
+python -m benchmarks.many_resets APP.apk [--resets N]
 """
 
 import argparse
-import random
 import statistics
 import time
 from contextlib import closing
@@ -12,23 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from droidsweep.apk.app import App
+from benchmarks.warm_and_cold import seeded_run
 from droidsweep.apk.load import load_app
 from droidsweep.device.embedded.device import EmbeddedDevice, default_api
-from droidsweep.device.port import Environment
-from droidsweep.gui.actions import BoundAction, Fidelity, Launch
-from droidsweep.screens.inputs import Inputs
-from droidsweep.screens.options import bind, options
-
-STEPS = 3
-
-
-def live_once(device: EmbeddedDevice, app: App) -> None:
-    rng = random.Random(1)
-    tree, inputs = device.reset(app, Environment()).tree, Inputs(rng)
-    for _ in range(STEPS):
-        action = bind(rng.choice(options(tree, device.profile)), tree, inputs) if tree else BoundAction(Launch())
-        tree = device.perform(action, Fidelity.FAITHFUL).tree
 
 
 def main() -> None:
@@ -40,7 +25,7 @@ def main() -> None:
     with closing(EmbeddedDevice(default_api(app))) as device:
         for _ in range(given.resets):
             began = time.perf_counter()
-            live_once(device, app)
+            seeded_run(device, app, seed=1, steps=3)
             seconds.append(time.perf_counter() - began)
             children = psutil.Process().children(recursive=True)
             memory.append(sum(child.memory_info().rss for child in children))

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -17,8 +18,8 @@ from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Comparisons, Job, Planning, Stage, Task
 from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS
 
-_MOST_RUNS = 24  # for shortening one violation
-_SHARE_OF_A_CHANGE = 0.1  # of the budget; shortening may take more runs until then
+# Shortening one violation ends once it has had both so many runs and this share of the budget.
+_RUNS_FOR_ONE, _SHARE_FOR_ONE = 24, 0.1
 _RANKS_WITH_GRACE = 3  # these may go past the budget
 _REPRODUCED = "SELECT finding FROM checks WHERE hits > 0"
 # An outcome that the screen before explains stays in `violations`, ranked last, and is no finding.
@@ -30,10 +31,14 @@ _TO_REPLAY = (
 class FunctionalDiagnosis(Params):
     replays: int = Field(3, ge=1, le=100)  # runs of the exported flow
     most: int = Field(1000, ge=1, le=1000)  # findings of each technique
+    what: ClassVar[str] = "suspected functional bugs"
+    is_sharded: ClassVar[bool] = True
 
 
 class ChangeDiagnosis(FunctionalDiagnosis):
     replays: int = Field(1, ge=1, le=100)  # a build may have many changes, and each has had a control run
+    what: ClassVar[str] = "changes"
+    is_sharded: ClassVar[bool] = False  # only one unit can merge changes by their cause
 
 
 def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:
@@ -42,7 +47,7 @@ def plan(planning: Planning[FunctionalDiagnosis]) -> list[Task]:
         reports[row["technique"], row["rank"]].append(row)
     # Each unit has its part of each technique's reports, and all those of one finding.
     dealt = Counter({technique: offset for offset, technique in enumerate(planning.stage.techniques)})
-    units = 1 if planning.stage.needs_old_build else planning.settings.shards  # only one can merge changes by cause
+    units = planning.settings.shards if planning.params.is_sharded else 1
     owners: dict[str, int] = {}
     queues = defaultdict(list)
     for (technique, _), rows in reports.items():
@@ -81,29 +86,30 @@ class _Unit:
                         self._diagnose(row)
                     except SetAside as reason:
                         self._set_aside(row, str(reason))
-        what = "changes" if job.stage.needs_old_build else "suspected functional bugs"
         if left_out:
-            job.note(f"{what} that were not replayed for lack of time: {left_out}; raise --budget")
+            job.note(f"{job.params.what} that were not replayed for lack of time: {left_out}; raise --budget")
         if over:
-            job.note(f"{what} that were not replayed, as the list was full: {over}; raise `most`")
+            job.note(f"{job.params.what} that were not replayed, as the list was full: {over}; raise `most`")
 
     def _diagnose(self, row: Row) -> None:
-        job, last_run = self._job, self._executor.runs + _MOST_RUNS
+        job, last_run = self._job, self._executor.runs + _RUNS_FOR_ONE
         comparison = self._compare[row["technique"]](row)
         if earlier := next((name for name, other in self._reported.items() if comparison.repeats(other)), None):
             raise SetAside(f"it is the bug of finding {earlier}")
-        least = job.meter.spent + job.task["budget"] * _SHARE_OF_A_CHANGE * job.stage.needs_old_build
+        least = job.meter.spent + job.task["budget"] * _SHARE_FOR_ONE
 
         def stop() -> bool:
             """The id depends on what shortening leaves, so that may go past the budget."""
             return job.meter.left <= -self._grace or (self._executor.runs >= last_run and job.meter.spent >= least)
 
         found = shortened(comparison, stop)
+        is_minimal = not stop()
         finding = next((name for name, other in self._reported.items() if found.is_same_bug(other)), found.finding)
         if finding in self._reported or finding in self._reproduced:
             self._reported.setdefault(finding, found)
             raise SetAside(f"it is the bug of finding {finding}")
-        write_finding(job, row | {"finding": finding}, verified(self._executor, found, job.params.replays))
+        diagnosis = replace(verified(self._executor, found, job.params.replays), is_minimal=is_minimal)
+        write_finding(job, row | {"finding": finding}, diagnosis)
         self._reported[finding] = found
         self._counts[row["technique"]] += 1
 
