@@ -1,9 +1,10 @@
-"""Sweeps apps with this version and with another at the same time, and compares their findings and their speed.
+"""Sweeps apps with this version and with another, and compares their findings and their speed.
 
     python -m benchmarks.side_by_side --other CHECKOUT --results FOLDER APP.apk... [--budget 1500ev]
 
-CHECKOUT is a clone at the other version, which runs in this environment. Each side has one worker and one core. An app
-named `demo` is the demo, at its own budget. Each pair of results is kept in FOLDER, and is not made again.
+CHECKOUT is a clone at the other version, which runs in this environment. Each side has one worker and one core, and with
+two cores they run at once. An app named `demo` is the demo, at its own budget. Each pair of results is kept
+in FOLDER, and is not made again.
 """
 
 import argparse
@@ -40,9 +41,10 @@ def pair(app: str, options: argparse.Namespace) -> list[Result]:
         checkouts = Path(__file__).parents[1], options.other.resolve()
         stores = [options.results / side / Path(app).stem for side in ("ours", "other")]
         warm_up = str(checkouts[0] / "data" / "sample" / "sample.apk") if app == "demo" else app
-        with ThreadPoolExecutor(2) as pool:
+        cores = sorted(os.sched_getaffinity(0))[:2]
+        with ThreadPoolExecutor(len(cores)) as pool:
             for apk, budget in (warm_up, "1ev"), (app, options.budget):
-                results = list(pool.map(run, checkouts, (0, 1), [apk] * 2, [budget] * 2, stores))
+                results = list(pool.map(run, checkouts, cores * 2, [apk] * 2, [budget] * 2, stores))
         kept.write_text(json.dumps(results, indent=1))
     return json.loads(kept.read_text())
 
