@@ -2,9 +2,9 @@
 
     python -m benchmarks.side_by_side --other CHECKOUT --results FOLDER APP.apk... [--budget 1500ev]
 
-CHECKOUT is a clone at the other version, which runs in this environment. Each side has one worker and one core, and with
-two cores they run at once. An app named `demo` is the demo, at its own budget. Each pair of results is kept
-in FOLDER, and is not made again.
+CHECKOUT is a clone at the other version, which runs in this environment. Each side has one worker and one core; with
+two cores they run at once. An app named `demo` is the demo, at its own budget. Each pair of results is kept in FOLDER,
+and is not made again.
 """
 
 import argparse

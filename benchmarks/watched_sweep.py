@@ -135,6 +135,8 @@ def watched_sweep(
             crash.method: {"found": any(map(crash.is_in, traces)), **watch.sightings.get(crash.method, {})}
             for crash in watch.crashes
         },
-        "findings": [{key: row[key] for key in ("kind", "verdict", "title", "steps", "minimal")} for row in outcome.listed],
+        "findings": [
+            {key: row[key] for key in ("kind", "verdict", "title", "steps", "minimal")} for row in outcome.listed
+        ],
         "problems": outcome.problems,
     }
