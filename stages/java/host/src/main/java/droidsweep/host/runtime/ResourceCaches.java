@@ -2,12 +2,15 @@ package droidsweep.host.runtime;
 
 import android.content.res.ApkAssets;
 import android.content.res.AssetManager;
+import dalvik.system.VMRuntime;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.robolectric.res.android.CppAssetManager2;
 import org.robolectric.res.android.Registries;
+import org.robolectric.shadow.api.Shadow;
 
 /** Keeps what every process of the app would read again, and lets go of what only one of them needs. */
 final class ResourceCaches {
@@ -31,6 +34,10 @@ final class ResourceCaches {
                 if (assets != null) Reflect.call(assets, "InvalidateCaches", -1);
             }
             ofProcess.clear();
+            // It would keep the address of every TypedArray's data for ever.
+            Map<Long, Reference<?>> arrays =
+                    Reflect.get(Shadow.extract(VMRuntime.getRuntime()), "nonMovableArraysReverse");
+            arrays.values().removeIf(array -> array.refersTo(null));
         });
     }
 
