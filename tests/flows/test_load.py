@@ -23,9 +23,13 @@ BOMB = "- &a0 [x, x]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range
 REFUSED = [
     ("- back\n- tapon: Save", ":4: unknown command `tapon`; did you mean `tapOn`?"),
     ("- tapOn:\n    text: a\n    indx: 1", ":5: unknown `tapOn` key `indx`; did you mean `index`?"),
-    ("- takeScreenshot: x", ":3: droidsweep does not support Maestro's command `takeScreenshot`"),
-    ("- runFlow: {when: {platform: iOS}, commands: [pasteText]}", "command `pasteText`"),
-    ("- inputText: ${output.x}", ":3: ${output.x} is JavaScript"),
+    ("- takeScreenshot: ../x", "must name a file within"),
+    ("- runFlow: {when: {platform: iOS}, commands: [pastText]}", "did you mean `pasteText`?"),
+    ("- back\n- inputText: ${output.x +}", ":4: this is not valid JavaScript (SyntaxError"),
+    ("- tapOn: {text: '${output.x}', below: {indx: 1}}", "did you mean `index`?"),
+    ("- tapOn: {css: a}", "is for web pages"),
+    ("- tapOn: {traits: round}", "unknown trait `round`"),
+    ("- runScript: gone.js", "no file `gone.js`"),
     ("- inputText: ${NO_SUCH_VARIABLE}", "${NO_SUCH_VARIABLE} has no value"),
     ("- pressKey: Entr", "did you mean `Enter`?"),
     ("- droidsweep: relanch", "did you mean `relaunch`?"),
@@ -130,7 +134,7 @@ VALUES = st.recursive(
 @settings(
     derandomize=True, max_examples=300, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
-@given(st.sampled_from([*READERS, "repeat", "runFlow"]), VALUES | st.text(max_size=8))
+@given(st.sampled_from([*READERS, "repeat", "runFlow", "retry"]), VALUES | st.text(max_size=8))
 def test_any_command_runs_or_is_refused_with_its_file(run, name, value):
     try:
         assert run(f"- {name}: {value}").trace.steps
@@ -138,25 +142,9 @@ def test_any_command_runs_or_is_refused_with_its_file(run, name, value):
         assert ("flow.yaml is not UTF-8" if "\0" in value else "flow.yaml:") in str(refusal)
 
 
-OUTSIDE_THE_SUBSET = {
-    "028": (21, "setLocation"),
-    "031": (4, "traits"),
-    "032": (9, "JavaScript"),
-    "041": (3, "takeScreenshot"),
-    "045": (3, "clearKeychain"),
-    "051": (5, "setLocation"),
-    "052": (3, "inputRandomText"),
-    "053": (8, "evalScript"),
-}
-
-
 def test_maestros_own_flows():
     paths = sorted((corpus_or_skip() / "maestro").glob("*.yaml"))
     assert len(paths) > 50
     variables = {name: "x" for path in paths for name in re.findall(r"\$\{(\w+)\}", path.read_text())}
     for path in paths:
-        if refusal := OUTSIDE_THE_SUBSET.get(path.name[:3]):
-            with pytest.raises(BadInput, match=f"{path.name}:{refusal[0]}: .*{refusal[1]}"):
-                load_flow(path, variables)
-        else:
-            assert load_flow(path, variables).commands
+        assert load_flow(path, variables).commands

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from droidsweep.flows.commands import Expect, Flow
+from droidsweep.flows.commands import Expect, Flow, RunRule
+from droidsweep.flows.driver import LONGEST_PAUSE_MS
 from droidsweep.flows.naming import pattern
 from droidsweep.flows.selector import Selector
 from droidsweep.flows.variables import literal
@@ -60,9 +61,10 @@ def assert_excerpt(tree: Tree, excerpt: str, *, is_shown: bool, unlike: Tree) ->
 
 
 def impatient(flow: Flow) -> Flow:
-    """The same flow, but the assertion at its end does not wait."""
+    """The same flow, but the assertion at its end does not wait. That of a rule waits as little as a rule may."""
     *steps, last = flow.commands
     operation = replace(last.operation, timeout_ms=0) if isinstance(last.operation, Expect) else last.operation
+    operation = replace(operation, timeout_ms=LONGEST_PAUSE_MS) if isinstance(operation, RunRule) else operation
     return replace(flow, commands=(*steps, replace(last, operation=operation)))
 
 

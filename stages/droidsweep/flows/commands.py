@@ -1,13 +1,25 @@
-"""A loaded flow. Variables are already replaced, and included files are already read."""
+"""A loaded flow. Included files are already read, and variables replaced, but for those that need a script."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from droidsweep.flows.document import Node
 from droidsweep.flows.geometry import Point
 from droidsweep.flows.permissions import Policy
+from droidsweep.flows.scripts import Chance, Scripts
 from droidsweep.flows.selector import Selector
-from droidsweep.gui.actions import Action, Direction, Fidelity, Key, Orientation, Target, WidgetAction
+from droidsweep.gui.actions import (
+    Action,
+    Direction,
+    Fidelity,
+    Key,
+    Orientation,
+    SetDarkMode,
+    SetNetwork,
+    Target,
+    WidgetAction,
+)
 
 MAX_REPEATS = 1_000
 MAX_STEPS = 100_000  # commands, with repeats written out
@@ -53,6 +65,7 @@ class Condition:
     sent_once: str = ""  # a route that the app has sent at most once since a fault was last set
     sent: Sent | None = None
     no_spinner: bool = False  # of those with no id, which no selector can name
+    dark_mode: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +97,53 @@ class LaunchApp:
     stop: bool
     permissions: Mapping[str, Policy] | None
     is_exact: bool = False  # a reproducer's
+    extras: tuple[str, ...] = ()  # each as NAME=VALUE
+
+
+@dataclass(frozen=True, slots=True)
+class SetPermissions:
+    permissions: Mapping[str, Policy]
+
+
+@dataclass(frozen=True, slots=True)
+class Toggle:
+    setting: type[SetNetwork | SetDarkMode]
+
+
+@dataclass(frozen=True, slots=True)
+class TypeRandom:
+    command: str
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    source: Selector | str
+
+
+@dataclass(frozen=True, slots=True)
+class Paste:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class TakeScreenshot:
+    name: str  # a relative path
+    crop: Selector | None
+
+
+@dataclass(frozen=True, slots=True)
+class MatchScreenshot:
+    name: str  # of one that the flow took, or of a file beside the flow
+    crop: Selector | None
+    percent: float  # of the pixels, which must be alike
+
+
+@dataclass(frozen=True, slots=True)
+class Define:
+    """Gives values to the `env` entries that need a script, until the end of the block. With none, it does nothing."""
+
+    values: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,11 +176,22 @@ class AwaitStill:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """`repeat`, or `runFlow`, which is one round."""
+    """`repeat`; or `runFlow`, `runScript` or `retry`, which are one round."""
 
     commands: tuple["Command", ...]
     condition: Condition
     times: int | None  # None: for as long as the condition holds
+    retries: int = 0
+    afterwards: tuple["Command", ...] = ()  # they run even if a command fails
+
+
+@dataclass(frozen=True, slots=True)
+class RunRule:
+    """A rule with all that it includes. See `flows.rules`."""
+
+    commands: tuple["Command", ...]
+    chance: Chance
+    timeout_ms: int | None = None  # of its last command, if not the usual one
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,17 +201,30 @@ class Impossible:
     reason: str
 
 
-Operation = Do | Touch | LaunchApp | Drag | ScrollUntil | Expect | AwaitStill | Block | Impossible
+Operation = (
+    Do | Touch | LaunchApp | SetPermissions | Toggle | TypeRandom | Copy | Paste | Drag | ScrollUntil | AwaitStill
+    | TakeScreenshot | MatchScreenshot | Expect | Define | Block | RunRule | Impossible
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
     operation: Operation = field(repr=False)  # it may hold a secret
     text: str  # its label, or the command as written
-    path: Path
-    line: int
+    name: str
+    node: Node = field(repr=False)  # what is under its name
     optional: bool = False
     app_id: str | None = None  # of a command that starts, stops or wipes an app
+    # Reads it again, with its scripts run. If it has any, `operation` has stand-ins for their values.
+    evaluated: Callable[[Scripts], Operation] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def path(self) -> Path:
+        return self.node.path
+
+    @property
+    def line(self) -> int:
+        return self.node.line
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.text}"
@@ -156,11 +240,32 @@ class Flow:
     seed: int | None = None  # of the app's randomness, in an exported flow
     files: tuple[Path, ...] = ()  # absolute: its own, then each that it includes
     parts: Mapping[str, list[str]] = field(default_factory=dict, repr=False)  # of each text that variables make up
+    has_scripts: bool = False
+    quoted: tuple[str, ...] = field(default=(), repr=False)  # texts that it may type by way of a script or by pasting
+    afterwards: tuple[Command, ...] = ()  # its `onFlowComplete`
+    env: Node | None = field(default=None, repr=False)  # of its header
+    tags: tuple[str, ...] = ()
+    properties: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def all_commands(self) -> Iterator[Command]:
+        return reachable((*self.commands, *self.afterwards))
+
+    @property
+    def last_assertions(self) -> list[Command]:
+        """Those whose failure shows a reproducer's bug: its last command, or what a rule at its end ends with."""
+        last = self.commands[-1]
+        rules = (each.operation for each in reachable((last,)) if isinstance(each.operation, RunRule))
+        ending = next((reachable(rule.commands[-1:]) for rule in rules), iter([last]))
+        return [command for command in ending if isinstance(command.operation, Expect)]
 
 
 def reachable(commands: tuple[Command, ...]) -> Iterator[Command]:
     """Every command that might run, nested ones too."""
     for command in commands:
         yield command
-        if isinstance(command.operation, Block) and command.operation.condition.possible:
-            yield from reachable(command.operation.commands)
+        match command.operation:
+            case Block(inner, condition, afterwards=afterwards) if condition.possible:
+                yield from reachable((*inner, *afterwards))
+            case RunRule(inner):
+                yield from reachable(inner)

@@ -27,6 +27,7 @@ class Node:
     source_line: str
     size: int = 1
     height: int = 1
+    is_bare: bool = False  # a scalar with no quotes
 
     def error(self, problem: str) -> BadInput:
         return BadInput(f"{self.path}:{self.line}: {problem}")
@@ -94,7 +95,7 @@ class _Composer:
             if _UNSPLIT_PAIR.match(event.value) and _UNSPLIT_PAIR.match(node.source_line.lstrip(" -")):
                 raise node.error(f"YAML needs a space after a key; {_PLAIN_SPACES}")
             is_null = event.style is None and event.value in ("", "~", "null")
-            node = replace(node, value=None if is_null else event.value)
+            node = replace(node, value=None if is_null else event.value, is_bare=event.style is None)
         else:
             items = list(self._items(depth))
             value = _pairs(items) if isinstance(event, yaml.MappingStartEvent) else items

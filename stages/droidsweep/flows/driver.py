@@ -1,6 +1,6 @@
 """Acts on a session for a flow: performs actions, waits as Maestro waits, and describes the screen in errors."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from typing import TypeVar
 
@@ -11,13 +11,14 @@ from droidsweep.flows.geometry import Box, screen_of
 from droidsweep.flows.variables import mask
 from droidsweep.gui.actions import Action, BoundAction, Fidelity, Wait
 from droidsweep.gui.lookup import with_toasts
+from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag, Tree
 
 T = TypeVar("T")
 
 LOOKUP_MS = 17_000
 OPTIONAL_LOOKUP_MS = 7_000
-_FIRST_PAUSE_MS, _LONGEST_PAUSE_MS = 250, 2_000
+LONGEST_PAUSE_MS = 2_000
 _MAX_WORDS = 12
 _TOAST_MS = 3_500
 
@@ -27,6 +28,7 @@ class Outcome(StrEnum):
     CRASHED = "crashed"  # or hung
     ASSERTION_FAILED = "assertion-failed"
     DIVERGED = "diverged"  # a widget to act on was not there
+    SCRIPT_FAILED = "script-failed"
 
 
 class Halt(Exception):
@@ -36,23 +38,34 @@ class Halt(Exception):
         self.outcome = outcome
         self.reason = reason
         self.command: Command | None = None
+        self.position: int | None = None  # of a widget that should not be there
 
 
 class Driver:
+    idle_ms = 0  # Maestro's timeouts count from the last interaction, not from the command's start
+    least_pause_ms = 250
+
     def __init__(self, session: Session, secrets: Mapping[str, str]) -> None:
         self.session = session
         self.secrets = secrets
-        self.idle_ms = 0  # Maestro's timeouts count from the last interaction, not from the command's start
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self.session.steps
+
+    @property
+    def current(self) -> Observation:
+        return self.session.current
 
     @property
     def tree(self) -> Tree | None:
-        return self.session.current.tree
+        return self.current.tree
 
     @property
     def visible(self) -> Tree | None:
         """What assertions see: as in Maestro, the tree and a toast that is still up."""
         waited = 0
-        for step in reversed(self.session.steps):
+        for step in reversed(self.steps):
             if step.after.toasts and waited < _TOAST_MS:
                 return with_toasts(self.tree, step.after.toasts)
             if not isinstance(step.action, Wait):
@@ -62,14 +75,14 @@ class Driver:
 
     @property
     def screen(self) -> Box:
-        return screen_of(self.session.device.profile, self.session.steps)
+        return screen_of(self.session.device.profile, self.steps)
 
     def perform(
         self, action: Action, position: int | None = None, fidelity: Fidelity = Fidelity.FAITHFUL, settle: bool = True
     ) -> None:
         self.session.perform(BoundAction(action, position), fidelity, settle=settle)
         self.idle_ms = 0
-        if self.session.current.failures:
+        if self.current.failures:
             raise Halt(Outcome.CRASHED)
 
     def pause(self, duration_ms: int) -> None:
@@ -80,7 +93,7 @@ class Driver:
 
     def wait_for(self, probe: Callable[[], T | None], timeout_ms: int) -> T | None:
         while (found := probe()) is None and self.idle_ms < timeout_ms:
-            self.pause(min(max(_FIRST_PAUSE_MS, self.idle_ms), _LONGEST_PAUSE_MS, timeout_ms - self.idle_ms))
+            self.pause(min(max(self.least_pause_ms, self.idle_ms), LONGEST_PAUSE_MS, timeout_ms - self.idle_ms))
         return found
 
     def halt(self, outcome: Outcome, problem: str) -> Halt:
@@ -97,6 +110,6 @@ class Driver:
             elif widget.resource_id and widget.has(Flag.CLICKABLE):
                 words[f"#{shown(widget.short_id)}"] = None
         more = f" and {len(words) - _MAX_WORDS} more" if len(words) > _MAX_WORDS else ""
-        window = (self.session.current.activity or "the screen").rpartition(".")[2]
+        window = (self.current.activity or "the screen").rpartition(".")[2]
         window = f"a dialog or menu over {window}" if self.tree.floating else window
         return f"{window} shows {', '.join(list(words)[:_MAX_WORDS]) or 'no text'}{more}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from droidsweep.device.port import Profile
 from droidsweep.flows.fields import Fields
+from droidsweep.flows.variables import Pending
 from droidsweep.gui.actions import Direction
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Widget
@@ -44,7 +45,9 @@ SWIPE_STARTS: dict[Direction, Point] = {
 
 
 def read_point(fields: Fields, key: str) -> Point:
-    found = re.fullmatch(r"(-?[0-9]{1,6})(%?),(-?[0-9]{1,6})(%?)", fields.text(key).replace(" ", ""))
+    if isinstance(text := fields.text(key), Pending):
+        return CENTER
+    found = re.fullmatch(r"(-?[0-9]{1,6})(%?),(-?[0-9]{1,6})(%?)", text.replace(" ", ""))
     if found:
         point = Point(int(found[1]), int(found[3]), bool(found[2] or found[4]))
         if not point.percent or (0 <= point.x <= 100 and 0 <= point.y <= 100):

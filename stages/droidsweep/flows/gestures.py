@@ -39,7 +39,7 @@ def touch(driver: Driver, command: Touch, timeout_ms: int, repairs: list[str]) -
     style = _STYLES.get(type(command.action)) if command.fidelity is Fidelity.FAITHFUL else None
     is_recorded = command.action.target != NO_TARGET
     if style and command.point and not is_recorded:
-        box = _box_of(driver, command.selector, timeout_ms)
+        box = box_of(driver, command.selector, timeout_ms)
         before, (x, y) = driver.tree, command.point.within(box)
         driver.perform(TapPoint(x, y, style), settle=command.settle)
     else:
@@ -67,8 +67,15 @@ def erase(driver: Driver, count: int) -> None:
         driver.perform(SetText(Target.of(driver.tree, field), ""), field)
 
 
+def text_of(driver: Driver, selector: Selector, timeout_ms: int) -> str:
+    driver.wait_for(lambda: selector.find(driver.visible), timeout_ms)
+    if (tree := driver.visible) is None or (position := selector.find(tree)) is None:
+        raise driver.halt(Outcome.DIVERGED, "no such widget")
+    return tree[position].text or tree[position].hint or tree[position].description
+
+
 def drag(driver: Driver, command: Drag, timeout_ms: int) -> None:
-    start = command.start.within(_box_of(driver, command.selector, timeout_ms))
+    start = command.start.within(box_of(driver, command.selector, timeout_ms))
     _swipe(driver, start, command.end, command.duration_ms)
 
 
@@ -97,7 +104,7 @@ def _swipe(driver: Driver, start: tuple[int, int], end: Point | Direction, durat
     driver.perform(Swipe(*start, *stop, duration_ms))
 
 
-def _box_of(driver: Driver, selector: Selector | None, timeout_ms: int) -> Box:
+def box_of(driver: Driver, selector: Selector | None, timeout_ms: int) -> Box:
     if selector is None:
         return driver.screen
     tree, position = _found(driver, driver.wait_for(lambda: selector.find(driver.tree), timeout_ms))

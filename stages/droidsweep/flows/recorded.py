@@ -13,6 +13,7 @@ from dataclasses import replace
 from droidsweep.flows.commands import NO_TARGET, Operation, Touch
 from droidsweep.flows.fields import Fields
 from droidsweep.flows.geometry import Point, Size, in_percent, read_point
+from droidsweep.flows.scripts import Chance
 from droidsweep.flows.variables import mask
 from droidsweep.gui.actions import Tap, Target, WidgetAction
 from droidsweep.gui.tree import Flag, Tree
@@ -20,6 +21,7 @@ from droidsweep.screens.bind import bind, can_take, find_renamed, is_in_menu
 
 FOR_MAESTRO = "# for Maestro"  # on a command that our next action includes
 RECORDED = "# recorded"  # on a reproducer's first command
+_RULE = re.compile(r"\s# rule, with seed ([0-9]{1,20}) at time ([0-9]{1,15})\s*$")  # on a `runFlow`
 _PIXELS = re.compile(r"\s# at ((?:-?[0-9]{1,6},-?[0-9]{1,6} ){1,2})of ([1-9][0-9]{0,5})x([1-9][0-9]{0,5})\s*$")
 # How the reproducers begin that were stored with no `RECORDED`. One that names no widget has no mark at all.
 _OPENING = re.compile(
@@ -37,6 +39,15 @@ def is_reproducer(text: str) -> bool:
     if any(line.endswith(f" {RECORDED}") or read_comment(line) for line in lines):
         return True
     return bool(_OPENING.match(text)) and not _NAMED_TAP.search(text)
+
+
+def write_chance(chance: Chance) -> str:
+    return f"# rule, with seed {chance.seed} at time {chance.now_ms}"
+
+
+def read_chance(line: str) -> Chance | None:
+    found = _RULE.search(line[-100:])
+    return Chance(int(found[1]), int(found[2])) if found else None
 
 
 def write_pixels(size: Size, *coordinates: int) -> str:

@@ -8,7 +8,7 @@ import regex
 
 from droidsweep.base.errors import BadInput
 from droidsweep.flows.document import Node
-from droidsweep.flows.fields import Fields
+from droidsweep.flows.fields import Fields, unknown
 from droidsweep.flows.variables import Scope
 from droidsweep.gui.tree import Flag, Tree, Widget
 
@@ -24,9 +24,14 @@ _SIDES: dict[str, Callable[[Widget, Widget], bool]] = {
     "leftOf": lambda widget, anchor: widget.left < anchor.left,
     "rightOf": lambda widget, anchor: widget.left > anchor.left,
 }
+_TRAITS: dict[str, Callable[[Widget], bool]] = {
+    "text": lambda widget: bool(widget.text),
+    "long-text": lambda widget: len(widget.text) > 200,
+    "square": lambda widget: abs(1 - (widget.right - widget.left) / (widget.bottom - widget.top)) < 0.03,
+}
 _RELATIVES = ("containsChild", "containsDescendants", "childOf")
 _SIZES = ("width", "height", "tolerance")
-SELECTOR_KEYS = ("text", "id", "index", *_STATES, *_SIDES, *_RELATIVES, *_SIZES)
+SELECTOR_KEYS = ("text", "id", "index", *_STATES, *_SIDES, *_RELATIVES, *_SIZES, "traits")
 COMMON_KEYS = ("label", "optional")
 
 
@@ -41,6 +46,7 @@ class Selector:
     width: int | None = None  # pixels
     height: int | None = None
     tolerance: int | None = None
+    traits: tuple[str, ...] = ()
 
     def find(self, tree: Tree | None) -> int | None:
         """The position of the widget that Maestro would take."""
@@ -55,7 +61,7 @@ class Selector:
 
     def _among(self, tree: Tree, scope: Sequence[int]) -> list[int]:
         found = [p for p in scope if _has_area(tree[p]) and self._describes(tree[p])]
-        if self.text is not None or self.id is not None or self.states:
+        if self.text is not None or self.id is not None or self.states or self.traits:
             holders = {above for position in found for above in tree.ancestors(position)}
             found = [position for position in found if position not in holders]
         for relation, other in self.relations:
@@ -68,6 +74,8 @@ class Selector:
 
     def _describes(self, widget: Widget) -> bool:
         if any(widget.has(flag) != wanted for flag, wanted in self.states):
+            return False
+        if not all(_TRAITS[trait](widget) for trait in self.traits):
             return False
         sizes = (self.width, widget.right - widget.left), (self.height, widget.bottom - widget.top)
         if any(wanted is not None and abs(size - wanted) > (self.tolerance or 0) for wanted, size in sizes):
@@ -107,8 +115,17 @@ def selector_in(fields: Fields) -> Selector | None:
         tuple((flag, fields.flag(key)) for key, flag in _STATES.items() if key in fields),
         tuple((key, read_selector(node, fields.scope, key)) for key, node in related),
         read_selector(fields["childOf"], fields.scope, "childOf") if "childOf" in fields else None,
-        *(fields.number(key, 0, 100_000) if key in fields else None for key in _SIZES),
+        **{key: fields.number(key, 0, 100_000) for key in _SIZES if key in fields},
+        traits=_read_traits(fields),
     )
+
+
+def _read_traits(fields: Fields) -> tuple[str, ...]:
+    traits = (fields.maybe_text("traits") or "").lower().replace("_", "-").split()
+    for trait in traits:
+        if trait not in _TRAITS:
+            raise unknown(fields["traits"], "trait", trait, _TRAITS)
+    return tuple(traits)
 
 
 def _read_pattern(fields: Fields, key: str) -> str | None:
