@@ -3,19 +3,17 @@
 import base64
 import contextlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from droidsweep.apk.app import App
 from droidsweep.base.errors import BadInput, Incomplete
 from droidsweep.device.port import DeviceLost
 from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.secrets import token
-from droidsweep.execute.session import Session, Unrecorded
-from droidsweep.failures.mapping import Mapping
+from droidsweep.execute.session import Unrecorded
 from droidsweep.flows import FlowEnding, Outcome, parse_flow, run_commands
 from droidsweep.flows.geometry import OPPOSITE, screen_of, swipe_end
 from droidsweep.flows.naming import pattern
@@ -28,10 +26,9 @@ from droidsweep.gui.wording import quoted, sentence
 from droidsweep.live.aiming import shown_keys, touched_at
 from droidsweep.live.recording import Assertion, Kind, Recording
 from droidsweep.pipeline.settings import Settings
-from droidsweep.pipeline.stage import environment
-from droidsweep.pipeline.steering import steer
 from droidsweep.report.pictures import sketch
 from droidsweep.runner.devices import DeviceSlot, Opener
+from droidsweep.runner.sessions import Builds, open_session
 from droidsweep.screens.bind import bind
 from droidsweep.screens.inputs import field_label
 
@@ -41,12 +38,6 @@ Seconds = Annotated[float, Field(gt=0, le=600)]
 Style = Literal["single", "double", "long"]
 
 _TAPS = {"single": a.Tap, "double": a.DoubleTap, "long": a.LongTap}
-
-
-class Builds(NamedTuple):
-    app: App
-    mapping: Mapping | None = None
-    old: Callable[[str], App] | None = None  # finds the build that an upgrade starts on
 
 
 class LiveApp:
@@ -103,10 +94,7 @@ class LiveApp:
         """Wipes the app, and begins a new recording with these steps of an earlier run."""
         if self.is_lost:
             self._slot.close()
-        self._session = Session(self._slot.get(self.settings), self.app, environment(self.settings), Unrecorded())
-        self._session.mapping = self.builds.mapping
-        self._session.old_build = self.builds.old or self._session.old_build
-        steer(self._session, self.settings, self._slot.number)
+        self._session = open_session(self._slot, self.builds, self.settings, Unrecorded())
         self._passwords.clear()
         self._follow(steps)
         self.recording = Recording(self.app.package, list(self.shown))

@@ -10,17 +10,18 @@ from droidsweep.base.errors import BadInput
 from droidsweep.execute.scenario import upgraded_build
 from droidsweep.failures.mapping import load_mapping
 from droidsweep.gui.trace import Step, Trace
-from droidsweep.live.app import Builds, LiveApp
+from droidsweep.live.app import LiveApp
 from droidsweep.pipeline.reading import Row
-from droidsweep.pipeline.settings import Settings, mapping_of, read_stored
-from droidsweep.runner import devices, grants
-from droidsweep.runner.replays import with_own_recording, with_redacted_har
+from droidsweep.pipeline.settings import Settings, mapping_of
+from droidsweep.runner import devices
+from droidsweep.runner.replay_settings import Origin, with_redacted_har
+from droidsweep.runner.sessions import Builds
 from droidsweep.store.store import Store
 
 
 def open_apk(apk: Path, settings: Settings) -> LiveApp:
     mapping = load_mapping(Path(settings.mapping)) if settings.mapping else None
-    return _started(Builds(load_app(apk), mapping), with_redacted_har(settings, {}) if settings.har else settings)
+    return _started(Builds(load_app(apk), mapping), with_redacted_har(settings))
 
 
 def open_finding(
@@ -30,11 +31,7 @@ def open_finding(
     origin = store.find_sweep(finding["last_seen"] or "")
     if origin is None or origin.is_import:
         raise BadInput(f"the store has no build that showed {finding['finding']}")
-    stored = read_stored(origin.record.settings, origin.folder)
-    given = with_own_recording(given, stored, origin, origin.folder, finding["finding"])
-    settings = grants.to_replay(stored, origin.folder, given)
-    if given.har:
-        settings = with_redacted_har(settings, {})
+    settings = Origin.of_sweep(origin).settings(finding["finding"], given)
     steps, old = trace.steps[: seq + 1], cache(partial(store.old_build, origin))
     coming = upgraded_build(step.action for step in trace.steps[seq + 1 :])
     if trace.is_old or coming is not None:  # that step ran on the old build
