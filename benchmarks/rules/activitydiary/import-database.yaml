@@ -1,0 +1,23 @@
+# An import brings back the activities as they were exported.
+appId: de.rampro.activitydiary
+---
+- assertVisible: {id: select_card_view}
+- assertVisible: Open navigation
+- tapOn: Open navigation
+- tapOn: Settings
+- scrollUntilVisible: {element: Import database}
+- tapOn: Export database
+- tapOn: Save
+- tapOn: Navigate up
+- evalScript: ${output.name = "Chore " + Math.floor(Math.random() * 1e6)}
+- tapOn: {id: action_add_activity}
+- tapOn: {id: edit_activity_name}
+- inputText: ${output.name}
+- tapOn: {id: action_edit_done}
+- tapOn: Open navigation
+- tapOn: Settings
+- scrollUntilVisible: {element: Import database}
+- tapOn: Import database
+- tapOn: ActivityDiary_Export.*
+- tapOn: Navigate up
+- assertNotVisible: {id: select_card_view, containsDescendants: ['${output.name}']}

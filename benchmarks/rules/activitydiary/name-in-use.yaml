@@ -1,0 +1,11 @@
+# A name that is refused because it exists is in the list.
+appId: de.rampro.activitydiary
+---
+- assertVisible: Manage Activities
+- tapOn: {id: action_add_activity}
+- tapOn: {id: edit_activity_name}
+- inputText: Cinema
+- copyTextFrom: .*already exists.*
+- tapOn: Navigate up
+- swipe: {direction: DOWN}
+- assertVisible: Cinema
