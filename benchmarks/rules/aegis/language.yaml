@@ -2,7 +2,8 @@
 appId: com.beemdevelopment.aegis
 ---
 - assertVisible: Language
+- assertVisible: Theme
 - tapOn: Language
-- copyTextFrom: {id: text1, below: English, index: '${Math.floor(Math.random() * 8)}'}
-- tapOn: {id: text1, text: '${maestro.copiedText}'}
+- swipe: {direction: UP}
+- tapOn: {id: text1, text: '(?!English|System default).+', index: '${Math.floor(Math.random() * 16) - 8}'}
 - assertNotVisible: Language

@@ -1,4 +1,4 @@
-# Opening a task and leaving adds no task.
+# Opening a task and going back adds no task.
 appId: nl.mpcjanssen.simpletask
 ---
 - assertVisible: {id: update}
@@ -6,7 +6,7 @@ appId: nl.mpcjanssen.simpletask
 - copyTextFrom: {id: list_header_title}
 - evalScript: ${output.before = maestro.copiedText.split("(")}
 - tapOn: {id: update}
-- tapOn: Navigate up
+- back
 - copyTextFrom: {id: list_header_title, text: '\Q${output.before[0]}\E.*'}
 - assertTrue:
     condition: ${parseInt(maestro.copiedText.split("(")[1]) <= parseInt(output.before[1])}

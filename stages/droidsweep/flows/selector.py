@@ -13,6 +13,7 @@ from droidsweep.flows.variables import Scope
 from droidsweep.gui.tree import Flag, Tree, Widget
 
 MAX_PATTERN = 2_000
+_MAX_FROM_SCRIPT = 100_000  # it may be a long text that was copied from the screen
 MAX_COUNT = 10_000  # the product of a pattern's {n} counts, which the regex engine writes out
 _MATCH_SECONDS = 2
 
@@ -130,8 +131,9 @@ def _read_traits(fields: Fields) -> tuple[str, ...]:
 
 def _read_pattern(fields: Fields, key: str) -> str | None:
     pattern = fields.maybe_text(key)
-    if pattern and len(pattern) > MAX_PATTERN:
-        raise fields[key].error(f"`{key}` is over {MAX_PATTERN:,} characters; give its start and then .*")
+    most = _MAX_FROM_SCRIPT if fields.scope.scripts else MAX_PATTERN
+    if pattern and len(pattern) > most:
+        raise fields[key].error(f"`{key}` is over {most:,} characters; give its start and then .*")
     count = 1
     for number in regex.findall(r"(?<!\\)\{([0-9]+)[,}]", pattern or ""):
         count *= max(1, int(number))

@@ -102,7 +102,7 @@ def sweep(root, version="1", **flags):
 
 def test_a_failure_is_shortened_drawn_exported_and_rechecked(tmp_path, rules):
     root, folder = tmp_path / "store", rules(shows=SHOWS, counts=COUNTS, idle="- assertVisible: Gone\n- back\n" + SHOWS)
-    outcome = outcome_of(first := sweep(root, rules=str(folder), budget="900ev"))
+    outcome = outcome_of(first := sweep(root, rules=str(folder), budget="1200ev"))
     found = {finding["title"]: finding for finding in outcome.listed}
     assert {title: [row[key] for key in ("kind", "verdict", "steps", "hits")] for title, row in found.items()} == {
         "The rule shows fails: assertVisible: ${output.name}": ["rule", "verified", 8, 3],
@@ -154,6 +154,12 @@ def test_a_password_stays_out_of_the_store(tmp_path, rules, monkeypatch, pin):
     (finding,) = outcome_of(sweep(root := tmp_path / "store", rules=str(folder), budget="60ev")).listed
     assert finding["verdict"] == "verified"
     assert not files_holding(root, "hunter2")
+
+
+def test_a_text_stays_plain_when_a_shortened_run_types_it_with_no_field_in_focus(tmp_path, rules):
+    folder = rules(adds="- tapOn: Add\n- tapOn: Name\n- inputText: Quince\n- tapOn: Save\n- assertVisible: Never")
+    (finding,) = outcome_of(sweep(tmp_path / "store", rules=str(folder), budget="200ev")).listed
+    assert finding["verdict"] == "verified" and "inputText: Quince" in Path(finding["flow"]).read_text()
 
 
 @pytest.mark.parametrize(
