@@ -13,6 +13,7 @@ from droidsweep.flows.workspace import read_workspace
 from droidsweep.history.outcome import outcome_of
 from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import APP, FakeDevice
+from tests.support.shop_app import Shops
 from tests.support.sweeps import fake_sweep, opener, query
 from tests.support.trees import button, column, field
 
@@ -147,3 +148,9 @@ def test_a_suite_seeds_exploration_and_genie(suite, tmp_path):
     assert [finding["exception"] for finding in outcome.listed] == ["java.lang.IllegalStateException"]
     assert any("lost.yaml did not pass" in note for note in outcome.notes)
     assert query(root, "SELECT parse_filename(source) FROM seeds WHERE source != 'random'") == [("open.yaml",)]
+
+
+def test_a_suite_is_the_first_to_run_on_both_builds(suite, tmp_path, monkeypatch):
+    shops, folder = Shops(tmp_path, monkeypatch), suite({"settings": "- tapOn: Settings\n- tapOn: Done"})
+    shops.sweep(shops.build("2", rate=13), shops.build("1"), flows=str(folder), budget="150ev")
+    assert query(tmp_path / "store", "SELECT count(*) FROM pairs JOIN flow_runs USING (trace)") == [(1,)]

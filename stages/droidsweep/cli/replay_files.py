@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from droidsweep.base.errors import Incomplete
-from droidsweep.flows.variables import mask
 from droidsweep.report.junit_flows import Case, flows_xml
 from droidsweep.runner.replays import Replays
 
@@ -17,7 +16,7 @@ def write_files(
     cases = []
     for number, (turn, row) in enumerate(zip(replays.turns, summary["replays"], strict=True), 1):
         taken = turn.result.screenshots if turn.result else {}
-        pictures = {out / "screenshots" / mask(name, turn.flow.secrets): png for name, png in taken.items()}
+        pictures = {out / "screenshots" / name: png for name, png in taken.items()}
         if junit and turn.result and turn.result.failure_screenshot:
             pictures[out / "failures" / f"{number}-{turn.flow.path.stem}.png"] = turn.result.failure_screenshot
         for path, png in pictures.items():

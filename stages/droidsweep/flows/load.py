@@ -18,7 +18,7 @@ from droidsweep.flows.readers import READERS, read_condition
 from droidsweep.flows.recorded import FOR_MAESTRO, is_reproducer, read_chance, read_comment
 from droidsweep.flows.scripts import Scripts
 from droidsweep.flows.selector import COMMON_KEYS
-from droidsweep.flows.variables import ExternalVariables, Pending, Scope
+from droidsweep.flows.variables import ExternalVariables, Pending, Scope, mask
 from droidsweep.gui.actions import EraseText, SetText, TypeText
 
 MAX_NESTING = 16  # of `repeat`, `retry` and `runFlow`, across files
@@ -63,7 +63,7 @@ def parse_flow(
     return Flow(
         path,
         header.text("appId"),
-        header.text("name", unset="undefined") if "name" in header else path.stem,
+        _name_of(header) or path.stem,
         body.commands,
         external.read,
         properties.number(SEED_PROPERTY, -(2**63), 2**64) if SEED_PROPERTY in properties else None,
@@ -74,12 +74,18 @@ def parse_flow(
         body.afterwards,
         header.table("env").node,
         tuple(header.words("tags")),
-        {key: str(node) for key, node in _keys_of(properties.node).items()},
+        {key: node.value for key, node in _keys_of(properties.node).items() if isinstance(node.value, str)},
     )
 
 
 def maestros_variables(path: Path) -> dict[str, str]:
     return {**_MAESTROS_OWN, "MAESTRO_FILENAME": path.stem}
+
+
+def _name_of(header: Fields) -> str:
+    """Reports show it, so a secret in it stays a variable."""
+    name = header.text("name", unset="undefined") if "name" in header else ""
+    return name if not name or name == header["name"].value else mask(name, header.scope.external.read)
 
 
 def _is_outside(path: Path, folder: Path | None) -> bool:

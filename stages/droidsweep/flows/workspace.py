@@ -35,7 +35,12 @@ class Workspace:
 
 def read_workspace(paths: Sequence[Path], include: Sequence[str] = (), exclude: Sequence[str] = ()) -> Workspace:
     """`paths` are flows and folders. The tags to `include` and `exclude` are added to those of the config."""
+    for path in paths:
+        if not os.path.lexists(path):
+            raise BadInput(f"cannot read the flow {path}: there is no such file or folder; check the path")
     folders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112 (Path.is_dir raises on a long name)
+    if not (folders or include or exclude):
+        return Workspace((), tuple(paths))
     configs = (folder / f"config{suffix}" for folder in folders for suffix in _SUFFIXES)
     config = _read_config(next(filter(Path.is_file, configs), None))
     found = [flow for path in paths for flow in (_flows_in(path, config) if path in folders else [path])]

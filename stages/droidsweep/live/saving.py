@@ -39,11 +39,13 @@ class Folder:
         recording, flow, config = live.recording, self.path / f"{stem}.yaml", self.path / f"{stem}.toml"
         files = {flow: recording.text(kind)}
         apk = os.path.commonpath(live.app.apks) if live.app.apks else "APP.apk"  # a folder, for splits
+        hosts = [word for host in live.settings.network.allow for word in ("--allow-host", host)]
         if kind == "login":
             files[config] = _config(flow.name, recording.login_screen(), live.settings.network.allow)
             words = ["sweep", apk, "--config", str(config)]
+        elif kind == "rule":
+            words = ["sweep", apk, "--rules", str(flow), *hosts]
         else:
-            hosts = [word for host in live.settings.network.allow for word in ("--allow-host", host)]
             words = [] if recording.first_of(kind) else ["replay", str(flow), "--apk", apk, *hosts]
         self._write(files)
         return Saved(list(files), recording.variables(kind), shlex.join(["droidsweep", *words]) if words else None)

@@ -38,7 +38,7 @@ def _row(turn: Replay, replays: Replays, secrets: Secrets) -> dict[str, Any]:
     is_known = outcome in ("passed", "skipped")
     return {
         "flow": str(turn.flow.path),
-        "name": secrets.hide(turn.flow.name),
+        "name": turn.flow.name,
         "status": outcome if is_known else "failed" if outcome in _FAILED and not limit else "error",
         "outcome": outcome,
         "line": result.command.line if result and result.command else None,

@@ -17,6 +17,8 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
 from droidsweep.gui.tree import Flag
 from droidsweep.history.outcome import outcome_of
+from droidsweep.live.app import position_of
+from droidsweep.live.saving import Folder
 from droidsweep.report import write_reports
 from droidsweep.techniques.rules.oracle import RuleOracle
 from droidsweep.techniques.rules.rule import Rule
@@ -24,6 +26,7 @@ from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import APP, act, fake_session
 from tests.support.leaks import files_holding
 from tests.support.nights import BuildsDevice
+from tests.support.serving import fake_live_app
 from tests.support.sweeps import fake_sweep, new_sweep, query
 from tests.support.trees import HEIGHT, WIDTH, button, checkbox, column, field, label
 
@@ -179,11 +182,23 @@ def test_a_wrong_rule_is_refused_before_the_store_is_touched(tmp_path, rules, co
     assert not (tmp_path / "store").exists()
 
 
+def test_a_recorded_rule_is_checked_by_the_command_that_comes_with_it(tmp_path):
+    live = fake_live_app(Pantry)
+    live.tap(position_of(live.current.tree, "Add"))
+    live.type_text(position_of(live.current.tree, "Name"), "Quince jam")
+    live.tap(position_of(live.current.tree, "Save"))
+    live.expect_text("Quince jam")
+    saved = Folder(tmp_path).save(live, "rule", "rules/add")
+    assert saved.command.endswith(f"--rules {saved.paths[0]}")
+    (row,) = outcome_of(sweep(tmp_path / "store", "fixed", rules=str(saved.paths[0]), budget="60ev")).rules
+    assert (row["rule"], row["checked"] > 0, row["failed"]) == ("add", True, 0)
+
+
 def test_the_stage_runs_only_with_rules(tmp_path):
     assert "rule-checking" not in new_sweep(tmp_path / "store", techniques=None).record.stages
     with pytest.raises(BadInput, match="--rules"):
         new_sweep(tmp_path / "store", techniques="ape,rules")
-    with pytest.raises(BadInput, match="cannot read the flow .*gone"):
+    with pytest.raises(BadInput, match=r"gone: there is no such file or folder"):
         new_sweep(tmp_path / "store", rules=str(tmp_path / "gone"))
 
 
