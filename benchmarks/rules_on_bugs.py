@@ -4,8 +4,8 @@
 
 The APKs are in DROIDSWEEP_APKS, and `rules/bugs.toml` lists the bugs. BUILD is part of an APK's file name. A build is
 swept once, with the rules of the bugs that it has and of those that it fixed. The search ends once the former have all
-failed and the latter have had --checks checks each. A bug is found if its rule gives a verified finding; read the
-reproducer to see that it is that bug. Each run is kept in FOLDER with its store, and is not made again.
+failed and the latter have had --checks checks each. A bug is found if its rule gives a verified finding, and does not
+fail on the fixed build; read the reproducer to see that it is that bug. Each run is kept in FOLDER, and not made again.
 """
 
 import argparse
@@ -107,7 +107,11 @@ def main() -> None:
         counts = [f"{each['failed']}/{each['checked']}" if each else "" for each in (run, fixed)]
         about = [run["events"], run["findings"]] if run else [bug.get("note", "not run"), ""]
         print(bug["issue"], counts[0], *about, counts[1], sep="\t")
-        found += bool(run) and any(verdict == "verified" for verdict, _ in run["findings"])
+        found += (
+            bool(run)
+            and not (fixed and fixed["failed"])
+            and any(verdict == "verified" for verdict, _ in run["findings"])
+        )
     print(f"{found} of {len(bugs)} bugs found")
 
 

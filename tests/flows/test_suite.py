@@ -40,7 +40,9 @@ def suite(tmp_path, monkeypatch):
 @pytest.fixture
 def replay(monkeypatch):
     monkeypatch.setattr("droidsweep.runner.replay_plans.load_app", lambda _: APP)
-    monkeypatch.setattr("droidsweep.runner.replay_plans.prepare", lambda settings, _: settings.model_copy(update={"api": 35}))
+    monkeypatch.setattr(
+        "droidsweep.runner.replay_plans.prepare", lambda settings, _: settings.model_copy(update={"api": 35})
+    )
     monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", lambda *_: FakeDevice())
     return lambda *words: CliRunner().invoke(app, ["replay", *words, "--apk", "app.apk", "--store", "store"])
 

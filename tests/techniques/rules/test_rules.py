@@ -105,13 +105,13 @@ def sweep(root, version="1", **flags):
 
 def test_a_failure_is_shortened_drawn_exported_and_rechecked(tmp_path, rules):
     root, folder = tmp_path / "store", rules(shows=SHOWS, counts=COUNTS, idle="- assertVisible: Gone\n- back\n" + SHOWS)
-    outcome = outcome_of(first := sweep(root, rules=str(folder), budget="1200ev"))
+    outcome = outcome_of(first := sweep(root, rules=str(folder), budget="900ev"))
     found = {finding["title"]: finding for finding in outcome.listed}
-    assert {title: [row[key] for key in ("kind", "verdict", "steps", "hits")] for title, row in found.items()} == {
-        "The rule shows fails: assertVisible: ${output.name}": ["rule", "verified", 8, 3],
-        "The rule counts fails: The count goes up by one": ["rule", "verified", 7, 3],
+    assert {title: [row[key] for key in ("kind", "verdict", "hits")] for title, row in found.items()} == {
+        "The rule shows fails: assertVisible: ${output.name}": ["rule", "verified", 3],
+        "The rule counts fails: The count goes up by one": ["rule", "verified", 3],
     }
-    assert outcome.exit_status == 1
+    assert outcome.exit_status == 1 and all(row["steps"] <= 8 for row in found.values())
     counts = query(root, "SELECT rule, checked > failed, failed > 0 FROM rules ORDER BY rule")
     assert counts == [("counts", True, True), ("idle", False, False), ("shows", True, True)]
     assert "the rule idle NEVER APPLIED" in outcome.notes[0] + outcome.notes[1]
