@@ -24,7 +24,7 @@ from droidsweep.failures.stack import parse_stack
 from droidsweep.flows import Outcome, load_flow
 from droidsweep.runner import devices
 from droidsweep.runner.config import load_settings
-from droidsweep.runner.replays import Plan, replay_flow
+from droidsweep.runner.replays import Plan, replay_flows
 
 FLOWS = Path(__file__).parent / "flows"
 
@@ -61,7 +61,7 @@ def scored_crashes(catalogue: Path) -> list[Crash]:
 def replay(flow: Path, apk: Path) -> Replay:
     app = load_app(apk)
     settings = devices.prepare(load_settings(workers=1), app)
-    (result,) = replay_flow(Plan(load_flow(flow, {}), app, settings), times=1).results
+    (result,) = replay_flows(Plan([load_flow(flow, {})], app, settings), times=1).results
     return Replay(str(result), "".join(failure.raw for failure in result.trace.failures))
 
 

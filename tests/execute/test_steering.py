@@ -24,7 +24,7 @@ from droidsweep.pipeline.settings import settings_of
 from droidsweep.pipeline.steering import load_copy, steer
 from droidsweep.report import write_reports
 from droidsweep.runner.config import load_settings
-from droidsweep.runner.replays import Plan, replay_flow
+from droidsweep.runner.replays import Plan, replay_flows
 from droidsweep.screens.names import Names
 from droidsweep.store.store import Store
 from tests.support.fake_app import Crash, NotesApp
@@ -123,7 +123,7 @@ def test_a_sweep_logs_in_keeps_the_secret_and_never_presses_an_avoided_button(tm
     assert "deleted" not in log and query(root, "FROM widgets WHERE text = 'Delete account'")
     ((flow, raw),) = query(root, "SELECT flow, raw FROM findings WHERE exception LIKE '%IllegalState%' AND hits = 3")
     assert "key=‹NOTES_PASSWORD›" in raw and files_holding(root, "sesame") == []
-    replays = replay_flow(Plan(load_flow(Path(flow)), sweep.app, load_settings(path)), 1, opener(Locked, log=log))
+    replays = replay_flows(Plan([load_flow(Path(flow))], sweep.app, load_settings(path)), 1, opener(Locked, log=log))
     assert replays.results[0].outcome == "crashed"
 
 

@@ -5,9 +5,10 @@ import subprocess
 import threading
 from functools import partial
 
-from droidsweep.live.app import Builds, LiveApp
+from droidsweep.live.app import LiveApp
 from droidsweep.live.saving import Folder
 from droidsweep.runner.config import load_settings
+from droidsweep.runner.sessions import Builds
 from droidsweep.store.store import Store
 from droidsweep.web.inspector import Inspector
 from droidsweep.web.server import listen, server_of, url_of

@@ -101,9 +101,9 @@ class Shops:
     def __init__(self, folder, monkeypatch):
         self.folder, self.store, self.builds = folder, Store(folder / "store"), {}
         monkeypatch.setattr("droidsweep.apk.load.load_app", self.load)
-        monkeypatch.setattr("droidsweep.runner.replays.load_app", self.load)
+        monkeypatch.setattr("droidsweep.runner.replay_plans.load_app", self.load)
         monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", self.device)
-        monkeypatch.setattr("droidsweep.runner.replays.prepare", lambda settings, _: settings)
+        monkeypatch.setattr("droidsweep.runner.replay_plans.prepare", lambda settings, _: settings)
 
     def build(self, version, **options):
         self.builds[version] = options

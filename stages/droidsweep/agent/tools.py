@@ -21,7 +21,9 @@ from droidsweep.pipeline.settings import Settings
 from droidsweep.report.page import Entry, entry_of
 from droidsweep.report.replays import Replays
 from droidsweep.report.story import Story, stories_of
-from droidsweep.runner.replays import exit_status, plan_replay, replay_flow, summary_of
+from droidsweep.runner.replay_outcomes import exit_status, summary_of
+from droidsweep.runner.replay_plans import plan_replay
+from droidsweep.runner.replays import replay_flows
 from droidsweep.store.catalogue import catalogue
 from droidsweep.store.store import Store
 
@@ -88,14 +90,14 @@ class Tools:
         "inconclusive" if the steps could not be followed. Only "passed" shows a fix.
         """
         plan = plan_replay(self._store(), finding, Path(apk) if apk else None, self._given)
-        flow, app, settings = plan.flow, plan.app, plan.settings
+        app, settings = plan.app, plan.settings
         if settings.backend != "embedded":  # it needs the phone that the open app holds
             self.close()
-        replays = replay_flow(plan, times)
+        replays = replay_flows(plan, times)
         is_doubtful = settings.lacking or (replays.gap and replays.gap.is_total)
-        result = _RESULTS[exit_status(replays, app) or (3 if is_doubtful else 0)]
+        result = _RESULTS[exit_status(replays) or (3 if is_doubtful else 0)]
         about = {"result": result, "build": f"{app.package} {app.version}", "ran_without": settings.lacking}
-        return about | summary_of(replays, app, flow)
+        return about | summary_of(replays)
 
     def open_app(self, apk: Apk) -> Content:
         """Starts an APK with no data, in place of the open app, and begins a recording. Returns its first screen."""

@@ -10,7 +10,7 @@ from droidsweep.cli.output import command, count, print_json, say, shown
 from droidsweep.history.outcome import Outcome, is_listed, is_past, is_quiet, record_of
 from droidsweep.pipeline.reading import Row
 from droidsweep.report.files import page_of
-from droidsweep.report.words import changed_code_of, origin_of, reach_of, remarks_on, standing
+from droidsweep.report.words import changed_code_of, origin_of, reach_of, remarks_on, rules_of, standing
 
 
 def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
@@ -23,7 +23,7 @@ def print_outcome(outcome: Outcome, *, as_json: bool) -> None:
     say(reach_of(outcome))
     for technique, line in outcome.effort.items():
         say(f"  {technique}: {line}")
-    for line in changed_code_of(outcome):
+    for line in *rules_of(outcome), *changed_code_of(outcome):
         say(line)
     say()
     print_findings(outcome.findings, everything=False, is_complete=not outcome.problems)
@@ -105,6 +105,7 @@ def _as_object(outcome: Outcome) -> dict[str, Any]:
         "device_limits": outcome.device_limits,
         "compared_with": sweep.old_app and {"version": sweep.old_app.version, "apk_sha256": sweep.old_app.sha256},
         "changed_methods": outcome.changed_methods,
+        "rules": outcome.rules,
         "effort": outcome.effort,
         "unlisted": Counter(standing(finding) for finding in outcome.findings if not is_listed(finding)),
         "notes": outcome.notes,

@@ -50,6 +50,8 @@ def sweep(
     mapping: Annotated[
         str | None, Option(metavar="FILE", help="R8's mapping.txt for this build, for readable, stable stack traces.")
     ] = None,
+    rules: Annotated[str | None, Option(metavar="DIR", help="Your own rules, to check wherever they apply.")] = None,
+    flows: Annotated[str | None, Option(metavar="DIR", help="A Maestro suite, whose flows seed the search.")] = None,
     har: o.HarFile = None,
     hosts: privileges.AllowHosts = None,
     secrets: privileges.SecretNames = None,
@@ -81,6 +83,8 @@ def sweep(
         ci_url=ci_url,
         fail_on=fail_on,
         mapping=mapping,
+        rules=rules,
+        flows=flows,
         har=har,
         **privileges.as_settings(hosts, secrets, unconfined=allow_unconfined, phones=allow_phones),
     )

@@ -139,7 +139,6 @@ def _reproducer(path: Path, finding: "Row", package: str) -> str:
     """The text of an edited flow, if it can stand in for the finding's own. Its variables become secrets."""
     from droidsweep.execute.secrets import token
     from droidsweep.flows import parse_flow
-    from droidsweep.flows.commands import Expect
     from droidsweep.flows.document import read_flow_file
 
     text = read_flow_file(path)
@@ -149,7 +148,7 @@ def _reproducer(path: Path, finding: "Row", package: str) -> str:
         raise BadInput(f"{path} cannot serve as a reproducer: {error}") from error
     if flow.app_id != package:
         raise BadInput(f"{path} is a flow for {flow.app_id}, and the finding is of {package}; change its appId")
-    if not finding["raw"] and not isinstance(flow.commands[-1].operation, Expect):
+    if not finding["raw"] and not flow.last_assertions:
         raise BadInput(f"{path} cannot show a bug that is no crash; end it with the assertion that fails")
     for name in flow.secrets:
         text = text.replace(f"${{{name}}}", token(name))

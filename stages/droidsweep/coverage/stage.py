@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from droidsweep.coverage.rules import never_applied, none_applied
 from droidsweep.coverage.shortfalls import shortfall
 from droidsweep.coverage.unanswered import unanswered
 from droidsweep.coverage.unmatched import idle_setups, unmatched, unreached
@@ -27,10 +28,12 @@ def work(job: Job[Params]) -> None:
         job.note("methods were not counted: only the embedded device can tell which ones ran")
     steering, problems = job.settings.steering, []
     missing = unreached(job.log, steering.require)
-    for note in *unmatched(job.log, steering, job.app), *missing.values():
+    for note in *never_applied(job.log), *unmatched(job.log, steering, job.app), *missing.values():
         job.note(note)
     if missing:
         problems.append(f"steering.require was not reached: {', '.join(missing)}; add a setup flow or raise --budget")
+    if job.settings.techniques == ("rules",) and none_applied(job.log):
+        problems.append("no rule ever applied, and the sweep had no other technique")
     if job.settings.har and (gap := unanswered(job.log, Path(job.settings.har))):
         (problems.append if gap.is_total else job.note)(gap.message)
     if _has_explored(job):

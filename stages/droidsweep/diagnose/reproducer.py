@@ -22,7 +22,8 @@ class Runs(NamedTuple):
 
 def flow_of(session: Session, evidence: Evidence) -> str:
     ending = f"{evidence.assertion}\n" if evidence.assertion else ""
-    return export_flow(evidence.trace, session.app, evidence.title, env=session.env) + ending
+    trace = evidence.trace if evidence.assertion_after is None else evidence.trace.until(evidence.assertion_after)
+    return export_flow(trace, session.app, evidence.title, env=session.env) + ending
 
 
 def replay_flow(

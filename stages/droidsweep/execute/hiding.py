@@ -81,7 +81,7 @@ class Hider:
     def _note_typing(self, action: a.SetText | a.TypeText, position: int | None, tree: Tree) -> None:
         position = focused_field(tree) if position is None else position
         field = _fields(self._seen).get(position) if position is not None else None
-        is_password = position is None or tree[position].takes_password or field in self._password_fields
+        is_password = None if position is None else tree[position].takes_password or field in self._password_fields
         self.secrets.typed(action.text, as_password=is_password)
         hidden = self.secrets.hide(action.text)
         self._typing = hidden if tokens_in(hidden) else None

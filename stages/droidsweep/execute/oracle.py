@@ -25,6 +25,7 @@ class Evidence:
     failure: Failure | None = None  # the crash or hang, if that is the bug
     assertion: str = ""  # otherwise, the flow command that fails at the end of the trace
     position: int | None = None  # the widget to mark on the last screen
+    assertion_after: int | None = None  # the step that the assertion follows, if it takes the later ones itself
 
 
 class Oracle(Protocol):

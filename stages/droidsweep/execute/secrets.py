@@ -31,6 +31,7 @@ class Secrets:
     def __init__(self, worker: int = 1) -> None:
         self.literals: dict[str, str] = {}  # by name, the texts that flows and hints type; any may be a password
         self.parts: dict[str, list[str]] = {}  # the literals that a flow joins to make a text
+        self.plain: set[str] = set()  # the names of the literals that were typed into an ordinary field
         self.labels: set[str] = set()  # what the user's files call the app's widgets, in lower case
         self.on_typed: Callable[[str, bool], None] = lambda name, is_secret: None  # of a literal
         self.issued: Mapping[str, str] = {}  # the tokens that a server gave the app, with their stand-ins
@@ -66,13 +67,18 @@ class Secrets:
         self._forms = [known for _, known in forms]
         self._pattern = re.compile("|".join(f"({_pattern(form)})" for form, _ in forms), re.IGNORECASE)
 
-    def typed(self, text: str, *, as_password: bool) -> None:
-        """A literal becomes a secret when it is typed into a password field, alone or as a part of the text."""
+    def typed(self, text: str, *, as_password: bool | None) -> None:
+        """A literal becomes a secret when it is typed into a password field, alone or as a part of the text.
+
+        None stands for an unknown field. That counts as one unless the literal is known to be plain: a shortened
+        replay may well type with no field in focus.
+        """
         typed = (text, *self.parts.get(text, ()))
         for name, literal in self.literals.items():
-            if literal in typed and as_password:
+            if literal in typed and (as_password or (as_password is None and name not in self.plain)):
                 self.add(name)
             elif literal in typed and name not in self._values:
+                self.plain.add(name)
                 self.on_typed(name, False)
 
     def reveal(self, text: str) -> str:

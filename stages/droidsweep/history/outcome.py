@@ -34,6 +34,7 @@ class Outcome:
     events: int
     effort: dict[str, str]  # what each technique got done
     changed_methods: list[Row]  # since the old build, and whether the sweep ran each
+    rules: list[Row]  # of the `rules` view
     notes: list[str]
     problems: list[str]  # why it is incomplete
     start_failure: str | None  # the stack trace of an app that never started
@@ -149,6 +150,7 @@ def outcome_of(sweep: Sweep, log: Log | None = None) -> Outcome:
         events=log.column("SELECT count(*) FROM steps")[0],
         effort={row["technique"]: row["line"] for row in log.rows(_EFFORT)},
         changed_methods=log.rows(_CHANGED_METHODS),
+        rules=log.rows("SELECT rule, checked, failed FROM rules ORDER BY checked > 0, failed = 0, rule"),
         notes=[
             *settings_of(sweep).limits,
             *log.column("SELECT message FROM notes GROUP BY message ORDER BY bool_or(stage = 'coverage') DESC, 1"),

@@ -37,7 +37,7 @@ class Copies:
 
     def mark(self, name: str, text: str, *, is_secret: bool) -> bool:
         """Records whether a text was typed into a password field. Returns whether the record changed."""
-        if self.is_secret(name) or (not is_secret and self._is_plain(name, text)):
+        if self.is_secret(name) or (not is_secret and self.is_plain(name, text)):
             return False
         with self._lock():
             if is_secret:
@@ -49,13 +49,13 @@ class Copies:
 
     def write(self, flows: Iterable[Path], hints_file: Path | None, literals: Mapping[str, str]) -> None:
         with self._lock():
-            withheld = {text: name for name, text in literals.items() if not self._is_plain(name, text)}
+            withheld = {text: name for name, text in literals.items() if not self.is_plain(name, text)}
             for path in flows:
                 durable.write(self.of(path), _flow_without(path, withheld))
             if hints_file:
                 durable.write(self.of(hints_file), _hints_without(hints_file, withheld))
 
-    def _is_plain(self, name: str, text: str) -> bool:
+    def is_plain(self, name: str, text: str) -> bool:
         mark = self._marks / name
         return mark.exists() and mark.read_bytes() == json.dumps(text).encode()
 

@@ -32,7 +32,9 @@ VERDICTS = ("verified", "likely-bug", "suspect", "likely-false", "pruned", "devi
 LISTED_VERDICTS = VERDICTS[:3]
 BUILD_SUFFIXES = (".apk", ".apks", ".xapk", ".aab")
 RECORDING = "recording.har"  # in the folder of a sweep that was given one, or in a pack
-FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows"}  # the parameters of stages that name flow files
+FLOW_SEEDS, RULE_CHECKING = "flow-seeds", "rule-checking"  # the stages that get the files of `flows` and of `rules`
+# The parameters of stages that name flow files.
+FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows", FLOW_SEEDS: "flows", RULE_CHECKING: "flows"}
 
 # A stored setting counts only if it is listed here.
 _HARMLESS = {"budget", "workers", "api", "techniques", "seed", "channel", "base", "commit", "ci_url", "fail_on"}
@@ -107,6 +109,8 @@ class Settings(DeviceSettings):
     permissions: Annotated[Literal["grant", "ask", "deny"], AnyCase] = "grant"
     mapping: FilePath | None = None  # the path of R8's mapping.txt; the sweep keeps a copy
     har: FilePath | None = None  # the sweep keeps a copy, without its secrets
+    rules: FilePath | None = None  # a folder
+    flows: FilePath | None = None  # a Maestro workspace
     secrets: NameList = ()  # the environment variables that stored flows and hints may type
     weights: dict[str, Annotated[float, Field(gt=0, le=1000)]] = Field({})  # each stage's share of the budget
     steering: SteeringTable = SteeringTable()

@@ -146,5 +146,6 @@ class Stage(Generic[P]):
     needs: tuple[str, ...] = ()  # stages that run if it does, whichever techniques are chosen
     by_default: bool = True  # False: only if `techniques` names it
     needs_old_build: bool = False  # a sweep has it only if there is a build to compare with
+    needs_flows: bool = False  # a sweep has it only if its table names `flows`
     oracles: Mapping[str, OracleFactory] = field(default_factory=dict)  # for its `candidates`, by their `symptom`
     comparisons: Comparisons | None = None  # for its `violations`

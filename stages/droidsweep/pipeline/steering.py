@@ -12,11 +12,12 @@ from droidsweep.execute.hints import Hint, Hints, read_hints
 from droidsweep.execute.secrets import Secrets, not_granted, token, tokens_in
 from droidsweep.execute.session import Session
 from droidsweep.flows import Flow, load_flow
-from droidsweep.flows.commands import Do, Touch, reachable
+from droidsweep.flows.commands import Do, Touch
+from droidsweep.flows.rules import check_rules
 from droidsweep.flows.setup import BackendReset, Setup, SetupSteering
 from droidsweep.gui.actions import SetText, TypeText
 from droidsweep.pipeline.copies import LITERAL, Copies
-from droidsweep.pipeline.settings import FLOW_KEYS, Settings
+from droidsweep.pipeline.settings import FLOW_KEYS, RULE_CHECKING, Settings
 from droidsweep.screens.names import Names
 
 _ALLOW_BUTTONS = "*:id/permission_allow*"
@@ -42,8 +43,9 @@ class SteeringFiles:
         hints = list(self._hints(Path(config.hints))) if config.hints else []
         # Every stage must hide the secrets of every flow, also of those that it does not run.
         for stage, key in FLOW_KEYS.items():
-            for path in settings.stages.get(stage, {}).get(key, ()):
-                self._flow(Path(path), is_setup=False)
+            flows = [self._flow(Path(path), is_setup=False) for path in settings.stages.get(stage, {}).get(key, ())]
+            if stage == RULE_CHECKING:
+                check_rules(flows)
         for name in self._needed:
             if name not in self.secrets:
                 raise not_granted(name)
@@ -62,18 +64,20 @@ class SteeringFiles:
                 self.copy_into(home)
 
         self.secrets.on_typed = typed
+        self.secrets.plain |= {name for name, text in self.secrets.literals.items() if copies.is_plain(name, text)}
         for name in filter(copies.is_secret, self.secrets.literals):
             self.secrets.add(name)
 
     def _flow(self, path: Path, *, is_setup: bool) -> Flow:
         flow = _load(path, self._stored)
-        operations = [command.operation for command in reachable(flow.commands)]
+        operations = [command.operation for command in flow.all_commands]
         selectors = (touch.selector for touch in operations if isinstance(touch, Touch))
         self.secrets.labels.update(selector.text.lower() for selector in selectors if selector and selector.text)
         if _is_copy(path, self._stored):
             self._needed += [name for name in flow.secrets if not (is_setup and was_never_typed(name, self._stored))]
             return flow
-        self._own_flows |= dict.fromkeys(flow.files)
+        if not flow.has_scripts:  # a password cannot be cut out of a script
+            self._own_flows |= dict.fromkeys(flow.files)
         for name in flow.secrets:
             self.secrets.add(name)
         for action in (operation.action for operation in operations if isinstance(operation, Do | Touch)):
@@ -82,6 +86,8 @@ class SteeringFiles:
                 self.secrets.parts.setdefault(action.text, []).extend(parts := flow.parts.get(action.text, ()))
                 for part in parts:
                     self._add_literal(f"part of {path.stem}", part)
+        for text in flow.quoted:
+            self._add_literal(path.stem, text)
         return flow
 
     def _hints(self, path: Path) -> Iterator[Hint]:

@@ -7,7 +7,16 @@ from droidsweep.history.outcome import Outcome, is_past, record_of
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import settings_of
 from droidsweep.report.replays import Replays
-from droidsweep.report.words import changed_code_of, headline, label_of, origin_of, reach_of, remarks_on, silenced
+from droidsweep.report.words import (
+    changed_code_of,
+    headline,
+    label_of,
+    origin_of,
+    reach_of,
+    remarks_on,
+    rules_of,
+    silenced,
+)
 
 _MOST_FINDINGS, _MOST_STEPS, _MOST_NOTES, _MOST_STACK_LINES, _LONGEST_SPAN = 30, 12, 30, 12, 600
 _MOST_CHANGES = 5
@@ -31,6 +40,7 @@ def markdown_summary(outcome: Outcome, replays: Replays) -> str:
         lines += ["", f"The HTML report has {len(findings) - _MOST_FINDINGS} more."]
     limits = [_entry(row, replays) + _stack(row["raw"]) for row in outcome.device_limits[:_MOST_FINDINGS]]
     lines += _section("To try on a phone", [line for entry in limits for line in entry])
+    lines += _section("Rules", _bullets(rules_of(outcome)))
     lines += _section("Changed code", _bullets(changed_code_of(outcome)))
     lines += _section("Silenced by triage", _bullets(silenced(outcome)))
     lines += _section("What each technique got done", [f"- {name}: {line}" for name, line in outcome.effort.items()])

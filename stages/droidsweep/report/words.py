@@ -100,6 +100,14 @@ def changed_code_of(outcome: Outcome) -> list[str]:
     return lines
 
 
+def rules_of(outcome: Outcome) -> list[str]:
+    return [
+        f"Rule {row['rule']}: "
+        + (f"{row['failed']:,} of {row['checked']:,} checks failed" if row["checked"] else "NEVER APPLIED")
+        for row in outcome.rules
+    ]
+
+
 def change_of(row: Row) -> str:
     """A row of `changes`."""
     old, new = (quoted(row[side]) if row[side] else "nothing" for side in ("old", "new"))

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ValidationError
 
 from droidsweep.base.errors import BadInput
 from droidsweep.base.text import read_text
-from droidsweep.pipeline.settings import Params, Settings
+from droidsweep.flows.workspace import read_workspace
+from droidsweep.pipeline.settings import FLOW_SEEDS, RULE_CHECKING, Params, Settings
 from droidsweep.pipeline.stage import Stage
 from droidsweep.runner.registry import PIPELINE, TECHNIQUES
 
@@ -56,6 +57,9 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     weights = {_plain(name).replace("_", "-"): weight for name, weight in settings.weights.items()}
     for name in weights.keys() - set(weighted):
         raise BadInput(f"{where}weights.{name} is no stage that takes a share of the budget; {nearest(name, weighted)}")
+    for name, folder_name in (RULE_CHECKING, settings.rules), (FLOW_SEEDS, settings.flows):
+        if folder_name:
+            tables[name] = {"flows": list(map(str, read_workspace([Path(folder_name)]).flows))}
     return settings.model_copy(update={"stages": tables, "weights": weights})
 
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from droidsweep.apk.app import App
+from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
 from droidsweep.failures.mapping import load_mapping
 from droidsweep.history import confirmation
 from droidsweep.pipeline import exchanges, importing
-from droidsweep.pipeline.settings import RECORDING, Settings, settings_of
+from droidsweep.pipeline.settings import FLOW_SEEDS, RECORDING, RULE_CHECKING, Settings, settings_of
 from droidsweep.pipeline.stage import Stage
 from droidsweep.pipeline.steering import check_steering
 from droidsweep.runner import grants, steps
@@ -29,7 +30,11 @@ _ROUNDS = 2
 def create_sweep(store: Store, app: App, settings: Settings) -> Sweep:
     old = old_build(store, app, settings)
     stages = [stage.name for stage in chosen(settings, has_old_build=old is not None)]
-    if not any(STAGES[name].techniques for name in stages):
+    if "rules" in (settings.techniques or ()) and RULE_CHECKING not in stages:
+        raise BadInput("the technique rules needs your rules; name their folder with --rules")
+    if settings.rules and RULE_CHECKING not in stages:
+        stderr.print("Note: the rules are not checked, as --techniques leaves out rules")
+    if not any(STAGES[name].techniques for name in stages if name != FLOW_SEEDS):
         raise BadInput(f"{' and '.join(settings.techniques or ())} compare builds; name the old one with --against")
     if old and not settings.against and not any(STAGES[name].needs_old_build for name in stages):
         old = None

@@ -15,7 +15,9 @@ from droidsweep.techniques.crash import CrashOracle
 # Modules of `droidsweep.techniques`, each with a `STAGE`. These drive the app, or prepare for a stage that does.
 _SEARCHES = (
     "apechecker.stages.async_scan",
+    "flow_seeds",
     "ape.stages.exploration",
+    "rules.stages.rule_checking",
     "apechecker.stages.async_forcing",
     "appdoctor.stages.stress",
     "network.stages.network_faults",
@@ -67,6 +69,8 @@ def chosen(settings: Settings, *, has_old_build: bool = False) -> list[Stage[Any
         if stage is confirmation.STAGE:
             return bool(settings.confirm_on)
         if stage.needs_old_build and not has_old_build:
+            return False
+        if stage.needs_flows and not settings.stages.get(stage.name, {}).get("flows"):
             return False
         if stage.techniques and settings.techniques:
             return not set(stage.techniques).isdisjoint(settings.techniques)

@@ -314,6 +314,11 @@ CONTRASTS = _table(
     usual_seen=INT,
     usual_flow=TEXT,
 )
+FLOW_RUNS = _table("flow_runs", "What came of each flow that seeded the sweep", flow=TEXT, trace=TEXT, outcome=TEXT)
+RULES = _table("rules", "The team's rules, and how often each was checked and failed", rule=TEXT)
+RULE_CHECKS = _table(
+    "rule_checks", "Each time that a rule was begun", rule=TEXT, trace=TEXT, seq=INT, result=TEXT, reason=TEXT
+)
 CANDIDATES = _table(
     "candidates",
     "Each sighting of a bug that a stage hands to diagnosis; `symptom` and `argument` name the check that it shows",

@@ -132,6 +132,12 @@ LEFT JOIN raw.baseline_replays AS r ON r.sweep = f.sweep AND r.finding = f.findi
 LEFT JOIN raw.confirmations AS c ON c.sweep = f.sweep AND c.finding = f.finding
 LEFT JOIN decided AS d ON d.package = s.package AND d.finding = f.finding;
 
+CREATE OR REPLACE VIEW rules WITH (defer_binding) AS
+SELECT r.*, count(*) FILTER (result IN ('passed', 'failed')) AS checked, count(*) FILTER (result = 'failed') AS failed
+FROM raw.rules AS r
+LEFT JOIN raw.rule_checks USING (sweep, rule)
+GROUP BY ALL;
+
 CREATE OR REPLACE VIEW code_changes WITH (defer_binding) AS
 SELECT c.*, r.reached
 FROM raw.code_changes AS c

@@ -24,7 +24,7 @@ from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code
 from droidsweep.techniques.diff.stages.pairs import old_build_starts, stopping_for_the_old_build, write_pair
 
 NAME = "paired-runs"
-_SOURCES = ("exploration", "stress")
+_SOURCES = ("flow-seeds", "exploration", "stress")
 _MOST_EARLIER_STEPS = 40_000
 _MOST_STORED_RUNS = 100
 # The old sweep's traces that entered changed methods, those that entered most first.
@@ -67,14 +67,18 @@ def work(job: Job[Params]) -> None:
 
 
 def _earlier_runs(job: Job[Params], code: ChangedCode) -> list[Trace]:
-    """This unit's part of them: the old sweep's and this one's by turns, each with the most changed code first."""
+    """This unit's part of them: the team's flows, then the old sweep's and this one's by turns.
+
+    Of each sweep's, those with the most changed code come first.
+    """
     own = list(read_some(job.log, _MOST_EARLIER_STEPS, latest=False))
     for trace in own:
         code.observe(trace)
     own = sorted(filter(code.may_differ, own), key=lambda trace: -len(code.entered(trace.steps)))
     stored = list(_stored_runs(job))
     by_turns = sorted([*enumerate(stored), *enumerate(own)], key=lambda numbered: numbered[0])
-    return [trace for _, trace in by_turns][job.task["part"] :: job.task["parts"]]
+    seeds = {trace.id: trace for trace in read_traces(job.log, "trace IN (SELECT trace FROM flow_runs)")}
+    return list((seeds | {trace.id: trace for _, trace in by_turns}).values())[job.task["part"] :: job.task["parts"]]
 
 
 def _stored_runs(job: Job[Params]) -> Iterator[Trace]:

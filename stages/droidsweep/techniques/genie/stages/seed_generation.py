@@ -6,6 +6,7 @@ from droidsweep.base.errors import BadInput
 from droidsweep.execute.guard import Refused
 from droidsweep.flows import Outcome, run_flow
 from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.pipeline.reading import read_trace
 from droidsweep.pipeline.settings import FilePath, Params
 from droidsweep.pipeline.stage import Job, Planning, Stage, Task
 from droidsweep.pipeline.starting import has_shown_a_screen
@@ -30,7 +31,9 @@ def plan(planning: Planning[SeedGeneration]) -> list[Task]:
     if not has_shown_a_screen(planning.log):
         return []
     tasks = planning.fill() if planning.params.seeds else []
-    flows = [{"flows": planning.params.flows}] if planning.params.flows else []
+    flows: list[Task] = [{"flows": planning.params.flows}] if planning.params.flows else []
+    if planning.log.column("SELECT 1 FROM flow_runs"):
+        flows.append({"budget": planning.per_unit(1)})
     return [*flows, *({**task, "seeds": -(-planning.params.seeds // len(tasks))} for task in tasks)]
 
 
@@ -39,6 +42,11 @@ def work(job: Job[SeedGeneration]) -> None:
     for path in job.task.get("flows", ()):
         if trace := _from_flow(job, path, read):
             masked |= _keep(job, Run(trace, read), path, read)
+    is_for_suite = job.task.keys() == {"budget"}
+    for row in job.log.rows("FROM flow_runs WHERE outcome = 'passed' ORDER BY flow") if is_for_suite else ():
+        moves = with_whole_waits(Run(read_trace(job.log, row["trace"]), read).moves)
+        if not job.meter.exhausted and (trace := follow(job.session, moves, read)).end_reason is EndReason.DONE:
+            masked |= _keep(job, Run(trace, read), row["flow"], read)
     graph, onboarding = models.read_page_graph(job.log, read), models.onboarding(job.log, read)
     seeder = Seeder(Walker(job.session, graph, read, job.rng, onboarding), job.params.length)
     for _ in range(job.task.get("seeds", 0)):
@@ -77,7 +85,7 @@ def _keep(job: Job[SeedGeneration], seed: Run, source: str, read: Reader) -> set
 
 STAGE = Stage(
     "seed-generation",
-    reads=("exploration", "async-forcing", "stress", "weighted-exploration", "model-mining"),
+    reads=("flow-seeds", "exploration", "async-forcing", "stress", "weighted-exploration", "model-mining"),
     writes=(*FACTS, SEEDS, MASKS),
     params=SeedGeneration,
     plan=plan,
