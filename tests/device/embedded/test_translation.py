@@ -1,14 +1,17 @@
 """Programs must print the same before and after D8 or R8 and the translator."""
 
+import secrets
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from droidsweep.device.embedded import translation
 from droidsweep.device.embedded.jdk import compile_java
 from droidsweep.device.embedded.translation import translate
-from tests.support.dex_programs import app_of, check_kinds, dex, java, run_translated
+from tests.support.dex_programs import app_of, check_kinds, dex, java, run_translated, zip_of
 from tests.support.random_programs import long_program, random_program
 
 pytestmark = pytest.mark.device
@@ -95,3 +98,24 @@ def test_a_long_method_is_cut_into_parts(tmp_path):
     assert check_kinds([translate(app).jar])[:-1] == []
     with zipfile.ZipFile(translate(app).jar) as jar:
         assert b"run$part" in jar.read("programs/Long64.class")
+
+
+def test_a_later_build_takes_unchanged_classes_from_an_earlier_one(tmp_path, monkeypatch, capsys):
+    def code(name, text):
+        (folder := tmp_path / f"{name}{len(text)}").mkdir()
+        (folder / f"{name}.java").write_text(f"package programs; class {name} {{ {text} }}")
+        return zipfile.ZipFile(dex([compile_java(folder, [])])).read("classes.dex")
+
+    def translated(package, first, last):
+        apk = zip_of(tmp_path / "app.apk", {"classes.dex": first, "classes2.dex": last})
+        with zipfile.ZipFile(translate(replace(app_of(apk), package=package)).jar) as jar:
+            return {name: jar.read(name) for name in jar.namelist()}, capsys.readouterr().err
+
+    monkeypatch.setattr(translation, "_MANY_CLASSES", 1)
+    kept, old, new = code("Kept", ""), code("Edited", "void a() {}"), code("Edited", "void a() {} void b() {}")
+    one, other, third = (f"programs.p{secrets.token_hex(8)}" for _ in range(3))  # each has no earlier build
+    translated(one, kept, old)
+    reused, said = translated(one, kept, new)
+    assert "Translated 1 classes, and took 1" in said and reused == translated(other, kept, new)[0]
+    translated(third, old, kept)
+    assert "took 0" in translated(third, new, kept)[1]  # the numbers of its methods have moved

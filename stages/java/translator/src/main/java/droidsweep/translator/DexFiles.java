@@ -2,6 +2,7 @@ package droidsweep.translator;
 
 import com.android.tools.smali.dexlib2.dexbacked.DexBackedClassDef;
 import com.android.tools.smali.dexlib2.dexbacked.DexBackedDexFile;
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,8 +16,8 @@ import java.util.zip.ZipFile;
 
 /** Reads the classes of an app's dex files in the order in which ART does. The first definition of a name wins. */
 final class DexFiles {
-    /** A class, and the file that it is from in words for the user. */
-    record Definition(DexBackedClassDef type, String file) {}
+    /** A class, the file that it is from in words for the user, and that file's digest. */
+    record Definition(DexBackedClassDef type, String file, String digest) {}
 
     /** The message is one line for the user. */
     static final class Damaged extends Exception {
@@ -44,8 +45,9 @@ final class DexFiles {
                 for (int next = 2; entry != null; entry = zip.getEntry("classes" + next++ + ".dex")) {
                     file = entry.getName() + " in " + apk.getFileName();
                     byte[] dex = zip.getInputStream(entry).readNBytes(SIZE_LIMIT + 1);
+                    String digest = Hashing.sha256().hashBytes(dex).toString();
                     for (DexBackedClassDef type : parse(dex, file).getClasses()) {
-                        classes.putIfAbsent(type.getType(), new Definition(type, file));
+                        classes.putIfAbsent(type.getType(), new Definition(type, file, digest));
                     }
                 }
             } catch (IOException | RuntimeException cause) {

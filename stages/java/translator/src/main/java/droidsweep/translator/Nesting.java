@@ -51,6 +51,11 @@ final class Nesting {
         return byName.containsKey(name) ? byName.get(name).access & Opcodes.ACC_PUBLIC : 0;
     }
 
+    /** All that a class takes from here, some of which may come from other dex files. */
+    String summary(String name) {
+        return byName.get(name) + " " + byOuter.get(name);
+    }
+
     void describe(String name, ClassVisitor target) {
         Inner own = byName.get(name);
         if (own != null) {
