@@ -202,19 +202,28 @@ def calling(owner, method):
 
 
 @pytest.mark.parametrize(
-    ("files", "needs"),
+    ("files", "engine", "libraries", "shows_pages"),
     [
-        ({"lib/x86/libandroidx.graphics.path.so": b"", "lib/x86/libdatastore_shared_counter.so": b""}, ()),
-        ({"lib/x86/libown.so": b"", "lib/arm64-v8a/libown.so": b""}, ("its own native code (libown.so)",)),
-        ({"assets/flutter_assets/a": b""}, ("Flutter",)),
-        ({"assets/index.android.bundle": b""}, ("React Native",)),
-        ({"lib/x86/libunity.so": b""}, ("Unity", "its own native code (libunity.so)")),
-        ({"classes2.dex": calling(b"Landroid/webkit/WebView;", b"loadUrl")}, ("WebView content",)),
-        ({"classes2.dex": calling(b"Landroid/webkit/WebView;", b"findAddress")}, ()),
+        ({"lib/x86/libandroidx.graphics.path.so": b"", "lib/x86/libdatastore_shared_counter.so": b""}, "", (), False),
+        ({"lib/x86/libown.so": b""}, "", (("x86", "libown.so"),), False),
+        ({"assets/flutter_assets/a": b""}, "Flutter", (), False),
+        ({"assets/index.android.bundle": b""}, "React Native", (), False),
+        ({"lib/x86/libunity.so": b""}, "Unity", (("x86", "libunity.so"),), False),
+        ({"classes2.dex": calling(b"Landroid/webkit/WebView;", b"loadUrl")}, "", (), True),
+        ({"classes2.dex": calling(b"Landroid/webkit/WebView;", b"findAddress")}, "", (), False),
     ],
 )
-def test_what_only_a_real_device_has(tmp_path, files, needs):
-    assert load_app(pack(Path(shutil.copy(SAMPLE, tmp_path)), files)).adb_only == needs
+def test_what_an_app_is_built_with(tmp_path, files, engine, libraries, shows_pages):
+    app = load_app(pack(Path(shutil.copy(SAMPLE, tmp_path)), files))
+    assert (app.engine, app.libraries, app.shows_pages) == (engine, libraries, shows_pages)
+    assert app.adb_only == ((engine,) if engine else ())
+
+
+def test_an_encrypted_apk_is_refused(tmp_path):
+    data = bytearray(SAMPLE.read_bytes())
+    data[data.rindex(b"classes.dex") - 46 + 8] |= 1  # the flags of its entry in the central directory
+    (apk := tmp_path / "locked.apk").write_bytes(data)
+    refused(apk, "is encrypted")
 
 
 def test_play_services(make):
@@ -225,7 +234,7 @@ def test_play_services(make):
 def test_splits_are_the_same_app_however_they_are_packed(splits, tmp_path):
     base, abi, feature = splits
     loose = load_app(base.parent)
-    assert loose.apks == splits and loose.activities == ("a.b.Main", "a.b.Extra") and loose.adb_only
+    assert loose.apks == splits and loose.activities == ("a.b.Main", "a.b.Extra") and loose.libraries
     xapk = {"manifest.json": "{}", "a.b.apk": base, "1.apk": feature, "2.apk": abi, "__MACOSX/._1.apk": "x"}
     apks = {f"splits/{apk.stem}.apk": apk for apk in splits}
     apks |= {"toc.pb": "", "splits/z-base_2.apk": base, "standalones/standalone-x86.apk": SAMPLE}

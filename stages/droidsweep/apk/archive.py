@@ -14,6 +14,8 @@ MAX_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_FOLDER_DEPTH = 100
 
+_ENCRYPTED = 1
+_CODE = (".dex", ".apk", "AndroidManifest.xml")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, RuntimeError, ValueError)
 
 
@@ -63,5 +65,7 @@ def _check_limits(path: Path, members: list[zipfile.ZipInfo]) -> None:
         raise BadInput(f"{path} is over the limits of {limits}; name a smaller build")
     if any(member.filename.count("/") > MAX_FOLDER_DEPTH for member in members):
         raise BadInput(f"{path} has a file deeper than the limit of {MAX_FOLDER_DEPTH} folders; build it again")
+    if any(member.flag_bits & _ENCRYPTED for member in members if member.filename.endswith(_CODE)):
+        raise BadInput(f"{path} is encrypted, or marked so by a protector; name the build as it was before that")
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise BadInput(f"{path} is compressed in a way that Android cannot read; name the file as it was built")

@@ -6,7 +6,7 @@ androguard can read them too, but it builds an object for every instruction of e
 import re
 import struct
 from bisect import bisect_left
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -172,13 +172,25 @@ class Dex:
     def refers_to(self, descriptor: str, methods: Container[str]) -> bool:
         """Whether its code names one of these methods of that class."""
         try:
-            owner = bisect_left(range(self._type_count), descriptor, key=self._descriptor)  # the types are sorted
-            if owner == self._type_count or self._descriptor(owner) != descriptor:
+            if (owner := self._type_index(descriptor)) is None:
                 return False
             table = struct.iter_unpack("<HHI", self.data[self._methods : self._methods + 8 * self._method_count])
             return any(cls == owner and self.string(name) in methods for cls, _, name in table)
         except DAMAGE as error:
             raise self.damaged() from error
+
+    def defined(self, names: Iterable[str]) -> set[str]:
+        """Those of the classes that it defines."""
+        try:
+            table = struct.iter_unpack("<I28x", self.data[self._classes : self._classes + 32 * self._class_count])
+            types = {index for (index,) in table}
+            return {name for name in names if self._type_index(f"L{name.replace('.', '/')};") in types}
+        except DAMAGE as error:
+            raise self.damaged() from error
+
+    def _type_index(self, descriptor: str) -> int | None:
+        index = bisect_left(range(self._type_count), descriptor, key=self._descriptor)  # the types are sorted
+        return index if index < self._type_count and self._descriptor(index) == descriptor else None
 
     def _item(self, layout: str, table: int, index: int) -> tuple[int, ...]:
         return struct.unpack_from(layout, self.data, table + index * struct.calcsize(layout))

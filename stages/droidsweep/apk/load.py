@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from droidsweep.apk.app import App, Component, sha256_of
-from droidsweep.apk.contents import adb_only
+from droidsweep.apk.contents import read_contents
 from droidsweep.apk.manifest import Manifest
 from droidsweep.apk.splits import find_apks
 from droidsweep.base.errors import BadInput
@@ -16,9 +16,12 @@ def load_app(path: Path) -> App:
     """Reads an APK, a folder of splits, an .apks or .xapk set, or an .aab bundle."""
     manifests = find_apks(path)
     base = manifests[0]
-    needs = adb_only(path, manifests)
     # The base's manifest repeats the components of the feature splits.
     components = tuple({(c.kind, c.name): c for manifest in manifests for c in manifest.components}.values())
+    activities = {c.alias_of or c.name for c in components if c.kind == "activity"}
+    contents = read_contents(path, manifests, {name for name in activities if not name.startswith("android.")})
+    needs = (contents.engine, "Google Play services" if contents.uses_play_services else "")
+    launcher = _launcher(path, base, components)
     apks = tuple(manifest.apk.resolve() for manifest in manifests)
     return App(
         apks=apks,
@@ -28,16 +31,23 @@ def load_app(path: Path) -> App:
         label=base.label,
         min_sdk=base.min_sdk,
         target_sdk=base.target_sdk,
-        launcher=_launcher(path, base, components),
+        launcher=launcher.name,
         components=components,
         permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),
-        adb_only=needs,
+        adb_only=tuple(filter(None, needs)),
         space_manager=base.space_manager,
         version_code=int(base.version_code),
+        engine=contents.engine,
+        libraries=contents.libraries,
+        shows_pages=contents.shows_pages,
+        # Only an application class can load the rest in time. Without one, a missing class is the app's own crash.
+        is_packed=base.has_application_class
+        and (launcher.alias_of or launcher.name) in contents.undefined
+        and 2 * len(contents.undefined) > len(activities),
     )
 
 
-def _launcher(path: Path, base: Manifest, components: tuple[Component, ...]) -> str:
+def _launcher(path: Path, base: Manifest, components: tuple[Component, ...]) -> Component:
     icons = [
         component
         for category in _LAUNCHERS
@@ -46,7 +56,7 @@ def _launcher(path: Path, base: Manifest, components: tuple[Component, ...]) -> 
         and any(_MAIN in f.actions and category in f.categories for f in component.filters)
     ]
     if enabled := [icon for icon in icons if icon.enabled]:
-        return min(enabled, key=lambda icon: _foreignness(icon, base)).name
+        return min(enabled, key=lambda icon: _foreignness(icon, base))
     if icons:
         raise BadInput(f"{path} has no launchable activity, as {icons[0].name} is disabled; enable it in the manifest")
     raise BadInput(

@@ -48,6 +48,10 @@ class Manifest:
         return self._value(self._root.find("application"), "label") or self.package
 
     @property
+    def has_application_class(self) -> bool:
+        return bool(self._value(self._root.find("application"), "name"))
+
+    @property
     def space_manager(self) -> str:
         name = self._value(self._root.find("application"), "manageSpaceActivity")
         return name and self._class_name(name)

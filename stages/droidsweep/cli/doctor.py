@@ -1,6 +1,7 @@
 """`droidsweep doctor`."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
@@ -22,7 +23,7 @@ class Check(NamedTuple):
 
 
 def doctor(
-    apk: Annotated[Path | None, Argument(metavar="APP.apk", help="Also say what this app needs.")] = None,
+    apk: Annotated[Path | None, Argument(metavar="APP.apk", help="Also say what of this app will run.")] = None,
     device: o.DeviceName = None,
     store: o.StoreDir = None,
     as_json: o.AsJson = False,
@@ -35,7 +36,7 @@ def doctor(
         checks = [*_adb(device), _attempt("store", lambda: _store(store))]
     else:
         checks = [_attempt("JDK", _jdk), _sandbox(), *_jars(), _attempt("store", lambda: _store(store))]
-        checks += _app(app) if app else ()
+        checks += _app(app, apk) if app and apk else ()
     if as_json:
         print_json([check._asdict() for check in checks])
     else:
@@ -109,12 +110,22 @@ def _store(root: Path | None) -> str:
     return f"{count(len(sweeps), 'sweep')} in {store}"
 
 
-def _app(app: "App") -> Iterator[Check]:
+def _app(app: "App", apk: Path) -> Iterator[Check]:
+    from droidsweep.device.embedded import fit
     from droidsweep.device.embedded.device import default_api
 
     def describe() -> str:
-        return f"{app.package} {app.version} targets API {app.target_sdk}, and will run on API {default_api(app)}"
+        fit.require_runnable(app, api := default_api(app))
+        if app.engine:
+            return f"{app.package} {app.version} is built with {app.engine}, and will show nothing without adb"
+        return f"{app.package} {app.version} targets API {app.target_sdk}, and will run on API {api}"
 
-    yield _attempt("app", describe)
-    for need in app.adb_only:
-        yield Check("app", "note", f"it uses {need}, which only a device over adb can run")
+    whole = _attempt("app", describe)
+    limits = fit.limits(app) if whole.status == "ok" else []
+    yield whole._replace(status="note") if app.engine and whole.status == "ok" else whole
+    if whole.status == "ok":
+        yield from (Check("app", "ok", ability) for ability in fit.abilities(app))
+    yield from (Check("app", "note", limit) for limit in limits)
+    if limits or whole.status != "ok":
+        command = shlex.join(["droidsweep", "sweep", str(apk), "--device", "adb"])
+        yield Check("app", "note", f"for all of it, start an emulator and run `{command}`")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from droidsweep.apk.app import App
-from droidsweep.base.errors import BadInput
 from droidsweep.device.embedded import class_archive
+from droidsweep.device.embedded.fit import require_runnable
 from droidsweep.device.embedded.image import Image, image
 from droidsweep.device.embedded.jars import API_LEVELS
 from droidsweep.device.embedded.translation import Translation, translate
@@ -28,8 +28,6 @@ def default_api(app: App) -> int:
 
 def prepare(app: App, api: int) -> Prepared:
     """Does the slow work that is cached afterwards: fetches, compiles and translates."""
-    if app.min_sdk > api:
-        remedy = f"--api {API_LEVELS[-1]}" if app.min_sdk <= API_LEVELS[-1] else "--device adb"
-        raise BadInput(f"{app.package} needs API {app.min_sdk} or later, not {api}; use {remedy}")
+    require_runnable(app, api)
     class_archive.build(image(api))
     return Prepared(image(api), translate(app))

@@ -1,0 +1,57 @@
+"""What of an app runs on the embedded device, as far as its files tell."""
+
+import platform
+import sys
+
+from droidsweep.apk.app import App
+from droidsweep.base.errors import BadInput
+from droidsweep.device.embedded.jars import API_LEVELS
+
+ABI = "x86_64"  # the host's `Libraries` loads only these
+_NAMED_LIBRARIES = 3
+
+
+def require_runnable(app: App, api: int) -> None:
+    if app.min_sdk > api:
+        remedy = f"--api {API_LEVELS[-1]}" if app.min_sdk <= API_LEVELS[-1] else "--device adb"
+        raise BadInput(f"{app.package} needs API {app.min_sdk} or later, not {api}; use {remedy}")
+    if app.is_packed:
+        raise BadInput(
+            f"{app.package} is packed or encrypted: the code of its activities is in none of its dex files; "
+            "name the build as it was before the packer, or use --device adb"
+        )
+
+
+def loadable(app: App) -> list[str]:
+    """The native libraries that are loaded here."""
+    runs_here = (sys.platform, platform.machine()) == ("linux", ABI)
+    return [name for abi, name in app.libraries if abi == ABI and runs_here]
+
+
+def abilities(app: App) -> list[str]:
+    """What runs here although it needs more than the framework, one sentence each."""
+    found = []
+    if (libraries := loadable(app)) and not app.engine:
+        found.append(f"its native code ({_some(libraries)}) is loaded, with no graphics, sound or assets")
+    if app.shows_pages:
+        found.append("its web pages run in HtmlUnit, which has no layout and lacks the newest JavaScript")
+    return found
+
+
+def limits(app: App) -> list[str]:
+    """What does not run here, one sentence each."""
+    found = [f"this app uses {need}, which only a device over adb can run" for need in app.adb_only]
+    if lost := sorted({name for _, name in app.libraries} - set(loadable(app))):
+        abis = sorted({abi for abi, name in app.libraries if name in lost})
+        why = f"is built only for {', '.join(abis)}" if ABI not in abis else "is loaded only on Linux on x86-64"
+        remedy = f"add {ABI} to its abiFilters" if ABI not in abis else "sweep on such a machine"
+        found.append(
+            f"this app's native code ({_some(lost)}) {why}, so the screens that need it are lost; "
+            f"{remedy}, or use a device over adb"
+        )
+    return found
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMED_LIBRARIES} more" if len(names) > _NAMED_LIBRARIES else ""
+    return ", ".join(names[:_NAMED_LIBRARIES]) + more
