@@ -16,7 +16,7 @@ from droidsweep.base.errors import BadInput
 from droidsweep.device.embedded import pins
 from droidsweep.device.embedded.pins import Artifact
 
-Group = Literal["host", "translator", "r8"]
+Group = Literal["host", "web", "translator", "r8"]
 API_LEVELS = (28, 35)
 
 _Entry = tuple[Artifact, ...]  # the files that share one folder of the cache
@@ -43,7 +43,7 @@ def framework(api: int) -> Framework:
 
 def missing_bytes(api: int) -> int:
     """How much a first run on this API level has yet to fetch; 0 means that it works offline."""
-    entries = {(artifact,) for group in ("host", "translator") for artifact in pins.groups()[group]}
+    entries = {(artifact,) for group in ("host", "web", "translator") for artifact in pins.groups()[group]}
     return _missing_bytes([*entries, _framework_pins(api)])
 
 

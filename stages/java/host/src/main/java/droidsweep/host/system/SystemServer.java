@@ -15,7 +15,6 @@ import droidsweep.host.system.graphics.Surfaces;
 import droidsweep.host.system.identity.Accounts;
 import droidsweep.host.system.identity.KeyStoreProvider;
 import droidsweep.host.system.launcher.HomeScreen;
-import droidsweep.host.system.media.EmptyWebView;
 import droidsweep.host.system.media.Sounds;
 import droidsweep.host.system.network.Connectivity;
 import droidsweep.host.system.network.ListeningSockets;
@@ -35,6 +34,7 @@ import droidsweep.host.system.storage.FileUris;
 import droidsweep.host.system.storage.MimeTypes;
 import droidsweep.host.system.storage.SharedStorage;
 import droidsweep.host.system.storage.SqliteRandom;
+import droidsweep.host.web.WebViews;
 import java.util.List;
 
 /**
@@ -68,7 +68,7 @@ public final class SystemServer {
         KeyStoreProvider.install();
         Accounts.install();
         Sounds.install();
-        EmptyWebView.install();
+        WebViews.install();
         Clipboard.install();
         Search.install();
         Hardware.install();

@@ -1,0 +1,62 @@
+package droidsweep.host.web;
+
+import android.webkit.GeolocationPermissions;
+import android.webkit.ServiceWorkerClient;
+import android.webkit.ServiceWorkerController;
+import android.webkit.ServiceWorkerWebSettings;
+import android.webkit.WebStorage;
+import android.webkit.WebView;
+import android.webkit.WebViewFactoryProvider;
+import android.webkit.WebViewProvider;
+import droidsweep.host.loading.DeviceLimit;
+import droidsweep.host.runtime.Patches;
+import droidsweep.host.runtime.Reflect;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+
+/** Plays the package that implements WebView. See docs/webview.md. */
+public final class WebViews {
+    public static final String USER_AGENT = "Mozilla/5.0 (Linux; Android 10; K; wv) AppleWebKit/537.36 "
+            + "(KHTML, like Gecko) Version/4.0 Chrome/124.0.0.0 Mobile Safari/537.36";
+
+    private WebViews() {}
+
+    public static void install() {
+        Patches.useRealCode("android.webkit.WebView");
+        Patches.replace(
+                "android.webkit.WebViewFactory#getProvider",
+                call -> proxy(WebViewFactoryProvider.class, WebViews::answer));
+        Patches.replace("android.webkit.WebView#getCurrentWebViewPackage", call -> null);
+        Tab.install();
+    }
+
+    static Object proxy(Class<?> type, InvocationHandler handler) {
+        return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler);
+    }
+
+    private static Object answer(Object self, Method method, Object[] arguments) {
+        return switch (method.getName()) {
+            case "createWebView" -> proxy(WebViewProvider.class, new Provider((WebView) arguments[0], arguments[1]));
+            case "getStatics" -> proxy(method.getReturnType(), WebViews::answer);
+            case "getDefaultUserAgent" -> USER_AGENT;
+            case "getWebStorage" -> new WebStorage();
+            case "getGeolocationPermissions" -> new GeolocationPermissions();
+            case "getServiceWorkerController" -> new NoServiceWorkers();
+            default -> Reflect.defaultOf(method.getReturnType());
+        };
+    }
+
+    private static final class NoServiceWorkers extends ServiceWorkerController {
+        @SuppressWarnings("deprecation") // only apps may not construct one
+        NoServiceWorkers() {}
+
+        @Override
+        public void setServiceWorkerClient(ServiceWorkerClient client) {}
+
+        @Override
+        public ServiceWorkerWebSettings getServiceWorkerWebSettings() {
+            throw new DeviceLimit("it needs a WebView's service workers");
+        }
+    }
+}
