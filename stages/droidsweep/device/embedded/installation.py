@@ -8,11 +8,13 @@ from typing import Any, Literal
 
 from droidsweep.apk.app import App
 from droidsweep.base.scratch import ScratchFolder
+from droidsweep.device.embedded.fit import loadable
 from droidsweep.device.embedded.jvm import Jvm, Reply, scratch_in
 from droidsweep.device.embedded.preparation import prepare
 from droidsweep.device.embedded.restarts import Restarts
 from droidsweep.device.embedded.sandbox import Confinement
 from droidsweep.device.port import DeviceLost, Environment
+from droidsweep.failures.limits import MARK
 from droidsweep.gui.log import LogEntry
 from droidsweep.gui.trace import Failure, Observation
 from droidsweep.gui.tree import Tree, Widget
@@ -22,7 +24,11 @@ Files = Literal["empty", "kept", "saved"]
 
 _SNAPSHOT = "saved"
 # What a phone would not show, in a stack trace that the app printed itself.
-_HOST_FRAME = re.compile(r"\tat (\S+/)?(droidsweep\.host|org\.robolectric|java\.lang\.invoke)\..*\n?|\$\$robo\$\$\w+\$")
+_HOST_FRAME = re.compile(
+    r"\tat (\S+/)?(droidsweep\.host|org\.(robolectric|htmlunit)|java\.lang\.invoke)\..*\n?|\$\$robo\$\$\w+\$"
+)
+# The JVM's last words, unless it was in Android's own native library.
+_NATIVE_CRASH = re.compile(r"^# C +(?:\[(?!runtime\.library)([^+\]]+)|0x)", re.MULTILINE)
 _RESETS_PER_MEMORY_CHECK = 10
 _MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next check, under a limit of 2.5 GB
 _RESETS_TO_WARM_UP = 50
@@ -82,9 +88,15 @@ class Installation:
             if self._jvm is None:  # the app hung the last one, and the trace goes on
                 self._start_jvm().send(self._reset_command("kept"))
             reply = self._start_jvm().send(command)
-        except BaseException:  # an interrupt too, since the reply would be taken for that of the next command
+        except BaseException as error:  # an interrupt too, since the reply would be taken for that of the next command
             self.end_jvm()
-            raise
+            if not (
+                isinstance(error, DeviceLost) and loadable(self.app) and (crash := _NATIVE_CRASH.search(str(error)))
+            ):
+                raise
+            limit = f"java.lang.Error: {MARK} its native code crashed in {crash[1] or 'an unknown place'}"
+            raw = f"FATAL EXCEPTION: main\nProcess: {self.app.package}\n{limit}\n"
+            return {"settled": True, "dead": True, "failure": ["crash", raw]}
         self._must_restart |= "restart" in reply
         if "ended" in reply:
             self.end_jvm()

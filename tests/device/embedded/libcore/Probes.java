@@ -96,6 +96,16 @@ public final class Probes {
     Thread.setDefaultUncaughtExceptionHandler(null);
     show("su", () -> Runtime.getRuntime().exec("su -c id"));
     show("program", () -> new ProcessBuilder("true").start());
+    show("dumped log", () -> Runtime.getRuntime().exec("logcat -d").getInputStream().read());
+    show("log through a shell", () -> {
+      Process shell = new ProcessBuilder("sh").start();
+      shell.getOutputStream().write("logcat -v time\n".getBytes());
+      return shell.isAlive();
+    });
+    show("other command in a shell", () -> {
+      new ProcessBuilder("sh").start().getOutputStream().write("id\n".getBytes());
+      return "written";
+    });
     show("library", () -> {
       System.loadLibrary("sqlcipher");
       return "loaded";

@@ -1,31 +1,16 @@
 package droidsweep.host.art;
 
 import android.graphics.Path;
-import droidsweep.host.loading.AppLoader;
-import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.loading.NativeMethod;
-import droidsweep.host.loading.Reroute;
-import droidsweep.host.runtime.PlatformExceptions;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** Native libraries. The two small ones that AndroidX adds to apps are done in Java here, and no other can load. */
+/** The two small native libraries that AndroidX adds to apps. They are done in Java here, so they run on any machine. */
 public final class AndroidxNatives {
-    private static final Set<String> IN_JAVA = Set.of("androidx.graphics.path", "datastore_shared_counter");
-    /** The libraries of a phone that an app may load. */
-    private static final Pattern PLATFORMS =
-            Pattern.compile("[cmz]|dl|log|android|aaudio|amidi|binder_ndk|camera2ndk|EGL|GLESv.*|icu.*|jnigraphics|"
-                    + "mediandk|nativehelper"
-                    + "|nativewindow|neuralnetworks|Open(CL|MAXAL|SLES)|RS|stdc\\+\\+|sync|vulkan");
-
-    private static final List<String> ABIS = List.of("arm64-v8a", "armeabi-v7a", "armeabi", "x86", "x86_64", "riscv64");
-    private static final String BUNDLE_MARK = "res/xml/splits0.xml";
+    static final Set<String> IN_JAVA = Set.of("androidx.graphics.path", "datastore_shared_counter");
     private static final String COUNTER = "androidx.datastore.core.NativeSharedCounter";
     private static final String ITERATOR = "androidx.graphics.path.PathIteratorPreApi34Impl";
     /** The ordinals of PathSegment.Type. */
@@ -60,36 +45,6 @@ public final class AndroidxNatives {
     static void reset() {
         counters.clear();
         paths.clear();
-    }
-
-    /** Throws what an app that can do without its library expects to catch. */
-    @Reroute(System.class)
-    public static void loadLibrary(String name) {
-        if (IN_JAVA.contains(name)) return;
-        if (PLATFORMS.matcher(name).matches() || mayBeInApp(name)) load(name);
-        throw PlatformExceptions.mark(
-                new UnsatisfiedLinkError("dlopen failed: library \"lib" + name + ".so\" not found"));
-    }
-
-    /** An app that was built from a bundle may have it in a split that was not given. */
-    private static boolean mayBeInApp(String library) {
-        return Stream.concat(ABIS.stream().map(abi -> "lib/" + abi + "/lib" + library + ".so"), Stream.of(BUNDLE_MARK))
-                .anyMatch(entry -> AppLoader.current().getResource(entry) != null);
-    }
-
-    @Reroute(System.class)
-    public static void load(String name) {
-        throw new UnsatisfiedLinkError(DeviceLimit.PREFIX + "it loads the native library " + name);
-    }
-
-    @Reroute(Runtime.class)
-    public static void loadLibrary(Runtime runtime, String name) {
-        loadLibrary(name);
-    }
-
-    @Reroute(Runtime.class)
-    public static void load(Runtime runtime, String name) {
-        load(name);
     }
 
     @NativeMethod(COUNTER)

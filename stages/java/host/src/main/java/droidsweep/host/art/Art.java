@@ -1,5 +1,6 @@
 package droidsweep.host.art;
 
+import droidsweep.host.jni.Libraries;
 import java.util.List;
 
 /** Makes the JVM and its class library behave, towards the app's code, as ART and libcore do. */
@@ -14,6 +15,7 @@ public final class Art {
             Globals.class,
             IdentityHashes.class,
             ListIterators.class,
+            NativeLibraries.class,
             NewerMethods.class,
             OlderBehaviour.class,
             Processes.class,
@@ -46,6 +48,7 @@ public final class Art {
         Crypto.reset();
         Globals.reset();
         IdentityHashes.reset();
+        Libraries.reset();
         Processes.reset();
         Randomness.reset(seed);
         SystemValues.reset();

@@ -6,6 +6,7 @@ import droidsweep.host.runtime.ProcessExit;
 import java.io.File;
 import java.io.IOException;
 import java.lang.Thread.UncaughtExceptionHandler;
+import java.util.List;
 import java.util.Set;
 
 /** The end of the app's process, and the start of others. */
@@ -115,6 +116,7 @@ public final class Processes {
 
     @Reroute(Runtime.class)
     public static Process exec(Runtime runtime, String[] command) throws IOException {
+        if (LogReader.plays(List.of(command))) return new LogReader(List.of(command));
         String failure = "Cannot run program \"" + command[0] + "\": error=2, No such file or directory";
         if (ROOT_TOOLS.contains(new File(command[0]).getName())) throw new IOException(failure);
         throw new IOException(failure, new DeviceLimit("it runs the program " + command[0]));
