@@ -42,6 +42,7 @@ wifip2p window"""
         ),
         ("Files.launchable", ["true", "false"]),
         ("Files.signed", ["1 1"] * 3),
+        ("Files.certificate", ["X.509"]),
         ("Phone.download", ["true"]),
         ("Phone.text", ["[hello]", "SecurityException"]),
         ("Phone.visualize", ["0"]),

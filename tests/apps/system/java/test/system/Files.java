@@ -150,6 +150,14 @@ public class Files {
     }
   }
 
+  static void certificate(Main main) {
+    main.attempt(() -> {
+      PackageInfo info = main.getPackageManager().getPackageInfo(main.getPackageName(), PackageManager.GET_SIGNATURES);
+      return java.security.cert.CertificateFactory.getInstance("X.509")
+          .generateCertificate(new java.io.ByteArrayInputStream(info.signatures[0].toByteArray())).getType();
+    });
+  }
+
   static void intents(Main main) {
     for (Intent intent : new Intent[] {
       new Intent("com.example.SCAN"), new Intent(Intent.ACTION_VIEW, Uri.parse("example.com")),

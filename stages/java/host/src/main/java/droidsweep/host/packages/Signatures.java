@@ -7,13 +7,14 @@ import android.content.pm.SigningInfo;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Reflect;
 import java.io.IOException;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.Collections;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** Every package is signed: the app with its certificate, if it has a v1 signature, and the rest with placeholders. */
+/** Every package is signed: the app with its certificate, if it has one, and the rest with placeholders. */
 public final class Signatures {
     private static final int JAR_SCHEME = 1;
     private static Signature certificate;
@@ -59,8 +60,20 @@ public final class Signatures {
                 }
             }
         } catch (IOException | CertificateException unreadable) {
-            // The placeholder will do.
+            // The signing block may have it.
         }
-        return new byte[32];
+        return readSigningBlock(apk);
+    }
+
+    /** An app for API 24 and later usually has no JAR signature. */
+    private static byte[] readSigningBlock(String apk) {
+        String method = Framework.API >= 29 ? "unsafeGetCertsWithoutVerification" : "plsCertsNoVerifyOnlyCerts";
+        try {
+            Object found = Reflect.call(Reflect.type("android.util.apk.ApkSignatureSchemeV2Verifier"), method, apk);
+            Certificate[][] signers = found instanceof Certificate[][] chains ? chains : Reflect.get(found, "certs");
+            return signers[0][0].getEncoded();
+        } catch (Exception unsigned) {
+            return new byte[32];
+        }
     }
 }
