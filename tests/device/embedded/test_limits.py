@@ -79,7 +79,13 @@ def test_a_crash_that_a_phone_has_too_is_the_apps(phone, scenario, exception):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "reason"), [("initialiseTwice", "vulkan"), ("renderPdf", "PDF"), ("describeCamera", "camera2")]
+    ("scenario", "reason"),
+    [
+        ("initialiseTwice", "vulkan"),
+        ("renderPdf", "PDF"),
+        ("describeCamera", "camera2"),
+        ("loadCode", "at run time, for test.plugin.Second"),
+    ],
 )
 def test_a_crash_for_what_the_device_lacks_is_the_devices(phone, scenario, reason):
     assert reason in crash(phone, f"Natives.{scenario}").device_limit

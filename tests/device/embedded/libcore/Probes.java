@@ -1,6 +1,5 @@
 package programs;
 
-import dalvik.system.DexClassLoader;
 import dalvik.system.DexFile;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -143,7 +142,7 @@ public final class Probes {
 
   static void libraries() {
     show("own classes", () -> Collections.list(new DexFile("base.apk").entries()).contains("programs.Probes$Dice"));
-    show("other dex", () -> new DexClassLoader("plugin.dex", null, null, null));
+    show("other dex", () -> new DexFile("plugin.dex"));
     show("lacking", () -> Class.forName("android.net.http.AndroidHttpClient"));
     show("padding", () -> Cipher.getInstance("AES/CBC/PKCS7Padding").getBlockSize());
     show("providers", () -> MessageDigest.getInstance("SHA-1", "AndroidOpenSSL").digest().length + " "

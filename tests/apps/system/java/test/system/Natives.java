@@ -156,6 +156,17 @@ public class Natives {
     main.say(unset);
   }
 
+  /** As SDKs for ads do, it is ready for a missing class. The second time it is not. */
+  static void loadCode(Main main) throws Exception {
+    ClassLoader loader = new dalvik.system.DexClassLoader("plugin.jar", null, null, main.getClassLoader());
+    try {
+      loader.loadClass("test.plugin.First");
+    } catch (ClassNotFoundException expected) {
+      loader.loadClass(Main.class.getName());
+      loader.loadClass("test.plugin.Second");
+    }
+  }
+
   static class Engine {
     static {
       System.loadLibrary("vulkan");

@@ -2,7 +2,6 @@ package droidsweep.host.art;
 
 import droidsweep.host.loading.AppLoader;
 import droidsweep.host.loading.DeviceLimit;
-import droidsweep.host.loading.Filter;
 import droidsweep.host.loading.Substitute;
 import java.io.File;
 import java.util.Collections;
@@ -19,11 +18,6 @@ public final class AppDex {
 
     public AppDex(File file) {
         this(file.getPath());
-    }
-
-    @Filter({"dalvik.system.DexClassLoader.<init>", "dalvik.system.PathClassLoader.<init>"})
-    public static String refuse(String path) {
-        throw new DeviceLimit("it loads code at run time, from " + path);
     }
 
     public static AppDex loadDex(String path, String optimized, int flags) {
@@ -49,6 +43,7 @@ public final class AppDex {
     public void close() {}
 
     private static String requireInstalled(String path) {
-        return path.endsWith(".apk") ? path : refuse(path);
+        if (path.endsWith(".apk")) return path;
+        throw new DeviceLimit("it loads code at run time, from " + path);
     }
 }

@@ -25,6 +25,7 @@ import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.system.providers.Providers;
 import droidsweep.host.system.services.ApiMisuse;
 import droidsweep.host.system.services.Clipboard;
+import droidsweep.host.system.services.CodeLoaders;
 import droidsweep.host.system.services.Hardware;
 import droidsweep.host.system.services.Search;
 import droidsweep.host.system.services.SimpleServices;
@@ -70,6 +71,7 @@ public final class SystemServer {
         Sounds.install();
         WebViews.install();
         Clipboard.install();
+        CodeLoaders.install();
         Search.install();
         Hardware.install();
         SimpleServices.install();
