@@ -40,7 +40,7 @@ def central(tmp_path, monkeypatch):
     for name, value in ("HOME", tmp_path), ("DROIDSWEEP_CACHE", tmp_path / "cache"), ("PATH", ""), ("no_proxy", "*"):
         monkeypatch.setenv(name, str(value))
     monkeypatch.setattr(
-        pins, "groups", lambda: {"host": (A,), "translator": (B,), "android-35": (A, pin("g:i:1", b"i"))}
+        pins, "groups", lambda: {"host": (A,), "web": (), "translator": (B,), "android-35": (A, pin("g:i:1", b"i"))}
     )
     monkeypatch.setattr(maven, "PAUSES", (0, 0.001, 0.002))
     with repository(FILES) as server:
