@@ -41,7 +41,7 @@ def abilities(app: App) -> list[str]:
 def limits(app: App) -> list[str]:
     """What does not run here, one sentence each."""
     found = [f"this app uses {need}, which only a device over adb can run" for need in app.adb_only]
-    if lost := sorted({name for _, name in app.libraries} - set(loadable(app))):
+    if not app.engine and (lost := sorted({name for _, name in app.libraries} - set(loadable(app)))):
         abis = sorted({abi for abi, name in app.libraries if name in lost})
         why = f"is built only for {', '.join(abis)}" if ABI not in abis else "is loaded only on Linux on x86-64"
         remedy = f"add {ABI} to its abiFilters" if ABI not in abis else "sweep on such a machine"
