@@ -104,7 +104,7 @@ def measure(apk: Path, folder: Path, events: int, again: bool, sweeps: list[Swee
     if kept.exists() and not again:
         return Result(**json.loads(kept.read_text()))
     app = load_app(apk)
-    if any("native code" in need for need in app.adb_only):
+    if app.libraries:
         return None
     result = swept(app, apk.name, events, sweeps) or walk(app, apk.name, events)
     kept.write_text(json.dumps(asdict(result), indent=1))

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.device
     ("variant", "status", "words"),
     [
         ("web", 3, "the WebView in MainActivity stayed empty; use --device adb"),
+        ("site", 3, "never got past its first screen, MainActivity (“Webpage not available”"),
         ("root", 3, "the window of MainActivity stayed blank"),
         ("login", 3, "the sweep never got past the login in MainActivity"),
         ("error", 3, "never got past its first screen, MainActivity (“Coś poszło nie tak”, “Ponów”)"),

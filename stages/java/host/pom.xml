@@ -26,5 +26,7 @@
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm</artifactId></dependency>
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId></dependency>
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-tree</artifactId></dependency>
+    <dependency><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId></dependency>
+    <dependency><groupId>org.htmlunit</groupId><artifactId>htmlunit</artifactId></dependency>
   </dependencies>
 </project>

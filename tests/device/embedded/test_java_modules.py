@@ -19,7 +19,7 @@ def property_(name):
 
 def test_maven_has_the_pinned_versions():
     groups = pins.groups()
-    used = ("host", "translator", "r8", f"android-{java_modules.COMPILE_API}")
+    used = ("host", "web", "translator", "r8", f"android-{java_modules.COMPILE_API}")
     pinned = {artifact.coordinates for group in used for artifact in groups[group]}
     managed = {
         ":".join(value(dependency, part) for part in ("groupId", "artifactId", "version"))

@@ -6,7 +6,7 @@ import psutil
 
 from droidsweep.apk.app import App
 from droidsweep.device.backend import Backend, Readiness, Source
-from droidsweep.device.embedded import device, sandbox
+from droidsweep.device.embedded import device, fit, sandbox
 from droidsweep.device.settings import DeviceSettings
 from droidsweep.http.har import read_har
 from droidsweep.http.recording import Recording
@@ -19,7 +19,7 @@ _MOST_DEFAULT_WORKERS = 4
 def _prepare(settings: DeviceSettings, app: App) -> Readiness:
     sandbox.require(_confinement(settings))
     api = settings.api or device.default_api(app)
-    limits = [f"this app uses {need}, which only a device over adb can run" for need in app.adb_only]
+    limits = fit.limits(app)
     if untranslated := device.prepare(app, api).untranslated:
         limits.append(f"{untranslated} of the app's methods could not be translated, and do not run")
     return Readiness(settings.workers or _default_workers(), limits, api)

@@ -33,6 +33,10 @@ class Image:
         return (*self.platform, self.host)
 
     @property
+    def web(self) -> list[Path]:
+        return jars.libraries("web")
+
+    @property
     def flags(self) -> list[str]:
         return [
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
@@ -41,6 +45,7 @@ class Image:
             f"-Ddroidsweep.native={self.files}",
             f"-Ddroidsweep.resources={self.files / 'framework-res.apk'}",
             f"-Ddroidsweep.compat={self.files / 'compat.txt'}",
+            f"-Ddroidsweep.web={os.pathsep.join(map(str, self.web))}",
             *("-cp", os.pathsep.join(map(str, self.classpath))),
         ]
 

@@ -28,7 +28,7 @@ def libraries(module: Module) -> list[Path]:
     """What the module is compiled against."""
     match module:
         case "host":
-            return [jars.framework(COMPILE_API).plain, *jars.libraries("host")]
+            return [jars.framework(COMPILE_API).plain, *jars.libraries("web"), *jars.libraries("host")]
         case "translator":
             return jars.libraries("translator")
         case "rewriter":

@@ -94,7 +94,7 @@ class Jvm:
         with theirs, self._log.open("wb") as log:
             self._process = sandbox.spawn(
                 list(map(str, command)),
-                readable=[jdk.home, *image.classpath, image.files, *archives, classes, *app.apks],
+                readable=[jdk.home, *image.classpath, *image.web, image.files, *archives, classes, *app.apks],
                 scratch=scratch,
                 confinement=confinement,
                 stdin=theirs.fileno(),

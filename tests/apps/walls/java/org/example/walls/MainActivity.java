@@ -20,7 +20,8 @@ public final class MainActivity extends Activity {
     protected void onCreate(Bundle saved) {
         super.onCreate(saved);
         switch (Variant.NAME) {
-            case "web" -> showWebPage();
+            case "web" -> showWebPage("about:blank");
+            case "site" -> showWebPage("https://shop.test/");
             case "root" -> setContentView(new FrameLayout(this));
             case "login" -> showLogin();
             case "error" -> showError();
@@ -28,10 +29,10 @@ public final class MainActivity extends Activity {
         }
     }
 
-    private void showWebPage() {
+    private void showWebPage(String url) {
         WebView web = new WebView(this);
         web.getSettings().setJavaScriptEnabled(true);
-        web.loadUrl("file:///android_asset/www/index.html");
+        web.loadUrl(url);
         setContentView(web);
     }
 

@@ -5,6 +5,7 @@ import droidsweep.host.actions.LifecycleActions;
 import droidsweep.host.actions.Request;
 import droidsweep.host.activity.Activities;
 import droidsweep.host.activity.ForeignScreen;
+import droidsweep.host.jni.Libraries;
 import droidsweep.host.loading.Coverage;
 import droidsweep.host.process.AppProcess;
 import droidsweep.host.process.Disk;
@@ -139,7 +140,9 @@ final class Server {
     /** Whether earlier processes left stuck threads, or so much on the heap that the app could run out of memory. */
     private static boolean needsRestart() {
         Runtime runtime = Runtime.getRuntime();
-        return Scheduler.hasStuckOrphans() || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
+        return Scheduler.hasStuckOrphans()
+                || Libraries.isSpent()
+                || runtime.totalMemory() > runtime.maxMemory() / 8 * 5;
     }
 
     /** Runs work that enters the app's code: whatever it throws is a crash of the main thread. */
