@@ -110,15 +110,15 @@ def watched_sweep(
     watch.began = time.monotonic()
     threading.Thread(target=watch.sample_memory, daemon=True).start()
     sweep = local.create_sweep(Store(store), app, settings)
-    count = progress.Counter.__call__
+    count = progress.StepCounter.__call__
 
-    def counted(counter: progress.Counter, step: Step) -> None:
+    def counted(counter: progress.StepCounter, step: Step) -> None:
         watch.step(step)
         count(counter, step)
 
     with (
         reported(sweep),
-        mock.patch.object(progress.Counter, "__call__", counted),
+        mock.patch.object(progress.StepCounter, "__call__", counted),
         _ending_early(watch) if stop_early else contextlib.nullcontext(),
     ):
         local.run_sweep(sweep, watch)

@@ -30,9 +30,8 @@ _HOST_FRAME = re.compile(
 # The JVM's last words, unless it was in Android's own native library.
 _NATIVE_CRASH = re.compile(r"^# C +(?:\[(?!runtime\.library)([^+\]]+)|0x)", re.MULTILINE)
 _RESETS_PER_MEMORY_CHECK = 10
-_MAX_RESIDENT_BYTES = 1_600_000_000  # leaves room to grow until the next check, under a limit of 2.5 GB
-_RESETS_TO_WARM_UP = 50
-_MAX_GROWTH = 1.4  # of its size once warm: every run of the app leaks a little
+_MAX_RESIDENT_BYTES = 1_100_000_000  # with Python's own, a worker stays under 1.5 GB
+_MAX_GROWTH = 1.4  # an app that needs more from the start may grow to so many times its size at the first check
 
 
 class Installation:
@@ -143,8 +142,8 @@ class Installation:
         if self._must_restart or self._jvm is None or self._resets % _RESETS_PER_MEMORY_CHECK:
             return self._must_restart
         resident = self._jvm.resident_bytes()
-        if self._resets == _RESETS_TO_WARM_UP:
-            self._max_resident = min(self._max_resident, int(resident * _MAX_GROWTH))
+        if self._resets == _RESETS_PER_MEMORY_CHECK:
+            self._max_resident = max(self._max_resident, int(resident * _MAX_GROWTH))
         return resident > self._max_resident
 
     def _start_jvm(self) -> Jvm:
