@@ -40,6 +40,7 @@ def status_after(user, *taps):
         ((), CLEAN),
         (("Initialise",), "parent interface child by-name by-field Sent"),
         (("Enums",), "true true true true"),
+        (("Contend",), "initialised"),
     ],
 )
 def test_every_start_is_clean(device, app, taps, status):

@@ -107,6 +107,18 @@ public class Stateful extends Activity {
     static void use() {}
   }
 
+  static volatile boolean isInitialising;
+
+  static final class Slow {
+    static final String STATE;
+
+    static {
+      isInitialising = true;
+      for (int turn = 0; turn < 20_000_000; turn++) isInitialising = true;
+      STATE = "initialised";
+    }
+  }
+
   static final class Mark implements Filter {
     public boolean isLoggable(LogRecord record) { return true; }
   }
@@ -153,6 +165,21 @@ public class Stateful extends Activity {
     button("Leak", () -> {
       status.setText(Logger.getGlobal().getFilter() instanceof Mark ? "leaked" : "clean");
       Logger.getGlobal().setFilter(new Mark());
+    });
+    // A thread that notify wakes runs beside the main one, which then has to wait for its initialiser.
+    Object signal = new Object();
+    new Thread(() -> {
+      try {
+        synchronized (signal) { signal.wait(); }
+        Slow.STATE.length();
+      } catch (InterruptedException ended) {
+        // With its process.
+      }
+    }).start();
+    button("Contend", () -> {
+      synchronized (signal) { signal.notify(); }
+      while (!isInitialising) Thread.onSpinWait();
+      status.setText(Slow.STATE);
     });
     button("Loader", () -> status.setText(Integer.toString(getClassLoader().hashCode())));
   }

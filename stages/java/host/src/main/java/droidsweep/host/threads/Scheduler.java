@@ -144,7 +144,8 @@ public final class Scheduler {
         if (worker != main) return worker.park(until);
         main.deadline = until;
         try {
-            while (!main.takePermit()) {
+            // A thread that runs beside this one may be about to unpark it.
+            for (awaitIdle(); !main.takePermit(); awaitIdle()) {
                 if (Clock.now() >= until || main.thread.isInterrupted()) return false;
                 if (ProcessExit.isPending()) throw new ProcessExit.Killed();
                 if (!tryToUnblockMain()) ProcessExit.hang(main.thread);
