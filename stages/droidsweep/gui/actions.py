@@ -318,6 +318,18 @@ class SetFontScale(Action):
 
 
 @dataclass(frozen=True)
+class SetLocale(Action):
+    kind = "set-locale"
+    locale: str = ""  # a language tag, such as "de-DE"; empty for the phone's own
+
+
+@dataclass(frozen=True)
+class SetTimeZone(Action):
+    kind = "set-time-zone"
+    time_zone: str = ""  # such as "Asia/Tokyo"; empty for the phone's own
+
+
+@dataclass(frozen=True)
 class LowMemory(Action):
     kind = "low-memory"
 

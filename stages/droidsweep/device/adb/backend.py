@@ -7,13 +7,13 @@ from collections.abc import Callable
 from droidsweep.apk.app import App
 from droidsweep.base.console import stderr
 from droidsweep.base.errors import BadInput
-from droidsweep.device.adb.device import AdbDevice
+from droidsweep.device.adb.device import AdbDevice, require_phone
 from droidsweep.device.adb.emulator import require_avd
 from droidsweep.device.adb.pool import NO_DEVICE, NoneFree, Pool, Survey
 from droidsweep.device.adb.timing import Timing
 from droidsweep.device.backend import Backend, Readiness
 from droidsweep.device.port import DeviceLost
-from droidsweep.device.settings import DeviceSettings
+from droidsweep.device.settings import DeviceSettings, Phone
 
 _POLL_S = 0.5
 _LONGEST_QUEUE_S = 1800  # behind another process's lease
@@ -43,6 +43,8 @@ def _require_one(found: Survey) -> None:
 def _prepare(settings: DeviceSettings, app: App) -> Readiness:
     """Installs the app wherever a device is free, so that a refusal comes before the sweep."""
     notes = ["over adb every action is real input: there are no approximate actions, and no background work is held"]
+    if settings.phone.screen != Phone().screen:
+        notes.append("a device over adb keeps its own screen, whatever phone.screen says")
     if settings.adb.avd and not settings.serials:
         require_avd(settings.adb.avd, settings.adb.timeout)
         return Readiness(settings.workers or 1, notes)
@@ -52,6 +54,7 @@ def _prepare(settings: DeviceSettings, app: App) -> Readiness:
             f"the devices run APIs {', '.join(map(str, levels))}, so a replay could land on a level that lacks the "
             "bug; name those of one level, as adb:SERIAL,..."
         )
+    require_phone(settings.phone, levels[0])
     for serial in list(found.usable):
         try:
             with contextlib.closing(pool.lease(only=serial)) as device:

@@ -7,6 +7,8 @@ from pathlib import Path
 from droidsweep.base.errors import BadInput
 from droidsweep.device.adb.link import ALLOW_DEBUGGING, Link, line
 
+_AUTOMATIC_ZONE = "global auto_time_zone"
+
 
 class SettingsChanges:
     """Writes each change's undo command to a journal first, so the next holder of the lease can restore it."""
@@ -35,6 +37,25 @@ class SettingsChanges:
             old = re.search(r"Night mode: (\w+)", self._link.run("cmd", "uimode", "night"))
             self._remember("night", line("cmd", "uimode", "night", old[1] if old else "no"))
         self._link.run("cmd", "uimode", "night", "yes" if enabled else "no")
+
+    def set_locale(self, package: str, locale: str | None) -> None:
+        """The shell cannot set the system's language, so this sets the app's own. With none, it has the system's."""
+        if locale:
+            self._remember("locale", line("cmd", "locale", "set-app-locales", package))
+            self._link.run("cmd", "locale", "set-app-locales", package, "--locales", locale)
+        else:
+            self.restore("locale")
+
+    def set_time_zone(self, name: str | None) -> None:
+        """With no name, the device gets its own back."""
+        if not name:
+            self.restore("zone", _AUTOMATIC_ZONE)
+            return
+        if "zone" not in self._undo:
+            old = self._link.run("getprop", "persist.sys.timezone").strip()
+            self._remember("zone", line("cmd", "alarm", "set-timezone", old or "GMT"))
+        self.put({_AUTOMATIC_ZONE: 0})
+        self._link.run("cmd", "alarm", "set-timezone", name)
 
     def set_network(self, connected: bool) -> None:
         """Turns Wi-Fi and mobile data off, or back to what they were."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from PIL import Image
 
 from droidsweep.apk.app import App
+from droidsweep.base.errors import BadInput
 from droidsweep.device.adb.automation import Automation, CallFailed
 from droidsweep.device.adb.changes import SettingsChanges
 from droidsweep.device.adb.control import AppControl
@@ -23,6 +24,7 @@ from droidsweep.device.adb.logwatch import LogWatch
 from droidsweep.device.adb.screen import Screen
 from droidsweep.device.adb.timing import Timing
 from droidsweep.device.port import DeviceLost, Environment, Profile
+from droidsweep.device.settings import Phone
 from droidsweep.gui import actions as a
 from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.trace import Observation
@@ -44,9 +46,10 @@ _ACTIONS = (
     a.TapPoint, a.Swipe, a.TypeText, a.EraseText, a.PressKey, a.HideKeyboard, a.Wait,
     a.Launch, a.Stop, a.Kill, a.ClearState, a.PauseResume, a.StopStart, a.Relaunch, a.ProcessDeath, a.LowMemory,
     a.Upgrade, a.OpenLink, a.SendIntent, a.Hold, a.Release,
-    a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale,
+    a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale, a.SetLocale, a.SetTimeZone,
 )  # fmt: skip
-_LOWEST_API = {a.Hold: OLDEST_API, a.Release: OLDEST_API, a.Relaunch: 26, a.SetDarkMode: 29}
+_LOWEST_API = {a.Hold: OLDEST_API, a.Release: OLDEST_API, a.Relaunch: 26, a.SetTimeZone: 28, a.SetDarkMode: 29,
+               a.SetLocale: 33}  # fmt: skip
 _AFTER_RELEASE_MS = 500  # the work shows nothing on screen for settling to wait for
 
 
@@ -92,16 +95,16 @@ class AdbDevice:
         return self._control
 
     def reset(self, app: App, env: Environment) -> Observation:
+        require_phone(env.phone, self._api)
         with self._recording_loss():
             build = self._gate.build_for(app)
         control, self._env = self.install(build), env
         with self._recording_loss():
             control.wipe(env)
             self._changes.set_network(True)
-            if self._api >= _LOWEST_API[a.SetDarkMode]:
-                self._changes.set_dark_mode(False)
+            self._apply_phone(control)
             self._rotation = self._upright
-            self._changes.put(_WHILE_IN_USE | {_ROTATION: self._rotation, _FONT_SCALE: 1.0})
+            self._changes.put(_WHILE_IN_USE | {_ROTATION: self._rotation, _FONT_SCALE: float(env.phone.font_scale)})
             # Home, so that nothing that an earlier trace opened lies under the app.
             self._link.script(["input keyevent KEYCODE_WAKEUP KEYCODE_HOME", "wm dismiss-keyguard"])
             self._automation.call("clearLastToast")
@@ -152,6 +155,12 @@ class AdbDevice:
 
     def close(self) -> None:
         self._closing.pop_all().close()
+
+    def _apply_phone(self, control: AppControl) -> None:
+        if self._api >= _LOWEST_API[a.SetDarkMode]:
+            self._changes.set_dark_mode(self._env.phone.dark_mode)
+        self._configure(control, a.SetLocale())
+        self._configure(control, a.SetTimeZone())
 
     def _observe(self, control: AppControl, *, settle: bool = True, launching: bool = False) -> Observation:
         self._shown = self._screen.observe(control.app, settle=settle, launching=launching)
@@ -207,6 +216,7 @@ class AdbDevice:
                 control.stop()
             case a.ClearState():
                 control.wipe(self._env)
+                self._configure(control, a.SetLocale())  # an app's language is part of its data
             case a.PauseResume():
                 control.cover_briefly()
             case a.Relaunch():
@@ -216,7 +226,7 @@ class AdbDevice:
             case a.Wait(duration_ms):
                 time.sleep(duration_ms / 1000)
             case _:
-                return False if self._configure(action) else None
+                return False if self._configure(control, action) else None
         return False
 
     def _leave(self, control: AppControl, action: a.Action) -> bool:
@@ -228,7 +238,7 @@ class AdbDevice:
             control.launch()
         return comes_back
 
-    def _configure(self, action: a.Action) -> bool:
+    def _configure(self, control: AppControl, action: a.Action) -> bool:
         """Performs a change of settings. False if the action is none."""
         match action:
             case a.Rotate(orientation):
@@ -238,6 +248,10 @@ class AdbDevice:
                 self._changes.put({_FONT_SCALE: percent / 100})
             case a.SetDarkMode(enabled):
                 self._changes.set_dark_mode(enabled)
+            case a.SetLocale(locale):
+                self._changes.set_locale(control.app.package, locale or self._env.phone.locale)
+            case a.SetTimeZone(zone):
+                self._changes.set_time_zone(zone or self._env.phone.time_zone)
             case a.SetNetwork(connected):
                 self._changes.set_network(connected)
             case _:
@@ -267,6 +281,13 @@ class AdbDevice:
 
 class _AppFailed(Exception):
     """The app died in the middle of an action of several gestures."""
+
+
+def require_phone(phone: Phone, api: int) -> None:
+    """Raises BadInput for a setting that adb cannot make at that level."""
+    for key, action in ("locale", a.SetLocale), ("time_zone", a.SetTimeZone), ("dark_mode", a.SetDarkMode):
+        if getattr(phone, key) and api < _LOWEST_API[action]:
+            raise BadInput(f"adb can set phone.{key} only from API {_LOWEST_API[action]}, and the device has {api}")
 
 
 def _supported(link: Link, facts: Facts) -> frozenset[tuple[str, Fidelity]]:

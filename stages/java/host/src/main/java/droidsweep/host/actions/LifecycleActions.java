@@ -12,7 +12,6 @@ import droidsweep.host.process.AppProcess;
 import droidsweep.host.runtime.ProcessExit;
 import droidsweep.host.threads.Gate;
 import droidsweep.host.threads.MainLoop;
-import droidsweep.host.window.Display;
 import java.util.List;
 
 /** What the user and the system do to the app as a whole. */
@@ -38,11 +37,7 @@ public final class LifecycleActions {
         });
         Actions.register("wait", request -> MainLoop.pass(request.number("duration_ms")));
         Actions.register("rotate", request -> Activities.holdPhone(ORIENTATIONS.indexOf(request.text("orientation"))));
-        Actions.register(
-                "set-dark-mode", request -> Activities.reconfigure(() -> Display.setNight(request.flag("enabled"))));
-        Actions.register(
-                "set-font-scale",
-                request -> Activities.reconfigure(() -> Display.setFontScale(request.number("percent") / 100f)));
+        SettingActions.install();
         Actions.register("open-link", request -> openLink(request.text("url")));
         Actions.register("low-memory", request -> lowMemory());
         Actions.register("pause-resume", request -> cover(true, Actions::settle));

@@ -18,13 +18,12 @@ import java.util.Locale;
 public final class Display {
     public static final int DENSITY = 320;
 
-    private static final int NATURAL_WIDTH = 720;
-    private static final int NATURAL_HEIGHT = 1440;
     private static final int EVENT_CHANGED = 2;
 
     private static int rotation;
     private static boolean night;
     private static float fontScale = 1;
+    private static Locale locale = Locale.US;
     private static int sequence = 1;
     private static IDisplayManagerCallback listener;
 
@@ -38,8 +37,9 @@ public final class Display {
         Events.PROCESS_END.add(() -> listener = null);
         Events.WIPE.add(() -> {
             rotation = Surface.ROTATION_0;
-            night = false;
-            fontScale = 1;
+            night = Phone.current.darkMode();
+            fontScale = Phone.current.fontScale();
+            locale = Locale.forLanguageTag(Phone.current.locale());
             sequence++;
         });
     }
@@ -50,8 +50,8 @@ public final class Display {
 
     public static Rect bounds() {
         return rotation % 2 == 0
-                ? new Rect(0, 0, NATURAL_WIDTH, NATURAL_HEIGHT)
-                : new Rect(0, 0, NATURAL_HEIGHT, NATURAL_WIDTH);
+                ? new Rect(0, 0, Phone.current.width(), Phone.current.height())
+                : new Rect(0, 0, Phone.current.height(), Phone.current.width());
     }
 
     /** Changes with every change of the configuration. */
@@ -80,21 +80,26 @@ public final class Display {
         sequence++;
     }
 
+    public static void setLocale(String tag) {
+        locale = Locale.forLanguageTag(tag);
+        sequence++;
+    }
+
     public static Configuration configuration() {
         Rect bounds = bounds();
         Configuration config = new Configuration();
         config.seq = sequence;
-        config.setLocales(new LocaleList(Locale.US));
+        config.setLocales(new LocaleList(locale));
         config.fontScale = fontScale;
         config.densityDpi = DENSITY;
         config.orientation =
                 rotation % 2 == 0 ? Configuration.ORIENTATION_PORTRAIT : Configuration.ORIENTATION_LANDSCAPE;
         config.compatScreenWidthDp = config.screenWidthDp = dp(bounds.width());
         config.compatScreenHeightDp = config.screenHeightDp = dp(bounds.height());
-        config.compatSmallestScreenWidthDp = config.smallestScreenWidthDp = dp(NATURAL_WIDTH);
-        config.screenLayout |= Configuration.SCREENLAYOUT_SIZE_NORMAL
-                | Configuration.SCREENLAYOUT_LONG_YES
-                | Configuration.SCREENLAYOUT_ROUND_NO;
+        config.compatSmallestScreenWidthDp = config.smallestScreenWidthDp = dp(Phone.current.width());
+        int size = Configuration.reduceScreenLayout(
+                Configuration.resetScreenLayout(0), dp(Phone.current.height()), dp(Phone.current.width()));
+        config.screenLayout |= size & ~Configuration.SCREENLAYOUT_COMPAT_NEEDED | Configuration.SCREENLAYOUT_ROUND_NO;
         config.uiMode = Configuration.UI_MODE_TYPE_NORMAL
                 | (night ? Configuration.UI_MODE_NIGHT_YES : Configuration.UI_MODE_NIGHT_NO);
         config.colorMode = Configuration.COLOR_MODE_HDR_NO | Configuration.COLOR_MODE_WIDE_COLOR_GAMUT_NO;
@@ -130,12 +135,13 @@ public final class Display {
         info.rotation = rotation;
         info.appWidth = info.logicalWidth = bounds().width();
         info.appHeight = info.logicalHeight = bounds().height();
-        info.smallestNominalAppWidth = info.smallestNominalAppHeight = NATURAL_WIDTH;
-        info.largestNominalAppWidth = info.largestNominalAppHeight = NATURAL_HEIGHT;
+        info.smallestNominalAppWidth = info.smallestNominalAppHeight = Phone.current.width();
+        info.largestNominalAppWidth = info.largestNominalAppHeight = Phone.current.height();
         info.physicalXDpi = info.physicalYDpi = info.logicalDensityDpi = DENSITY;
         info.modeId = info.defaultModeId = 1;
-        info.supportedModes =
-                new android.view.Display.Mode[] {new android.view.Display.Mode(1, NATURAL_WIDTH, NATURAL_HEIGHT, 60f)};
+        info.supportedModes = new android.view.Display.Mode[] {
+            new android.view.Display.Mode(1, Phone.current.width(), Phone.current.height(), 60f)
+        };
         Reflect.setIfPresent(info, "appsSupportedModes", info.supportedModes);
         return info;
     }
