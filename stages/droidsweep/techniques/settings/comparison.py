@@ -1,0 +1,128 @@
+"""SetDroid's rule I: once a setting is put back, the mutant shows what the control run shows (section 4.1.2).
+
+Departure: the paper asks only whether the next event's widget is there. Here every text and tick is compared.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import Difference, SetAside
+from droidsweep.gui import actions as a
+from droidsweep.gui.trace import Trace
+from droidsweep.gui.tree import Flag
+from droidsweep.screens.mask import TIME
+from droidsweep.screens.reader import Reader, Screen
+from droidsweep.screens.text import digest
+from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart
+from droidsweep.techniques.contrast.run import Run
+from droidsweep.techniques.settings.mutants import Mutant
+
+_LATER_MS = 61_000
+
+
+def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 0) -> Iterator[Contrast]:
+    """The differences on the last screen. There are none unless both runs took the same steps to it."""
+    scenarios = mutant.control(delay_ms), mutant.scenario
+    if not mutant.settings or not _is_whole(usual := executor.run(scenarios[0]), len(scenarios[0].moves)):
+        return
+    if not _is_whole(deviant := executor.run(scenarios[1]), len(mutant.lines)):
+        return
+    causes = tuple(index for index, line in enumerate(mutant.lines) if line.setting)
+    if _aims(usual, ()) == _aims(deviant, causes):
+        has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
+        lacked_a_permission = any(line.kind == a.SetPermission.kind for line in mutant.lines)
+        runs = Run(usual, read), Run(deviant, read)
+        for claim in _claims(runs[0].last, runs[1].last, has_scrolled, lacked_a_permission):
+            if (contrast := Contrast(*runs, causes, claim)).assertion:
+                yield contrast
+
+
+def _is_whole(trace: Trace, moves: int) -> bool:
+    return len(trace.steps) == moves + 1 and not trace.failures and trace.steps[-1].after.settled
+
+
+def _aims(trace: Trace, skipped: Sequence[int]) -> list[object]:
+    """Where each step was aimed, in terms that no language changes."""
+    steps = (step for index, step in enumerate(trace.steps[1:]) if index not in skipped)
+    targets = (step.action.target for step in steps if isinstance(step.action, a.WidgetAction))
+    return [(target.cls, target.resource_id, target.path) for target in targets]
+
+
+def _claims(usual: Screen, deviant: Screen, has_scrolled: bool, lacked_a_permission: bool) -> Iterator[Claim]:
+    """Without a permission an app may well leave a screen, or add a notice to it."""
+    if not usual.is_own or not deviant.is_own:
+        return
+    if usual.page[:2] != deviant.page[:2]:
+        yield from [Claim(None)] * (not lacked_a_permission)
+        return
+    is_long = any(widget.has(Flag.SCROLLABLE) for screen in (usual, deviant) for widget in screen.tree)
+    missing, extra = usual.counts - deviant.counts, deviant.counts - usual.counts
+    claims = [Claim(fact) for fact in missing] + [Claim(fact, False) for fact in extra if not lacked_a_permission]
+    for claim in claims:
+        assert claim.fact is not None
+        other = counterpart(claim.fact, *((usual, deviant) if claim.shown else (deviant, usual)))
+        is_switched = other is not None and other.words == claim.fact.words
+        has_words = bool(claim.fact.words) and TIME not in claim.fact.words + (other.words if other else "")
+        is_there = claim.fact.words in {fact.words for fact in (extra if claim.shown else missing)}
+        # A list that was scrolled may stand a little further on, and one with taller rows shows fewer.
+        may_be_out_of_sight = is_long and (has_scrolled or not (missing and extra) and usual.data and deviant.data)
+        if is_switched or (has_words and not is_there and not may_be_out_of_sight):
+            yield claim
+
+
+def finding_of(mutant: Mutant, contrast: Contrast) -> str:
+    """A screen that keeps one thing of a setting mostly keeps more, so all of that is one finding."""
+    kinds = sorted({line.kind for line in mutant.lines if line.setting})
+    switches = [line.setting for line in mutant.lines if line.setting and kinds == [a.Tap.kind]]
+    return digest("settings", kinds, switches[:1] or contrast.usual.last.activity)
+
+
+def title_of(mutant: Mutant, contrast: Contrast) -> str:
+    return f"After {' and '.join(mutant.settings)} is changed and put back: {contrast.title.partition(': ')[2]}"
+
+
+class SettingsComparison:
+    def __init__(self, executor: Executor, read: Reader, mutant: Mutant) -> None:
+        self._executor, self._read, self._mutant = executor, read, mutant
+        self._claim: Claim | None = None
+
+    def repeats(self, other: Difference) -> bool:
+        return False  # only shortening tells which setting it is
+
+    def start(self) -> list[range]:
+        """A value that follows the clock differs in a control run that starts later, too."""
+        later = {contrast.claim for contrast in contrasts(self._executor, self._read, self._mutant, _LATER_MS)}
+        found = (contrast.claim for contrast in contrasts(self._executor, self._read, self._mutant))
+        if (claim := next((claim for claim in found if claim in later), None)) is None:
+            raise SetAside("the difference did not show again, or follows the clock")
+        self._claim = claim
+        return [range(part, part + 1) for part in dict.fromkeys(line.part for line in self._mutant.lines)]
+
+    def shows(self, kept: Sequence[range]) -> bool:
+        return self._contrast(self._mutant.only(kept)) is not None
+
+    def _contrast(self, mutant: Mutant) -> Contrast | None:
+        return next((c for c in contrasts(self._executor, self._read, mutant) if c.claim == self._claim), None)
+
+    def evidence(self, kept: Sequence[range]) -> Difference:
+        mutant = self._mutant.only(kept)
+        if (found := self._contrast(mutant)) is None:
+            raise SetAside("the difference did not show again")
+        usual_position, position = found.positions
+        is_language = any(line.kind == a.SetLocale.kind for line in mutant.lines)
+        is_reworded = found.claim.fact is not None and None not in found.positions
+        return Difference(
+            trace=found.deviant.trace,
+            title=title_of(mutant, found),
+            kind="functional",
+            severity="minor" if is_language and is_reworded else "major",
+            explanation=found.explanation,
+            assertion=found.assertion or "",
+            position=position,
+            finding=finding_of(mutant, found),
+            scenario=mutant.scenario,
+            control=found.usual.trace,
+            control_scenario=mutant.control(),
+            control_position=usual_position,
+            causes=tuple(index + 1 for index in found.causes),
+        )
