@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from droidsweep.execute.ways import Way, Ways, is_plain
@@ -58,7 +59,7 @@ def _opener(before: Observation, step: Step) -> object:
 
 
 def forms_in(traces: Sequence[Trace]) -> list[Form]:
-    """Those that were seen to keep their input come first, and of those the nearest."""
+    """Those that were seen to keep their input come first, and of those the nearest. Further buttons come later."""
     sightings: dict[str, dict[object, list[tuple[Trace, int]]]] = {}
     kept, kept_in_place = Counter[str | None](), Counter[str | None]()
     for trace in traces:
@@ -73,5 +74,7 @@ def forms_in(traces: Sequence[Trace]) -> list[Form]:
     ways, forms = Ways(traces), []
     for form, openers in sightings.items():
         nearest = sorted(filter(None, map(ways.to, openers.values())), key=lambda found: len(found[0]))
-        forms += [Form(form, found, 2 * kept_in_place[form] > kept[form]) for found in nearest[:_MOST_OPENERS]]
-    return sorted(forms, key=lambda form: (not kept[form.id], len(form.ways[0])))
+        for turn, found in enumerate(nearest[:_MOST_OPENERS]):
+            rank = turn + (not kept[form]), len(found[0])
+            forms.append((rank, Form(form, found, 2 * kept_in_place[form] > kept[form])))
+    return [form for _, form in sorted(forms, key=itemgetter(0))]

@@ -52,11 +52,11 @@ def planned(collection: Collection) -> Iterator[History]:
     one, two, early = (Call(create, name=word) for word in (_ONE, _TWO, _EARLY))
     deletes, edits, ticks = collection.all("delete"), collection.all("edit"), collection.all("tick")
     changes, cancels = (
-        list(_by_turns(deletes, edits)),
+        list(by_turns(deletes, edits)),
         sorted(collection.all("cancel"), key=lambda op: not op.takes_item),
     )
     read = [_on(operation, _NEW) for operation in collection.all("read")]
-    return _by_turns(
+    return by_turns(
         ([one, two, Call(search, name=names.query(_TWO).swapcase())] for search in collection.all("search")),
         ([one, two, early, _on(delete, _TWO), two] for delete in deletes),
         ([one, two, early, _on(edit, _TWO), *read] for edit in edits),
@@ -67,14 +67,14 @@ def planned(collection: Collection) -> Iterator[History]:
         ),
         ([one, one, _on(change, _ONE)] for change in changes),
         ([one, two, _on(cancel, _ONE, _LATE), _on(change, _TWO), early] for change in changes for cancel in cancels),
-        ([one, _on(edit, _ONE, ""), _on(op, _ONE)] for op in cancels if not op.takes_name for edit in edits),
+        [[one, two, *(_on(cancel, _ONE, _LATE) for cancel in (*cancels, *reversed(cancels)))]],
         ([two, Call(create, name=_ONE + ending)] for ending in names.AWKWARD),
         ([two, Call(create, name=_ONE + names.AWKWARD[0]), _on(change, _ONE)] for change in changes[:2]),
         ([one, _on(edit, _ONE, _NEW + ending)] for edit in edits[:1] for ending in names.AWKWARD[:2]),
     )
 
 
-def _by_turns(*queues: Iterable[T]) -> Iterator[T]:
+def by_turns(*queues: Iterable[T]) -> Iterator[T]:
     return (entry for turn in zip_longest(*queues) for entry in turn if entry is not None)
 
 
@@ -95,16 +95,19 @@ def at_random(collection: Collection, rng: Random) -> History:
 def run(driver: Driver, history: History) -> Model:
     """Until the model is lost. A history that ends on the list ends with a restart."""
     collection, session = driver.collection, driver.session
-    is_going = driver.begin()
-    for operation, item, name in (*history, Call(collection.all("restart")[0])):
-        if is_going and not collection.listing.is_at_rest(driver.seen):
+    has_begun, model = driver.begin(), Model(collection, session.steps)
+
+    def is_settled() -> bool:
+        return model.follow(session.steps).is_lost or not model.is_in_doubt
+
+    for operation, item, name in (*history, Call(collection.all("restart")[0])) if has_begun else ():
+        if operation.kind != "restart" and not collection.listing.is_at_rest(driver.seen):
             driver.do([WAIT])  # for a snackbar to go
-            is_going = operation.kind == "restart" or collection.listing.is_at_rest(driver.seen)
-        if not is_going or not driver.do(operation.gestures, item, name):
+        if not driver.do(operation.gestures, item, name):
             break
-        if (model := Model(collection, session.steps)).is_in_doubt and not model.is_lost:
+        if not is_settled():
             driver.do([WAIT])
-            driver.scroll(lambda: (now := Model(collection, session.steps)).is_lost or not now.is_in_doubt)
-            model = Model(collection, session.steps)
-        is_going = not model.is_lost and not model.is_in_doubt
-    return Model(collection, session.steps)
+            driver.scroll(is_settled)
+        if not is_settled() or model.is_lost:
+            break
+    return model

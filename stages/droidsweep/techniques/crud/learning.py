@@ -26,7 +26,7 @@ ONE, TWO, NEW = names.WORDS[:3]
 
 _BOTH = {ONE: 1, TWO: 1}
 _CREATE_TRIALS, _ITEM_TRIALS, _SEARCH_TRIALS = 6, 28, 4
-_MOST_OF_A_KIND = {"cancel": 5, "create": 3, "edit": 2, "delete": 2}
+_MOST_OF_A_KIND = {"cancel": 6, "create": 3, "edit": 2, "delete": 2}
 _STOP = (WAIT, *map(Gesture.of, (a.PressKey("home"), a.Stop(), a.Launch())))
 _REBUILD = Operation("rebuild", (Gesture.of(a.Relaunch()),))
 
@@ -76,6 +76,8 @@ class _Learner:
         self._driver = driver
         self._session = driver.session
         self._start: Survey | None = None  # of the list, while it is as every trial needs it
+        self._idle: list[_Trial] = []  # they changed nothing
+        self._changes: list[Path] = []
 
     def learn_to_create(self, filling: tuple[Gesture, ...]) -> bool:
         """Whether the form adds to a list that holds several items and outlasts a restart."""
@@ -171,6 +173,10 @@ class _Learner:
                     and driver.collection.all("delete")
                 ):
                     break
+        self._learn_to_blank()
+        for trial in self._idle:
+            if trial.path.is_in_editor or any(map(trial.path.gives_up, self._changes)):
+                self._add("cancel", trial)
         for opening in searches[:_SEARCH_TRIALS]:
             if not self._session.meter.exhausted and self._prepare() and self._learn_to_search(opening):
                 break
@@ -235,8 +241,8 @@ class _Learner:
             gestures = trial.gestures if listing.is_at_rest(driver.seen) else (*trial.gestures, BACK)
             if not (driver.do(gestures[len(trial.gestures) :]) and listing.is_at_rest(driver.seen)):
                 self._start = None
-            elif path.is_worth_cancelling:
-                self._add("cancel", replace(trial, gestures=gestures))
+            else:
+                self._idle.append(replace(trial, gestures=gestures))
             return
         self._start = None
         if shown == "delete":
@@ -250,6 +256,7 @@ class _Learner:
             kind = stored if stored == shown != "cancel" else meant if {shown, stored} <= {meant, "cancel"} else None
             if kind and (kind == "edit") == path.has_typed:
                 self._add(kind, trial)
+                self._changes.append(path)
             if kind == "delete" and listing.tally and driver.seen.tree:
                 counted = listing.tally.read(driver.seen.tree)
                 if not counted or counted[1] != listing.tally.base + 1:  # it counts what was ever added
@@ -265,6 +272,15 @@ class _Learner:
         if driver.do(driver.collection.all("restart")[0].gestures) and driver.survey([ONE, TWO]).ticks == flipped:
             self._add("tick", trial)
             self._accept_controls(driver.seen)
+
+    def _learn_to_blank(self) -> None:
+        """An app that refuses an empty name has one more way to change nothing."""
+        for path in [path for path in self._changes if path.has_typed and path.submits][:1]:
+            blank = Path(0, tuple(replace(each, role="") if each.role == "name" else each for each in path.gestures))
+            for trial in self._trials([blank], 1, self._prepare, ONE, ""):
+                if self._driver.survey([ONE, TWO]).counts == _BOTH:
+                    self._add("cancel", trial)
+            self._start = None
 
     def _learn_to_search(self, opening: Sequence[Gesture]) -> bool:
         driver, start, self._start = self._driver, self._start, None

@@ -42,10 +42,12 @@ class Model:
         self._ticks: dict[str, bool] = {}
         self._texts: dict[str, str] = {}
         self._first_words: dict[str, str] = {}  # the word that an item was made with, which its details go by
-        self._follow()
+        self._next = 1
+        self.follow(steps)
 
-    def _follow(self) -> None:
-        seq = 1
+    def follow(self, steps: Sequence[Step]) -> "Model":
+        """Goes on with the same run, which has grown by whole operations or by looking."""
+        self._steps, seq = steps, self._next
         while seq < len(self._steps) and not self.is_lost:
             step = self._steps[seq]
             if done := self._collection.done_at(self._steps, seq):
@@ -54,9 +56,13 @@ class Model:
             elif self.done:
                 is_looking = is_idle(step) or isinstance(step.action, a.Scroll)
                 self.is_lost = not is_looking or not self._listing.is_shown(step.after)
+            elif isinstance(step.action, a.SetText | a.TypeText):  # on the way to the list
+                self.is_lost = names.word_in(step.action.text) is not None
             if self.done and not self.is_lost:
                 self._compare(seq)
             seq += 1
+        self._next = seq
+        return self
 
     def _apply(self, done: Done) -> bool:
         """The update rule. False if the outcome is open, as when the app has refused a name."""
@@ -69,9 +75,9 @@ class Model:
             self.violation = next(self._away_from_the_list(done), None)
             return False
         listed = self._listing.survey([self._steps[done.last]])
-        if kind in ("create", "edit") and not word:  # a blank name may be refused, or remove the item
-            return kind == "edit" and listed.counts[item] > 0
-        if kind in ("create", "edit") and word:
+        if kind in ("create", "edit"):
+            if not word:
+                return False
             if self.items[word]:  # a twin may be refused, or merged with the first
                 self.items[word] += listed.counts[word] > self.items[word]
                 self._ticks.pop(word, None)
@@ -92,11 +98,7 @@ class Model:
         self.items[word], self._sources[word] = 1, done
         self._first_words[word] = self._first_words.get(done.item, word)
         self._texts.pop(word, None)
-        typing = (step for step in self._steps[done.first : done.last + 1] if isinstance(step.action, a.SetText))
-        replaced = [
-            step.before[step.position].text.strip() for step in typing if step.before and step.position is not None
-        ]
-        if done.item in self._ticks and replaced == [self._sources[done.item].name]:  # the text may hold the tick too
+        if done.item in self._ticks:
             self._ticks[word] = self._ticks[done.item]
 
     def _has_complained(self, done: Done) -> bool:
@@ -163,7 +165,8 @@ class Model:
             is_awkward = word in self._sources and self._sources[word].name != word
             if is_awkward and self.items[word] == 1 and self._texts.get(word, text).split() != text.split():
                 yield violation("altered", word, self._texts[word])
-        if (tally := self._listing.tally) and (shown := tally.read(tree)):
+        is_all_there = all(listed.counts[word] for word in +self.items)
+        if is_all_there and (tally := self._listing.tally) and (shown := tally.read(tree)):
             is_plain = all(earlier.operation.kind != "tick" for earlier in self.done)  # it may count only open items
             if is_plain and shown[1] != (expected := tally.base + self.items.total()):
                 yield violation("tally", "", expected)

@@ -14,6 +14,13 @@ def holds(text: str, word: str) -> bool:
     return word.casefold() in text.casefold()
 
 
+def around(text: str) -> tuple[str, str]:
+    """What a field has before an item's word and after it, such as a date or a file's extension."""
+    word = word_in(text)
+    start = text.lower().find(word.lower()) if word else -1
+    return (text[:start], text[start + len(word) :]) if word and start >= 0 else ("", "")
+
+
 def detail(word: str, number: int) -> str:
     """For another field of the item with that word. It does not hold the word."""
     return f"{word[::-1].title()}{'abcdefghij'[number % 10]}"

@@ -55,7 +55,8 @@ class Gesture:
         if tree is None or (position := item if self.role == "item" else self._find(tree, item)) is None:
             return None
         if isinstance(action, a.SetText) and self.role:
-            action = replace(action, text=text)
+            before, after = names.around(tree[position].text)
+            action = replace(action, text=before + text + after)
         return BoundAction(replace(action, target=Target.of(tree, position)), position)
 
     def _find(self, tree: Tree, item: int | None) -> int | None:
@@ -146,7 +147,9 @@ class Collection:
                 seq += 1
             if seq == len(steps) or (step := steps[seq]).action.kind != gesture.kind:
                 return None
-            name = step.action.text if isinstance(step.action, a.SetText) and gesture.role == "name" else name
+            if isinstance(step.action, a.SetText) and gesture.role == "name" and step.before and step.position:
+                before, after = names.around(step.before[step.position].text)
+                name = step.action.text.removeprefix(before).removesuffix(after)
             bound = gesture.bind(step.before, self.position_of(step.before, item), operation.text(index, name))
             if bound is None or bound.position != step.position or _aimless(bound.action) != _aimless(step.action):
                 return None

@@ -73,7 +73,8 @@ class CrudOracle:
         title = f"In {short_name(listing.activity)}, {_problem(found)}"
         steps = trace.steps[found.after.first : found.after.last + 1]
         how = "" if found.after.operation.kind == "restart" else f" The operation: {'; '.join(map(sentence, steps))}."
-        severity: Severity = "minor" if found.symptom in _MINOR else "major"
+        is_only_ignored = found.symptom == "extra" and found.source == found.after and _is_awkward(found)
+        severity: Severity = "minor" if found.symptom in _MINOR or is_only_ignored else "major"
         explanation = _expectation(found) + how
         return Evidence(trace.until(found.seq), title, "functional", severity, explanation, None, assertion, position)
 
@@ -87,11 +88,14 @@ def finding_of(listing: Listing, found: Violation) -> str:
 def _problem(found: Violation) -> str:
     symptom, kind = found.symptom, found.after.operation.kind
     own = _OWN_ITEM.get((symptom, found.source.operation.kind)) if symptom == "missing" or not found.expected else None
-    is_awkward = symptom == "missing" and names.word_in(found.source.name) == found.word != found.source.name
     if own and (found.source == found.after or kind == "restart"):
         when = f" {_AFTER[kind]}" if kind == "restart" else ""
-        return own + when + (", if its name has unusual characters" if is_awkward else "")
+        return own + when + ", if its name has unusual characters" * _is_awkward(found)
     return _ANY_ITEM[symptom] + (f" {_AFTER[kind]}" if kind in _AFTER and symptom != "refused" else "")
+
+
+def _is_awkward(found: Violation) -> bool:
+    return found.source.operation.kind in ("create", "edit") and found.source.name not in names.WORDS
 
 
 def _expectation(found: Violation) -> str:

@@ -1,5 +1,6 @@
 """The paths that learning tries, and how likely each is to be an operation."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from droidsweep.techniques.crud.operations import Gesture, Operation
 
 ENTER = Gesture.of(a.PressKey("enter"))
 
+_PAUSE = Gesture.of(a.Wait(3000))
 _LONGEST = 4  # taps after the first
 _LIKELY, POSSIBLE, UNLIKELY = 1, 3, 6  # costs
 
@@ -39,18 +41,16 @@ class Path:
     @property
     def submits(self) -> bool:
         """It types a name, and then presses what is called Save."""
-        follows_typing = len(self.gestures) > 1 and self.gestures[-2].kind == a.SetText.kind
+        follows_typing = len(self.gestures) > 1 and self.gestures[-2].kind in (a.SetText.kind, a.Wait.kind)
         return (
             follows_typing and bool(self.taps) and self.taps[-1] & (Purpose.SUBMIT | Purpose.RETREAT) == Purpose.SUBMIT
         )
 
-    @property
-    def is_worth_cancelling(self) -> bool:
-        """It has begun to edit or delete, and gives that up."""
-        has_asked = any(purpose & Purpose.DELETE for purpose in self.taps)
-        if self.has_typed or has_asked:
-            return self.cancels or self.has_just_typed or bool(self.taps and self.taps[-1] & Purpose.DELETE)
-        return self.is_in_editor
+    def gives_up(self, change: "Path") -> bool:
+        """It goes as far as that edit or deletion but for the last gesture, and then leaves or says no."""
+        shared = change.gestures[: -1 if len(change.gestures) > 1 and not change.has_just_typed else None]
+        is_refusal = self.gestures[:-1] == shared and bool(self.taps and self.taps[-1] & Purpose.CANCEL)
+        return self.gestures == shared or is_refusal
 
     def with_outcome(self, steps: Sequence[Step], is_on_list: bool) -> "Path":
         is_in_editor = _is_editor(steps[-1].after.tree) and not _is_editor(steps[-1].before)
@@ -116,19 +116,33 @@ def onward(path: Path, steps: Sequence[Step], item: str) -> Iterator[Path]:
             yield Path(path.cost, (*path.gestures, typing(tree, position)), path.taps)
     if path.has_just_typed:
         yield Path(path.cost + POSSIBLE, (*path.gestures, ENTER), (*path.taps, 0))
-    known = (
-        set()
-        if path.has_just_typed
-        else {_key(old, at) for step in steps if (old := step.before) for at in _buttons(old)}
-    )
-    screen = read(seen)
-    for position in _buttons(tree):
-        is_new = _key(tree, position) not in known or (tree.floating and not before.floating)
-        if is_new and not screen.is_data(position) and not tree[position].has(Flag.CHECKABLE):
+        for position, widget in enumerate(tree):  # a Save that is enabled only once the typing has paused
+            if (
+                not widget.has(Flag.ENABLED)
+                and widget.has(Flag.CLICKABLE)
+                and purpose_of(tree, position) == Purpose.SUBMIT
+            ):
+                yield Path(
+                    path.cost + _LIKELY, (*path.gestures, _PAUSE, _tap(tree, position)), (*path.taps, Purpose.SUBMIT)
+                )
+    fresh, screen = _keys(tree), read(seen)
+    for step in () if path.has_just_typed else steps:
+        fresh &= _keys(tree) - _keys(step.before)
+    for position in {
+        (_key(tree, at), tree[at].center): at for at in _buttons(tree)
+    }.values():  # of two in one place, the top
+        is_new = _key(tree, position) in fresh or (tree.floating and not before.floating)
+        is_item = screen.is_data(position) or tree.label(position) in names.WORDS
+        if is_new and not is_item and not tree[position].has(Flag.CHECKABLE):
             purpose = purpose_of(tree, position)
             if (cost := _cost(path, purpose, tree, position)) is not None:
                 gestures, cancels = (*path.gestures, _tap(tree, position)), _is_called(tree, position, "cancel")
                 yield Path(path.cost + cost, gestures, (*path.taps, purpose), cancels)
+
+
+def _keys(tree: Tree | None) -> Counter[tuple[object, ...]]:
+    """They are counted, since the bar for a selection has a second overflow button."""
+    return Counter(_key(tree, position) for position in _buttons(tree)) if tree else Counter()
 
 
 def _key(tree: Tree, position: int) -> tuple[object, ...]:

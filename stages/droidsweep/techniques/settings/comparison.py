@@ -10,14 +10,16 @@ from droidsweep.execute.oracle import Difference, SetAside
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag
+from droidsweep.gui.wording import short_name
 from droidsweep.screens.mask import TIME
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.screens.text import digest
-from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart
+from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart, difference
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.settings.mutants import Mutant
 
 _LATER_MS = 61_000
+_STAND_IN = " In their place the usual run changes the font size by 1%, which only rebuilds the screens."
 
 
 def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 0) -> Iterator[Contrast]:
@@ -30,10 +32,12 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
     causes = tuple(index for index, line in enumerate(mutant.lines) if line.setting)
     if _aims(usual, ()) == _aims(deviant, causes):
         has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
-        lacked_a_permission = any(line.kind == a.SetPermission.kind for line in mutant.lines)
+        kinds = {line.kind for line in mutant.lines}
         runs = Run(usual, read), Run(deviant, read)
-        for claim in _claims(runs[0].last, runs[1].last, has_scrolled, lacked_a_permission):
-            if (contrast := Contrast(*runs, causes, claim)).assertion:
+        for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
+            # A dialog that stays open keeps the words that it was opened with, as AndroidX's own do.
+            keeps_its_words = claim.fact and runs[1].last.page.window == "popup" and a.SetLocale.kind in kinds
+            if not keeps_its_words and (contrast := Contrast(*runs, causes, claim)).assertion:
                 yield contrast
 
 
@@ -78,7 +82,12 @@ def finding_of(mutant: Mutant, contrast: Contrast) -> str:
 
 
 def title_of(mutant: Mutant, contrast: Contrast) -> str:
-    return f"After {' and '.join(mutant.settings)} is changed and put back: {contrast.title.partition(': ')[2]}"
+    where, what = (
+        short_name(contrast.usual.last.activity),
+        difference(contrast.claim, contrast.usual.last, contrast.deviant.last),
+    )
+    outcome = where + what.removeprefix("it") if what.startswith("it ") else f"{what} in {where}"
+    return f"After {' and '.join(mutant.settings)} is changed and put back, {outcome}"
 
 
 class SettingsComparison:
@@ -111,12 +120,13 @@ class SettingsComparison:
         usual_position, position = found.positions
         is_language = any(line.kind == a.SetLocale.kind for line in mutant.lines)
         is_reworded = found.claim.fact is not None and None not in found.positions
+        has_stand_in = any(isinstance(move.action, a.SetFontScale) for move in mutant.control().moves)
         return Difference(
             trace=found.deviant.trace,
             title=title_of(mutant, found),
             kind="functional",
             severity="minor" if is_language and is_reworded else "major",
-            explanation=found.explanation,
+            explanation=found.explanation + _STAND_IN * has_stand_in,
             assertion=found.assertion or "",
             position=position,
             finding=finding_of(mutant, found),

@@ -109,7 +109,7 @@ def _mutant(phone: Phone, before: Sequence[Action], pairs: Sequence[Pair], betwe
     return Mutant(tuple(lines), round(phone.font_scale * 100))
 
 
-def of_the_phone(phone: Phone, seed: Sequence[Action], locale: str, turn: int, *, restarts: bool) -> Mutant:
+def of_the_phone(phone: Phone, opening: Sequence[Action], seed: Sequence[Action], locale: str, turn: int) -> Mutant:
     """The lazy strategy: the whole seed runs under the changed settings. Turns alternate between the lesser ones."""
     usual = round(phone.font_scale * 100)
     zone = next(zone for zone in _ZONES if zone != phone.time_zone)
@@ -121,8 +121,8 @@ def of_the_phone(phone: Phone, seed: Sequence[Action], locale: str, turn: int, *
         [Pair("the font size", [a.SetFontScale(_USUAL if usual == _LARGE else _LARGE)], [a.SetFontScale(usual)])],
     )
     language = [Pair("the language", [a.SetLocale(locale)], [a.SetLocale()])] * bool(locale)
-    restart = [a.Stop(), a.Launch()] * restarts  # so that what the process caches is cached under them
-    return _mutant(phone, [], [*language, *others[turn % 2]], [*restart, *seed])
+    restart = [a.Stop(), a.Launch()]  # so that what the process caches is cached under them
+    return _mutant(phone, opening, [*language, *others[turn % 2]], [*restart, *seed])
 
 
 def of_the_network(phone: Phone, seed: Sequence[Action]) -> Mutant:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from droidsweep.execute.executor import Executor
-from droidsweep.execute.scenario import Move, Scenario, ran_to_end
+from droidsweep.execute.scenario import Move, Scenario
 from droidsweep.execute.ways import Way, Ways, is_plain
 from droidsweep.flows.permissions import GROUPS
 from droidsweep.gui import actions as a
@@ -99,17 +99,15 @@ def _mutants(executor: Executor, read: Reader, goal: Goal, way: Trace, locales: 
         for seq in [seq for seq, page in enumerate(pages) if not page.window and page != pages[-1]][-1:]:
             yield mutants.of_a_preference(phone, seed[:-1], toggle, quoted(toggle.target.label), seed[seq:-1])
         return
-    # A greeting that shows only once is part of the seed, which then cannot begin with a restart.
-    whole = mutants.of_the_phone(phone, seed, "", 0, restarts=True)
-    control = whole.without_last(whole.tail).control()
-    restarts = ran_to_end(control.moves, executor.run(whole.control()).until(len(control.moves)))
+    # A dialog that greets the user seldom comes back, so it is closed first.
+    greeted = next((seq for seq, page in enumerate(pages) if not page.window), 0)
     languages = [locale for locale in locales if locale != phone.locale]
     for turn in range(max(2, len(languages))):
-        yield mutants.of_the_phone(phone, seed, "".join(languages[turn : turn + 1]), turn, restarts=restarts)
+        yield mutants.of_the_phone(phone, seed[:greeted], seed[greeted:], "".join(languages[turn : turn + 1]), turn)
     if session.device.profile.online and any(step.after.requests for step in way.steps):
         yield mutants.of_the_network(phone, seed)
     asks = session.env.permissions == "grant" and session.app.target_sdk >= _RUNTIME_PERMISSIONS_API
-    is_new_activity = pages[-1].activity not in (page.activity for page in pages[:-1])
+    is_new_activity = goal == "screen" and pages[-1].activity not in (page.activity for page in pages[greeted:-1])
     for group in mutants.permission_groups(session.app.permissions, GROUPS) if asks and is_new_activity else ():
         revoked = [*seed, *(a.SetPermission(name, False) for name in group)]
         run = executor.run(Scenario(list(map(Move, revoked))))

@@ -19,7 +19,7 @@ from droidsweep.techniques.crud import histories
 from droidsweep.techniques.crud.driver import Driver
 from droidsweep.techniques.crud.forms import Form, forms_in
 from droidsweep.techniques.crud.learning import learn
-from droidsweep.techniques.crud.listing import Listing
+from droidsweep.techniques.crud.listing import Listing, read
 from droidsweep.techniques.crud.model import Model
 from droidsweep.techniques.crud.operations import Collection
 from droidsweep.techniques.crud.oracle import CrudOracle, finding_of
@@ -27,6 +27,7 @@ from droidsweep.techniques.crud.rules import rule_of
 
 _SYMPTOM = "crud"
 _MOST_KNOWN_STEPS = 30_000
+_SHARE_OF_LEARNING = 0.5  # of the budget; after that no more is begun, once there is something to check
 _SIGHTINGS = 3  # of each finding, that diagnosis is given
 
 
@@ -46,19 +47,22 @@ def plan(planning: Planning[CrudParams]) -> list[Task]:
 
 
 def work(job: Job[CrudParams]) -> None:
-    """Each kind of item has its planned histories as soon as it is learned. In the random ones the kinds take turns."""
+    """Learning comes first, since it tries each operation once. Then the kinds of item take turns."""
     checker, learned = _Checker(job), list[Collection]()
     for collection in _collections(job):
         learned.append(collection)
         for history in histories.examples(collection):
             checker.check(collection, history, is_example=True)
-        for history in histories.planned(collection):
-            checker.check(collection, history)
+    planned = ([(each, history) for history in histories.planned(each)] for each in learned)
+    for collection, history in histories.by_turns(*planned):
+        checker.check(collection, history)
     if job.meter.exhausted:
-        job.note("the budget ran out before every form was learned and checked; raise --budget")
+        job.note("the budget ran out before the learned operations were checked in every planned order; raise --budget")
     for _, collection in itertools.product(range(job.params.histories), learned):
+        if job.meter.exhausted:
+            break
         checker.check(collection, histories.at_random(collection, job.rng))
-    job.count("kinds of item", len(learned))
+    job.count("lists learned", len(learned))
     job.count("rules learned", checker.rules.total())
     job.count("operations checked", checker.operations)
 
@@ -66,9 +70,13 @@ def work(job: Job[CrudParams]) -> None:
 def _collections(job: Job[CrudParams]) -> Iterator[Collection]:
     """A form may open from several lists, and is learned once for each."""
     executor, learned = Executor(job.session), defaultdict[str, list[Listing]](list)
-    for form in (Form(*fields) for fields in job.task["forms"]):
+    for done, form in enumerate(Form(*fields) for fields in job.task["forms"]):
+        if job.meter.spent >= job.task["budget"] * (_SHARE_OF_LEARNING if any(learned.values()) else 1):
+            job.note(f"forms that were not tried for lack of time: {len(job.task['forms']) - done}; raise --budget")
+            return
         way = follow(executor, form.ways, form.is_reached)
-        if not way or any(listing.is_shown(step.after) for listing in learned[form.id] for step in way.steps[-2:]):
+        pages = [step.after for step in way.steps if not read(step.after).page.window] if way else []
+        if not way or any(listing.is_shown(page) for listing in learned[form.id] for page in pages[-2:]):
             continue
         if collection := learn(job.session, way, job.rng, adds_in_place=form.adds_in_place):
             learned[form.id].append(collection.listing)

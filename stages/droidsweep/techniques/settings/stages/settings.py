@@ -47,6 +47,7 @@ def work(job: Job[SettingsParams]) -> None:
     executor, read = Executor(job.session), Reader()
     seen: list[str] = []  # the findings, in the order of their ranks
     runs: list[Trace] = []
+    compared = 0
     for done, seed in enumerate(Seed(*fields) for fields in job.task["seeds"]):
         if job.meter.exhausted:
             job.note(f"{len(job.task['seeds']) - done} screens and switches were not tried; raise --budget")
@@ -55,10 +56,12 @@ def work(job: Job[SettingsParams]) -> None:
         for mutant in mutants_of(executor, read, seed.goal, way, job.params.locales) if way else ():
             if job.meter.exhausted:
                 break
-            runs.append(executor.run(mutant.scenario))
-            _compare(job, executor, read, mutant, seen)
+            runs.append(run := executor.run(mutant.scenario))
+            if len(run.steps) > len(mutant.lines) - mutant.tail:
+                compared += 1
+                _compare(job, executor, read, mutant, seen)
     _check_translations(job, read, runs)
-    job.count("mutants run", len(runs))
+    job.count("mutants compared", compared)
 
 
 def _compare(job: Job[SettingsParams], executor: Executor, read: Reader, mutant: Mutant, seen: list[str]) -> None:
