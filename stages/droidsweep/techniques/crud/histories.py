@@ -79,7 +79,7 @@ def by_turns(*queues: Iterable[T]) -> Iterator[T]:
 
 
 def at_random(collection: Collection, rng: Random) -> History:
-    fresh, items, history = rng.sample(names.WORDS, len(names.WORDS)), list[str](), []
+    fresh, items, history = rng.sample(names.WORDS, len(names.WORDS)), list[str](), list[Call]()
     while len(history) < _LENGTH:
         kinds = ("edit", "delete", "tick", "cancel", "rebuild", *["create"] * (len(items) < _MOST_ITEMS))
         kind = rng.choice([kind for kind in kinds if collection.all(kind)] if items[1:] else ["create"])  # type: ignore[arg-type]

@@ -14,7 +14,7 @@ from droidsweep.execute.session import Session
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Observation, Trace
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.inputs import Inputs, Style
+from droidsweep.screens.inputs import Inputs, Style, content_of
 from droidsweep.techniques.crud import names, paths
 from droidsweep.techniques.crud.driver import BACK, WAIT, Driver
 from droidsweep.techniques.crud.forms import free_fields
@@ -24,6 +24,7 @@ from droidsweep.techniques.crud.paths import Path
 
 ONE, TWO, NEW = names.WORDS[:3]
 
+_FRACTION = "12.75"
 _BOTH = {ONE: 1, TWO: 1}
 _CREATE_TRIALS, _ITEM_TRIALS, _SEARCH_TRIALS = 6, 28, 4
 _MOST_OF_A_KIND = {"cancel": 6, "create": 3, "edit": 2, "delete": 2}
@@ -65,7 +66,8 @@ def _filling(session: Session, form: Observation, rng: Random) -> list[Gesture]:
     for position in fields_in(tree) if free else ():
         if position == free[0] or not tree[position].text:
             role: Role = "name" if position == free[0] else "detail" if position in free else ""
-            typing = a.SetText(a.Target.of(tree, position), "" if role else inputs.text(tree, position, Style.VALID))
+            valid = _FRACTION if content_of(tree, position) == "decimal" else inputs.text(tree, position, Style.VALID)
+            typing = a.SetText(a.Target.of(tree, position), "" if role else valid)
             hinted = typing if role else session.hints.applied(a.BoundAction(typing, position), tree).action
             filling.append(Gesture.of(hinted, tree, position, role))
     return sorted(filling, key=lambda gesture: gesture.role != "name")
@@ -295,10 +297,11 @@ class _Learner:
         gestures = [*opening]
         for gesture in paths.typing(tree, field), paths.ENTER:
             gestures.append(gesture)
-            if driver.do([gesture], name=names.query(ONE)) and shows(driver.seen.tree, ONE):
-                if not shows(driver.seen.tree, TWO):
-                    self._keep(Operation("search", tuple(gestures)))
-                    return True
+            if not driver.do([gesture], name=names.query(ONE)):
+                break
+            if shows(driver.seen.tree, ONE) and not shows(driver.seen.tree, TWO):
+                self._keep(Operation("search", tuple(gestures)))
+                return True
         return False
 
     def _add(self, kind: Kind, trial: _Trial) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from droidsweep.gui import actions as a
+from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.screens import layout
@@ -95,6 +96,7 @@ class Listing:
                 if positions := self.positions(tree, word):
                     found.counts[word] = max(found.counts[word], len(positions))
                     found.texts[word] = timeless(tree[positions[0]].text)
+                    found.rows[word] = plain_numbers(" ".join(tree[at].text for at in row_of(tree, positions[0])))
                     if (box := box_of(tree, positions[0])) is not None:
                         found.ticks[word] = tree[box].has(Flag.CHECKED)
             scrolls = scrolls_of(tree)
@@ -112,6 +114,7 @@ class Survey:
 
     counts: Counter[str] = field(default_factory=Counter)
     texts: dict[str, str] = field(default_factory=dict)
+    rows: dict[str, str] = field(default_factory=dict)  # all their text
     ticks: dict[str, bool] = field(default_factory=dict)
     is_final: bool = False  # the app has had its time
     is_whole: bool = False  # every row was seen

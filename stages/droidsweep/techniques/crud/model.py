@@ -19,6 +19,8 @@ from droidsweep.techniques.crud.operations import Collection, Done, is_idle
 
 Symptom = Literal["missing", "extra", "tick", "altered", "tally", "refused", "unfound", "case", "other", "detail"]
 
+_SHORTEST_VALUE = 4  # characters; a shorter one may be part of a date or a count
+
 
 class Violation(NamedTuple):
     symptom: Symptom
@@ -41,6 +43,7 @@ class Model:
         self._sources: dict[str, Done] = {}
         self._ticks: dict[str, bool] = {}
         self._texts: dict[str, str] = {}
+        self._rows: dict[str, str] = {}
         self._first_words: dict[str, str] = {}  # the word that an item was made with, which its details go by
         self._next = 1
         self.follow(steps)
@@ -130,6 +133,20 @@ class Model:
             details = (names.detail(self._first_words[done.item], number) for number in done.operation.details)
             yield from (violation("detail", done.item, text) for text in details if not shows(tree, text))
 
+    def _values(self, word: str) -> list[str]:
+        """What was typed into the item's other fields when it was made."""
+        made = next(
+            done
+            for done in self.done
+            if done.operation.kind == "create" and names.holds(done.name, self._first_words[word])
+        )
+        actions = (step.action for step in self._steps[made.first : made.last + 1])
+        return [
+            act.text
+            for act in actions
+            if isinstance(act, a.SetText) and len(act.text) >= _SHORTEST_VALUE and not names.word_in(act.text)
+        ]
+
     def _compare(self, seq: int) -> None:
         """The postcondition."""
         listed = self._listing.survey(self._steps[self.done[-1].last : seq + 1])
@@ -140,6 +157,7 @@ class Model:
             self.violation, self.is_lost = found, True
         elif not found:
             self._texts |= listed.texts
+            self._rows |= listed.rows
             single = {word: tick for word, tick in listed.ticks.items() if self.items[word] == 1}
             self._ticks |= single if self._collection.all("tick") else {}
 
@@ -165,6 +183,10 @@ class Model:
             is_awkward = word in self._sources and self._sources[word].name != word
             if is_awkward and self.items[word] == 1 and self._texts.get(word, text).split() != text.split():
                 yield violation("altered", word, self._texts[word])
+        renamed = names.word_in(done.name) if done.operation.kind == "edit" and listed.is_in_view else None
+        if renamed and renamed in here.rows:
+            kept = (text for text in self._values(renamed) if text in self._rows.get(done.item, ""))
+            yield from (violation("detail", renamed, text) for text in kept if text not in here.rows[renamed])
         is_all_there = all(listed.counts[word] for word in +self.items)
         if is_all_there and (tally := self._listing.tally) and (shown := tally.read(tree)):
             is_plain = all(earlier.operation.kind != "tick" for earlier in self.done)  # it may count only open items

@@ -8,7 +8,7 @@ from droidsweep.execute.oracle import Evidence, Severity
 from droidsweep.flows.naming import pattern
 from droidsweep.flows.selector import Selector
 from droidsweep.flows.variables import literal
-from droidsweep.flows.writing import command
+from droidsweep.flows.writing import command, short
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.gui.wording import quoted, sentence, short_name
@@ -91,7 +91,7 @@ def _problem(found: Violation) -> str:
     if own and (found.source == found.after or kind == "restart"):
         when = f" {_AFTER[kind]}" if kind == "restart" else ""
         return own + when + ", if its name has unusual characters" * _is_awkward(found)
-    return _ANY_ITEM[symptom] + (f" {_AFTER[kind]}" if kind in _AFTER and symptom != "refused" else "")
+    return _ANY_ITEM[symptom] + (f" {_AFTER[kind]}" if kind in _AFTER and symptom not in ("refused", "detail") else "")
 
 
 def _is_awkward(found: Violation) -> bool:
@@ -139,7 +139,8 @@ def _assertion(listing: Listing, found: Violation, tree: Tree) -> tuple[str, int
         case "altered":
             return command("assertVisible", keys | {"text": literal(pattern(str(found.expected)), {})}), positions[0]
         case "tally":
-            assert listing.tally and (shown := listing.tally.read(tree))
+            shown = listing.tally and listing.tally.read(tree)
+            assert shown
             return command("assertNotVisible", literal(pattern(tree[shown[0]].text), {})), shown[0]
         case "refused":
             field = next(
@@ -148,7 +149,8 @@ def _assertion(listing: Listing, found: Violation, tree: Tree) -> tuple[str, int
             name = pattern(tree[field].short_id)
             state: dict[str, object] = {"id": name} if name else {"focused": True}
             return command("assertNotVisible", state | {"text": found.word}), field
-    return command("assertVisible", f".*{found.expected or found.word}.*"), None
+    words = f".*{pattern(str(found.expected or found.word))}.*"
+    return command("assertVisible", short(_nth({"text": words}, tree, 0))), next(iter(positions), None)
 
 
 def _nth(keys: dict[str, object], tree: Tree, offset: int) -> dict[str, object]:

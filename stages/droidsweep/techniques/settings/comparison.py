@@ -69,7 +69,7 @@ def _claims(usual: Screen, deviant: Screen, has_scrolled: bool, lacked_a_permiss
         has_words = bool(claim.fact.words) and TIME not in claim.fact.words + (other.words if other else "")
         is_there = claim.fact.words in {fact.words for fact in (extra if claim.shown else missing)}
         # A list that was scrolled may stand a little further on, and one with taller rows shows fewer.
-        may_be_out_of_sight = is_long and (has_scrolled or not (missing and extra) and usual.data and deviant.data)
+        may_be_out_of_sight = is_long and (has_scrolled or (not (missing and extra) and usual.data and deviant.data))
         if is_switched or (has_words and not is_there and not may_be_out_of_sight):
             yield claim
 
@@ -87,7 +87,7 @@ def title_of(mutant: Mutant, contrast: Contrast) -> str:
         difference(contrast.claim, contrast.usual.last, contrast.deviant.last),
     )
     outcome = where + what.removeprefix("it") if what.startswith("it ") else f"{what} in {where}"
-    return f"After {' and '.join(mutant.settings)} is changed and put back, {outcome}"
+    return f"With {' and '.join(mutant.settings)} changed and put back, {outcome}"
 
 
 class SettingsComparison:
@@ -118,14 +118,16 @@ class SettingsComparison:
         if (found := self._contrast(mutant)) is None:
             raise SetAside("the difference did not show again")
         usual_position, position = found.positions
-        is_language = any(line.kind == a.SetLocale.kind for line in mutant.lines)
+        kinds = {line.kind for line in mutant.lines}
         is_reworded = found.claim.fact is not None and None not in found.positions
         has_stand_in = any(isinstance(move.action, a.SetFontScale) for move in mutant.control().moves)
         return Difference(
             trace=found.deviant.trace,
             title=title_of(mutant, found),
             kind="functional",
-            severity="minor" if is_language and is_reworded else "major",
+            severity="minor"
+            if (a.SetLocale.kind in kinds and is_reworded) or a.SetPermission.kind in kinds
+            else "major",
             explanation=found.explanation + _STAND_IN * has_stand_in,
             assertion=found.assertion or "",
             position=position,

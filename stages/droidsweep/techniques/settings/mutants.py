@@ -138,13 +138,14 @@ def of_a_permission(phone: Phone, seed: Sequence[Action], permissions: Sequence[
     revoke, grant = ([a.SetPermission(name, granted) for name in permissions] for granted in (False, True))
     if allow:
         return _mutant(phone, seed, [Pair("a permission", revoke, [allow, *grant])], [])
-    *lines, _, _ = _mutant(phone, seed, [Pair("a permission", revoke, grant)], [a.PressKey("home")]).lines
-    home = next(line for line in reversed(lines) if not line.setting)
-    return Mutant((*lines, Line(home.part, a.Launch.kind, "{}")))
+    lines = _mutant(phone, seed, [Pair("a permission", revoke, grant)], []).lines[:-2]
+    # Leaving and coming back are in the permission's part: an app need not notice it while it stays in front.
+    home, launch = (Line(0, action.kind, a.to_json(action)) for action in (a.PressKey("home"), a.Launch()))
+    return Mutant((*lines[: -len(grant)], home, *lines[-len(grant) :], launch))
 
 
 def of_a_preference(phone: Phone, way: Sequence[Action], toggle: Action, name: str, way_in: Sequence[Action]) -> Mutant:
-    """Beyond the paper. It is switched, seen from the screen before, to which `way_in` leads back, and switched again."""
+    """Beyond the paper. It is switched, and switched again after Back and `way_in`."""
     return _mutant(phone, way, [Pair(name, [toggle], [toggle])], [_BACK, *way_in])
 
 

@@ -95,7 +95,8 @@ def _mutants(executor: Executor, read: Reader, goal: Goal, way: Trace, locales: 
     session, seed = executor.session, [step.action for step in way.steps[1:]]
     phone, pages = session.env.phone, [read(step.after).page for step in way.steps]
     if goal == "switch":
-        assert isinstance(toggle := seed[-1], a.Tap)
+        toggle = seed[-1]
+        assert isinstance(toggle, a.Tap)
         for seq in [seq for seq, page in enumerate(pages) if not page.window and page != pages[-1]][-1:]:
             yield mutants.of_a_preference(phone, seed[:-1], toggle, quoted(toggle.target.label), seed[seq:-1])
         return

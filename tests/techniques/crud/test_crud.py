@@ -1,0 +1,116 @@
+from random import Random
+
+import pytest
+
+from droidsweep.diagnose.reproducer import flow_of
+from droidsweep.execute.executor import Executor
+from droidsweep.execute.scenario import Scenario, moves_of
+from droidsweep.flows import Outcome, parse_flow, run_flow
+from droidsweep.gui import actions as a
+from droidsweep.gui.trace import EndReason
+from droidsweep.history.outcome import outcome_of
+from droidsweep.techniques.crud import histories
+from droidsweep.techniques.crud.driver import Driver
+from droidsweep.techniques.crud.learning import learn
+from droidsweep.techniques.crud.model import Model
+from droidsweep.techniques.crud.operations import Collection
+from droidsweep.techniques.crud.oracle import CrudOracle, finding_of
+from tests.support.chores_app import BUGS, ChoresApp
+from tests.support.fake_device import act, fake_session
+from tests.support.nights import ButtonApp
+from tests.support.sweeps import fake_sweep, opener, query
+
+
+def learned(**options):
+    session = fake_session(ChoresApp, **options)
+    session.begin()
+    act(session, a.Tap, "b1")
+    return session, learn(session, session.end(EndReason.DONE), Random(0), adds_in_place=False)
+
+
+def findings(session, collection, at_random=0):
+    """The evidence of each, by its title."""
+    found = {}
+    randoms = [histories.at_random(collection, Random(seed)) for seed in range(at_random)]
+    for history in *histories.examples(collection), *histories.planned(collection), *randoms:
+        driver = Driver(session, collection)
+        violation, trace = histories.run(driver, history).violation, driver.end()
+        if violation:
+            oracle = CrudOracle.parse(CrudOracle(collection, finding_of(collection.listing, violation)).argument)
+            evidence = oracle.check(trace)
+            found.setdefault(evidence.title.removeprefix("In MainActivity, "), evidence)
+    return found
+
+
+@pytest.mark.parametrize("chores", [0, 9], ids=["short list", "list that scrolls"])
+def test_it_learns_every_operation_from_what_it_does_and_a_sound_app_breaks_none(chores):
+    session, collection = learned(chores=chores)
+    kinds = {operation.kind for operation in collection.operations}
+    assert kinds == {"create", "edit", "delete", "tick", "cancel", "read", "search", "restart", "rebuild"}
+    assert collection.listing.tally.base == chores
+    assert Collection.from_json(collection.to_json()) == collection
+    assert findings(session, collection, at_random=4) == {}
+
+
+@pytest.mark.parametrize(("bug", "chores"), [*((bug, 0) for bug in BUGS), ("quote", 9)])
+def test_a_bug_is_found_and_its_flow_passes_once_it_is_fixed(bug, chores):
+    session, collection = learned(bugs=[bug], chores=chores)
+    evidence = findings(session, collection)[BUGS[bug]]
+    flow = parse_flow(flow_of(session, evidence))
+    assert run_flow(session, flow).fails_last_assertion_of(flow)
+    assert run_flow(fake_session(ChoresApp, chores=chores), flow).outcome is Outcome.PASSED
+
+
+def test_no_run_with_steps_cut_out_shows_a_bug_in_a_sound_app():
+    session, collection = learned()
+    driver, rng, executor = Driver(session, collection), Random(1), Executor(session)
+    assert len(histories.run(driver, histories.at_random(collection, rng)).done) >= 9
+    moves = moves_of(driver.end())
+    for start in range(len(moves)):
+        for size in 1, 2, 3:
+            run = executor.run(Scenario(moves[:start] + moves[start + size :], "skip"))
+            assert Model(collection, run.steps).violation is None
+
+
+def test_a_form_whose_items_do_not_outlast_the_app_is_no_collection():
+    session = fake_session(lambda _: ChoresApp({}))
+    session.begin()
+    act(session, a.Tap, "b1")
+    assert learn(session, session.end(EndReason.DONE), Random(0), adds_in_place=False) is None
+
+
+def test_a_sweep_verifies_the_bug_and_writes_rules_that_hold_on_the_fixed_app(tmp_path):
+    config = tmp_path / "config.toml"
+    config.write_text("[weights]\nexploration = 0.3\n[crud]\nhistories = 0\n")
+    sweep = fake_sweep(
+        tmp_path / "store", opener(ChoresApp, bugs=["ticks"]), budget="2000ev", techniques="crud", config=config
+    )
+    (found,) = outcome_of(sweep).listed
+    assert (found["title"], found["technique"], found["verdict"]) == (
+        f"In MainActivity, {BUGS['ticks']}",
+        "crud",
+        "verified",
+    )
+    assert found["steps"] <= 10
+    rules = {path.stem.split("-")[2]: path.read_text() for path in sorted(sweep.folder.glob("crud.1/rules/*.yaml"))}
+    assert rules.keys() == {"create", "edit", "delete", "tick", "cancel", "read", "search"}
+    for text in rules.values():
+        assert "launchApp" not in text
+        assert text.partition("---\n")[2].startswith("- assertVisible")
+        assert run_flow(fake_session(ChoresApp), parse_flow(text)).outcome is Outcome.PASSED
+
+    class Undeleting(ChoresApp):
+        def delete(self):
+            self.asking = None
+
+    assert run_flow(fake_session(Undeleting), parse_flow(rules["delete"])).outcome is Outcome.ASSERTION_FAILED
+
+
+def test_an_app_with_no_form_pays_nothing(tmp_path):
+    def events(techniques):
+        sweep = fake_sweep(
+            tmp_path / techniques, opener(ButtonApp, buttons={"Go": None}), budget="60ev", techniques=techniques
+        )
+        return query(sweep.store_root, "SELECT stage, sum(steps) FROM traces GROUP BY stage")
+
+    assert events("ape,crud") == events("ape")

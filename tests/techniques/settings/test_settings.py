@@ -1,0 +1,137 @@
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from droidsweep.apk.resources import Resources
+from droidsweep.device.settings import Phone
+from droidsweep.execute.executor import Executor
+from droidsweep.flows import Outcome, load_flow, run_flow
+from droidsweep.gui import actions as a
+from droidsweep.history.outcome import outcome_of
+from droidsweep.screens.reader import Reader
+from droidsweep.techniques.settings import mutants
+from droidsweep.techniques.settings.comparison import contrasts
+from droidsweep.techniques.settings.translations import Translations, Untranslated
+from tests.support.fake_app import ScriptedApp
+from tests.support.fake_device import FakeDevice, fake_session
+from tests.support.sweeps import fake_sweep
+from tests.support.trees import button, checkbox, column, field, label
+
+GERMAN = {
+    "Good day": "Guten Tag",
+    "Options": "Optionen",
+    "Rain": "Regen",
+    "Show the wind": "Wind zeigen",
+    "Sun": "Sonne",
+}
+CAMERA = "android.permission.CAMERA"
+
+
+class Weather(ScriptedApp):
+    """Whatever its bugs, it has a clock, and loses what was typed whenever its screen is rebuilt.
+
+    - "cached": it reads its greeting only when it starts.
+    - "switch": a preference that was once on hides the rain for good.
+    - "camera": it does not notice that it has its permission back.
+    """
+
+    def __init__(self, data, *, phone, bugs):
+        super().__init__(data)
+        self.phone, self.bugs, self.typed, self.age = phone, bugs, "", 0
+        self.greeting, self.has_camera = self.say("Good day"), phone.granted
+
+    def say(self, text):
+        return GERMAN.get(text, text) if self.phone.locale == "de-DE" else text
+
+    def render(self):
+        if self.stack[-1] == "SettingsActivity":
+            return column(
+                checkbox(self.say("Show the wind"), self.data.get("wind", False), id="wind", on_tap=self.switch)
+            )
+        return column(
+            label(self.greeting if "cached" in self.bugs else self.say("Good day"), id="greeting"),
+            label(f"Up for {self.age // 1000}", id="age"),
+            label(self.say("Sun" if self.data.get("dry") else "Rain"), id="sky"),
+            label("Tap a day to see its hours"),
+            *[label("Sky view")] * (self.has_camera if "camera" in self.bugs else self.phone.granted),
+            field(self.typed, id="town", on_text=partial(setattr, self, "typed")),
+            button(self.say("Options"), id="options", on_tap=partial(self.stack.append, "SettingsActivity")),
+        )
+
+    def switch(self):
+        self.data.update(wind=not self.data.get("wind"), dry="switch" in self.bugs)
+
+    def recreate(self):
+        self.typed = ""
+
+    def tick(self, milliseconds):
+        self.age += milliseconds
+
+
+class WeatherPhone(FakeDevice):
+    def __init__(self, *bugs):
+        super().__init__(partial(Weather, phone=self, bugs=bugs))
+
+    def reset(self, app, env):
+        self.locale, self.granted = "", True
+        return super().reset(app, env)
+
+    def _apply(self, action, position):
+        if isinstance(action, a.SetLocale):
+            self.locale, action = action.locale, a.Relaunch()
+        if isinstance(action, a.SetPermission):
+            self.granted = action.granted
+            self.task = self.task if action.granted else self.script(self.data)
+        super()._apply(action, position)
+
+
+def session_on(*bugs):
+    session = fake_session()
+    session.guard.device = WeatherPhone(*bugs)
+    return session
+
+
+def findings(tmp_path, *bugs):
+    sweep = fake_sweep(tmp_path / "store", lambda _: WeatherPhone(*bugs), budget="1500ev", techniques="settings")
+    return sweep, {found["title"]: found for found in outcome_of(sweep).listed}
+
+
+def test_what_any_rotation_would_lose_and_a_clock_are_no_findings(tmp_path):
+    assert findings(tmp_path)[1] == {}
+
+
+def test_a_kept_language_and_a_switch_that_does_not_switch_back_are_found_and_replay(tmp_path):
+    _, found = findings(tmp_path, "cached", "switch")
+    assert {title: (each["severity"], each["steps"]) for title, each in found.items()} == {
+        "With the language changed and put back, MainActivity shows “Guten Tag” instead of “Good day”": (
+            "minor",
+            4,
+        ),
+        "With “Show the wind” changed and put back, MainActivity shows “Sun” instead of “Rain”": ("major", 4),
+    }
+    for each in found.values():
+        flow = load_flow(Path(each["flow"]))
+        assert run_flow(session_on("cached", "switch"), flow).fails_last_assertion_of(flow)
+        assert run_flow(session_on(), flow).outcome is Outcome.PASSED
+
+
+@pytest.mark.parametrize(("bugs", "missing"), [((), []), (("camera",), ["Sky view"])])
+def test_a_permission_that_is_granted_again_brings_the_screen_back(bugs, missing):
+    mutant = mutants.of_a_permission(Phone(), [], [CAMERA], None)
+    found = contrasts(Executor(session_on(*bugs)), Reader(), mutant)
+    assert mutant.only([range(1)]) == mutant, "shortening must not cut the return to the app"
+    assert [contrast.claim.fact.words for contrast in found] == missing
+
+
+@pytest.mark.parametrize(("in_french", "count"), [(True, 1), (False, 0)])
+def test_a_sentence_is_untranslated_only_if_another_language_has_it(in_french, count):
+    hint = "Tap a day to see its hours"
+    strings = [(False, text, text) for text in (*GERMAN, hint)] + [(True, *pair) for pair in GERMAN.items()]
+    table = Resources({}, strings + [(True, hint, "Touchez un jour")] * in_french)
+    run = Executor(session_on()).run(mutants.of_the_phone(Phone(), [], [], "de-DE", 0).scenario)
+    found = {(locale, sentence) for _, locale, sentence in Translations(table).left_out(run, Reader())}
+    assert found == set([("de-DE", hint)] * count)
+    assert Untranslated("de-DE", hint).check(run).assertion == f"- assertNotVisible: {hint}"
+    assert Untranslated("de-DE", hint).check(replace(run, steps=run.steps[:1])) is None
