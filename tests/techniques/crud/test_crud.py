@@ -1,3 +1,4 @@
+from functools import partial
 from random import Random
 
 import pytest
@@ -19,10 +20,11 @@ from tests.support.chores_app import BUGS, ChoresApp
 from tests.support.fake_device import act, fake_session
 from tests.support.nights import ButtonApp
 from tests.support.sweeps import fake_sweep, opener, query
+from tests.support.trees import button, column
 
 
-def learned(**options):
-    session = fake_session(ChoresApp, **options)
+def learned(script=ChoresApp, **options):
+    session = fake_session(script, **options)
     session.begin()
     act(session, a.Tap, "b1")
     return session, learn(session, session.end(EndReason.DONE), Random(0), adds_in_place=False)
@@ -59,6 +61,47 @@ def test_a_bug_is_found_and_its_flow_passes_once_it_is_fixed(bug, chores):
     flow = parse_flow(flow_of(session, evidence))
     assert run_flow(session, flow).fails_last_assertion_of(flow)
     assert run_flow(fake_session(ChoresApp, chores=chores), flow).outcome is Outcome.PASSED
+
+
+class Named(ChoresApp):
+    """Its editor's buttons have telling ids. It saves on Back, and the button in `bugs` does not do as it says."""
+
+    def editor(self):
+        buttons = (button("Zing", id=name, on_tap=partial(self.press, name)) for name in ("save", "cancel", "delete"))
+        return column(*super().editor().children[:-1], *buttons)
+
+    def press(self, name):
+        if name == "save" and name in self.bugs:
+            self.draft["name"] = ""
+            return
+        if name == "delete" and name not in self.bugs:
+            self.chores[:] = [chore for chore in self.chores if chore is not self.edited]
+            self.count = len(self.chores)
+        if name == "save" or (name == "cancel" and name in self.bugs):
+            self.back()
+        else:
+            self.stack.pop()
+
+    def back(self):
+        if self.stack[-1] == "EditActivity" and self.draft["name"]:
+            self.stack.append("Saving")  # which saving leaves again
+            self.save()
+        super().back()
+
+
+@pytest.mark.parametrize(
+    ("bug", "titles"),
+    [
+        (None, set()),
+        ("save", {"a new item is not listed"}),
+        ("cancel", {"a name that was cancelled is listed"}),
+        ("delete", {"a deleted item is still listed"}),
+    ],
+)
+def test_a_button_that_never_does_what_its_name_says_is_the_bug(bug, titles):
+    found = findings(*learned(Named, bugs=[bug])).keys()
+    assert found >= titles
+    assert bool(found) == bool(bug)
 
 
 def test_no_run_with_steps_cut_out_shows_a_bug_in_a_sound_app():

@@ -191,7 +191,10 @@ def scrolls_of(tree: Tree) -> tuple[a.Scroll, ...]:
 def _may_list(tree: Tree, position: int) -> bool:
     """A pager does not, nor does a strip of tabs or chips."""
     widget = tree[position]
-    is_pager = widget.cls.endswith("ViewPager") or (position > 0 and tree[widget.parent].cls.endswith("ViewPager2"))
+    widths = {tree[child].right - tree[child].left for child in tree.children[position]}
+    is_pager = widget.cls.endswith("ViewPager") or (
+        widget.has(Flag.HORIZONTAL) and widths == {widget.right - widget.left}
+    )
     return not is_pager and widget.bottom - widget.top > layout.BAR * tree[0].bottom
 
 

@@ -16,7 +16,6 @@ from droidsweep.techniques.crud.operations import Gesture, Operation
 
 ENTER = Gesture.of(a.PressKey("enter"))
 
-_PAUSE = Gesture.of(a.Wait(3000))
 _LONGEST = 4  # taps after the first
 _LIKELY, POSSIBLE, UNLIKELY = 1, 3, 6  # costs
 
@@ -41,7 +40,7 @@ class Path:
     @property
     def submits(self) -> bool:
         """It types a name, and then presses what is called Save."""
-        follows_typing = len(self.gestures) > 1 and self.gestures[-2].kind in (a.SetText.kind, a.Wait.kind)
+        follows_typing = len(self.gestures) > 1 and self.gestures[-2].kind == a.SetText.kind
         return (
             follows_typing and bool(self.taps) and self.taps[-1] & (Purpose.SUBMIT | Purpose.RETREAT) == Purpose.SUBMIT
         )
@@ -116,15 +115,6 @@ def onward(path: Path, steps: Sequence[Step], item: str) -> Iterator[Path]:
             yield Path(path.cost, (*path.gestures, typing(tree, position)), path.taps)
     if path.has_just_typed:
         yield Path(path.cost + POSSIBLE, (*path.gestures, ENTER), (*path.taps, 0))
-        for position, widget in enumerate(tree):  # a Save that is enabled only once the typing has paused
-            if (
-                not widget.has(Flag.ENABLED)
-                and widget.has(Flag.CLICKABLE)
-                and purpose_of(tree, position) == Purpose.SUBMIT
-            ):
-                yield Path(
-                    path.cost + _LIKELY, (*path.gestures, _PAUSE, _tap(tree, position)), (*path.taps, Purpose.SUBMIT)
-                )
     fresh, screen = _keys(tree), read(seen)
     for step in () if path.has_just_typed else steps:
         fresh &= _keys(tree) - _keys(step.before)

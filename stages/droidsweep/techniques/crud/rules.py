@@ -11,7 +11,7 @@ from droidsweep.gui.tree import Tree
 from droidsweep.gui.wording import short_name
 from droidsweep.screens.text import TYPED
 from droidsweep.techniques.crud import names
-from droidsweep.techniques.crud.listing import PATIENCE_MS, Listing, read
+from droidsweep.techniques.crud.listing import Listing, read
 from droidsweep.techniques.crud.model import Model
 from droidsweep.techniques.crud.operations import Done
 from droidsweep.techniques.crud.oracle import item_keys, look_for, tick_assertion
@@ -37,7 +37,7 @@ def rule_of(app: App, listing: Listing, trace: Trace, model: Model, done: Done) 
     if any(gesture.role == "row" or gesture.kind == a.Swipe.kind for gesture in done.operation.gestures):
         lines += _only_if_empty(listing, trace.steps[first].before, trace.steps[done.first].before)
     for seq in range(first, done.last + 1):
-        lines += [] if trace.steps[seq].action == a.Wait(PATIENCE_MS) else exporter.commands(seq)
+        lines += [] if isinstance(trace.steps[seq].action, a.Wait) else exporter.commands(seq)
     return "\n".join([*lines, *_postcondition(listing, trace, model, done)]) + "\n"
 
 
