@@ -7,6 +7,8 @@ from droidsweep.diagnose.reproducer import flow_of
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.scenario import Scenario, moves_of
 from droidsweep.flows import Outcome, parse_flow, run_flow
+from droidsweep.flows.recorded import is_reproducer
+from droidsweep.flows.rules import check_rules
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
 from droidsweep.history.outcome import outcome_of
@@ -138,7 +140,8 @@ def test_a_sweep_verifies_the_bug_and_writes_rules_that_hold_on_the_fixed_app(tm
     rules = {path.stem.split("-")[2]: path.read_text() for path in sorted(sweep.folder.glob("crud.1/rules/*.yaml"))}
     assert rules.keys() == {"create", "edit", "delete", "tick", "cancel", "read", "search"}
     for text in rules.values():
-        assert "launchApp" not in text
+        check_rules([parse_flow(text)])
+        assert not is_reproducer(text)
         assert text.partition("---\n")[2].startswith("- assertVisible")
         assert run_flow(fake_session(ChoresApp), parse_flow(text)).outcome is Outcome.PASSED
 

@@ -1,5 +1,7 @@
 """Writes a learned operation as a rule: a flow with no launch, whose first assertions say where it applies."""
 
+import re
+
 from droidsweep.apk.app import App
 from droidsweep.flows.export import Exporter
 from droidsweep.flows.naming import pattern
@@ -16,6 +18,8 @@ from droidsweep.techniques.crud.model import Model
 from droidsweep.techniques.crud.operations import Done
 from droidsweep.techniques.crud.oracle import item_keys, look_for, tick_assertion
 
+# A reproducer's comments tie each step to the widget that it was recorded on. A rule must hold on any screen.
+_MARK = re.compile(r"  # ((field )?was \[[^#\[\n]*\]|for Maestro|at [-0-9, ]+ of [0-9]+x[0-9]+)$", re.MULTILINE)
 _MEANINGS = {
     "create": "a new item is listed",
     "edit": "an edit renames that item alone",
@@ -37,7 +41,11 @@ def rule_of(app: App, listing: Listing, trace: Trace, model: Model, done: Done) 
     if any(gesture.role == "row" or gesture.kind == a.Swipe.kind for gesture in done.operation.gestures):
         lines += _only_if_empty(listing, trace.steps[first].before, trace.steps[done.first].before)
     for seq in range(first, done.last + 1):
-        lines += [] if isinstance(trace.steps[seq].action, a.Wait) else exporter.commands(seq)
+        lines += (
+            []
+            if isinstance(trace.steps[seq].action, a.Wait)
+            else [_MARK.sub("", text) for text in exporter.commands(seq)]
+        )
     return "\n".join([*lines, *_postcondition(listing, trace, model, done)]) + "\n"
 
 
