@@ -38,7 +38,8 @@ PLAIN = [
     a.SendIntent("activity", "a.B$C", "VIEW", categories=("x, y", "${z}")), a.SetPermission("p", False),
     a.SetNetwork(False),
     a.SetStorage(True), a.SetDarkMode(True), a.SetFontScale(130), a.LowMemory(), a.Hold("a.B.c"), a.Release("a.B.c"),
-    a.OpenNotifications(), a.OpenHomeScreen(), a.AwaitAlarm(),
+    a.OpenNotifications(), a.OpenHomeScreen(), a.AwaitAlarm(), a.SetLocale("de-DE"), a.SetLocale(),
+    a.SetTimeZone("Asia/Tokyo"),
 ]  # fmt: skip
 
 

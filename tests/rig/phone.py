@@ -41,6 +41,7 @@ class Phone:
         self.installed = {}  # package -> the app, and its APKs' paths
         self.settings = dict(SETTINGS)
         self.night = "no"
+        self.app_locale, self.time_zone = "", "GMT"
         self.granted, self.fixed = set(), set()  # permissions
         self.clipboard = self.toast = None
         self.keyboard = False
@@ -230,6 +231,8 @@ class Phone:
             (self.rotation, a.Rotate(ORIENTATIONS[self.rotation])),
             (percent != 100, a.SetFontScale(percent)),
             (self.night == "yes", a.SetDarkMode(True)),
+            (self.app_locale, a.SetLocale(self.app_locale)),
+            (self.time_zone != "GMT", a.SetTimeZone(self.time_zone)),
             (self.settings["global wifi_on"] == "0", a.SetNetwork(False)),
         )
         return [action for differs, action in changes if differs]

@@ -134,6 +134,14 @@ class Shell:
                     phone.night = mode[0]
                     phone.perform(a.SetDarkMode(phone.night == "yes"))
                 return f"Night mode: {phone.night}\n"
+            case ["cmd", "locale", "set-app-locales", _, *chosen] if chosen[:-1] in ([], ["--locales"]):
+                phone.app_locale = "".join(chosen[1:])
+                phone.perform(a.SetLocale(phone.app_locale))
+            case ["getprop", "persist.sys.timezone"]:
+                return f"{phone.time_zone}\n"
+            case ["cmd", "alarm", "set-timezone", phone_zone]:
+                phone.time_zone = phone_zone
+                phone.perform(a.SetTimeZone(phone_zone))
             case ["svc", "wifi", "enable" | "disable" as change]:
                 phone.settings["global wifi_on"] = str(int(change == "enable"))
                 phone.perform(a.SetNetwork(change == "enable"))

@@ -6,6 +6,7 @@ from typing import Literal, Protocol, runtime_checkable
 
 from droidsweep.apk.app import App
 from droidsweep.base.errors import Incomplete
+from droidsweep.device.settings import Phone
 from droidsweep.gui.actions import BoundAction, Fidelity
 from droidsweep.gui.trace import Observation
 from droidsweep.http.gateway import Gateway
@@ -38,6 +39,7 @@ class Environment:
     permissions: Literal["grant", "ask", "deny"] = "grant"  # "ask" shows the system's prompt
     seed: int = 0  # of the app's randomness, where the backend can set it
     cold: bool = False  # the app's classes load afresh, where the backend would keep them and put their state back
+    phone: Phone = Phone()  # noqa: RUF009  it is immutable
 
 
 class Device(Protocol):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from droidsweep.device.settings import Phone
 from droidsweep.flows.document import Node
 from droidsweep.flows.geometry import Point
 from droidsweep.flows.permissions import Policy
@@ -246,6 +247,7 @@ class Flow:
     env: Node | None = field(default=None, repr=False)  # of its header
     tags: tuple[str, ...] = ()
     properties: Mapping[str, str] = field(default_factory=dict)
+    phone: Phone | None = None  # if its header names one
 
     @property
     def all_commands(self) -> Iterator[Command]:

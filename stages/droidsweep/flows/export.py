@@ -10,6 +10,7 @@ from droidsweep.flows.keyboard import TYPING, is_up, taps_a_field, typed_by_maes
 from droidsweep.flows.load import SEED_PROPERTY
 from droidsweep.flows.naming import Keys, name_widget
 from droidsweep.flows.permissions import POLICIES
+from droidsweep.flows.phone import write_phone
 from droidsweep.flows.recorded import FOR_MAESTRO, RECORDED, write_comment, write_pixels
 from droidsweep.flows.variables import literal, mask
 from droidsweep.flows.writing import command, comment_lines, scalar, short
@@ -46,8 +47,8 @@ def export_flow(
     """The trace as a flow. `env` is what it ran under. Each of the `secrets` is written as `${NAME}`."""
     env, secrets = env or Environment(), secrets or {}
     lines = [*comment_lines(mask(comment, secrets)), f"appId: {scalar(literal(app.package, {}))}"]
-    if env.seed:
-        lines += ["properties:", f'  {SEED_PROPERTY}: "{env.seed}"']
+    if properties := [f'  {SEED_PROPERTY}: "{env.seed}"'] * bool(env.seed) + write_phone(env.phone):
+        lines += ["properties:", *properties]
     launch: dict[str, object] = {"clearState": True}
     if env.permissions != "grant":
         launch["permissions"] = {"all": _POLICY_NAMES[env.permissions]}

@@ -14,6 +14,7 @@ from droidsweep.flows import commands as c
 from droidsweep.flows.commands import MAX_REPEATS, MAX_STEPS, Block, Command, Condition, Flow
 from droidsweep.flows.document import MAX_BYTES, Node, parse_documents, read_flow_file, shown
 from droidsweep.flows.fields import Fields, unknown
+from droidsweep.flows.phone import read_phone
 from droidsweep.flows.readers import READERS, read_condition
 from droidsweep.flows.recorded import FOR_MAESTRO, is_reproducer, read_chance, read_comment
 from droidsweep.flows.scripts import Scripts
@@ -75,6 +76,7 @@ def parse_flow(
         header.table("env").node,
         tuple(header.words("tags")),
         {key: node.value for key, node in _keys_of(properties.node).items() if isinstance(node.value, str)},
+        read_phone(properties),
     )
 
 

@@ -11,6 +11,7 @@ from droidsweep.flows import commands as c
 from droidsweep.flows.fields import Fields, unknown
 from droidsweep.flows.geometry import CENTER, DIRECTIONS, SWIPE_STARTS, read_point
 from droidsweep.flows.permissions import GROUPS, IOS_ONLY, POLICIES, Policy
+from droidsweep.flows.phone import read_setting
 from droidsweep.flows.random_text import RANDOM_TEXTS
 from droidsweep.flows.recorded import read_comment, read_exact_point
 from droidsweep.flows.selector import (
@@ -233,7 +234,7 @@ def _argument(fields: Fields, name: str, hint: Any) -> object:
     if hint is int:
         return fields.number(name, *_RANGES.get(name, (-(2**31), 2**31 - 1)))
     if hint is str:
-        return fields.text(name)
+        return read_setting(fields, name) if name in ("locale", "time_zone") else fields.text(name)
     if typing.get_origin(hint) is tuple:
         return tuple(Fields(item, fields.scope, name, [name], name).text(name) for item in fields.items(name))
     return fields.choice(name, {choice: choice for choice in typing.get_args(hint)})

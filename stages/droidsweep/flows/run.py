@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from droidsweep.base.errors import BadInput
+from droidsweep.device.settings import Phone
 from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.session import Session
 from droidsweep.failures.signature import signature_of
@@ -123,6 +124,8 @@ def refuse_the_impossible(session: Session, flow: Flow) -> None:
 def _begin(session: Session, flow: Flow, on_old_build: bool) -> None:
     seed = session.env.seed if flow.seed is None else flow.seed
     session.env = replace(session.env, permissions=policy_at_reset(flow, session.env.permissions), seed=seed)
+    is_reproducer = (launch := leading_launch(flow.commands)) is not None and launch.is_exact
+    session.env = replace(session.env, phone=flow.phone or (Phone() if is_reproducer else session.env.phone))
     holds = [action.site for action in actions_of(flow) if isinstance(action, a.Hold)]
     session.begin(holds, old_build="" if on_old_build else upgraded_build(actions_of(flow)))
 

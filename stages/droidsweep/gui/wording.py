@@ -120,6 +120,10 @@ def _from_outside(action: Action) -> str | None:
             return f"Turn dark mode {'on' if enabled else 'off'}"
         case a.SetFontScale(percent):
             return f"Set the font size to {percent}%"
+        case a.SetLocale(locale):
+            return f"Set the language to {locale}" if locale else "Set the language back"
+        case a.SetTimeZone(zone):
+            return f"Set the time zone to {zone}" if zone else "Set the time zone back"
         case a.BreakRequest(request):
             return f"Set up the network so that the next {request} {fault_in_words(action)}"
         case a.Hold(site):

@@ -49,7 +49,8 @@ def share(stages: Sequence[Stage[Any]], wave: int, settings: Settings, runs: Seq
     stage, *later = stages
     if stage.weight:
         log = Log(runs)
-        later = [s for s in later if not s.weighs_if or log.column(f"SELECT 1 FROM {s.weighs_if.name} LIMIT 1")]
+        has_rows = "SELECT 1 FROM {0.weighs_if.name} WHERE {0.weighs_where} LIMIT 1"
+        later = [s for s in later if not s.weighs_if or log.column(has_rows.format(s))]
         seen = log.column(_REPORTS)[0]
         unseen = _UNSEEN_REPORTS * sum(CANDIDATES in s.writes for s in later)
         per_report = min(_RESERVE_PER_REPORT, _cost_of_a_report(log, total) / total.amount)

@@ -38,7 +38,7 @@ FLOW_KEYS = {"stress": "scripts", "seed-generation": "flows", FLOW_SEEDS: "flows
 
 # A stored setting counts only if it is listed here.
 _HARMLESS = {"budget", "workers", "api", "techniques", "seed", "channel", "base", "commit", "ci_url", "fail_on"}
-_HARMLESS |= {"permissions", "weights", "stages", "limits", "against"}
+_HARMLESS |= {"permissions", "phone", "weights", "stages", "limits", "against"}
 
 
 def _lower(value: Any) -> Any:

@@ -122,7 +122,7 @@ class Job(Context[P]):
 
 def environment(settings: Settings) -> Environment:
     """The environment of every reset. The app's seed is fixed, so a reproducer works under every `--seed`."""
-    return Environment(permissions=settings.permissions)
+    return Environment(permissions=settings.permissions, phone=settings.phone)
 
 
 def one_unit(_: Planning[Any]) -> list[Task]:
@@ -141,6 +141,7 @@ class Stage(Generic[P]):
     waves: int = 1
     weight: float = 0  # its claim on the budget, against the other stages'; see `budgeting`
     weighs_if: Table | None = None  # it claims nothing unless an earlier stage has put rows here
+    weighs_where: str = "true"  # and this SQL condition holds for one of them
     follows_yield: bool = False  # its later waves claim more while it reaches new methods, and less once it does not
     techniques: tuple[str, ...] = ()  # it runs if one of these is chosen; with none, always
     needs: tuple[str, ...] = ()  # stages that run if it does, whichever techniques are chosen

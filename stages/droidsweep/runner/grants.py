@@ -70,7 +70,7 @@ def to_replay(stored: Settings, home: Path, given: Settings) -> Settings:
     lacking = settings.lacking
     if backend_of(stored).has_pool and "device" not in given.model_fields_set:
         lacking += (f"--device {stored.backend}",)
-    own = {key: getattr(given, key) for key in given.model_fields_set & {"api", "permissions", "har"}}
+    own = {key: getattr(given, key) for key in given.model_fields_set & {"api", "permissions", "phone", "har"}}
     steering = settings.steering.model_copy(update={"hints": given.steering.hints})
     own |= {"device": given.device, "workers": 1, "stages": given.stages, "steering": steering, "lacking": lacking}
     settings = settings.model_copy(update=own)

@@ -21,6 +21,7 @@ _SEARCHES = (
     "apechecker.stages.async_forcing",
     "appdoctor.stages.stress",
     "network.stages.network_faults",
+    "crud.stages.crud",
     "diff.stages.build_diff",
     "diff.stages.paired_runs",
     "diff.stages.upgrade_runs",
@@ -34,6 +35,7 @@ _SEARCHES = (
     "odin.stages.input_calibration",
     "odin.stages.extension",
     "odin.stages.clustering",
+    "settings.stages.settings",
 )
 # These look through the traces of all the searches, which they need not name, and write `candidates`.
 _TRACE_CHECKS = (

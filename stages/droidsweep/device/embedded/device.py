@@ -27,7 +27,7 @@ _ACTIONS = (
     a.TapPoint, a.Swipe, a.TypeText, a.EraseText, a.PressKey, a.HideKeyboard, a.Wait,
     a.Launch, a.Stop, a.Kill, a.ClearState, a.PauseResume, a.StopStart, a.Relaunch, a.ProcessDeath, a.LowMemory,
     a.Upgrade, a.OpenLink, a.SendIntent, a.Hold, a.Release,
-    a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale,
+    a.Rotate, a.SetPermission, a.SetNetwork, a.SetDarkMode, a.SetFontScale, a.SetLocale, a.SetTimeZone,
     a.Reset, a.SetStorage, a.OpenNotifications, a.OpenHomeScreen, a.AwaitAlarm,
 )  # fmt: skip
 _APPROXIMATE = (a.LongTap, a.SetText, a.SetNumber, a.SelectItem, a.PauseResume, a.StopStart, a.Relaunch)
@@ -124,6 +124,7 @@ class EmbeddedDevice:
 
     def _begin(self, app: App, env: Environment, files: Files) -> Observation:
         build = self._switch_to(app)
+        self.profile = replace(self.profile, width=env.phone.pixels[0], height=env.phone.pixels[1])
 
         def reset(env: Environment) -> Observation:
             if self.gateway:

@@ -135,7 +135,10 @@ class Installation:
 
     def _reset_command(self, files: Files) -> dict[str, Any]:
         setup = {"permissions": self._env.permissions, "seed": self._env.seed % 2**63, "cold": self._env.cold}
-        return {"do": "reset", "files": files, "saved": _SNAPSHOT, "launch": files != "kept", **setup}
+        width, height = self._env.phone.pixels
+        own = {"locale": "en-US", "time_zone": "UTC", "width": width, "height": height}
+        phone = own | self._env.phone.model_dump(exclude_none=True)
+        return {"do": "reset", "files": files, "saved": _SNAPSHOT, "launch": files != "kept", "phone": phone, **setup}
 
     def _needs_new_jvm(self) -> bool:
         self._resets += 1

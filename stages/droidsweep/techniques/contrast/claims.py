@@ -75,7 +75,7 @@ class Contrast:
         step = sentence(run.trace.steps[-1])
         is_plain = run.position(len(run) - 1) is not None or step.startswith("Press")
         said = f"{step} in {where}" if is_plain else f"In {where}, {_lower(step)}"
-        return f"{said}: {_difference(self.claim, usual, deviant)}"
+        return f"{said}: {difference(self.claim, usual, deviant)}"
 
     @property
     def explanation(self) -> str:
@@ -116,7 +116,7 @@ def _path(screen: Screen, fact: Fact) -> tuple[int, ...] | None:
     return None if position is None else screen.tree.path(position)
 
 
-def _difference(claim: Claim, usual: Screen, deviant: Screen) -> str:
+def difference(claim: Claim, usual: Screen, deviant: Screen) -> str:
     fact, shown = claim
     if fact is None:
         return _other_page(usual, deviant)

@@ -16,7 +16,8 @@ from droidsweep.techniques.diff.matching import matching, shown
 from droidsweep.techniques.diff.pairs import Pair
 
 _MOST_WAYS_OUT = 2  # in a row
-_OF_THE_DEVICE = (a.Rotate, a.SetDarkMode, a.SetFontScale, a.SetNetwork, a.SetPermission, a.SetStorage)
+_OF_THE_DEVICE = (a.Rotate, a.SetDarkMode, a.SetFontScale, a.SetNetwork, a.SetPermission, a.SetStorage,
+                  a.SetLocale, a.SetTimeZone)  # fmt: skip
 
 
 def follow(

@@ -8,6 +8,8 @@ import android.os.Parcel;
 import android.os.Parcelable;
 import android.view.Menu;
 import android.view.MenuItem;
+import java.util.Locale;
+import java.util.TimeZone;
 
 /** Counts presses in a static field, in its saved state and on disk. */
 public class Home extends Page {
@@ -70,7 +72,10 @@ public class Home extends Page {
     button("Recreate", this::recreate);
     button("Settings", () -> {
       Configuration now = getResources().getConfiguration();
-      say("night " + ((now.uiMode & Configuration.UI_MODE_NIGHT_YES) != 0) + " font " + now.fontScale);
+      say("night " + ((now.uiMode & Configuration.UI_MODE_NIGHT_YES) != 0) + " font " + now.fontScale + " "
+          + Locale.getDefault().toLanguageTag() + " " + getString(android.R.string.cancel) + " "
+          + TimeZone.getDefault().getID() + " " + android.icu.util.TimeZone.getDefault().getRawOffset() / 3_600_000
+          + " " + now.smallestScreenWidthDp + "dp");
     });
     link(Widgets.class);
     link(Rows.class);

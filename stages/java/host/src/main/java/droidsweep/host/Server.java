@@ -21,6 +21,7 @@ import droidsweep.host.threads.Watchdog;
 import droidsweep.host.time.Clock;
 import droidsweep.host.tree.ForeignView;
 import droidsweep.host.window.Painter;
+import droidsweep.host.window.Phone;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,6 +66,7 @@ final class Server {
     private StringBuilder reset(JSONObject command) throws JSONException {
         ResetOptions.current =
                 new ResetOptions(command.getString("permissions"), command.getLong("seed"), command.getBoolean("cold"));
+        Phone.current = Phone.of(command.getJSONObject("phone"));
         File saved = new File(command.getString("saved"));
         AppProcess.wipe(Disk.Contents.valueOf(command.getString("files").toUpperCase(Locale.ROOT)), saved);
         Clock.advanceTo(command.optLong("now"));
