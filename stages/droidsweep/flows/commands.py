@@ -218,6 +218,7 @@ class Command:
     app_id: str | None = None  # of a command that starts, stops or wipes an app
     # Reads it again, with its scripts run. If it has any, `operation` has stand-ins for their values.
     evaluated: Callable[[Scripts], Operation] | None = field(default=None, repr=False, compare=False)
+    joined: tuple["Command", ...] = field(default=(), repr=False, compare=False)  # as written, if it stands for several
 
     @property
     def path(self) -> Path:

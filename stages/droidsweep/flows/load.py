@@ -299,7 +299,8 @@ def _filled(since_tap: list[Command], typing: Command) -> Command | None:
     """The one `SetText` that was exported as a tap, perhaps an erasure, and typing."""
     match [None if command.evaluated else command.operation for command in (*since_tap, typing)]:
         case [c.Touch() as tap, c.Do(TypeText(text))] | [c.Touch() as tap, c.Do(EraseText()), c.Do(TypeText(text))]:
-            return replace(since_tap[0], operation=replace(tap, action=SetText(tap.action.target, text)))
+            filling = replace(tap, action=SetText(tap.action.target, text))
+            return replace(since_tap[0], operation=filling, joined=(*since_tap, typing))
     return None
 
 

@@ -119,6 +119,8 @@ def _run_flow(keys: dict[str, Any]) -> str:
 
 
 def _written(command: Command) -> object:
+    if command.joined:
+        return {"runFlow": {"commands": list(map(_written, command.joined))}}
     if not isinstance(block := command.operation, c.Block):
         return command.name if command.node.value is None else {command.name: _plain(command.node)}
     keys = _plain(command.node) if isinstance(command.node.value, dict) else {}

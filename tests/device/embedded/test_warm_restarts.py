@@ -41,6 +41,7 @@ def status_after(user, *taps):
         (("Initialise",), "parent interface child by-name by-field Sent"),
         (("Enums",), "true true true true"),
         (("Contend",), "initialised"),
+        (("Drop a cursor",), "forgotten"),
     ],
 )
 def test_every_start_is_clean(device, app, taps, status):

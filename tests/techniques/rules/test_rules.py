@@ -126,6 +126,14 @@ def test_a_failure_is_shortened_drawn_exported_and_rechecked(tmp_path, rules):
     assert [{row["novelty"] for row in outcome.listed} for outcome in later] == [{"known"}, {"fixed"}]
 
 
+def test_steps_pasted_from_a_reproducer_still_type(rules):
+    marked = SHOWS.replace("tapOn: Name", 'tapOn: Name  # field was ["android.widget.EditText", "", "Name", "0"]')
+    flow = load_flow(rules(pasted=marked.replace("${output.name}", "Jam")) / "pasted.yaml")
+    (session := fake_session(Pantry)).begin()
+    assert Rule(flow).check(session, Chance(0, 0)).outcome == "passed"
+    assert session.device.data["items"] == ["Jam"]
+
+
 def test_no_rule_fails_on_the_fixed_twin(tmp_path, rules):
     rules(shows=SHOWS, counts=COUNTS)
     (config := tmp_path / "sweep.toml").write_text('rules = "rules"')

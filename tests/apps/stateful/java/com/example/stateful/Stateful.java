@@ -1,6 +1,8 @@
 package com.example.stateful;
 
 import android.app.Activity;
+import android.database.DataSetObserver;
+import android.database.MatrixCursor;
 import android.os.Bundle;
 import android.os.Parcel;
 import android.os.Parcelable;
@@ -107,6 +109,8 @@ public class Stateful extends Activity {
     static void use() {}
   }
 
+  static volatile boolean wasFinalized;
+  static volatile byte[] garbage;
   static volatile boolean isInitialising;
 
   static final class Slow {
@@ -180,6 +184,14 @@ public class Stateful extends Activity {
       synchronized (signal) { signal.notify(); }
       while (!isInitialising) Thread.onSpinWait();
       status.setText(Slow.STATE);
+    });
+    button("Drop a cursor", () -> {
+      new MatrixCursor(new String[0]).registerDataSetObserver(new DataSetObserver() {
+        @Override
+        public void onInvalidated() { wasFinalized = true; }
+      });
+      for (int megabytes = 0; megabytes < 1_000; megabytes++) garbage = new byte[1 << 20];
+      status.setText(wasFinalized ? "called back" : "forgotten");
     });
     button("Loader", () -> status.setText(Integer.toString(getClassLoader().hashCode())));
   }

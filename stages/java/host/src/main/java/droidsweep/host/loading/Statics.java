@@ -89,6 +89,10 @@ public final class Statics {
     }
 
     private static void initialize(int type) {
+        if (Thread.currentThread().getName().equals("Finalizer")) {
+            throw new IllegalStateException(
+                    "an ended process must not initialise " + names[type]); // The JVM ignores it.
+        }
         Initialization state = begun.computeIfAbsent(type, unused -> new Initialization());
         state.lock.lock();
         try {

@@ -149,6 +149,11 @@ public final class Framework {
         Reflect.set(RobolectricInternals.class, "classLoader", Framework.class.getClassLoader());
         Reflect.set(RobolectricInternals.class, "classHandler", new PatchClassHandler(API, interceptors));
         Patches.skip("dalvik.system.CloseGuard#warnIfOpen"); // It would speak of ended processes, at any time.
+        // These would call the observers of an ended process. A cursor's window has a finalizer of its own.
+        Patches.skip(
+                "android.database.AbstractCursor#finalize",
+                "android.database.sqlite.SQLiteCursor#finalize",
+                "android.content.ContentResolver$CursorWrapperInner#finalize");
         Binders.install();
         Logcat.install();
         Events.WIPE.add(() -> new Shadows()
