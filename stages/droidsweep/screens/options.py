@@ -82,6 +82,13 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
     return (*found, *keys)
 
 
+def pull_down(tree: Tree) -> actions.Swipe:
+    """As to refresh the page."""
+    root = tree[0]
+    height, x = root.bottom - root.top, root.center[0]
+    return actions.Swipe(x, root.top + height // 4, x, root.top + height * 7 // 8)
+
+
 def _visible(widget: Widget) -> bool:
     return widget.right > widget.left and widget.bottom > widget.top
 

@@ -65,6 +65,22 @@ def test_a_suspect_is_made_to_happen(session, suspects, name, steps):
     assert kinds(found.trace)[: len(steps.split())] == steps.split()
 
 
+@pytest.mark.parametrize(
+    ("name", "events", "steps"),
+    [
+        ("badAfterSelecting", ["select"], "tap tap"),
+        ("badAfterRefreshing", ["refresh"], "swipe"),
+        ("badAfterPicking", ["tap", "result"], "tap tap"),
+    ],
+)
+def test_handlers_that_no_single_tap_runs_are_reached(embedded, name, events, steps):
+    app = load_app(app_or_skip("handlers"))
+    [suspect] = (suspect for suspect in scan(app).suspects if suspect.use.method.endswith(name))
+    assert [event.gesture for event in suspect.paths[0].events] == events
+    found = check(Session(embedded, app, Environment(), Unrecorded()), suspect)
+    assert (found.result, kinds(found.trace)) == ("confirmed", steps.split())
+
+
 def test_work_that_does_no_harm_at_first_is_tried_with_other_inputs(session, suspects):
     found = check(session, suspects["badInAnotherFormat"])
     assert found.result == "confirmed", found.reason

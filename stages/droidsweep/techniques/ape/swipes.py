@@ -6,7 +6,7 @@ from random import Random
 from droidsweep.gui.actions import Swipe
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
-from droidsweep.screens.options import option_of
+from droidsweep.screens.options import option_of, pull_down
 from droidsweep.screens.text import TYPED
 from droidsweep.techniques.ape.screen import Screen
 from droidsweep.techniques.ape.stats import ActionStats
@@ -36,9 +36,7 @@ class Swipes:
 
     def _pull(self, screen: Screen, tree: Tree) -> Swipe | None:
         """Pulls each page down once, as to refresh it, and again now and then if that opens something."""
-        root = tree[0]
-        height, x = root.bottom - root.top, root.center[0]
-        pull = Swipe(x, root.top + height // 4, x, root.top + height * 7 // 8)
+        pull = pull_down(tree)
         counts = self._stats.counts(screen.subject(option_of(pull, None)))
         mostly_opens = counts.opens * 2 > counts.tries
         return pull if not counts.tries or (mostly_opens and self._rng.random() < PULL_RATE) else None

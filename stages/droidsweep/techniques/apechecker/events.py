@@ -10,6 +10,7 @@ from droidsweep.gui.tree import Flag, Tree
 from droidsweep.screens import options
 from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import Option, all_options
+from droidsweep.screens.purpose import Purpose, purpose_of
 from droidsweep.techniques.apechecker.suspect import Event, Gesture
 
 _MENUS: tuple[Gesture, ...] = ("menu", "context-menu")
@@ -34,6 +35,10 @@ class Driver:
             return BoundAction(rotation(self._session))
         if event.gesture in _WITHOUT_WIDGET:
             return BoundAction(_WITHOUT_WIDGET[event.gesture])
+        if event.gesture == "refresh":
+            return BoundAction(options.pull_down(self._tree)) if self._tree else None
+        if event.gesture in ("select", "result"):
+            return self._one_of(self._other_entries(event) if event.gesture == "select" else self._answers())
         submits = event.gesture in ("tap", "enter", "menu")
         if submits:  # first, since a form's button may be disabled until then
             self._fill_fields()
@@ -42,12 +47,33 @@ class Driver:
                 return None
             if submits:
                 self._fill_fields()
-        if not (tree := self._tree) or not (fitting := self._fitting(event)):
+        bound = self._one_of(self._fitting(event))
+        return BoundAction(a.PressKey("enter")) if bound and event.gesture == "enter" else bound
+
+    def _one_of(self, fitting: Sequence[Option]) -> BoundAction | None:
+        if not (tree := self._tree) or not fitting:
             return None
         self.choices = max(self.choices, len(fitting))
-        if event.gesture == "enter":
-            return BoundAction(a.PressKey("enter"))
         return options.bind(fitting[self._turn % len(fitting)], tree, self._inputs, Style.VALID)
+
+    def _other_entries(self, event: Event) -> list[Option]:
+        """Opens the drop-down list. Only an entry that is not yet chosen calls its listener."""
+        if not (self._fitting(event) or self._bring_into_view(event)) or not (tree := self._tree):
+            return []
+        spinner = self._fitting(event)[0]
+        chosen = tree.label(spinner.position or 0)
+        if not self._do(spinner) or not (entries := self._tree):
+            return []
+        return [row for row in self._fitting(Event(gesture="row")) if entries.label(row.position or 0) != chosen]
+
+    def _answers(self) -> list[Option]:
+        """The taps that may end the screen with a result. One that submits comes first."""
+        self._fill_fields()
+        if not (tree := self._tree):
+            return []
+        purposes = {tap: purpose_of(tree, tap.position or 0) for tap in self._fitting(Event(gesture="tap"))}
+        answers = [tap for tap, purpose in purposes.items() if not purpose & Purpose.DISMISS]
+        return sorted(answers, key=lambda tap: not purposes[tap] & Purpose.SUBMIT)
 
     @property
     def _tree(self) -> Tree | None:
@@ -82,6 +108,9 @@ class Driver:
         if not (tree := self._tree):
             return []
         able = [option for option in all_options(tree) if option.kind == _KINDS.get(event.gesture, a.Tap.kind)]
+        if event.gesture == "select":
+            spinners = [option for option in able if tree[option.position or 0].cls.endswith("Spinner")]
+            return [option for option in spinners if _short_id(tree, option) in event.ids] or spinners
         if event.gesture in ("row", "long-row"):
             rows = [(option, parent) for option in able if (parent := _list_of(tree, option)) is not None]
             return [row for row, parent in rows if tree[parent].short_id in event.ids] or [row for row, _ in rows]

@@ -24,9 +24,12 @@ _HANDLERS = _table(
     context_menu="onContextItemSelected onActionItemClicked",
     type="afterTextChanged onTextChanged onQueryTextChange",
     enter="onEditorAction onQueryTextSubmit onKey",
+    select="onItemSelected",
+    refresh="onRefresh",
     back="onBackPressed handleOnBackPressed onCancel",
 )
 _LIFECYCLE = _table(
+    result="onActivityResult",
     restart="onRestart onPause onStop onSaveInstanceState",
     rotate="onDestroy onDestroyView onDetach onRestoreInstanceState onConfigurationChanged",
 )

@@ -52,7 +52,9 @@ class Paths:
             method = trace[-1].site.body.method
             entered = (*trace[:-1], _Link(trace[-1].site, is_callback=True))
             is_entry = self._program.is_callback(method) or (method.name == "<init>" and self._is_activity(method))
-            if is_entry and self._program.is_a(self._launcher, method.owner.name):
+            if is_entry and (requests := [site for site in self._requests(method) if _is_new(site, trace)]):
+                pending += [(*entered, _Link(site)) for site in requests]
+            elif is_entry and self._program.is_a(self._launcher, method.owner.name):
                 yield entered
             elif len(trace) < MAX_LENGTH and is_entry:
                 pending += [(*entered, _Link(site)) for site in self._makers(method) if _is_new(site, trace)]
@@ -64,6 +66,13 @@ class Paths:
         for cls in self._program.instances(callback.owner.name):
             if self._program.resolve(cls, callback.name, callback.descriptor) is callback:
                 yield from self._program.mentions.get(cls, ())
+
+    def _requests(self, callback: Method) -> Iterator[Site]:
+        """Where a screen, or a listener within it, asks for what its onActivityResult gets."""
+        if callback.name == "onActivityResult":
+            for (name, _), sites in self._program.calls.items():
+                if name == "startActivityForResult":
+                    yield from (s for s in sites if s.body.method.owner.name.partition("$")[0] == callback.owner.name)
 
     def _is_activity(self, method: Method) -> bool:
         return self._program.is_a(method.owner.name, ACTIVITY)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from droidsweep.techniques.apechecker.rules import RULES
 
 Gesture = Literal["tap", "long-tap", "row", "long-row", "menu", "context-menu", "type", "enter", "back", "rotate",
-                  "restart"]  # fmt: skip
+                  "restart", "select", "refresh", "result"]  # fmt: skip
 Need = Literal["offline", "no-storage", "no-permission"]
 
 
