@@ -89,13 +89,9 @@ class Installation:
             reply = self._start_jvm().send(command)
         except BaseException as error:  # an interrupt too, since the reply would be taken for that of the next command
             self.end_jvm()
-            if not (
-                isinstance(error, DeviceLost) and loadable(self.app) and (crash := _NATIVE_CRASH.search(str(error)))
-            ):
-                raise
-            limit = f"java.lang.Error: {MARK} its native code crashed in {crash[1] or 'an unknown place'}"
-            raw = f"FATAL EXCEPTION: main\nProcess: {self.app.package}\n{limit}\n"
-            return {"settled": True, "dead": True, "failure": ["crash", raw]}
+            if isinstance(error, DeviceLost) and (crash := self._native_crash(error)):
+                return {"settled": True, "dead": True, "failure": ["crash", crash]}
+            raise
         self._must_restart |= "restart" in reply
         if "ended" in reply:
             self.end_jvm()
@@ -139,6 +135,13 @@ class Installation:
         own = {"locale": "en-US", "time_zone": "UTC", "width": width, "height": height}
         phone = own | self._env.phone.model_dump(exclude_none=True)
         return {"do": "reset", "files": files, "saved": _SNAPSHOT, "launch": files != "kept", "phone": phone, **setup}
+
+    def _native_crash(self, error: DeviceLost) -> str | None:
+        """A report of the device limit, if the JVM died in the app's own native code."""
+        if not loadable(self.app) or not (found := _NATIVE_CRASH.search(str(error))):
+            return None
+        limit = f"java.lang.Error: {MARK} its native code crashed in {found[1] or 'an unknown place'}"
+        return f"FATAL EXCEPTION: main\nProcess: {self.app.package}\n{limit}\n"
 
     def _needs_new_jvm(self) -> bool:
         self._resets += 1

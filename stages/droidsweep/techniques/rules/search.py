@@ -13,8 +13,8 @@ from droidsweep.flows import Outcome
 from droidsweep.flows.scripts import Chance
 from droidsweep.gui.actions import Wait
 from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.techniques.rules.guidance import Guidance
 from droidsweep.techniques.rules.rule import Ending, Rule
-from droidsweep.techniques.rules.ways import Ways
 
 _TRACE_LENGTHS = (60, 300)
 _NEARBY_STEPS, _FAR_STEPS = (1, 6), (10, 30)
@@ -55,7 +55,7 @@ class Search:
         self, session: Session, rules: Sequence[Progress], policies: tuple[Policy, Policy], rng: Random, now_ms: int
     ) -> None:
         """The first policy explores the app, and the second takes the few steps between two checks."""
-        self.ways = Ways(session, [each.rule for each in rules], rng)
+        self.guidance = Guidance(session, [each.rule for each in rules], rng)
         self._session, self._rules, self._rng, self._now_ms = session, rules, rng, now_ms
         self._explorer, self._nearby = policies
         self._seen = dict.fromkeys(policies, 0)  # how many steps of the open trace each knows
@@ -67,13 +67,13 @@ class Search:
             has_started = self._begin()
             failed_starts = 0 if has_started else failed_starts + 1
             checks = list(self._rounds()) if has_started else []
-            self.ways.catch_up()
+            self.guidance.catch_up()
             yield session.finish(EndReason.RESTART) if has_started else session.end(EndReason.NEVER_STARTED), checks
 
     def _begin(self) -> bool:
         self._session.begin()
         self._seen = dict.fromkeys(self._seen, 0)
-        self.ways.catch_up(is_new_trace=True)
+        self.guidance.catch_up(is_new_trace=True)
         return bring_to_front(self._session, lambda _: None)
 
     @property
@@ -98,38 +98,38 @@ class Search:
             if wanted.tried or wanted not in self._applying():
                 self._disturb(wanted)
             if GUIDANCE:
-                self.ways.go_to(wanted.rule, _MOST_WAYS)
+                self.guidance.go_to(wanted.rule, _MOST_WAYS)
             applying = [] if session.current.failures else self._applying()
             wanted.missed += wanted not in applying
             if applying:
                 yield (check := self._check(wanted if wanted in applying else self._neediest(applying)))
                 if check.ending.outcome is Outcome.ASSERTION_FAILED:
                     return
-            misses = 0 if applying or wanted.rule not in self.ways.histories else misses + 1
+            misses = 0 if applying or wanted.rule not in self.guidance.histories else misses + 1
             if len(session.steps) == before and not self._walk(self._nearby, _NEARBY_STEPS):
                 return
 
     def _set_out(self, wanted: Progress) -> None:
         """If no route leads to the rule, it needs data: then the trace starts again, with a history that made that."""
         session = self._session
-        if wanted.rule in self.ways.histories and GUIDANCE:
-            self.ways.go_to(wanted.rule, tries=2)
+        if wanted.rule in self.guidance.histories and GUIDANCE:
+            self.guidance.go_to(wanted.rule, tries=2)
             if wanted not in self._applying() and not session.meter.exhausted:
-                self.ways.catch_up()
+                self.guidance.catch_up()
                 session.finish(EndReason.RESTART)
                 self._begin()
-                self.ways.follow(self.ways.histories[wanted.rule], until=lambda: session.meter.exhausted)
+                self.guidance.follow(self.guidance.histories[wanted.rule], until=lambda: session.meter.exhausted)
 
     def _disturb(self, wanted: Progress) -> None:
         """Departure: Kea leaves and rejoins a main path that the user writes. Here that is a rule's own last run."""
-        dice, far_rate = self._rng.random(), _FAR_RATE if wanted.rule in self.ways.histories else _FAR_RATE_AT_FIRST
-        if dice < far_rate or not self.ways.knows_of(wanted.rule):
+        dice, far_rate = self._rng.random(), _FAR_RATE if wanted.rule in self.guidance.histories else _FAR_RATE_AT_FIRST
+        if dice < far_rate or not self.guidance.knows_of(wanted.rule):
             self._walk(self._explorer, _FAR_STEPS)
             return
         if dice > 1 - _INTERRUPT_RATE and wanted.moves and GUIDANCE:
-            self.ways.go_to(wanted.rule, _MOST_WAYS)
+            self.guidance.go_to(wanted.rule, _MOST_WAYS)
             if wanted in self._applying():
-                self.ways.follow(wanted.moves[: self._rng.randint(1, max(1, len(wanted.moves) - 1))])
+                self.guidance.follow(wanted.moves[: self._rng.randint(1, max(1, len(wanted.moves) - 1))])
         self._walk(self._nearby, _NEARBY_STEPS)
 
     def _walk(self, policy: Policy, lengths: tuple[int, int]) -> bool:
@@ -147,7 +147,7 @@ class Search:
             policy.observe(step)
         wander(session, policy, self._rng.randint(*lengths), until=is_over)
         self._seen[policy] = len(session.steps)
-        self.ways.catch_up()
+        self.guidance.catch_up()
         return len(session.steps) > first
 
     def _check(self, progress: Progress) -> Check:

@@ -51,7 +51,7 @@ def work(job: Job[RuleChecking]) -> None:
     now_ms = int(job.sweep.record.started.timestamp() * 1000)
     search = Search(session, rules, (explorer, NearbyPolicy(job.rng, profile)), job.rng, now_ms)
     for trace in read_some(job.log, _MOST_KNOWN_STEPS, latest=True):
-        search.ways.learn(trace.steps)
+        search.guidance.learn(trace.steps)
     failures = defaultdict(list)
     for trace, checks in search.traces():
         for check in checks:

@@ -18,7 +18,7 @@ _BACK = PressKey("back")
 _NEAREST_RATE, _MOST_GOALS = 0.5, 10  # or else the goal is any of the nearest few
 
 
-class Ways:
+class Guidance:
     def __init__(self, session: Session, rules: Sequence[Rule], rng: Random) -> None:
         self.histories: dict[Rule, list[Move]] = {}  # the shortest after which each rule applied
         self._session, self._rules, self._rng = session, rules, rng
