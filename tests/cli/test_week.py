@@ -14,7 +14,7 @@ from droidsweep.airflow.nightly import Nightly, NightlyApp
 from droidsweep.cli.app import app
 from droidsweep.cli.demo import sample_file
 from droidsweep.history.outcome import outcome_of
-from droidsweep.runner import devices, replays
+from droidsweep.runner import devices, replay_plans
 from droidsweep.runner.registry import STAGES
 from droidsweep.store.store import Store
 from tests.support.command import as_json
@@ -57,7 +57,7 @@ def fake_builds(monkeypatch):
     builds = {version: {"buttons": buttons} for version, buttons in BUILDS.items()}
     monkeypatch.setattr("droidsweep.apk.load.load_app", load_app)
     monkeypatch.setattr("droidsweep.device.embedded.device.EmbeddedDevice", lambda *_: BuildsDevice(builds))
-    for module in devices, replays:
+    for module in devices, replay_plans:
         monkeypatch.setattr(module, "prepare", lambda settings, _: settings.model_copy(update={"api": 35}))
     monkeypatch.setattr(devices, "warm_up", lambda *_: None)
 

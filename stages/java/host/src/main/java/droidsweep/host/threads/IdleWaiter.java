@@ -125,11 +125,15 @@ final class IdleWaiter {
 
     private static boolean isListening(Thread thread) {
         StackTraceElement[] frames = thread.getStackTrace();
-        if (frames.length == 0 || !frames[0].isNativeMethod()) return false;
+        if (frames.length == 0 || !frames[0].isNativeMethod() || !isOfSockets(frames[0])) return false;
         for (StackTraceElement frame : frames) {
-            if (frame.getModuleName() != null && LISTENING.contains(frame.getMethodName())) return true;
+            if (isOfSockets(frame) && LISTENING.contains(frame.getMethodName())) return true;
         }
         return false;
+    }
+
+    private static boolean isOfSockets(StackTraceElement frame) {
+        return frame.getClassName().startsWith("sun.nio.ch.") || frame.getClassName().startsWith("java.net.");
     }
 
     /** A thread that blocks where the host has no hook sends no signal, hence the time limit. */
