@@ -47,6 +47,7 @@ ON_ANDROID = {
     "members": "[zip, amble, walk]",
     "first field": "apple",
     "jdk field": "true",
+    "growing pool": "3 1",
     "typed array": "ClassCastException",
     "sort while iterating": "ConcurrentModificationException",
     "index zero": "IllegalFormatArgumentIndexException",

@@ -30,7 +30,7 @@ _HOST_FRAME = re.compile(
 # The JVM's last words, unless it was in Android's own native library.
 _NATIVE_CRASH = re.compile(r"^# C +(?:\[(?!runtime\.library)([^+\]]+)|0x)", re.MULTILINE)
 _RESETS_PER_MEMORY_CHECK = 10
-_MAX_RESIDENT_BYTES = 1_100_000_000  # with Python's own, a worker stays under 1.5 GB
+_MAX_RESIDENT_BYTES = 1_100_000_000
 _MAX_GROWTH = 1.4  # an app that needs more from the start may grow to so many times its size at the first check
 
 

@@ -85,6 +85,11 @@ public final class Probes {
   }
 
   static void system() {
+    show("growing pool", () -> {
+      var pool = (java.util.concurrent.ThreadPoolExecutor) java.util.concurrent.Executors.newFixedThreadPool(1);
+      pool.setCorePoolSize(3);
+      return pool.getCorePoolSize() + " " + pool.getMaximumPoolSize();
+    });
     show("date", () -> new SimpleDateFormat("yyyy ccc 'c'", Locale.US).format(new Date(System.currentTimeMillis())));
     show("own static", () -> Napper.currentTimeMillis());
     show("vm", () -> System.getProperty("java.vm.name") + Runtime.getRuntime().availableProcessors());

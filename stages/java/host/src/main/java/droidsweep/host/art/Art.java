@@ -27,6 +27,7 @@ public final class Art {
             RegexReplacement.class,
             SystemCalls.class,
             SystemValues.class,
+            ThreadPools.class,
             Time.class,
             XmlParsers.class);
 
