@@ -133,7 +133,8 @@ final class IdleWaiter {
     }
 
     private static boolean isOfSockets(StackTraceElement frame) {
-        return frame.getClassName().startsWith("sun.nio.ch.") || frame.getClassName().startsWith("java.net.");
+        return frame.getClassName().startsWith("sun.nio.ch.")
+                || frame.getClassName().startsWith("java.net.");
     }
 
     /** A thread that blocks where the host has no hook sends no signal, hence the time limit. */
