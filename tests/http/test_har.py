@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tarfile
+from functools import partial
 from pathlib import Path
 
 import brotli
@@ -19,6 +20,8 @@ from droidsweep.http.certificates import stand_in
 from droidsweep.http.har import read_har
 from droidsweep.pipeline.exchanges import save
 from tests.support.exchanges import exchange, request, response
+
+gzipped = partial(gzip.compress, mtime=0)  # the time would be in the tests' ids, which all workers must agree on
 
 EXCHANGES = [
     exchange(
@@ -77,7 +80,7 @@ def test_what_is_written_follows_the_schema(tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "data"),
-    [("gzip", gzip.compress(b"Tea")), ("br", brotli.compress(b"Tea")), ("gzip", b"Tea"), ("br", b"Tea"), ("", b"Tea")],
+    [("gzip", gzipped(b"Tea")), ("br", brotli.compress(b"Tea")), ("gzip", b"Tea"), ("br", b"Tea"), ("", b"Tea")],
 )
 def test_a_base64_body_may_be_compressed_whatever_the_header_says(read, encoding, data):
     headers = [("Content-Encoding", encoding), ("Content-Length", "99")]
@@ -120,7 +123,7 @@ def test_a_bom_and_windows_line_ends_make_no_difference(read):
         (b'{"log": {"entries": [}}', "is not JSON"),
         (b"[1]", "has no log.entries"),
         (b"[" * 100_000, "nests too deeply"),
-        (gzip.compress(b"{}"), "is not UTF-8 text"),
+        (gzipped(b"{}"), "is not UTF-8 text"),
         (b'{"log": {"entries": []}}', "has no HTTP request that was answered"),
         (b'{"log": {"entries": [{"request": {"method": "GET"}}]}}', r"entry 1 .* request\.url is missing"),
     ],
@@ -154,7 +157,7 @@ def test_a_bad_entry_is_refused_with_its_cause(read, bad, cause):
 
 
 def test_a_body_or_a_file_past_its_limit_is_refused(read, tmp_path):
-    bomb = base64.b64encode(gzip.compress(bytes(har.MAX_BODY_BYTES + 2), 1)).decode()
+    bomb = base64.b64encode(gzipped(bytes(har.MAX_BODY_BYTES + 2), 1)).decode()
     with pytest.raises(BadInput, match="body over the limit"):
         read(entry(headers=[("Content-Encoding", "gzip")], text=bomb, encoding="base64"))
     os.truncate(tmp_path / "a.har", har.MAX_FILE_BYTES + 1)
