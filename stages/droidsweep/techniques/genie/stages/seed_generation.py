@@ -47,14 +47,21 @@ def work(job: Job[SeedGeneration]) -> None:
         moves = with_whole_waits(Run(read_trace(job.log, row["trace"]), read).moves)
         if not job.meter.exhausted and (trace := follow(job.session, moves, read)).end_reason is EndReason.DONE:
             masked |= _keep(job, Run(trace, read), row["flow"], read)
+    if "seeds" in job.task:
+        masked |= _random_seeds(job, read)
+    job.writer.extend(MASKS, ((view,) for view in sorted(masked)))
+
+
+def _random_seeds(job: Job[SeedGeneration], read: Reader) -> set[str]:
+    """Returns the views to mask."""
     graph, onboarding = models.read_page_graph(job.log, read), models.onboarding(job.log, read)
-    seeder = Seeder(Walker(job.session, graph, read, job.rng, onboarding), job.params.length)
-    for _ in range(job.task.get("seeds", 0)):
+    seeder, masked = Seeder(Walker(job.session, graph, read, job.rng, onboarding), job.params.length), set[str]()
+    for _ in range(job.task["seeds"]):
         if job.meter.exhausted:
             break
         if (trace := seeder.seed()).end_reason is EndReason.DONE:
             masked |= _keep(job, Run(trace, read), RANDOM, read)
-    job.writer.extend(MASKS, ((view,) for view in sorted(masked)))
+    return masked
 
 
 def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | None:
