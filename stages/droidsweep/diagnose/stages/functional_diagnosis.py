@@ -16,7 +16,7 @@ from droidsweep.pipeline import budgeting
 from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Comparisons, Job, Planning, Stage, Task
-from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS
+from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS, PAIRS
 
 # Shortening one violation ends once it has had both so many runs and this share of the budget.
 _RUNS_FOR_ONE, _SHARE_FOR_ONE = 24, 0.1
@@ -139,6 +139,7 @@ def stage(earlier: Sequence[Stage[Any]], *, of_builds: bool) -> Stage[Functional
         work=partial(work, comparisons),
         needs_device=True,
         weight=5 if of_builds else 0.6,
+        weighs_if=PAIRS if of_builds else None,  # until then, the search for changes holds its share
         techniques=tuple(comparisons),
         needs_old_build=of_builds,
     )

@@ -3,7 +3,8 @@
 from random import Random
 
 from droidsweep.gui.actions import Tap
-from droidsweep.screens.inputs import SHARES, Style
+from droidsweep.gui.tree import Tree
+from droidsweep.screens.inputs import SHARES, Style, content_of
 from droidsweep.screens.options import BACK, ENTER, Option
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape.screen import OptionFilter, Screen, Subject
@@ -23,6 +24,12 @@ def is_submit_button(screen: Screen, option: Option) -> bool:
     if option.kind != Tap.kind or not (screen.is_popup or screen.content.fields):
         return False
     return screen.subject(option).purpose & (Purpose.SUBMIT | Purpose.RETREAT) == Purpose.SUBMIT
+
+
+def is_form(screen: Screen, tree: Tree | None) -> bool:
+    """A search box does not count: text in it would only hide rows."""
+    positions = (field.position for field in screen.content.fields if field.position is not None)
+    return tree is not None and any(content_of(tree, position) != "search" for position in positions)
 
 
 def has_new_field(source: Screen, target: Screen) -> bool:

@@ -5,8 +5,6 @@ from random import Random
 
 from droidsweep.gui.actions import Reset, Tap
 from droidsweep.gui.trace import Step
-from droidsweep.gui.tree import Tree
-from droidsweep.screens.inputs import content_of
 from droidsweep.screens.options import BACK, Option, option_taken
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms, heuristics
@@ -61,7 +59,7 @@ class Populator:
         subject = source.subject(option)
         self._first_visits += subject not in self._visited
         self._visited.add(subject)
-        if option.kind != Tap.kind or target is None or not _has_form(target, step.after.tree):
+        if option.kind != Tap.kind or target is None or not forms.is_form(target, step.after.tree):
             return
         # A form that was on a recent screen was not opened by this tap: a picker has closed over it.
         if all(forms.has_new_field(earlier, target) for earlier in self._recent):
@@ -136,9 +134,3 @@ class Populator:
 def _adds(screen: Screen, subject: Subject) -> bool:
     """Whether it is an Add button outside a form. In a form, such a button only submits it."""
     return not screen.content.fields and subject.does(Purpose.ADD)
-
-
-def _has_form(screen: Screen, tree: Tree | None) -> bool:
-    """A search box does not count: text in it would only hide rows."""
-    positions = (field.position for field in screen.content.fields if field.position is not None)
-    return tree is not None and any(content_of(tree, position) != "search" for position in positions)

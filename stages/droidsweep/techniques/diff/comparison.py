@@ -151,10 +151,10 @@ class ChangeComparison:
         """It comes to the page of the sighting, and to the widget if this build is the one that has it."""
         wanted, first = shown(self._way.steps[-1].after), self._first
         position = first.old_position if self._seen.old_leads else first.new_position
-        has_widget = position is not None and first.widget != "toast"
+        names = {item.id or item.cls for item in wanted.items if item.position == position} - {"toast"}
         return any(
             (screen.activity, screen.window) == (wanted.activity, wanted.window)
-            and (not has_widget or any(first.widget in (item.id, item.cls) for item in screen.items))
+            and (not names or any((item.id or item.cls) in names for item in screen.items))
             for screen in (shown(step.after) for step in leader.steps)
         )
 

@@ -1,4 +1,4 @@
-"""Chooses what to run on both builds: earlier runs, runs around the changed code, and exploration of each build."""
+"""Chooses what to run on both builds: earlier runs, runs around the changed code, forms, and exploration of each."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,11 +14,14 @@ from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Builds
 from droidsweep.techniques.diff.following import follow
-from droidsweep.techniques.diff.pairs import Pair
+from droidsweep.techniques.diff.form_visits import FormVisits
+from droidsweep.techniques.diff.pairs import Pair, sightings
 
 _EXPLORED_STEPS = 120
 _STEPS_AROUND = 25
 _LONGEST_PREFIX = 30  # a run up to this length is repeated whole, with the data that it made
+# What is kept back for diagnosis: so many events for each distinct change, up to this share of the budget.
+_EVENTS_PER_CHANGE, _MOST_KEPT = 250, 0.45
 _LEAVE_AND_RESTART = (PressKey("back"), PressKey("back"), Stop(), Launch())
 
 NewPolicy = Callable[[], Policy]
@@ -38,19 +41,27 @@ class Search:
         self._old_policy, self._new_policy, self._fresh_policy = policies
         self._around: dict[str | None, Policy] = {}  # by activity
         self._earlier: deque[Trace] = deque()
+        self._forms = FormVisits(session, code, rng)
+        self._changes: set[str] = set()  # the key of each sighting's first
+
+    def observe(self, trace: Trace) -> None:
+        """Learns from a run of the new build."""
+        self._code.observe(trace)
+        self._forms.observe(trace)
 
     def pairs(self, earlier: Iterable[Trace]) -> Iterator[Pair]:
-        """Until the budget is spent. Of the `earlier` runs of either build, the first are followed first."""
+        """Until only diagnosis's part of the budget is left. The first of the `earlier` runs are followed first."""
         self._earlier.extend(earlier)
         meter = self._session.meter
         shares: dict[Callable[[], Trace | None], float] = {
             self._around_changed_code: 5 if self._code.only_methods_changed else 3,
             self._earlier_run: 3,
+            self._visit_form: 1.5 if self._code.only_methods_changed else 4,
             self._explore_new: 2,
             self._explore_old: 0.5 if self._code.only_methods_changed else 1.5,
         }
         spent = dict.fromkeys(shares, 0.0)
-        while not meter.exhausted:
+        while self._left > 0:
             began = meter.spent
             for source in sorted(shares, key=lambda source: spent[source] / shares[source]):
                 if leader := source():
@@ -59,9 +70,19 @@ class Search:
             if leader.is_old or self._code.may_differ(leader):
                 pair = follow(self._session, self._builds, leader, on_old_build=not leader.is_old, may_stop=True)
                 if leader.is_old:
-                    self._code.observe(pair.new)
+                    self.observe(pair.new)
+                self._changes.update(found.changes[0].key for found in sightings(self._builds, pair))
                 yield pair
             spent[source] += meter.spent - began
+
+    @property
+    def _left(self) -> float:
+        meter = self._session.meter
+        wanted = _EVENTS_PER_CHANGE * len(self._changes) * meter.spent / max(1, meter.events)
+        return meter.left - min(wanted, _MOST_KEPT * (meter.spent + meter.left))
+
+    def _visit_form(self) -> Trace | None:
+        return self._finish() if self._forms.visit() else None
 
     def _earlier_run(self) -> Trace | None:
         return self._earlier.popleft() if self._earlier else None
@@ -98,9 +119,10 @@ class Search:
     def _wander(self, policy: Policy, steps: int) -> None:
         """It leaves time to follow."""
         meter, began = self._session.meter, self._session.meter.spent
-        wander(self._session, policy, steps, until=lambda: meter.spent - began >= meter.left)
+        wander(self._session, policy, steps, until=lambda: meter.spent - began >= self._left)
 
     def _finish(self) -> Trace:
         trace = self._session.finish(EndReason.DONE)
-        self._code.observe(trace)
+        if not trace.is_old:
+            self.observe(trace)
         return trace

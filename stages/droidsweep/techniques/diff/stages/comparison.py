@@ -119,7 +119,7 @@ def comparisons(job: Job[Any], executor: Executor) -> Callable[[Row], Comparison
 
 STAGE = Stage(
     "comparison",
-    reads=("build-diff", "flow-seeds", "exploration", "stress", "paired-runs", "upgrade-runs"),
+    reads=("build-diff", "flow-seeds", "exploration", "stress", "crud", "paired-runs", "upgrade-runs"),
     writes=(VIOLATIONS,),
     params=Params,
     plan=one_unit,

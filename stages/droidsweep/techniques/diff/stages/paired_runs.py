@@ -24,7 +24,7 @@ from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code
 from droidsweep.techniques.diff.stages.pairs import old_build_starts, stopping_for_the_old_build, write_pair
 
 NAME = "paired-runs"
-_SOURCES = ("flow-seeds", "exploration", "stress")
+_SOURCES = ("flow-seeds", "exploration", "stress", "crud")
 _MOST_EARLIER_STEPS = 40_000
 _MOST_STORED_RUNS = 100
 # The old sweep's traces that entered changed methods, those that entered most first.
@@ -57,7 +57,11 @@ def work(job: Job[Params]) -> None:
         lambda: ApePolicy(Model(), job.rng, profile),
     )
     with stopping_for_the_old_build(job):
-        for pair in Search(session, builds_of(job), code, policies, job.rng).pairs(_earlier_runs(job, code)):
+        search = Search(session, builds_of(job), code, policies, job.rng)
+        own = list(read_some(job.log, _MOST_EARLIER_STEPS, latest=False))
+        for trace in own:
+            search.observe(trace)
+        for pair in search.pairs(_earlier_runs(job, code, own)):
             if pair.old.id.startswith("stored "):  # this sweep keeps a copy, so that the comparison can be rerun
                 pair = replace(pair, old=replace(pair.old, id=job.recorder.new_trace_id()))
                 job.recorder.trace(pair.old)
@@ -66,14 +70,11 @@ def work(job: Job[Params]) -> None:
     require_a_start(job)
 
 
-def _earlier_runs(job: Job[Params], code: ChangedCode) -> list[Trace]:
+def _earlier_runs(job: Job[Params], code: ChangedCode, own: list[Trace]) -> list[Trace]:
     """This unit's part of them: the team's flows, then the old sweep's and this one's by turns.
 
     Of each sweep's, those with the most changed code come first.
     """
-    own = list(read_some(job.log, _MOST_EARLIER_STEPS, latest=False))
-    for trace in own:
-        code.observe(trace)
     own = sorted(filter(code.may_differ, own), key=lambda trace: -len(code.entered(trace.steps)))
     stored = list(_stored_runs(job))
     by_turns = sorted([*enumerate(stored), *enumerate(own)], key=lambda numbered: numbered[0])
@@ -105,7 +106,7 @@ STAGE = Stage(
     plan=plan,
     work=work,
     needs_device=True,
-    weight=6,
+    weight=10,  # with what it keeps back for change-diagnosis
     techniques=("diff",),
     needs_old_build=True,
 )
