@@ -36,6 +36,13 @@ def test_steps_that_can_only_go_together_go():
     assert minimise("a(x)b", fails) == ["a", "b"]
 
 
+def test_with_no_time_to_polish_a_detour_stays_and_single_steps_still_go():
+    def fails(steps):
+        return "".join(steps) in ("a(x)b", "a()b", "ab")
+
+    assert minimise("a(x)b", fails, may_polish=lambda: False) == list("a()b")
+
+
 def test_when_stopped_it_returns_the_best_so_far():
     asked = []
     short = minimise(range(100), lambda c: asked.append(c) or {0, 99} <= set(c), stop=lambda: len(asked) >= 12)

@@ -55,6 +55,11 @@ def diagnose(
         for done, case in enumerate(waiting):
             case.shorten((spare() + (extra if extra < math.inf else 0)) / (len(waiting) - done + others), goal)
 
+    def polish() -> None:
+        waiting = sorted((c for c in cases if c.can_polish), key=lambda c: (c.can_wait, c.length))
+        for done, case in enumerate(waiting):
+            case.polish(spare() / (len(waiting) - done))
+
     for case in _by_turns(cases):
         case.is_sure = not case.can_wait and not any(other.kind is case.kind and other.is_reproduced for other in cases)
         case.reproduce()
@@ -63,9 +68,12 @@ def diagnose(
     shorten(_LONG, grace, len(missed))
     for case in missed:
         case.retry()
-    # Cutting 40 steps to 8 is worth more than the proof that 5 are all needed. A second round hands out what is left.
-    for goal, extra in (_LONG, grace), (0, 0), (0, 0):
-        shorten(goal, extra)
+    # Cutting 40 steps to 8 is worth more than the proof that 5 are all needed, and that more than a search for detours.
+    # Each second round hands out what is left.
+    for goal in _LONG, 0, 0:
+        shorten(goal, grace)
+    polish()
+    polish()
     return [case.judge() for case in cases]
 
 
@@ -113,6 +121,10 @@ class _Case:
         return self._shortener is not None and not self._shortener.is_minimal
 
     @property
+    def can_polish(self) -> bool:
+        return self._shortener is not None and not self._shortener.is_polished
+
+    @property
     def final_cost(self) -> float:
         is_owed = self._shortener and not self._is_judged
         return self._executor.cost_of_verifying(min(self.length, SHORT), self._replays) if is_owed else 0
@@ -138,7 +150,14 @@ class _Case:
         meter, began = self._session.meter, self._session.meter.spent
         # A long trace is shortened even past the budget, for as much as its last replays would cost as it is.
         credit = min((self._replays + 1) * self._executor.cost(self.length), self._room()) if goal else 0
-        self._shortener.shorten(lambda: self.length <= goal or meter.spent - began >= max(share, credit))
+        self._shortener.shorten(lambda: self.length <= goal or meter.spent - began >= max(share, credit), lambda: False)
+
+    def polish(self, share: float) -> None:
+        """After a change it may go past its share, to prove again that every step is needed."""
+        assert self._shortener is not None
+        meter, end = self._session.meter, self._session.meter.spent + share
+        proof = min(self.length * self._executor.cost(self.length), self._room()) if self._shortener.is_minimal else 0
+        self._shortener.shorten(lambda: meter.spent >= end + proof, lambda: meter.spent < end)
 
     def judge(self) -> Diagnosis | None:
         self._is_judged = True

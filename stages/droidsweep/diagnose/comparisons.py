@@ -10,8 +10,10 @@ from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import Comparison, Difference, SetAside
 
 
-def shortened(comparison: Comparison, stop: Callable[[], bool] = lambda: False) -> Difference:
-    return comparison.evidence(minimise(comparison.start(), comparison.shows, stop=stop))
+def shortened(
+    comparison: Comparison, stop: Callable[[], bool] = lambda: False, may_polish: Callable[[], bool] = lambda: True
+) -> Difference:
+    return comparison.evidence(minimise(comparison.start(), comparison.shows, stop=stop, may_polish=may_polish))
 
 
 def verified(executor: Executor, found: Difference, replays: int) -> Diagnosis:

@@ -9,16 +9,20 @@ _SHORT = 12  # up to this length, every run of neighbours is tried
 
 
 def minimise(
-    items: Sequence[T], still_fails: Callable[[list[T]], bool], *, stop: Callable[[], bool] = lambda: False
+    items: Sequence[T],
+    still_fails: Callable[[list[T]], bool],
+    *,
+    stop: Callable[[], bool] = lambda: False,
+    may_polish: Callable[[], bool] = lambda: True,
 ) -> list[T]:
     """A subsequence that still fails, and from which no single item can be removed.
 
     `items` is taken to fail, and no candidate is asked about twice. Once `stop()` is true, the shortest so far is
-    returned.
+    returned. Items that can only go together are looked for last, and only while `may_polish()`.
     """
     search = _Search(items, still_fails, stop)
     with suppress(_Stopped):
-        search.run()
+        search.run(may_polish)
     return search.best
 
 
@@ -38,7 +42,7 @@ class _Search(Generic[T]):
     def best(self) -> list[T]:
         return [self._distinct[number] for number in self._kept]
 
-    def run(self) -> None:
+    def run(self, may_polish: Callable[[], bool]) -> None:
         # A failure's cause is mostly near it, and short candidates are the cheapest to try.
         length = 0
         while length < len(self._kept) and not self._adopt(self._kept[len(self._kept) - length :]):
@@ -47,13 +51,13 @@ class _Search(Generic[T]):
         while size > 1:
             self._remove_runs(size, stride=size)
             size = min(size, len(self._kept)) // 2
-        while self._remove_runs(1, stride=1) or self._remove_detour():
+        while self._remove_runs(1, stride=1) or self._remove_detour(may_polish):
             pass
 
-    def _remove_detour(self) -> bool:
+    def _remove_detour(self, may_polish: Callable[[], bool]) -> bool:
         """Going to a screen and coming back can only be removed together, and chunks seldom line up with that."""
         longest = len(self._kept) - 1 if len(self._kept) <= _SHORT else 3
-        return any(self._remove_runs(size, stride=1) for size in range(2, longest + 1))
+        return any(self._remove_runs(size, stride=1) for size in range(2, longest + 1) if may_polish())
 
     def _remove_runs(self, size: int, stride: int) -> bool:
         before, start = len(self._kept), 0

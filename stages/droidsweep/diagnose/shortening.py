@@ -27,7 +27,8 @@ class Shortener:
 
     def __init__(self, best: Trace, attempt: Attempt) -> None:
         self.best = best
-        self.is_minimal = False
+        self.is_minimal = False  # no single step can be removed
+        self.is_polished = False  # nor a detour, and no step has a plainer form
         self._attempt = attempt
         self._stop: Callable[[], bool] = lambda: False
         self._needed: set[tuple[a.Action, Tree | None]] = set()  # steps whose plainer forms lost the bug
@@ -36,19 +37,22 @@ class Shortener:
     def moves(self) -> list[Move]:
         return moves_of(self.best)
 
-    def shorten(self, stop: Callable[[], bool]) -> None:
+    def shorten(self, stop: Callable[[], bool], may_polish: Callable[[], bool]) -> None:
         self._stop = stop
         with suppress(_Stopped):
-            self._remove_loops()
-            while not self.is_minimal:
+            if not self.is_minimal:
+                self._remove_loops()
+            while not self.is_minimal or (not self.is_polished and may_polish()):
                 if len(self.moves) <= SHORT:
                     self._simplify()
-                self.is_minimal = self._remove_subsets() and not self._simplify()
+                self.is_minimal = self._remove_subsets(may_polish)
+                self.is_polished = self.is_minimal and may_polish() and not self._simplify()
 
     def _adopt(self, moves: Sequence[Move]) -> bool:
         if self._stop():
             raise _Stopped
         if found := self._attempt(moves):
+            self.is_minimal &= moves_of(found) == self.moves
             self.best = found
         return found is not None
 
@@ -72,7 +76,7 @@ class Shortener:
         """The longest guess that is still short is the likeliest to hold."""
         return len(guess) if len(guess) <= SHORT else -len(guess)
 
-    def _remove_subsets(self) -> bool:
+    def _remove_subsets(self, may_polish: Callable[[], bool]) -> bool:
         """Gives up, to be called again, once a replay has skipped steps or ended early: that did some of the work."""
         is_ahead = False
 
@@ -82,7 +86,7 @@ class Shortener:
             is_ahead = shown and len(self.moves) < len(moves)
             return shown
 
-        minimise(self.moves, still_fails, stop=lambda: is_ahead)
+        minimise(self.moves, still_fails, stop=lambda: is_ahead, may_polish=may_polish)
         return not is_ahead
 
     def _simplify(self) -> bool:

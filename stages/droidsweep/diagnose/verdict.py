@@ -17,5 +17,5 @@ class Diagnosis:
     steps: int  # of the flow
     hits: int = 0
     tries: int = 0
-    is_minimal: bool = False  # shortening ran to its end
+    is_minimal: bool = False  # no single step can be removed
     control_flow: str | None = None  # ends in the same assertion, and passes
