@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from droidsweep.base.errors import BadInput
+from droidsweep.device.port import Environment
 from droidsweep.device.settings import Phone
 from droidsweep.execute.scenario import upgraded_build
 from droidsweep.execute.session import Session
@@ -61,19 +62,18 @@ def run_flow(
     `seed` is for its random values. Only with `pictures` does it take and compare screenshots.
     """
     refuse_the_impossible(session, flow)
-    usual, driver = session.env, Driver(session, flow.secrets)
+    driver = Driver(session, flow.secrets)
     is_ahead = wipe and leading_launch(flow.commands) is not None
-    launcher, screenshots = Launcher(driver, usual.permissions, is_ahead=is_ahead, is_fresh=True), Screenshots(driver)
+    launcher = Launcher(driver, session.env.permissions, is_ahead=is_ahead, is_fresh=True)
+    screenshots = Screenshots(driver)
     interpreter = Interpreter(driver, Chance.now(seed), launcher, screenshots if pictures else None)
-    try:
+    with session.changed(**_environment(flow, session.env) if wipe else {}):
         if wipe:
             _begin(session, flow, on_old_build)
         else:
             session.resume([replace(step, after=replace(step.after, failures=())) for step in session.steps])
         first = 0 if wipe else len(session.steps)
         ending = _run(session, flow, interpreter)
-    finally:
-        session.env = usual
     end_reason = _END_REASONS.get(ending.outcome, EndReason.DIVERGED)
     if ending.outcome is not Outcome.CRASHED and not any(step.after.tree for step in session.steps):
         ending = replace(ending, outcome=Outcome.DIVERGED, reason="the app never showed a screen")
@@ -121,11 +121,16 @@ def refuse_the_impossible(session: Session, flow: Flow) -> None:
                 raise BadInput(f"{where}: {profile} has no {fidelity} {kind}; use another --device")
 
 
-def _begin(session: Session, flow: Flow, on_old_build: bool) -> None:
-    seed = session.env.seed if flow.seed is None else flow.seed
-    session.env = replace(session.env, permissions=policy_at_reset(flow, session.env.permissions), seed=seed)
+def _environment(flow: Flow, usual: Environment) -> dict[str, object]:
     is_reproducer = (launch := leading_launch(flow.commands)) is not None and launch.is_exact
-    session.env = replace(session.env, phone=flow.phone or (Phone() if is_reproducer else session.env.phone))
+    return {
+        "seed": usual.seed if flow.seed is None else flow.seed,
+        "permissions": policy_at_reset(flow, usual.permissions),
+        "phone": flow.phone or (Phone() if is_reproducer else usual.phone),
+    }
+
+
+def _begin(session: Session, flow: Flow, on_old_build: bool) -> None:
     holds = [action.site for action in actions_of(flow) if isinstance(action, a.Hold)]
     session.begin(holds, old_build="" if on_old_build else upgraded_build(actions_of(flow)))
 
