@@ -25,7 +25,7 @@ class Shop(ScriptedApp):
         self.option = options.get
         if self.option("crashes_at_launch"):
             raise Crash("java.lang.IllegalStateException: no", "MainActivity.onCreate")
-        self.has_news = False
+        self.has_news, self.draft, self.original, self.chosen = False, "", "", ""
         schema = self.option("schema", 1)
         if data.setdefault("schema", schema) != schema:
             self.migrate()
@@ -65,15 +65,22 @@ class Shop(ScriptedApp):
             *[label(f"Ticket {self.data.get('now', 0)}")] * self.option("has_ticket", False),
             self.total(),
             *([settings, add] if self.option("moved") else [add, settings]),
-            listing(*(column(label(name, id="name")) for name in rows), id="items"),
+            *[button("Copy", id="copy", on_tap=self.copy)] * bool(self.items),
+            *[label(self.chosen, id="chosen")] * bool(self.chosen and self.option("shows_choice", True)),
+            listing(*map(self.row, (*self.option("stock", ()), *rows)), id="items"),
         )
+
+    def row(self, name):
+        return button(name, id="name", on_tap=partial(setattr, self, "chosen", name if self.option("stock") else ""))
 
     def form(self):
         name = field(self.name, id="name", hint="Name", on_text=partial(setattr, self, "name"))
-        return column(label("New item"), name, button("Save", id="save", on_tap=self.save))
+        save, cancel = button("Save", id="save", on_tap=self.save), button("Cancel", id="cancel", on_tap=self.cancel)
+        return column(label("New item"), name, save, cancel)
 
     def settings(self):
         is_on = self.data.get("sound", self.option("sound", False))
+        more = [label(f"Offer {letter}") for letter in "ABCDEFGH"] + [label("Loud")] * is_on
         return column(
             label("Settings"),
             self.total(),
@@ -82,12 +89,22 @@ class Shop(ScriptedApp):
             label(f"Delivery in {self.option('wait', '2:30')}"),
             label(f"Conversion: {self.option('rate', 12)}"),
             *[button("Share", id="share")] * self.option("share", True),
+            *more * self.option("redesign", False),
             button("Done", id="done", on_tap=(lambda: None) if self.option("dead") else self.back),
         )
 
     def open(self, screen):
-        self.name = ""
+        self.original = ""
+        self.name, self.draft = self.draft, ""
         self.stack.append(f"{screen}Activity")
+
+    def copy(self):
+        self.open("Edit")
+        self.name = self.original = self.items[0]
+
+    def cancel(self):
+        self.draft = self.original if self.option("keeps_copy") else ""
+        self.back()
 
     def save(self):
         if self.name.strip():

@@ -53,6 +53,7 @@ class Difference(Evidence):
     causes: tuple[int, ...]  # the steps of `trace` that the control run lacks
     verdict: Literal["suspect", "verified"] = "suspect"  # if it replays; a person must judge a suspect
     changes: tuple[WidgetChange, ...] = ()  # if the control run is on an old build
+    precedence: int = 0  # the lowest is listed first, whichever was diagnosed first
 
     def is_same_bug(self, other: "Difference") -> bool:
         return self.finding == other.finding

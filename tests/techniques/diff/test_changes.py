@@ -67,6 +67,37 @@ def test_it_goes_on_past_a_harmless_change_and_ranks_the_regression_first(shops)
     assert [(row["old"], row["new"]) for row in rows] == [("Total: 2", "Total: 3")]
 
 
+def test_a_form_is_left_in_each_way_after_each_way_into_it(shops):
+    sweep = shops.sweep(shops.build("2.0", keeps_copy=True), shops.build("1.0"), budget="900ev")
+    (found,) = listed(sweep)
+    assert "Tap “Add” in MainActivity" in found["title"]
+    assert "is shown, and was not" in found["title"]
+
+
+def test_a_redesigned_page_is_one_finding_but_for_its_dead_button(shops):
+    sweep = shops.sweep(shops.build("2.0", redesign=True, dead=True), shops.build("1.0"), budget="900ev")
+    dead, redesign = listed(sweep)
+    assert "nothing happens" in dead["title"]
+    assert "more changes" in redesign["title"]
+
+
+def test_one_change_for_each_row_is_one_finding(shops):
+    stock = ("Quince", "Medlar", "Sloe")
+    sweep = shops.sweep(shops.build("2.0", stock=stock, shows_choice=False), shops.build("1.0", stock=stock))
+    assert len(listed(sweep)) == 1
+    assert len({row["title"] for row in views_of(sweep).rows("FROM violations")}) > 1
+
+
+def test_a_wrong_value_is_listed_before_a_missing_button_that_shows_sooner(shops):
+    sweep = shops.sweep(shops.build("2.0", share=False, price=3), shops.build("1.0"))
+    assert ["Total: 3" in finding["title"] for finding in listed(sweep)] == [True, False]
+
+
+def test_diagnosis_is_left_little_while_nothing_differs(shops):
+    sweep = shops.sweep(shops.build("2.0"), shops.build("1.0"))
+    assert views_of(sweep).column("SELECT sum(len(seqs)) FROM pairs")[0] > 0.4 * 700
+
+
 def test_the_reports_show_both_builds_and_keep_their_words_as_text(shops):
     sweep = shops.sweep(shops.build("2.0", add="<b>New</b> @all"), shops.build("1.0"))
     page = write_reports(sweep)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from droidsweep.diagnose.comparisons import shortened, verified
 from droidsweep.diagnose.stages.findings import write_finding
+from droidsweep.diagnose.verdict import Diagnosis
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import Difference, SetAside
 from droidsweep.pipeline import budgeting
@@ -18,7 +19,7 @@ from droidsweep.pipeline.settings import Params
 from droidsweep.pipeline.stage import Comparisons, Job, Planning, Stage, Task
 from droidsweep.store.schema import CHANGES, CONTRASTS, FACTS, FINDINGS, PAIRS
 
-# Shortening one violation ends once it has had both so many runs and this share of the budget.
+# A violation is polished until it has had both so many runs and this share of the budget, and shortened for twice that.
 _RUNS_FOR_ONE, _SHARE_FOR_ONE = 24, 0.1
 _RANKS_WITH_GRACE = 3  # these may go past the budget
 _REPRODUCED = "SELECT finding FROM checks WHERE hits > 0"
@@ -66,6 +67,7 @@ class _Unit:
         self._grace = budgeting.grace(job.settings) / 2
         self._reproduced = job.log.column(_REPRODUCED)
         self._reported: dict[str, Difference] = {}
+        self._diagnosed: list[tuple[Row, Diagnosis]] = []
         self._counts = Counter[str]()
 
     def work(self) -> None:
@@ -86,32 +88,44 @@ class _Unit:
                         self._diagnose(row)
                     except SetAside as reason:
                         self._set_aside(row, str(reason))
+        self._write()
         if left_out:
             job.note(f"{job.params.what} that were not replayed for lack of time: {left_out}; raise --budget")
         if over:
             job.note(f"{job.params.what} that were not replayed, as the list was full: {over}; raise `most`")
 
     def _diagnose(self, row: Row) -> None:
-        job, last_run = self._job, self._executor.runs + _RUNS_FOR_ONE
+        job, first_run = self._job, self._executor.runs
         comparison = self._compare[row["technique"]](row)
         if earlier := next((name for name, other in self._reported.items() if comparison.repeats(other)), None):
             raise SetAside(f"it is the bug of finding {earlier}")
-        least = job.meter.spent + job.task["budget"] * _SHARE_FOR_ONE
+        began, share = job.meter.spent, job.task["budget"] * _SHARE_FOR_ONE
+
+        def has_had(times: int) -> bool:
+            has_had_runs = self._executor.runs - first_run >= times * _RUNS_FOR_ONE
+            return has_had_runs and job.meter.spent - began >= times * share
 
         def stop() -> bool:
             """The id depends on what shortening leaves, so that may go past the budget."""
-            return job.meter.left <= -self._grace or (self._executor.runs >= last_run and job.meter.spent >= least)
+            return job.meter.left <= -self._grace or has_had(2)
 
-        found = shortened(comparison, stop)
+        found = shortened(comparison, stop, lambda: not has_had(1) and not job.meter.exhausted)
         is_minimal = not stop()
         finding = next((name for name, other in self._reported.items() if found.is_same_bug(other)), found.finding)
         if finding in self._reported or finding in self._reproduced:
             self._reported.setdefault(finding, found)
             raise SetAside(f"it is the bug of finding {finding}")
         diagnosis = replace(verified(self._executor, found, job.params.replays), is_minimal=is_minimal)
-        write_finding(job, row | {"finding": finding}, diagnosis)
+        self._diagnosed.append((row | {"finding": finding}, diagnosis))
         self._reported[finding] = found
         self._counts[row["technique"]] += 1
+
+    def _write(self) -> None:
+        """The findings swap ranks, so as to stand in the order of their precedence."""
+        by_rank = sorted(self._diagnosed, key=lambda each: each[0]["rank"])
+        ordered = sorted(by_rank, key=lambda each: self._reported[each[0]["finding"]].precedence)
+        for (place, _), (row, diagnosis) in zip(by_rank, ordered, strict=True):
+            write_finding(self._job, row | {"rank": place["rank"]}, diagnosis)
 
     def _set_aside(self, row: Row, reason: str) -> None:
         known = {name: row[name] for name in ("finding", "technique", "trace", "usual_trace", "seen", "usual_seen")}

@@ -54,6 +54,14 @@ class Kind(StrEnum):
         return self.rank < Kind.WORDING.rank
 
     @property
+    def is_of_data(self) -> bool:
+        return self in (Kind.LOST, Kind.VALUE, Kind.STATE, Kind.EXTRA, Kind.SORTING)
+
+    @property
+    def is_order(self) -> bool:
+        return self in (Kind.SORTING, Kind.ORDER)
+
+    @property
     def is_page(self) -> bool:
         return self in (Kind.DEAD, Kind.SCREEN, Kind.NEW_SCREEN)
 
@@ -69,6 +77,12 @@ class Change(NamedTuple):
     new_position: int | None = None
     state: int = 0  # the flag that differs
     is_of_input: bool = False  # one build shows typed text there
+    alters_data: bool = False  # and it is in a field, or a row has lost it
+
+    @property
+    def is_telling(self) -> bool:
+        """Hardly anyone means the user's own text to differ, or an action to do nothing."""
+        return self.is_of_input or self.what is Kind.DEAD
 
     @property
     def subject(self) -> str:
@@ -227,7 +241,10 @@ class _PageDiff:
             name = item.row or (item.label if what is Kind.STATE or not item.id else "")
             key = f"{activity} {widget} {_without_data(screen, name)}"
         is_of_input = any(self._is_typed(side, own) for side, own in ((self._old, old), (self._new, new)) if own)
-        found = Change(what, f"{what} {key}", self._new.activity, widget, "", "", is_of_input=is_of_input)
+        is_field = screen.tree[item.position].has(Flag.EDITABLE)
+        is_kept = is_field or (screen.is_data(item.position) and what in (Kind.LOST, Kind.VALUE))
+        found = Change(what, f"{what} {key}", self._new.activity, widget, "", "")
+        found = found._replace(is_of_input=is_of_input, alters_data=is_of_input and is_kept and what.is_of_data)
         if old:
             found = found._replace(old=self._old.text_of(old) or ("" if new else old.label), old_position=old.position)
         if new:

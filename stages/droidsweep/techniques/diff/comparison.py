@@ -13,7 +13,7 @@ from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Builds, Change, Kind
 from droidsweep.techniques.diff.evidence import assertion_of, explanation_of, title_of
 from droidsweep.techniques.diff.following import follow
-from droidsweep.techniques.diff.identity import causes_of, finding_id, sorts_of
+from droidsweep.techniques.diff.identity import causes_of, explains, finding_id, sorts_of
 from droidsweep.techniques.diff.matching import shown
 from droidsweep.techniques.diff.pairs import Pair, Sighting, changes_between, sightings
 from droidsweep.techniques.diff.upgrade import RESTART
@@ -21,7 +21,6 @@ from droidsweep.techniques.diff.upgrade import RESTART
 _MOST_GUESSES = 4
 _CONTROL_DELAY_MS = 1_137  # so that seconds and each digit of their fraction differ
 _UPGRADE = Move(Upgrade())
-_OF_DATA = (Kind.LOST, Kind.VALUE, Kind.STATE, Kind.EXTRA, Kind.SORTING)
 _INDEPENDENT = (Kind.WORDING, Kind.LAYOUT)  # no earlier difference can bring these about
 
 
@@ -184,8 +183,13 @@ class ChangeComparison:
         return [each._replace(changes=[c for c in each.changes if is_steady(each.old_seq, c)]) for each in found]
 
     def _first_cause(self, pair: Pair, earlier: Sequence[Sighting], found: Sighting) -> Sighting:
-        """An earlier difference on the way is the finding, if it leads elsewhere or no other change ran since."""
+        """An earlier difference on the way is the finding, if it leads elsewhere or no other change ran since.
+
+        Whichever code ran, some differences explain later ones: see `explains`.
+        """
         code = self._runner.code
+        if cause := next((each for other in earlier for each in sorts_of(other) if explains(each, found)), None):
+            return cause
         for other in earlier if found.changes[0].what not in _INDEPENDENT else ():
             causes = [
                 change for change in other.changes if change.what.is_major and change.what is not Kind.ACTION_GONE
@@ -203,7 +207,7 @@ class ChangeComparison:
     def _difference(self, pair: Pair, found: Sighting) -> BuildChange:
         old, new, changes = pair.old.until(found.old_seq), pair.new.until(found.new_seq), found.changes
         screens, first = (shown(old.steps[-1].after), shown(new.steps[-1].after)), changes[0]
-        is_loss = self._is_upgrade and first.what in _OF_DATA  # another screen may be a "What's new"
+        is_loss = self._is_upgrade and first.what.is_of_data  # another screen may be a "What's new"
         return BuildChange(
             trace=new,
             title=title_of(changes, new.steps, screens[1]),
@@ -220,6 +224,7 @@ class ChangeComparison:
             control_position=_on(old, first.old_position),
             causes=tuple(filter(None, [pair.upgrade_seq])),
             changes=tuple(WidgetChange(c.activity, c.widget, c.old, c.new) for c in changes),
+            precedence=first.what.rank + (0 if first.is_telling and first.what.is_major else len(Kind)),
             cause_keys=causes_of(self._runner.code, pair, found),
         )
 

@@ -77,7 +77,7 @@ def _assertions(change: Change, old: Shown, new: Shown) -> Iterator[str | None]:
                 screen.items, key=lambda item: (not item.text, not item.text.replace(" ", "").isalpha())
             ):
                 yield write(screen.tree, item.position, unlike=unlike.tree)
-    elif change.what in (Kind.SORTING, Kind.ORDER, Kind.LAYOUT) and change.old_position is not None:
+    elif (change.what.is_order or change.what is Kind.LAYOUT) and change.old_position is not None:
         yield assert_placed(old.tree, change.old_position, unlike=new.tree)
     else:
         sides = [(old, change.old_position, new, True), (new, change.new_position, old, False)]

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from droidsweep.gui.tree import Tree
+from droidsweep.screens.options import option_taken
 from droidsweep.screens.text import TYPED, digest, is_typed
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Change, Kind
@@ -14,12 +15,29 @@ _REDESIGN = 8  # so many changes on one screen are one
 
 
 def sorts_of(found: Sighting) -> Iterator[Sighting]:
-    """One for each sort of change in it. Wrong data, a missing button and new words seldom have one cause."""
+    """One for each sort of change in it. Wrong data, a missing button and new words seldom have one cause.
+
+    But buttons come and go with the user's data.
+    """
     if len(found.changes) >= _REDESIGN:
         yield found
         return
-    for _, group in itertools.groupby(found.changes, lambda c: (c.what.is_major, c.what is Kind.ACTION_GONE)):
+    apart = () if any(change.alters_data for change in found.changes) else (Kind.ACTION_GONE,)
+    for _, group in itertools.groupby(found.changes, lambda c: (c.what.is_major, c.what in apart)):
         yield found._replace(changes=list(group))
+
+
+def explains(earlier: Sighting, later: Sighting) -> bool:
+    """Other input explains all data after it, a redesign the rest of its activity, and an order which rows are in view.
+
+    A redesign excuses no dead button and no lost input.
+    """
+    first = later.changes[0]
+    if first.what.is_of_data and any(change.alters_data for change in earlier.changes):
+        return True
+    here = [change for change in earlier.changes if change.activity == first.activity]
+    is_reordered = any(change.what.is_order and change.widget == first.widget for change in here)
+    return is_reordered or (len(here) >= _REDESIGN and not first.is_telling)
 
 
 def finding_id(pair: Pair, found: Sighting) -> str:
@@ -43,10 +61,14 @@ def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
 def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     """Two sightings that share one of these have one cause: the widget, the value, or the changed code."""
     first, steps = found.changes[0], pair.new.steps[: found.new_seq + 1]
-    keys = {change.subject for change in found.changes}
+    keys = {change.key if change.what.is_order else change.subject for change in found.changes}
+    if (position := steps[-1].position) is not None and shown(steps[-2].after).is_data(position):  # whichever row
+        row = f"{steps[-2].after.activity} {steps[-1].action.kind} row"
+        keys |= {f"{row} {change.activity} {change.widget}" for change in found.changes}
     keys |= {f"{c.old} → {c.new}" for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
-    if first.what.is_page and first.widget:
-        keys.add(f"{steps[-2].after.activity} {steps[-1].action.kind} {first.widget}")
+    if first.what.is_page and steps[1:]:
+        taken = option_taken(steps[-1])
+        keys.add(f"{steps[-2].after.activity} {taken.kind} {taken.argument} {first.widget}")
     methods = code.entered(steps)
     if len(methods) == 1 and methods[0].edits == 1 and (first.what.is_major or code.only_methods_changed):
         keys.add(methods[0].name)

@@ -127,8 +127,11 @@ class Matching:
 
     def _has_same_title(self) -> bool:
         """Two pages of one activity share their bars. A title that was reworded stands over the same widgets."""
-        old, new = self.old, self.new
-        return old.screen.page.title == new.screen.page.title or len(self.gone) + len(self.added) <= len(self.pairs) / 2
+        titles = self.old.screen.title, self.new.screen.title
+        kept = {old.text for old, new in self.pairs if old.text == new.text}
+        has_only_moved = not all(titles) and max(titles) in kept
+        is_same = self.old.screen.page.title == self.new.screen.page.title or has_only_moved
+        return is_same or len(self.gone) + len(self.added) <= len(self.pairs) / 2
 
     def _by(self, key: Callable[[Shown, Item], Hashable]) -> None:
         """Pairs the items that have the same key, in their order. None is no key."""

@@ -23,7 +23,7 @@ from droidsweep.techniques.diff.stages.build_diff import builds_of, changed_code
 from droidsweep.techniques.diff.stages.pairs import read_pairs
 
 _SIGHTINGS_PER_CHANGE = 2
-_LESS_TELLING = 5  # than the user's own text that differs, or an action that does nothing
+_LESS_TELLING = 5  # so many times as far off counts a change that is not telling
 _STILL_CHANGED = """
     SELECT finding, c.trace FROM checks AS c JOIN backlog USING (finding) WHERE c.hits > 0 AND kind = ? ORDER BY 1"""
 
@@ -35,18 +35,19 @@ class _Report(NamedTuple):
     pair: Pair
     found: Sighting
     may_be_an_effect: bool  # after a difference that may have caused it
+    has_diverged: bool  # the builds have not taken the same steps up to here, so they may well hold other data
 
     @property
     def urgency(self) -> tuple[Any, ...]:
         """An early step is also cheap to diagnose."""
         first = self.found.changes[0]
-        is_telling = first.is_of_input or first.what is Kind.DEAD
-        distance = (self.found.new_seq + 1) * (1 if is_telling else _LESS_TELLING) * (1 + self.may_be_an_effect)
-        return not first.what.is_major, self.can_wait, distance, first.what.rank, self.pair.new.id
+        distance = (self.found.new_seq + 1) * (1 if first.is_telling else _LESS_TELLING) * (1 + self.may_be_an_effect)
+        is_explained = self.has_diverged and first.is_of_input
+        return not first.what.is_major, self.can_wait, is_explained, distance, first.what.rank, self.pair.new.id
 
     @property
     def can_wait(self) -> bool:
-        return self.may_be_an_effect and not self.found.changes[0].is_of_input
+        return self.may_be_an_effect and (self.has_diverged or not self.found.changes[0].is_of_input)
 
 
 def work(job: Job[Params]) -> None:
@@ -76,10 +77,12 @@ def _in_turn(reports: list[_Report]) -> list[_Report]:
 
 
 def _reports(builds: Builds, pair: Pair) -> Iterator[_Report]:
-    technique, may_be_an_effect = pair.technique, False
+    technique, may_be_an_effect, has_diverged = pair.technique, False, False
     for found in sightings(builds, pair):
+        has_diverged |= found.follows_skipped_step
         for each in sorts_of(found):
-            yield _Report(technique, pair, each, may_be_an_effect or found.follows_skipped_step)
+            yield _Report(technique, pair, each, may_be_an_effect or has_diverged, has_diverged)
+            has_diverged |= each.changes[0].what in (Kind.DEAD, Kind.SCREEN)
             may_be_an_effect |= found.new_seq > 0 and each.changes[0].what.rank < Kind.ACTION_GONE.rank
 
 
