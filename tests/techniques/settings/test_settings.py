@@ -35,6 +35,7 @@ class Weather(ScriptedApp):
     - "cached": it reads its greeting only when it starts.
     - "switch": a preference that was once on hides the rain for good.
     - "camera": it does not notice that it has its permission back.
+    - "offline": it does not notice that the network is back.
     """
 
     def __init__(self, data, *, phone, bugs):
@@ -56,6 +57,7 @@ class Weather(ScriptedApp):
             label(self.say("Sun" if self.data.get("dry") else "Rain"), id="sky"),
             label("Tap a day to see its hours"),
             *[label("Sky view")] * (self.has_camera if "camera" in self.bugs else self.phone.granted),
+            *[label("Radar")] * (not self.phone.was_offline if "offline" in self.bugs else self.phone.is_online),
             field(self.typed, id="town", on_text=partial(setattr, self, "typed")),
             button(self.say("Options"), id="options", on_tap=partial(self.stack.append, "SettingsActivity")),
         )
@@ -75,7 +77,7 @@ class WeatherPhone(FakeDevice):
         super().__init__(partial(Weather, phone=self, bugs=bugs))
 
     def reset(self, app, env):
-        self.locale, self.granted = "", True
+        self.locale, self.granted, self.is_online, self.was_offline = "", True, True, False
         return super().reset(app, env)
 
     def _apply(self, action, position):
@@ -84,6 +86,8 @@ class WeatherPhone(FakeDevice):
         if isinstance(action, a.SetPermission):
             self.granted = action.granted
             self.task = self.task if action.granted else self.script(self.data)
+        if isinstance(action, a.SetNetwork):
+            self.is_online, self.was_offline = action.connected, True
         super()._apply(action, position)
 
 
@@ -122,6 +126,13 @@ def test_a_permission_that_is_granted_again_brings_the_screen_back(bugs, missing
     mutant = mutants.of_a_permission(Phone(), [], [CAMERA], None)
     found = contrasts(Executor(session_on(*bugs)), Reader(), mutant)
     assert mutant.only([range(1)]) == mutant, "shortening must not cut the return to the app"
+    assert [contrast.claim.fact.words for contrast in found] == missing
+
+
+@pytest.mark.parametrize(("bugs", "missing"), [((), []), (("offline",), ["Radar"])])
+def test_the_network_coming_back_brings_the_screen_back(bugs, missing):
+    mutant = mutants.of_the_network(Phone(), [a.Wait(100)])
+    found = contrasts(Executor(session_on(*bugs)), Reader(), mutant.without_last(1))
     assert [contrast.claim.fact.words for contrast in found] == missing
 
 
