@@ -3,30 +3,28 @@
 The user's data is made in forms, and what a build does with it depends on both the way in and the way out.
 """
 
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from droidsweep.execute import slicing
 from droidsweep.execute.executor import perform
 from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
-from droidsweep.gui.actions import Action, Launch, PressKey, Rotate, SetText, Stop, WidgetAction
-from droidsweep.gui.trace import Observation, Step, Trace
+from droidsweep.gui.actions import Action, Launch, LongTap, PressKey, Rotate, Stop, Tap
+from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import BACK, Option, bind, option_taken
 from droidsweep.screens.purpose import Purpose
-from droidsweep.screens.text import is_typed
 from droidsweep.techniques.ape import forms
 from droidsweep.techniques.ape.screen import Screen, Subject, screen_of
 from droidsweep.techniques.diff.changed_code import ChangedCode
+from droidsweep.techniques.diff.routing import Router
 
 _INTERRUPTIONS = ((Rotate("landscape"), Rotate("portrait")), (PressKey("enter"),))
 _MOST_FIELDS = 4  # that one visit fills
-_LONGEST_ROUTE = 40
-_RECENT = 3  # a form that was on one of so many screens is not opened: a picker closes over it
+_MOST_MISSES = 3  # in a row, of one way
 _CHANGED_BONUS = 4  # a form that runs changed code gets so many times the visits
 
 
@@ -37,8 +35,8 @@ class _Ending(NamedTuple):
 
 @dataclass
 class _Way:
-    seen: Trace  # the shortest run that ends with it
-    routes: list[list[Move]] | None = None  # those that have not failed, the shortest first
+    openers: dict[str, Action] = field(default_factory=dict)  # by the place where each was taken
+    misses: int = 0
 
 
 @dataclass
@@ -48,70 +46,56 @@ class _Form:
     tries: Counter[tuple[str, _Ending]] = field(default_factory=Counter)
     runs_changed_code: bool = False
 
-    @property
-    def open_ways(self) -> list[str]:
-        return [name for name, way in self.ways.items() if way.routes != []]
-
     def untried(self) -> list[tuple[str, _Ending]]:
         """Each way and each ending comes up once before any comes up twice."""
         uses = Counter(part for pair in self.tries for part in pair)
-        pairs = ((way, ending) for ending in self.endings for way in self.open_ways if not self.tries[way, ending])
+        ways = [name for name, way in self.ways.items() if way.misses < _MOST_MISSES]
+        pairs = ((way, ending) for ending in self.endings for way in ways if not self.tries[way, ending])
         return sorted(pairs, key=lambda pair: uses[pair[0]] + uses[pair[1]])
 
 
 class FormVisits:
     def __init__(self, session: Session, code: ChangedCode, rng: Random) -> None:
         self._session, self._code, self._rng = session, code, rng
-        self._inputs = Inputs(rng)
+        self._inputs, self._router = Inputs(rng), Router(session)
         self._forms: dict[forms.Form, _Form] = {}
 
     def observe(self, trace: Trace) -> None:
-        recent: deque[Screen] = deque(maxlen=_RECENT)
-        for seq, step in enumerate(trace.steps):
-            source = recent[-1] if recent and step.before else None
-            if (target := _screen(step.after)) is None:
+        page: forms.Form = frozenset()  # the fields of the last screen that was no dialog
+        for seq, place in enumerate(self._router.observe(trace)[:-1]):
+            before, step = trace.steps[seq].after, trace.steps[seq + 1]
+            if not (source := _screen(before)) or not (target := _screen(step.after)):
                 continue
-            is_opened = forms.is_form(target, step.after.tree) and all(forms.has_new_field(s, target) for s in recent)
-            if source and is_opened and step.position is not None:
-                form = self._forms.setdefault(forms.form_of(target), _Form(list(_endings(target))))
-                way = form.ways.setdefault(source.subject(option_taken(step)).family, _Way(trace.until(seq)))
-                if seq < (len(way.routes[0]) if way.routes else len(way.seen.steps) - 1):
-                    way.seen, way.routes = trace.until(seq), None
-            for screen in (source, target) if source and self._code.entered([step]) else ():
-                if known := self._forms.get(forms.form_of(screen)):
-                    known.runs_changed_code = True
-            recent.append(target)
+            page, fields = page if source.is_popup else _fields(before), _fields(step.after)
+            if not fields <= page | _fields(before) and (opener := _opener(source, step)):
+                way = self._forms.setdefault(fields, _Form(list(_endings(target)))).ways.setdefault(opener, _Way())
+                assert isinstance(step.action, Tap | LongTap)
+                way.openers[place] = type(step.action)(step.action.target)
+            for touched in self._forms.keys() & {fields, _fields(before)} if self._code.entered([step]) else ():
+                self._forms[touched].runs_changed_code = True
 
     def visit(self) -> bool:
-        """Opens a trace and makes the next visit. False, with no trace opened, if all have been made."""
+        """Opens a trace and makes the next visit. False, with no trace open, if there is none or it went astray."""
         due = [(fields, form) for fields, form in self._forms.items() if form.untried()]
         if not due:
             return False
         fields, form = min(due, key=lambda f: (1 + f[1].tries.total()) / (_CHANGED_BONUS ** f[1].runs_changed_code))
         name, ending = form.untried()[0]
-        if self._open(form.ways[name], fields):
-            form.tries[name, ending] += 1
-            self._fill_and_leave(ending)
-            self._reopen(form)
-            if ending.button and not ending.interruption and not ending.button.does(Purpose.DISMISS):
-                self._take(Stop(), Launch())
+        way = form.ways[name]
+        if place := self._router.go_to_nearest(way.openers):
+            self._take(way.openers[place])
+        if fields.isdisjoint(_fields(self._session.current)):
+            way.openers.pop(place or "", None)
+            way.misses += 1
+            self._router.observe(self._session.finish(EndReason.DIVERGED))
+            return False
+        way.misses = 0
+        form.tries[name, ending] += 1
+        self._fill_and_leave(ending)
+        self._reopen(form)
+        if ending.button and not ending.interruption and not ending.button.does(Purpose.DISMISS):
+            self._take(Stop(), Launch())
         return True
-
-    def _open(self, way: _Way, fields: forms.Form) -> bool:
-        if way.routes is None:
-            found = [*slicing.shortest_paths([way.seen]), way.seen.steps[1:]]
-            routes = [list(map(Move.of, steps)) for steps in found if len(steps) <= _LONGEST_ROUTE and _adds_up(steps)]
-            way.routes = sorted(routes, key=len)
-        self._session.begin()
-        tried: list[Move] = []
-        for move in way.routes[0] if way.routes else ():
-            tried.append(move)
-            if not perform(self._session, move):
-                break
-        if (screen := self._here) and not fields.isdisjoint(forms.form_of(screen)):
-            return True
-        way.routes = [route for route in way.routes if route[: len(tried)] != tried]
-        return False
 
     def _fill_and_leave(self, ending: _Ending) -> None:
         for index in range(_MOST_FIELDS):
@@ -143,20 +127,22 @@ class FormVisits:
 
 
 def _screen(observation: Observation) -> Screen | None:
-    is_there = observation.tree and not observation.failures
-    return screen_of(observation.activity, observation.tree) if is_there and observation.tree else None
+    return screen_of(observation.activity, observation.tree) if observation.tree and not observation.failures else None
 
 
-def _adds_up(route: Sequence[Step]) -> bool:
-    """It has typed the text of each row that it acts on."""
-    typed: set[str] = set()
-    for step in route:
-        label = step.action.target.label if isinstance(step.action, WidgetAction) else ""
-        if isinstance(step.action, SetText):
-            typed.update(step.action.text.split())
-        elif step.before and is_typed(step.before, label) and typed.isdisjoint(label.split()):
-            return False
-    return True
+def _fields(observation: Observation) -> forms.Form:
+    """A field that has an id is the same whatever its hint."""
+    screen, tree = _screen(observation), observation.tree
+    if not (screen and tree and forms.is_form(screen, tree)):
+        return frozenset()
+    fields = ((screen.subject(option), tree[option.position or 0].resource_id) for option in screen.content.fields)
+    return frozenset(subject._replace(member=name or subject.member) for subject, name in fields)
+
+
+def _opener(source: Screen, step: Step) -> str | None:
+    """A step that goes back to a form does not open it."""
+    subject = source.subject(option_taken(step))
+    return subject.family if isinstance(step.action, Tap | LongTap) and not subject.does(Purpose.RETREAT) else None
 
 
 def _endings(screen: Screen) -> Iterator[_Ending]:
