@@ -66,6 +66,9 @@ def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
         row = f"{steps[-2].after.activity} {steps[-1].action.kind} row"
         keys |= {f"{row} {change.activity} {change.widget}" for change in found.changes}
     keys |= {f"{c.old} → {c.new}" for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
+    if shown(steps[-1].after).window == "popup":  # whichever activity opened it
+        states = (change for change in found.changes if change.what is Kind.STATE)
+        keys |= {f"popup {change.subject.partition(' ')[2]} {change.new}" for change in states}
     if first.what.is_page and steps[1:]:
         taken = option_taken(steps[-1])
         keys.add(f"{steps[-2].after.activity} {taken.kind} {taken.argument} {first.widget}")
