@@ -6,21 +6,22 @@ The user's data is made in forms, and what a build does with it depends on both 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
 from droidsweep.execute.executor import perform
 from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
-from droidsweep.gui.actions import Action, Launch, LongTap, PressKey, Rotate, Stop, Tap
+from droidsweep.gui.actions import Action, DoubleTap, Launch, LongTap, PressKey, Rotate, Stop, Tap
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.screens.inputs import Inputs, Style
 from droidsweep.screens.options import BACK, Option, bind, option_taken
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms
-from droidsweep.techniques.ape.screen import Screen, Subject, screen_of
+from droidsweep.techniques.ape.screen import Screen, Subject
+from droidsweep.techniques.diff.buttons import Buttons, own_screen
 from droidsweep.techniques.diff.changed_code import ChangedCode
-from droidsweep.techniques.diff.routing import Router
 
 _INTERRUPTIONS = ((Rotate("landscape"), Rotate("portrait")), (PressKey("enter"),))
 _MOST_FIELDS = 4  # that one visit fills
@@ -35,7 +36,7 @@ class _Ending(NamedTuple):
 
 @dataclass
 class _Way:
-    openers: dict[str, Action] = field(default_factory=dict)  # by the place where each was taken
+    openers: set[Subject] = field(default_factory=set)
     misses: int = 0
 
 
@@ -55,22 +56,20 @@ class _Form:
 
 
 class FormVisits:
-    def __init__(self, session: Session, code: ChangedCode, rng: Random) -> None:
-        self._session, self._code, self._rng = session, code, rng
-        self._inputs, self._router = Inputs(rng), Router(session)
+    def __init__(self, session: Session, buttons: Buttons, code: ChangedCode, rng: Random) -> None:
+        self._session, self._code = session, code
+        self._inputs, self._buttons = Inputs(rng), buttons
         self._forms: dict[forms.Form, _Form] = {}
 
     def observe(self, trace: Trace) -> None:
         page: forms.Form = frozenset()  # the fields of the last screen that was no dialog
-        for seq, place in enumerate(self._router.observe(trace)[:-1]):
-            before, step = trace.steps[seq].after, trace.steps[seq + 1]
-            if not (source := _screen(before)) or not (target := _screen(step.after)):
+        for before, step in ((earlier.after, step) for earlier, step in pairwise(trace.steps)):
+            if not (source := own_screen(before)) or not (target := own_screen(step.after)):
                 continue
             page, fields = page if source.is_popup else _fields(before), _fields(step.after)
             if not fields <= page | _fields(before) and (opener := _opener(source, step)):
-                way = self._forms.setdefault(fields, _Form(list(_endings(target)))).ways.setdefault(opener, _Way())
-                assert isinstance(step.action, Tap | LongTap)
-                way.openers[place] = type(step.action)(step.action.target)
+                form = self._forms.setdefault(fields, _Form(list(_endings(target))))
+                form.ways.setdefault(opener.family, _Way()).openers.add(opener)
             for touched in self._forms.keys() & {fields, _fields(before)} if self._code.entered([step]) else ():
                 self._forms[touched].runs_changed_code = True
 
@@ -82,17 +81,18 @@ class FormVisits:
         fields, form = min(due, key=lambda f: (1 + f[1].tries.total()) / (_CHANGED_BONUS ** f[1].runs_changed_code))
         name, ending = form.untried()[0]
         way = form.ways[name]
-        if place := self._router.go_to_nearest(way.openers):
-            self._take(way.openers[place])
+        way.misses += 1
+        if not self._buttons.press_nearest(way.openers):
+            return False
         if fields.isdisjoint(_fields(self._session.current)):
-            way.openers.pop(place or "", None)
-            way.misses += 1
-            self._router.observe(self._session.finish(EndReason.DIVERGED))
+            self._buttons.observe(self._session.finish(EndReason.DIVERGED))
             return False
         way.misses = 0
         form.tries[name, ending] += 1
         self._fill_and_leave(ending)
-        self._reopen(form)
+        others = {opener for each in form.ways.values() if each is not way for opener in each.openers}
+        if not self._buttons.press(others):  # what this visit has left behind shows in the next
+            self._buttons.press(way.openers)
         if ending.button and not ending.interruption and not ending.button.does(Purpose.DISMISS):
             self._take(Stop(), Launch())
         return True
@@ -107,15 +107,9 @@ class FormVisits:
         if (screen := self._here) and screen.is_popup and not screen.content.fields:  # it asks whether to go on
             self._choose(next(iter(forms.submit_buttons(screen)), None))
 
-    def _reopen(self, form: _Form) -> None:
-        """What the last visit has left behind shows in the next."""
-        if screen := self._here:
-            openers = [option for option, subject in screen.content.subjects.items() if subject.family in form.ways]
-            self._choose(self._rng.choice(openers) if openers else None)
-
     @property
     def _here(self) -> Screen | None:
-        return _screen(self._session.current)
+        return own_screen(self._session.current)
 
     def _choose(self, option: Option | None) -> None:
         if option and (tree := self._session.current.tree):
@@ -126,23 +120,19 @@ class FormVisits:
             perform(self._session, Move(action))
 
 
-def _screen(observation: Observation) -> Screen | None:
-    return screen_of(observation.activity, observation.tree) if observation.tree and not observation.failures else None
-
-
 def _fields(observation: Observation) -> forms.Form:
     """A field that has an id is the same whatever its hint."""
-    screen, tree = _screen(observation), observation.tree
+    screen, tree = own_screen(observation), observation.tree
     if not (screen and tree and forms.is_form(screen, tree)):
         return frozenset()
     fields = ((screen.subject(option), tree[option.position or 0].resource_id) for option in screen.content.fields)
     return frozenset(subject._replace(member=name or subject.member) for subject, name in fields)
 
 
-def _opener(source: Screen, step: Step) -> str | None:
+def _opener(source: Screen, step: Step) -> Subject | None:
     """A step that goes back to a form does not open it."""
     subject = source.subject(option_taken(step))
-    return subject.family if isinstance(step.action, Tap | LongTap) and not subject.does(Purpose.RETREAT) else None
+    return subject if isinstance(step.action, Tap | DoubleTap | LongTap) and not subject.does(Purpose.RETREAT) else None
 
 
 def _endings(screen: Screen) -> Iterator[_Ending]:

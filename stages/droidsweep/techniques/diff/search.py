@@ -1,4 +1,4 @@
-"""Chooses what to run on both builds: earlier runs, runs around the changed code, forms, and exploration of each."""
+"""Chooses what to run on both builds: earlier runs, changed code, forms, untried buttons, and exploration of each."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +11,7 @@ from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
 from droidsweep.gui.actions import Launch, PressKey, Stop
 from droidsweep.gui.trace import EndReason, Trace
+from droidsweep.techniques.diff.buttons import Buttons
 from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Builds
 from droidsweep.techniques.diff.following import follow
@@ -41,12 +42,14 @@ class Search:
         self._old_policy, self._new_policy, self._fresh_policy = policies
         self._around: dict[str | None, Policy] = {}  # by activity
         self._earlier: deque[Trace] = deque()
-        self._forms = FormVisits(session, code, rng)
+        self._buttons = Buttons(session)
+        self._forms = FormVisits(session, self._buttons, code, rng)
         self._changes: set[str] = set()  # the key of each sighting's first
 
     def observe(self, trace: Trace) -> None:
         """Learns from a run of the new build."""
         self._code.observe(trace)
+        self._buttons.observe(trace)
         self._forms.observe(trace)
 
     def pairs(self, earlier: Iterable[Trace]) -> Iterator[Pair]:
@@ -54,9 +57,10 @@ class Search:
         self._earlier.extend(earlier)
         meter = self._session.meter
         shares: dict[Callable[[], Trace | None], float] = {
-            self._around_changed_code: 5 if self._code.only_methods_changed else 3,
+            self._around_changed_code: 5 if self._code.only_methods_changed else 2,
             self._earlier_run: 3,
             self._visit_form: 1.5 if self._code.only_methods_changed else 4,
+            self._crawl: 1.5 if self._code.only_methods_changed else 3,
             self._explore_new: 2,
             self._explore_old: 0.5 if self._code.only_methods_changed else 1.5,
         }
@@ -80,6 +84,9 @@ class Search:
         meter = self._session.meter
         wanted = _EVENTS_PER_CHANGE * len(self._changes) * meter.spent / max(1, meter.events)
         return meter.left - min(wanted, _MOST_KEPT * (meter.spent + meter.left))
+
+    def _crawl(self) -> Trace | None:
+        return self._finish() if self._buttons.crawl() else None
 
     def _visit_form(self) -> Trace | None:
         return self._finish() if self._forms.visit() else None
