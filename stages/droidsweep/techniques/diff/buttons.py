@@ -37,16 +37,17 @@ class Buttons:
             if source := own_screen(step.after):
                 self._offered[self._routes.here] |= source.subjects
 
-    def press_nearest(self, wanted: Collection[Subject]) -> bool:
-        """Opens a trace, goes to one of them and presses it. False, with no trace open, if no route is known.
+    def press_nearest(self, wanted: Collection[Subject], *, afresh: bool = True) -> bool:
+        """Opens a trace if `afresh`, goes to one of them and presses it. False, with nothing done, if it has no route.
 
         It forgets a route that no longer leads there.
         """
-        paths = self._routes.paths(START)
+        source, is_astray = START if afresh else _end_of(self._session.steps), False
+        paths = self._routes.paths(source)
         if (goal := next((place for place in paths if not self._offered[place].isdisjoint(wanted)), None)) is None:
             return False
-        self._session.begin()
-        source, is_astray = START, False
+        if afresh:
+            self._session.begin()
         for target, leg in paths[goal]:
             is_taken = all(perform(self._session, Move.of(step)) for step in (*leg.edits, *leg.steps))
             if not is_astray and (is_astray := _end_of(self._session.steps) != target):

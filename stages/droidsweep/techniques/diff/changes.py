@@ -147,6 +147,8 @@ class _PageDiff:
                     yield from [self._change(Kind.SCROLLED, *sides)] if edge == "start" and not side else []
                 elif self._is_data(screen, item):
                     yield self._change(Kind.EXTRA if side else Kind.LOST, *sides)
+                elif self._goes_with_its_row(side, item):
+                    continue
                 elif not (speaks_of_the_build(f"{item.id} {item.text}") and re.search(r"\d", item.text)):
                     gone = Kind.ACTION_GONE if _can_act_on(screen, item.position) else Kind.GONE
                     yield self._change(Kind.ADDED if side else gone, *sides)
@@ -218,6 +220,15 @@ class _PageDiff:
         row = screen.screen.items[item.position]
         own = screen.tree.subtree(item.position if row is None else row)  # a row at the edge is cut
         return "end" if max(inside, default=-1) < own.stop else "start" if min(inside) >= own.start else None
+
+    def _goes_with_its_row(self, side: int, item: Item) -> bool:
+        """A picture or box in a row that only one build has. In a list with words, those speak for the row."""
+        screen = self._new if side else self._old
+        if item.text or not screen.is_data(item.position):
+            return False
+        row = screen.tree.subtree(screen.screen.items[item.position] or 0)
+        has_words = any(other.text and screen.is_data(other.position) for other in screen.items)
+        return has_words and not any(pair[side].position in row for pair in self._matched.pairs)
 
     def _is_typed(self, screen: Shown, item: Item) -> bool:
         return is_typed(screen.tree, screen.tree[item.position].text)

@@ -91,7 +91,8 @@ class FormVisits:
         form.tries[name, ending] += 1
         self._fill_and_leave(ending)
         others = {opener for each in form.ways.values() if each is not way for opener in each.openers}
-        if not self._buttons.press(others):  # what this visit has left behind shows in the next
+        # What this visit has left behind shows in the next.
+        if not self._buttons.press(others) and not self._buttons.press_nearest(others, afresh=False):
             self._buttons.press(way.openers)
         if ending.button and not ending.interruption and not ending.button.does(Purpose.DISMISS):
             self._take(Stop(), Launch())
