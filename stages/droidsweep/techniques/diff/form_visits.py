@@ -16,7 +16,7 @@ from droidsweep.execute.session import Session
 from droidsweep.gui.actions import Action, DoubleTap, Launch, LongTap, PressKey, Rotate, Stop, Tap
 from droidsweep.gui.trace import EndReason, Observation, Step, Trace
 from droidsweep.screens.inputs import Inputs, Style
-from droidsweep.screens.options import BACK, Option, bind, option_taken
+from droidsweep.screens.options import bind, option_taken
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms
 from droidsweep.techniques.ape.screen import Screen, Subject
@@ -32,6 +32,7 @@ _CHANGED_BONUS = 4  # a form that runs changed code gets so many times the visit
 class _Ending(NamedTuple):
     interruption: tuple[Action, ...]
     button: Subject | None  # None is the Back key
+    is_repeated: bool = False  # then the same texts are entered once more
 
 
 @dataclass
@@ -57,8 +58,7 @@ class _Form:
 
 class FormVisits:
     def __init__(self, session: Session, buttons: Buttons, code: ChangedCode, rng: Random) -> None:
-        self._session, self._code = session, code
-        self._inputs, self._buttons = Inputs(rng), buttons
+        self._session, self._buttons, self._code, self._rng = session, buttons, code, rng
         self._forms: dict[forms.Form, _Form] = {}
 
     def observe(self, trace: Trace) -> None:
@@ -89,7 +89,14 @@ class FormVisits:
             return False
         way.misses = 0
         form.tries[name, ending] += 1
-        self._fill_and_leave(ending)
+        seed = self._rng.random()
+        self._fill_and_leave(ending, Inputs(Random(seed)))
+        if ending.is_repeated:
+            if (screen := self._here) and _fields(self._session.current):  # the form that this one is a part of
+                self._press(_submit_button(screen))
+            if self._buttons.press_nearest(way.openers, afresh=False):
+                self._fill_and_leave(ending, Inputs(Random(seed)))
+            return True
         others = {opener for each in form.ways.values() if each is not way for opener in each.openers}
         # What this visit has left behind shows in the next.
         if not self._buttons.press(others) and not self._buttons.press_nearest(others, afresh=False):
@@ -98,23 +105,25 @@ class FormVisits:
             self._take(Stop(), Launch())
         return True
 
-    def _fill_and_leave(self, ending: _Ending) -> None:
+    def _fill_and_leave(self, ending: _Ending, inputs: Inputs) -> None:
         for index in range(_MOST_FIELDS):
-            if (screen := self._here) and index < len(screen.content.fields):
-                self._choose(list(screen.content.fields)[index])
+            fields, tree = list(screen.content.fields) if (screen := self._here) else [], self._session.current.tree
+            if tree and fields[index:]:
+                self._take(bind(fields[index], tree, inputs, Style.VALID).action)
         self._take(*ending.interruption)
-        if screen := self._here:
-            self._choose(screen.option_for(ending.button) if ending.button else BACK)
+        self._press(ending.button)
         if (screen := self._here) and screen.is_popup and not screen.content.fields:  # it asks whether to go on
-            self._choose(next(iter(forms.submit_buttons(screen)), None))
+            self._buttons.press([screen.subject(option) for option in forms.submit_buttons(screen)])
 
     @property
     def _here(self) -> Screen | None:
         return own_screen(self._session.current)
 
-    def _choose(self, option: Option | None) -> None:
-        if option and (tree := self._session.current.tree):
-            self._take(bind(option, tree, self._inputs, Style.VALID).action)
+    def _press(self, button: Subject | None) -> None:
+        if button:
+            self._buttons.press([button])
+        else:
+            self._take(PressKey("back"))
 
     def _take(self, *actions: Action) -> None:
         for action in actions:
@@ -136,12 +145,18 @@ def _opener(source: Screen, step: Step) -> Subject | None:
     return subject if isinstance(step.action, Tap | DoubleTap | LongTap) and not subject.does(Purpose.RETREAT) else None
 
 
+def _submit_button(screen: Screen) -> Subject | None:
+    """A form with none saves when it is left."""
+    return next(
+        (b for wanted in (Purpose.SUBMIT, Purpose.CONFIRM) for b in screen.taps.values() if b.does(wanted)), None
+    )
+
+
 def _endings(screen: Screen) -> Iterator[_Ending]:
-    """A form with no button to submit it saves when it is left."""
-    buttons = list(dict.fromkeys(screen.taps.values()))
-    submit = next((b for purpose in (Purpose.SUBMIT, Purpose.CONFIRM) for b in buttons if b.does(purpose)), None)
+    buttons, submit = dict.fromkeys(screen.taps.values()), _submit_button(screen)
     yield _Ending((), submit)
     yield from (_Ending((), button) for button in buttons if button.does(Purpose.RETREAT) and button != submit)
     yield from (_Ending(interruption, submit) for interruption in _INTERRUPTIONS)
+    yield _Ending((), submit, is_repeated=True)
     if submit:
         yield _Ending((), None)

@@ -58,6 +58,13 @@ def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
     return [TYPED if typed or change.what is Kind.DEAD else text for typed, text in zip(is_input, texts, strict=True)]
 
 
+def _edit(change: Change) -> str:
+    """Only the words that differ, unless those are bare figures, which unrelated values may share."""
+    old, new = change.old.split(), change.new.split()
+    words = " → ".join(" ".join(word for word in own if word not in other) for own, other in ((old, new), (new, old)))
+    return words if any(map(str.isalpha, words)) else f"{change.old} → {change.new}"
+
+
 def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     """Two sightings that share one of these have one cause: the widget, the value, or the changed code."""
     first, steps = found.changes[0], pair.new.steps[: found.new_seq + 1]
@@ -65,13 +72,13 @@ def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     if (position := steps[-1].position) is not None and shown(steps[-2].after).is_data(position):  # whichever row
         row = f"{steps[-2].after.activity} {steps[-1].action.kind} row"
         keys |= {f"{row} {change.activity} {change.widget}" for change in found.changes}
-    keys |= {f"{c.old} → {c.new}" for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
+    keys |= {_edit(c) for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
     if shown(steps[-1].after).window == "popup":  # whichever activity opened it
         states = (change for change in found.changes if change.what is Kind.STATE)
         keys |= {f"popup {change.subject.partition(' ')[2]} {change.new}" for change in states}
     if first.what.is_page and steps[1:]:
         taken = option_taken(steps[-1])
-        keys.add(f"{steps[-2].after.activity} {taken.kind} {taken.argument} {first.widget}")
+        keys.add(f"{steps[-2].after.activity} {taken.kind} {taken.argument} {first.widget}".casefold())
     methods = code.entered(steps)
     if len(methods) == 1 and methods[0].edits == 1 and (first.what.is_major or code.only_methods_changed):
         keys.add(methods[0].name)
