@@ -8,8 +8,9 @@ from droidsweep.gui.actions import Launch, LongTap, Scroll, Swipe, Tap, Upgrade,
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.wording import quoted
 from droidsweep.screens.text import TYPED, without_data
-from droidsweep.techniques.diff.changes import Builds, Change, Kind, changes_on_page, page_name
+from droidsweep.techniques.diff.changes import Builds, Change, Kind, page_name
 from droidsweep.techniques.diff.matching import STATES, Shown, shown, without_times
+from droidsweep.techniques.diff.page_diff import changes_on_page
 from droidsweep.techniques.diff.requests import while_answered_alike, with_requests
 
 
