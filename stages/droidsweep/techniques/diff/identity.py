@@ -1,13 +1,14 @@
 """When two sightings are one finding: its id, and the signs of a common cause."""
 
-import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.screens.options import option_taken
 from droidsweep.screens.text import TYPED, digest, is_typed
 from droidsweep.techniques.diff.changed_code import ChangedCode
-from droidsweep.techniques.diff.changes import Change, Kind
+from droidsweep.techniques.diff.changes import Change, Kind, page_name
 from droidsweep.techniques.diff.matching import shown, without_times
 from droidsweep.techniques.diff.pairs import Pair, Sighting
 
@@ -17,14 +18,18 @@ _REDESIGN = 8  # so many changes on one screen are one
 def sorts_of(found: Sighting) -> Iterator[Sighting]:
     """One for each sort of change in it. Wrong data, a missing button and new words seldom have one cause.
 
-    But buttons come and go with the user's data.
+    But buttons come and go with the user's data, and a text that is wrong in two places is wrong for one reason.
     """
     if len(found.changes) >= _REDESIGN:
         yield found
         return
     apart = () if any(change.alters_data for change in found.changes) else (Kind.ACTION_GONE,)
-    for _, group in itertools.groupby(found.changes, lambda c: (c.what.is_major, c.what in apart)):
-        yield found._replace(changes=list(group))
+    wrong = {text for change in found.changes if change.what.is_of_data for text in (change.old, change.new)} - {""}
+    sorts = defaultdict(list)
+    for change in found.changes:
+        is_wrong = not wrong.isdisjoint((change.old, change.new))
+        sorts[is_wrong or change.what.is_major, not is_wrong and change.what in apart].append(change)
+    yield from (found._replace(changes=changes) for changes in sorts.values())
 
 
 def explains(earlier: Sighting, later: Sighting) -> bool:
@@ -58,6 +63,17 @@ def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
     return [TYPED if typed or change.what is Kind.DEAD else text for typed, text in zip(is_input, texts, strict=True)]
 
 
+def _trigger(steps: Sequence[Step]) -> str | None:
+    """Names the last step, if that was on a button of its own or on any row of the user's."""
+    if (position := steps[-1].position) is None:
+        return None
+    before = shown(steps[-2].after)
+    is_in_list = before.screen.items[position] is not None
+    target = "row" if before.is_data(position) else "" if is_in_list else before.tree[position].short_id
+    dialog = page_name(before) if before.window else ""
+    return f"{before.activity} {dialog} {steps[-1].action.kind} {target}" if target else None
+
+
 def _edit(change: Change) -> str:
     """Only the words that differ, unless those are bare figures, which unrelated values may share."""
     old, new = change.old.split(), change.new.split()
@@ -69,9 +85,8 @@ def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     """Two sightings that share one of these have one cause: the widget, the value, or the changed code."""
     first, steps = found.changes[0], pair.new.steps[: found.new_seq + 1]
     keys = {change.key if change.what.is_order else change.subject for change in found.changes}
-    if (position := steps[-1].position) is not None and shown(steps[-2].after).is_data(position):  # whichever row
-        row = f"{steps[-2].after.activity} {steps[-1].action.kind} row"
-        keys |= {f"{row} {change.activity} {change.widget}" for change in found.changes}
+    if trigger := _trigger(steps):
+        keys |= {f"{trigger} {change.activity} {change.widget}" for change in found.changes}
     keys |= {_edit(c) for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
     if shown(steps[-1].after).window == "popup":  # whichever activity opened it
         states = (change for change in found.changes if change.what is Kind.STATE)
