@@ -109,8 +109,14 @@ public class Stateful extends Activity {
     static void use() {}
   }
 
+  static final class Dropped extends MatrixCursor {
+    Dropped() { super(new String[0]); }
+
+    /** What the collector does, at a time that no test can choose. */
+    void collect() { super.finalize(); }
+  }
+
   static volatile boolean wasFinalized;
-  static volatile byte[] garbage;
   static volatile boolean isInitialising;
 
   static final class Slow {
@@ -186,11 +192,12 @@ public class Stateful extends Activity {
       status.setText(Slow.STATE);
     });
     button("Drop a cursor", () -> {
-      new MatrixCursor(new String[0]).registerDataSetObserver(new DataSetObserver() {
+      Dropped cursor = new Dropped();
+      cursor.registerDataSetObserver(new DataSetObserver() {
         @Override
         public void onInvalidated() { wasFinalized = true; }
       });
-      for (int megabytes = 0; megabytes < 1_000; megabytes++) garbage = new byte[1 << 20];
+      cursor.collect();
       status.setText(wasFinalized ? "called back" : "forgotten");
     });
     button("Loader", () -> status.setText(Integer.toString(getClassLoader().hashCode())));
