@@ -1,6 +1,6 @@
 """Section 3.5: reaches each suspect, holds its background work over a lifecycle event, and lets it go.
 
-Only a background thread is ever held, and only at the start of its work. A slow phone or network does the same, so
+Only a background thread is ever held, at the start or the end of its work. A slow phone or network does the same, so
 every order that is forced here can happen to a user.
 """
 

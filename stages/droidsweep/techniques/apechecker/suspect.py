@@ -62,7 +62,12 @@ class Suspect(_Data):
 
     @property
     def site(self) -> str | None:
-        """The method that a test holds. A delayed post is held too, so that the test can act before it runs."""
+        """Where a test holds the work: before its end (section 3.5), if the use comes with its result.
+
+        Departure: other work gets to its use before it ends, and is held at its start. So is a delayed post.
+        """
+        if self.held and self.chain[0].method.endswith(".onPostExecute"):
+            return f"{self.held}.return"
         return self.held or (self.chain[0].method if RULES[self.rule].disturbances else None)
 
     @property

@@ -44,15 +44,16 @@ public class Main extends Activity implements View.OnClickListener {
 
     public void search(View view) {
         ProgressDialog dialog = ProgressDialog.show(this, "", "Searching");
-        new AsyncTask<Void, Void, Void>() {
+        new AsyncTask<Void, Void, String>() {
             @Override
-            protected Void doInBackground(Void... nothing) {
-                return null;
+            protected String doInBackground(Void... nothing) {
+                if (isDestroyed()) return null; // so a hold at the start would hide the bug
+                return "found";
             }
 
             @Override
-            protected void onPostExecute(Void nothing) {
-                badAfterRotation(dialog);
+            protected void onPostExecute(String result) {
+                if (result != null) badAfterRotation(dialog);
             }
         }.execute();
     }

@@ -3,7 +3,7 @@ package droidsweep.gate;
 import java.io.File;
 
 /**
- * Goes into a copy of the app, where each site begins with a call of `enter`. APEChecker's wait (section 3.5) is a wait
+ * Goes into a copy of the app, where each site has a call of `enter` or `leave`. APEChecker's wait (section 3.5) is a wait
  * for a file to go, and its signal is adb removing that file: apps may look into /data/local/tmp, and need no
  * permission for it.
  */
@@ -15,10 +15,17 @@ public final class Gate {
 
     private Gate() {}
 
-    /** It takes no argument, so that the caller needs no free register. */
+    /** These two take no argument, so that the caller needs no free register. */
     public static void enter() {
-        StackTraceElement site = new Throwable().getStackTrace()[1];
-        File flag = new File(FLAG.concat(site.getClassName()).concat(".").concat(site.getMethodName()));
+        pass(new Throwable().getStackTrace()[1], "");
+    }
+
+    public static void leave() {
+        pass(new Throwable().getStackTrace()[1], ".return");
+    }
+
+    private static void pass(StackTraceElement caller, String end) {
+        File flag = new File(FLAG.concat(caller.getClassName()).concat(".").concat(caller.getMethodName()).concat(end));
         if (!flag.exists()) return;
         Thread main = mainThread();
         if (main == null || main == Thread.currentThread()) return;

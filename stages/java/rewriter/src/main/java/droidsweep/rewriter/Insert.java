@@ -1,11 +1,15 @@
 package droidsweep.rewriter;
 
 import com.android.tools.smali.dexlib2.Opcode;
+import com.android.tools.smali.dexlib2.builder.BuilderInstruction;
 import com.android.tools.smali.dexlib2.builder.MutableMethodImplementation;
+import com.android.tools.smali.dexlib2.builder.instruction.BuilderInstruction11x;
+import com.android.tools.smali.dexlib2.builder.instruction.BuilderInstruction30t;
 import com.android.tools.smali.dexlib2.builder.instruction.BuilderInstruction35c;
 import com.android.tools.smali.dexlib2.dexbacked.DexBackedDexFile;
 import com.android.tools.smali.dexlib2.iface.ClassDef;
 import com.android.tools.smali.dexlib2.iface.Method;
+import com.android.tools.smali.dexlib2.iface.instruction.OneRegisterInstruction;
 import com.android.tools.smali.dexlib2.immutable.ImmutableClassDef;
 import com.android.tools.smali.dexlib2.immutable.ImmutableMethod;
 import com.android.tools.smali.dexlib2.immutable.reference.ImmutableMethodReference;
@@ -17,11 +21,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Usage: Insert FOLDER SITE... Makes each site in the folder's dex files begin with Gate.enter(). */
+/** Usage: Insert FOLDER SITE... Puts a call of the gate at each site in the folder's dex files. */
 public final class Insert {
-    private static final ImmutableMethodReference ENTER =
-            new ImmutableMethodReference("Ldroidsweep/gate/Gate;", "enter", List.of(), "V");
-
     private Insert() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -49,8 +50,11 @@ public final class Insert {
     private static ClassDef gated(ClassDef type, List<String> sites) {
         List<Method> methods = new ArrayList<>();
         for (Method method : type.getMethods()) {
-            boolean isSite = method.getImplementation() != null && sites.contains(name(type) + "." + method.getName());
-            methods.add(isSite ? gated(method) : method);
+            String site = name(type) + "." + method.getName();
+            boolean atEntry = sites.contains(site);
+            boolean atReturn = sites.contains(site + ".return");
+            boolean isSite = method.getImplementation() != null && (atEntry || atReturn);
+            methods.add(isSite ? gated(method, atEntry, atReturn) : method);
         }
         return new ImmutableClassDef(
                 type.getType(),
@@ -63,9 +67,10 @@ public final class Insert {
                 methods);
     }
 
-    private static Method gated(Method method) {
+    private static Method gated(Method method, boolean atEntry, boolean atReturn) {
         MutableMethodImplementation code = new MutableMethodImplementation(method.getImplementation());
-        code.addInstruction(0, new BuilderInstruction35c(Opcode.INVOKE_STATIC, 0, 0, 0, 0, 0, 0, ENTER));
+        if (atReturn) gateReturns(code);
+        if (atEntry) code.addInstruction(0, callOf("enter"));
         return new ImmutableMethod(
                 method.getDefiningClass(),
                 method.getName(),
@@ -75,6 +80,25 @@ public final class Insert {
                 method.getAnnotations(),
                 method.getHiddenApiRestrictions(),
                 code);
+    }
+
+    /** Each return moves to the method's end. In a try block, ART would check the new call against the handlers. */
+    private static void gateReturns(MutableMethodImplementation code) {
+        for (BuilderInstruction instruction : List.copyOf(code.getInstructions())) {
+            if (instruction.getOpcode() != Opcode.RETURN_OBJECT) continue;
+            int result = ((OneRegisterInstruction) instruction).getRegisterA();
+            BuilderInstruction call = callOf("leave");
+            code.addInstruction(call);
+            code.addInstruction(new BuilderInstruction11x(Opcode.RETURN_OBJECT, result));
+            code.replaceInstruction(
+                    instruction.getLocation().getIndex(),
+                    new BuilderInstruction30t(Opcode.GOTO_32, call.getLocation().addNewLabel()));
+        }
+    }
+
+    private static BuilderInstruction callOf(String name) {
+        var method = new ImmutableMethodReference("Ldroidsweep/gate/Gate;", name, List.of(), "V");
+        return new BuilderInstruction35c(Opcode.INVOKE_STATIC, 0, 0, 0, 0, 0, 0, method);
     }
 
     private static String name(ClassDef type) {

@@ -12,11 +12,13 @@ import com.android.tools.smali.dexlib2.immutable.ImmutableClassDef;
 import com.android.tools.smali.dexlib2.immutable.ImmutableMethod;
 import com.android.tools.smali.dexlib2.immutable.ImmutableMethodImplementation;
 import com.android.tools.smali.dexlib2.immutable.instruction.ImmutableInstruction10x;
+import com.android.tools.smali.dexlib2.immutable.instruction.ImmutableInstruction11x;
 import com.android.tools.smali.dexlib2.writer.io.MemoryDataStore;
 import com.android.tools.smali.dexlib2.writer.pool.DexPool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,17 +30,34 @@ class InsertTest {
 
     @Test
     void onlyASiteBeginsWithTheGate(@TempDir Path folder) throws IOException {
-        DexPool pool = new DexPool(Opcodes.getDefault());
-        List<Method> methods = List.of(method("run"), method("runLater"));
-        pool.internClass(new ImmutableClassDef(TASK, 0, "Ljava/lang/Object;", null, null, null, null, methods));
-        MemoryDataStore store = new MemoryDataStore();
-        pool.writeTo(store);
-        Path dex = Files.write(folder.resolve("classes.dex"), store.getData());
+        Path dex = write(folder, List.of(method("run"), method("runLater")));
 
         Insert.main(new String[] {folder.toString(), "org.example.Task.run"});
 
         assertEquals(
                 Map.of("run", "Ldroidsweep/gate/Gate;->enter()V", "runLater", "return-void"), firstInstructions(dex));
+    }
+
+    @Test
+    void eachReturnOfASiteGoesThroughTheGate(@TempDir Path folder) throws IOException {
+        var result = new ImmutableInstruction11x(Opcode.RETURN_OBJECT, 0);
+        var code = new ImmutableMethodImplementation(1, List.of(result, result), null, null);
+        Path dex = write(folder, List.of(new ImmutableMethod(TASK, "work", null, TASK, 0, null, null, code)));
+
+        Insert.main(new String[] {folder.toString(), "org.example.Task.work.return"});
+
+        List<String> found = new ArrayList<>();
+        methods(dex).iterator().next().getImplementation().getInstructions().forEach(each -> found.add(text(each)));
+        String leave = "Ldroidsweep/gate/Gate;->leave()V";
+        assertEquals(List.of("goto/32", "goto/32", leave, "return-object", leave, "return-object"), found);
+    }
+
+    private static Path write(Path folder, List<Method> methods) throws IOException {
+        DexPool pool = new DexPool(Opcodes.getDefault());
+        pool.internClass(new ImmutableClassDef(TASK, 0, "Ljava/lang/Object;", null, null, null, null, methods));
+        MemoryDataStore store = new MemoryDataStore();
+        pool.writeTo(store);
+        return Files.write(folder.resolve("classes.dex"), store.getData());
     }
 
     private static Method method(String name) {
@@ -49,19 +68,17 @@ class InsertTest {
 
     private static Map<String, String> firstInstructions(Path dex) throws IOException {
         Map<String, String> found = new HashMap<>();
-        for (Method method : new DexBackedDexFile(null, Files.readAllBytes(dex))
-                .getClasses()
-                .iterator()
-                .next()
-                .getMethods()) {
-            Instruction first =
-                    method.getImplementation().getInstructions().iterator().next();
-            found.put(
-                    method.getName(),
-                    first instanceof ReferenceInstruction call
-                            ? call.getReference().toString()
-                            : first.getOpcode().name);
+        for (Method method : methods(dex)) {
+            found.put(method.getName(), text(method.getImplementation().getInstructions().iterator().next()));
         }
         return found;
+    }
+
+    private static Iterable<? extends Method> methods(Path dex) throws IOException {
+        return new DexBackedDexFile(null, Files.readAllBytes(dex)).getClasses().iterator().next().getMethods();
+    }
+
+    private static String text(Instruction instruction) {
+        return instruction instanceof ReferenceInstruction call ? call.getReference().toString() : instruction.getOpcode().name;
     }
 }

@@ -5,15 +5,15 @@ import droidsweep.host.time.Clock;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Holds background work at the entry of chosen methods (APEChecker's wait and signal). */
+/** Holds background work at the entry or the return of chosen methods (APEChecker's wait and signal). */
 public final class Gate {
     private static final Set<String> held = ConcurrentHashMap.newKeySet();
     private static final Set<Worker> waiting = ConcurrentHashMap.newKeySet();
 
     private Gate() {}
 
-    /** A site is "package.Class.method". The main thread always passes. */
-    private static void enter(String site) {
+    /** A site is "package.Class.method", and then ".return" for its end. The main thread always passes. */
+    public static void pass(String site) {
         if (!held.contains(site)) return;
         Worker worker = Scheduler.current();
         if (worker == null || worker == Scheduler.main) return;
@@ -36,7 +36,7 @@ public final class Gate {
 
     public static void hold(String site) {
         held.add(site);
-        Coverage.watch(Gate::enter);
+        Coverage.watch(Gate::pass);
     }
 
     public static void release(String site) {
