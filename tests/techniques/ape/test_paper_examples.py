@@ -11,6 +11,9 @@ from droidsweep.techniques.ape.abstraction import beta
 from droidsweep.techniques.ape.model import Model
 from droidsweep.techniques.ape.naming import REDUCERS, DecisionTree, Node, Reducer, Rule
 from droidsweep.techniques.ape.screen import screen_of
+from droidsweep.techniques.ape.screen_graph import ScreenGraph
+from droidsweep.techniques.ape.unvisited import Unvisited
+from tests.support.fake_device import FakeDevice
 from tests.support.trees import button, find, label, listing, tree
 
 INDEX, TEXT, PARENT, TYPE = Reducer.INDEX, Reducer.TEXT, Reducer.PARENT, Reducer.TYPE
@@ -163,3 +166,19 @@ def test_a_refinement_is_written_to_that_states_copy_only():
     show(model, files(*"ABCD"))
     assert model.state_of(screen_of("Drive", other)).naming.branches == {}
     assert model.state_of(screen_of("Drive", files(*"ABCD"))).naming.branches != {}
+
+
+def test_the_actions_of_a_split_state_are_unvisited_again():
+    def player(mode):
+        return tree(button(mode, id="mode"), button("Go", id="go"), button("Stop", id="stop"))
+
+    def unvisited(mode):
+        options = Unvisited(model, ScreenGraph(), FakeDevice().profile).on(screen_of("Drive", player(mode)))
+        return {player(mode)[option.position].text for option in options if option.position is not None}
+
+    model = Model()
+    tap(model, player("Simple"), "Stop")
+    tap(model, player("Simple"), "Go", leads_to="Simple")
+    assert unvisited("Expert") == {"Expert"}
+    tap(model, player("Expert"), "Go", leads_to="Expert")
+    assert (unvisited("Simple"), unvisited("Expert")) == ({"Simple"}, {"Expert", "Stop"})

@@ -80,6 +80,7 @@ class Model:
         self._by_page: dict[str, dict[str, State]] = {}
         self._abstraction = Abstraction()
         self._inseparable: set[tuple[str, str]] = set()  # a state, and a crowded name that no rule splits
+        self._resolved: set[str] = set()  # the states that were refined because an action had several outcomes
         self._clock = 0
         self._activity: str | None = None
 
@@ -109,6 +110,13 @@ class Model:
         """The state of a screen that was just observed."""
         return self.by_id[self._abstraction.place(screen).lineage[-1]]
 
+    def is_new_action(self, screen: Screen, option: Option) -> bool:
+        """Whether it was never taken from its state, which was split off because it behaves unlike the others."""
+        lineage, naming = self._abstraction.place(screen)
+        if self._resolved.isdisjoint(lineage[:-1]):
+            return False
+        return not self.graph.outcomes(lineage[-1], screen.action(option, naming))
+
     def states(self) -> list[StateRow]:
         rows = []
         for state in self.by_id.values():
@@ -137,6 +145,7 @@ class Model:
         for state_id in dropped:
             self._abstraction.forget(state_id)
         self._inseparable = {pair for pair in self._inseparable if pair[0] not in dropped}
+        self._resolved -= dropped
 
     def _edges(self) -> list[Edge[GuiTransition]]:
         return sorted(self.graph, key=lambda edge: (edge.source, edge.label, edge.target or ""))
@@ -200,6 +209,7 @@ class Model:
         for theirs in others[:2]:
             if proposal := self._search(state).resolve(ours, theirs):
                 self._refine(state, proposal, f"{action} has {len(outcomes)} outcomes")
+                self._resolved.add(state.id)
                 self._coarsen(transition.source)
                 return
 
@@ -235,6 +245,7 @@ class Model:
         for state in below:
             for refined in state.lineage[len(lineage) - 1 :]:
                 abstraction.forget(refined)
+                self._resolved.discard(refined)
         self._rebuild(below)
 
     def _rebuild(self, states: list[State]) -> None:
@@ -253,6 +264,7 @@ class Model:
         rows += [("rule", [state, *rule]) for state, rule in sorted(self._abstraction.rules.items())]
         rows += [("blacklist", [page, *rule]) for page, rule in sorted(self._abstraction.blacklist)]
         rows += [("inseparable", pair) for pair in sorted(self._inseparable)]
+        rows += [("resolved", state) for state in sorted(self._resolved)]
         rows += [("state", [s.lineage, s.latest.reference, s.stamp]) for _, s in sorted(self.by_id.items())]
         for edge in self._edges():
             samples = [
@@ -286,6 +298,8 @@ class Model:
                 self._abstraction.blacklist.add((page, Rule(tuple(selectors), Reducer(reducer))))
             case "inseparable", [state, name]:
                 self._inseparable.add((state, name))
+            case "resolved", state:
+                self._resolved.add(state)
             case "state", [lineage, latest, stamp]:
                 naming = self._abstraction.naming_below(lineage[:-1])
                 self._register(Placement(tuple(lineage), naming), screen(*latest), stamp)

@@ -1,5 +1,6 @@
 """The weight of an option in a random choice, and whether it still needs a visit."""
 
+from droidsweep.base.heuristics import heuristic
 from droidsweep.gui.actions import LongTap, Scroll, SetText, Tap
 from droidsweep.screens.options import BACK, ENTER, MENU, Option
 from droidsweep.screens.purpose import Purpose
@@ -7,6 +8,8 @@ from droidsweep.screens.text import TYPED
 from droidsweep.techniques.ape import forms, heuristics
 from droidsweep.techniques.ape.screen import Screen
 from droidsweep.techniques.ape.stats import ActionStats
+
+REVISIT_REFINED = heuristic("ape.revisit-refined", "Visit the actions of a refined state anew.")
 
 UNVISITED_BONUS = 20
 _BASE = {Tap.kind: 32, LongTap.kind: 16, Scroll.kind: 16, SetText.kind: 16}  # APE's source, but for text
@@ -29,8 +32,11 @@ def priority(stats: ActionStats, screen: Screen, option: Option) -> float:
     return value
 
 
-def is_unvisited(stats: ActionStats, screen: Screen, option: Option) -> bool:
-    """Back and a dialog's Cancel never count as unvisited. `Unvisited` decides on scrolls."""
+def is_unvisited(stats: ActionStats, screen: Screen, option: Option, *, is_new_action: bool = False) -> bool:
+    """A new model action is unvisited even if its widget was tried in another state (section III-D).
+
+    Back and a dialog's Cancel never count as unvisited. `Unvisited` decides on scrolls.
+    """
     subject = screen.subject(option)
     if _is_skipped(stats, screen, option):
         return False
@@ -40,7 +46,7 @@ def is_unvisited(stats: ActionStats, screen: Screen, option: Option) -> bool:
         return False
     if (option == MENU and stats.never_has_effect(subject)) or (screen.is_popup and subject.does(Purpose.DISMISS)):
         return False
-    return not stats.counts(subject).tries
+    return not stats.counts(subject).tries or (is_new_action and option.position is not None and bool(REVISIT_REFINED))
 
 
 def _is_skipped(stats: ActionStats, screen: Screen, option: Option) -> bool:
