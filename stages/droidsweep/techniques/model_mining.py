@@ -10,6 +10,7 @@ from droidsweep.store.log import Log
 from droidsweep.store.schema import INPUTS, REFINEMENTS, STATES, TRANSITIONS
 from droidsweep.store.store import Store
 from droidsweep.techniques.ape.model import Model
+from droidsweep.techniques.contrast.onboarding import onboarding_in
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.survey import survey
@@ -34,6 +35,7 @@ def work(job: Job[ModelMining]) -> None:
     read = Reader()  # both models read mostly the same trees
     if "genie" in techniques or "odin" in techniques:
         models.write_page_graph(job, survey(_runs(job, read)))
+        models.write_onboarding(job, onboarding_in(models.early_runs(job.log, read)))
     if "odin" in techniques:
         _mine_odin(job, read)
 

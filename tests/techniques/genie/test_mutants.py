@@ -41,7 +41,7 @@ def test_loops_keep_to_their_bounds():
 
 
 def test_the_first_mutants_are_varied():
-    planned = list(ordered([run_of(shelf(), "Cocoa", "long Beans", "OK")], (), search(), Effects()))
+    planned = list(ordered([run_of(shelf(), "Cocoa", "long Beans", "OK")], (), search(), Effects(), 1000))
     assert len(planned) > 20
     assert len({each.loop.events for each in planned[:8]}) >= 6
 
@@ -67,3 +67,9 @@ def test_a_second_run_finds_what_changes_by_itself():
     session = shelf()
     places, repeats = volatile_places(session, run_of(session, "Cocoa"), Reader())
     assert (repeats, [place.split()[-1] for place in places]) == (True, ["level"])
+
+
+def test_the_seeds_own_moves_on_another_item_come_early_and_on_both_sides():
+    seed = run_of(shelf(), "long Beans", "OK", "Cocoa")
+    first = ordered([seed], (), search(), Effects(), 12)
+    assert {each.loop.echoes for each in first if told(each.loop.moves)[-1] == "OK"} >= {"earlier", "later"}

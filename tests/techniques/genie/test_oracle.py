@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from droidsweep.diagnose.comparisons import shortened, verified
@@ -11,9 +13,11 @@ from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.comparison import GenieComparison
+from droidsweep.techniques.genie.control import dependence, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
-from droidsweep.techniques.genie.oracle import Insertion, Mutant, judge
+from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
+from tests.support.trees import checkbox, column, label
 
 CANCELLED = ["long Apples", "Cancel"]
 DELETION = ["long Beans", "OK"]
@@ -29,6 +33,13 @@ def said(mutant, effects=None):
     return [(v.rule, mutant.contrast(v).title) for v in judge(mutant, effects or Effects())[:1]]
 
 
+def controlled(session, mutant):
+    """Why the control run clears the mutant's first violation."""
+    violation = judge(mutant, Effects())[0]
+    assert may_be_independent(mutant, violation)
+    return dependence(mutant, violation, Trials(Executor(session), Reader()))
+
+
 @pytest.mark.parametrize("effects", [Effects(), Effects(reference_edits)])
 def test_the_wrong_item_is_deleted(effects):
     found = said(mutant_of(shelf("choice"), [], CANCELLED, DELETION), effects)
@@ -36,8 +47,8 @@ def test_the_wrong_item_is_deleted(effects):
 
 
 def test_a_tick_is_lost_to_another_item():
-    mutant = mutant_of(shelf("ticks"), ["Cocoa"], ADDITION, [])
-    assert mutant.kind is Insertion.ITEM
+    mutant = mutant_of(session := shelf("ticks"), ["Cocoa"], ADDITION, [])
+    assert controlled(session, mutant) is None
     assert said(mutant) == [("undone", "Tap “Save” in EditActivity: “Cocoa” is unchecked instead of checked")]
 
 
@@ -50,7 +61,32 @@ def test_an_insertion_may_add_effects(inserted):
 
 def test_a_setting_may_change_anything():
     mutant = mutant_of(shelf(), ["Cocoa"], ["Settings", "Plain list", "back"], ["Beans"])
-    assert (mutant.kind, said(mutant)) == (Insertion.SETTING, [])
+    violations = judge(mutant, Effects())
+    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+
+
+def test_a_mark_that_only_one_row_can_have_is_cleared_by_the_control_run(monkeypatch):
+    def line(app, name):
+        choose = partial(app.items.update, {other: other == name for other in app.items})
+        return checkbox(name, app.items[name], id="item", on_tap=choose)
+
+    monkeypatch.setattr(ShelfApp, "line", line)
+    mutant = mutant_of(session := shelf(), ["Cocoa"], ["Apples"], [])
+    assert controlled(session, mutant) == "the insertion and the effect replace each other"
+
+
+def test_a_sum_that_another_item_changes_is_cleared_by_the_control_run(monkeypatch):
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "render", lambda app: column(label(f"{sum(app.items.values())} done"), plain(app)))
+    mutant = mutant_of(session := shelf(), ["Cocoa"], ["Apples"], [])
+    assert controlled(session, mutant) == "the insertion hides or changes that in either order"
+
+
+def test_an_effect_between_any_two_sights_is_checked(monkeypatch):
+    """Neither the first sight of the list nor the last has the item whose deletion is undone."""
+    monkeypatch.setattr(ShelfApp, "cancel", lambda app: (app.items.update(Quokka=False), app.back()))
+    mutant = mutant_of(shelf(), [*ADDITION, "long Quokka", "OK", "Cocoa"], ["Add", "Cancel"], [])
+    assert said(mutant) == [("undone", "Tap “Cancel” in EditActivity: “Quokka” is shown, and should not be")]
 
 
 def test_an_insertion_that_ends_elsewhere_is_dropped():

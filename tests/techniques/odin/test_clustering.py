@@ -1,3 +1,4 @@
+from functools import partial
 from random import Random
 
 import pytest
@@ -5,16 +6,21 @@ import pytest
 from droidsweep.diagnose.comparisons import shortened
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
+from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
 from droidsweep.techniques.odin.comparison import OdinComparison
+from droidsweep.techniques.odin.controls import traceless
 from droidsweep.techniques.odin.deviants import Deviation, deviants_of, grouped
 from droidsweep.techniques.odin.model import Model
 from droidsweep.techniques.odin.samples import Group, Samples
+from tests.support.fake_app import ScriptedApp
+from tests.support.fake_device import fake_session
 from tests.support.shelf_app import run_of, shelf, told
+from tests.support.trees import button, column, label, node, row
 
 GROUP = Group("Main", "main", None, "tap Add")
 REFUSED = ["Add", "Save", "Cancel"]
@@ -25,8 +31,14 @@ def last(run):
 
 
 def deviant_of(usual, odd, group=GROUP):
-    [deviant] = deviants_of(group, cluster([last(usual)] * 19 + [last(odd)]))
+    [deviant] = deviants_of(group, next(cluster([last(usual)] * 19 + [last(odd)])))
     return deviant
+
+
+def diagnosed(session, usual, odd, read=None):
+    deviant, trials = deviant_of(usual, odd), Trials(Executor(session), read or Reader())
+    is_wrong_place = deviant.deviation is Deviation.WRONG_PLACE
+    return shortened(OdinComparison(usual, odd, deviant.mark, trials, is_wrong_place=is_wrong_place)).contrast
 
 
 @pytest.mark.parametrize(
@@ -57,7 +69,7 @@ def test_an_event_does_the_same_to_any_row():
 
 def test_rules_are_applied_until_one_cluster_is_left():
     ticks = [last(run_of(shelf(), "Apples")), last(run_of(shelf(), "Apples", "Apples"))]
-    found = cluster(ticks * 10)
+    *_, found = cluster(ticks * 10)
     assert (found.clusters, found.deviant) == (1, [])
     assert Rule.STATE in found.rules
 
@@ -81,8 +93,7 @@ def test_a_refusal_that_the_empty_field_explains_ranks_last():
 def test_a_deviant_input_is_shortened_to_the_steps_that_matter():
     session = shelf("complaint")
     odd = run_of(session, "Beans", "long Cocoa", "OK", *REFUSED, "Settings", "back", "Add")
-    mark = deviant_of(run_of(session, "Add"), odd).mark
-    found = shortened(OdinComparison(odd, mark, Trials(Executor(session), Reader()), is_wrong_place=False)).contrast
+    found = diagnosed(session, run_of(session, "Add"), odd)
     assert (told(found.deviant.moves), found.causes, len(found.usual)) == ([*REFUSED, "Add"], (0, 1, 2), 1)
     assert found.title == "Tap “Add” in MainActivity: “Enter a name” is shown, and should not be"
 
@@ -90,12 +101,99 @@ def test_a_deviant_input_is_shortened_to_the_steps_that_matter():
 def test_leaving_the_app_is_put_into_words():
     session = shelf()
     contrast = Contrast(run_of(session, "Add", "back"), run_of(session, "back"), (), Claim(None))
-    assert contrast.title == "Press Back in MainActivity: it shows the home screen instead of MainActivity"
+    assert (
+        contrast.title == "Press Back in MainActivity: it shows the home screen or another app instead of MainActivity"
+    )
 
 
 def test_an_outcome_that_an_earlier_change_explains_is_no_report():
     session = shelf()
     odd = run_of(session, "Settings", "Plain list", "back", "Settings")
-    mark = deviant_of(run_of(session, "Settings"), odd).mark
     with pytest.raises(SetAside, match="explain"):
-        shortened(OdinComparison(odd, mark, Trials(Executor(session), Reader()), is_wrong_place=False))
+        diagnosed(session, run_of(session, "Settings"), odd)
+
+
+class Files(ScriptedApp):
+    """Each name in `quirks` is one way to deviate."""
+
+    def __init__(self, data, quirks):
+        super().__init__(data)
+        self.quirks, self.stars, self.step, self.is_zipped, self.says = quirks, 0, 1, False, False
+
+    def render(self):
+        if self.stack[-1] == "MainActivity":
+            return column(
+                button("Card", on_tap=partial(self.browse, is_zipped=False)),
+                button("Zip", on_tap=partial(self.browse, is_zipped=True)),
+                button("Sync", on_tap=self.sync),
+                button("Star", on_tap=self.star),
+                label(f"{self.stars} stars", id="stars"),
+                *[label("Starred", id="snackbar_text")] * self.says,
+            )
+        if self.stack[-1] == "ListActivity":
+            return node("ListView", *(self.line(name) for name in ("Art", "Bills", "Code", "Drafts")))
+        return column(label("Tip" if self.data.get("opened") == 1 and "tip" in self.quirks else "Here", id="body"))
+
+    def line(self, name):
+        kind = "File" if name == "Drafts" and "marked" in self.quirks else "Folder"
+        return row(node("ImageView", description=kind), label(name), on_tap=partial(self.open, name))
+
+    def browse(self, *, is_zipped):
+        self.is_zipped, self.says = is_zipped, False
+        self.stack.append("ListActivity")
+
+    def open(self, name):
+        self.data["opened"] = self.data.get("opened", 0) + 1
+        is_wrong = (name == "Drafts" and "data" in self.quirks) or (self.is_zipped and "route" in self.quirks)
+        self.stack.append("InstallActivity" if is_wrong else "FolderActivity")
+
+    def sync(self):
+        self.step += "number" in self.quirks
+        self.data["is_mute"] = True
+
+    def star(self):
+        self.stars += self.step
+        self.says = "snackbar" in self.quirks and not self.data.get("is_mute")
+
+
+def files(quirks, usual, odd):
+    session, read = fake_session(Files, quirks=quirks.split()), Reader(Mask(snackbars=True))
+    return diagnosed(session, *(run_of(session, *steps.split(), read=read) for steps in (usual, odd)), read)
+
+
+@pytest.mark.parametrize(
+    ("quirks", "usual", "odd", "difference", "explanation"),
+    [
+        ("data", "Card Art", "Card Drafts", "InstallActivity instead of", "in place of this step: tap “Drafts”."),
+        ("route", "Card Art", "Zip Art", "InstallActivity instead of", "tap “Card”, in place of this step: tap “Zip”."),
+        ("number", "Star", "Sync Star", "“2 stars” instead of “1 stars”", "without this step: tap “Sync”."),
+        ("snackbar", "Star", "Sync Star", "“Starred” is missing", "without this step: tap “Sync”."),
+    ],
+)
+def test_a_control_run_names_what_sets_the_deviant_apart(quirks, usual, odd, difference, explanation):
+    found = files(quirks, usual, odd)
+    assert difference in found.title and found.explanation.endswith(explanation)
+
+
+def test_what_was_done_on_a_page_may_show_only_when_it_closes():
+    session = shelf()
+    usual, odd = run_of(session, "Settings", "back"), run_of(session, "Settings", "Plain list", "Plain list", "back")
+    assert traceless(usual) == traceless(odd) == []
+    assert traceless(run_of(session, "Beans", "Beans", "Settings", "back")) == [range(2)]
+
+
+def test_an_item_that_looks_different_may_open_another_page():
+    with pytest.raises(SetAside, match="explain"):
+        files("data marked", "Card Art", "Card Drafts")
+
+
+def test_what_outlasts_a_restart_was_stored_on_purpose():
+    with pytest.raises(SetAside, match="outlasts a restart"):
+        files("tip", "Card Art", "Card Art back Art")
+
+
+def test_the_test_goes_on_after_the_first_anomaly():
+    session = fake_session(Files, quirks=["data", "tip"])
+    inputs = ["Card Art back Art"] * 12 + ["Card Art", "Card Drafts"] * 2
+    rounds = cluster([last(run_of(session, *steps.split())) for steps in inputs])
+    assert [len(found.deviant) for found in rounds] == [2, 1]

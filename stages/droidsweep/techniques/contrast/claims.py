@@ -9,11 +9,17 @@ from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import quoted, sentence, short_name
 from droidsweep.screens.mask import TIME
 from droidsweep.screens.reader import Fact, Page, Screen
+from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 
 _STATES = {"checked": Flag.CHECKED, "unchecked": Flag.CHECKED, "selected": Flag.SELECTED}
-_WINDOWS = {"popup": "a dialog or menu", "drawer": "the drawer", "foreign": "another app", "gone": "the home screen"}
+_WINDOWS = {
+    "popup": "a dialog or menu",
+    "drawer": "the drawer",
+    "foreign": "another app",
+    "gone": "the home screen or another app",
+}
 _MOST_TOLD = 8
 
 
@@ -32,12 +38,16 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Contrast:
-    """Two runs that should end alike. They differ in the moves that cause it, which only the deviant one has."""
+    """Two runs that should end alike. They differ in the moves that cause it, which only the deviant one has.
+
+    The usual one may have other moves `instead`.
+    """
 
     usual: Run
     deviant: Run
     causes: tuple[int, ...]
     claim: Claim
+    instead: tuple[int, ...] = ()
 
     @property
     def assertion(self) -> str | None:
@@ -79,9 +89,10 @@ class Contrast:
 
     @property
     def explanation(self) -> str:
-        told = [_lower(sentence(self.deviant.trace.steps[index + 1])) for index in self.causes[:_MOST_TOLD]]
-        more = f", and {len(self.causes) - _MOST_TOLD} more" if self.causes[_MOST_TOLD:] else ""
-        return f"It goes right without {'these steps' if self.causes[1:] else 'this step'}: {'; '.join(told)}{more}."
+        causes = f"{'these steps' if self.causes[1:] else 'this step'}: {_told(self.deviant, self.causes)}"
+        if self.instead:
+            return f"It goes right with {_told(self.usual, self.instead)}, in place of {causes}."
+        return f"It goes right without {causes}."
 
     @property
     def severity(self) -> Severity:
@@ -109,6 +120,11 @@ def counterpart(fact: Fact, has: Screen, lacks: Screen) -> Fact | None:
         ),
         default=None,
     )
+
+
+def frame(screen: Screen) -> set[tuple[str, ...]]:
+    """What it says outside its lists, numbers aside."""
+    return {(*fact.slot, without_numbers(fact.words), fact.state) for fact in screen.counts if not fact.row}
 
 
 def _path(screen: Screen, fact: Fact) -> tuple[int, ...] | None:
@@ -157,6 +173,11 @@ def _name(fact: Fact, screen: Screen) -> str:
         return f"the {fact.cls}" + (f" #{fact.id}" if fact.id else "")
     position = screen.position_of(fact)
     return quoted(fact.words if position is None else screen.tree[position].text or screen.tree[position].description)
+
+
+def _told(run: Run, moves: tuple[int, ...]) -> str:
+    more = f", and {len(moves) - _MOST_TOLD} more" if moves[_MOST_TOLD:] else ""
+    return "; ".join(_lower(sentence(run.trace.steps[index + 1])) for index in moves[:_MOST_TOLD]) + more
 
 
 def _lower(words: str) -> str:

@@ -5,7 +5,7 @@ from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
 from droidsweep.gui.numbers import plain_numbers
 from droidsweep.gui.tree import Flag
-from droidsweep.techniques.contrast.claims import Contrast
+from droidsweep.techniques.contrast.claims import Contrast, frame
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.trials import Trials
 
@@ -14,6 +14,7 @@ _MOVE_MS = 1000  # what a move is taken to last, where a wait stands in for it
 ENTERED = heuristic("functional.entered", "A label that catches up with what the run typed is no bug.")
 SETTING = heuristic("functional.setting", "A setting that takes effect late is no bug.")
 FIRST_LAUNCH = heuristic("functional.first-launch", "A welcome that a second launch lacks too is no bug.")
+STORED = heuristic("functional.stored", "What a page opens with may differ by what the app has stored.")
 WAITING = heuristic("functional.waiting", "A difference that waiting as long also brings about is no bug.")
 
 
@@ -22,6 +23,10 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
         return "the run itself changed that value"
     if _is_first_run(found, trials) and FIRST_LAUNCH:
         return "the app shows that only on its first launch"
+    if found.instead:
+        return None
+    if STORED and _is_stored(found, trials):
+        return "the app has stored that, as it outlasts a restart"
     idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.causes) + 2)), event=a.Wait.kind))
     if (idle is None or found.claim.holds(found.usual.last, idle.deviant.last)) and WAITING:
         return "waiting as long has the same result"
@@ -59,6 +64,21 @@ def _follows_a_setting(found: Contrast) -> bool:
     if position is None or run.changes(found.causes) or not run.sets_something(run.changes(range(len(run)))):
         return False
     return not any(run.last.facts[position] in screen.counts for screen in run.screens[: found.causes[0] + 1])
+
+
+def _is_stored(found: Contrast, trials: Trials) -> bool:
+    """The last move opens something, and that differs after a restart too: a tip was shown, or a choice was kept.
+
+    A leftover in memory would be gone by then. That looking changes the user's items is never explained so.
+    """
+    usual, deviant, claim = found.usual, found.deviant, found.claim
+    is_of_items = claim.fact in usual.last.data | deviant.last.data and frame(usual.last) <= frame(deviant.last)
+    done = range(found.causes[-1] + 1)
+    if usual.came_from[-1] is not None or is_of_items or len(done) == len(deviant):
+        return False
+    histories = [deviant.moves[i] for i in done if i not in found.causes], [deviant.moves[i] for i in done]
+    plain, marked = (trials.after_restart(history, usual.moves).last for history in histories)
+    return claim.holds(plain, marked)
 
 
 def _is_first_run(found: Contrast, trials: Trials) -> bool:

@@ -16,6 +16,8 @@ from droidsweep.screens.bind import can_take
 from droidsweep.screens.options import option_of
 from droidsweep.screens.reader import Reader, Screen
 
+BACK = Move(a.PressKey("back"), event="press-key back")
+
 
 def move_on(screen: Screen, action: Action, position: int | None) -> Move:
     if position is None or position >= len(screen.tree):

@@ -1,10 +1,11 @@
 """Runs variants of a test through the executor, and reads each as a `Run`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.scenario import Move, Scenario
-from droidsweep.gui.actions import Relaunch, StopStart
+from droidsweep.gui.actions import Launch, Relaunch, Stop, StopStart
 from droidsweep.gui.trace import EndReason
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Contrast
@@ -24,6 +25,11 @@ class Trials:
         trace = self._executor.run(self.scenario(moves))
         return Run(trace, self._read) if trace.end_reason is EndReason.DONE else None
 
+    def after_restart(self, first: Sequence[Move], then: Sequence[Move]) -> Run:
+        """It skips the moves that find no widget, such as those of an onboarding."""
+        moves = [*first, Move(Stop()), Move(Launch()), *then]
+        return Run(self._executor.run(replace(self.scenario(moves), if_missing="skip")), self._read)
+
     def instead(self, found: Contrast, move: Move) -> Contrast | None:
         """With that move in place of the moves that cause it."""
         first, moves = found.causes[0], found.deviant.moves
@@ -34,6 +40,8 @@ class Trials:
     def with_plainest_trigger(self, found: Contrast) -> Contrast:
         """A bug that any return to the activity causes has many triggers. Switching apps stands for them all."""
         run = found.deviant
+        if found.instead:
+            return found
         start = run.screens[found.causes[0]].activity
         if not any(run.screens[i + 1].activity != start or run.moves[i].action == Relaunch() for i in found.causes):
             return found

@@ -8,6 +8,7 @@ from droidsweep.techniques.contrast.claims import Contrast
 from droidsweep.techniques.contrast.comparison import ContrastComparison, Identify
 from droidsweep.techniques.contrast.identity import finding_id, symptom
 from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.control import dependence, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, Violation, judge
 
@@ -21,9 +22,12 @@ class GenieComparison(ContrastComparison):
         inserted = set(self._inserted)
         self._loops = [loop for loop in self._run.loops if set(loop) < inserted or not set(loop) & inserted]
         self._mutants: dict[tuple[range, ...], Mutant] = {}
+        self._found = Mutant(found.usual, found.deviant, self._inserted.start, len(self._inserted))
 
     def start(self) -> list[range]:
         run, loops = self._run, self._loops
+        if violation := self._violation(self._found, self._effects):  # most reports end here, after one run
+            self._require_independence(self._found, violation)
         needed = [
             loop for loop in loops if not run.only_looks(loop) or loop.start in self._inserted or loop.stop == len(run)
         ]
@@ -48,7 +52,13 @@ class GenieComparison(ContrastComparison):
         mutant = self._mutants[tuple(kept)]
         violation = self._violation(mutant, Effects(reference_edits)) or self._violation(mutant, self._effects)
         assert violation is not None
+        self._require_independence(mutant, violation)
         return mutant.contrast(violation)
 
+    def _require_independence(self, mutant: Mutant, violation: Violation) -> None:
+        if reason := dependence(mutant, violation, self._trials):
+            raise SetAside(reason)
+
     def _violation(self, mutant: Mutant, effects: Effects) -> Violation | None:
-        return next((v for v in judge(mutant, effects) if symptom(mutant.contrast(v)) == self._symptom), None)
+        alike = (v for v in judge(mutant, effects) if symptom(mutant.contrast(v)) == self._symptom)
+        return next((violation for violation in alike if may_be_independent(mutant, violation)), None)

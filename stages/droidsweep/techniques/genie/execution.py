@@ -10,16 +10,15 @@ from typing import NamedTuple
 from droidsweep.execute.executor import perform
 from droidsweep.execute.scenario import Move
 from droidsweep.execute.session import Session
-from droidsweep.gui.actions import PressKey, SetText, TypeText
+from droidsweep.gui.actions import SetText, TypeText
 from droidsweep.gui.trace import EndReason, Trace
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.screens.text import words
-from droidsweep.techniques.contrast.moves import adapt, in_same_row
+from droidsweep.techniques.contrast.moves import BACK, adapt, in_same_row
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.genie.loops import INTERRUPTIONS
 from droidsweep.techniques.genie.oracle import has_returned
 
-_BACK = Move(PressKey("back"), event="press-key back")
 _MOST_BACKS = 3
 
 
@@ -78,7 +77,7 @@ class MutantRunner:
         """Departure: the model's way back is often wrong, so an insertion that ends on another page presses Back."""
         for _ in range(0 if self._session.steps[-1].action in INTERRUPTIONS else _MOST_BACKS):
             screen = self._read(self._session.current)
-            if screen.is_comparable(pivot) or screen.page.window == "gone" or not self._do([_BACK]):
+            if screen.is_comparable(pivot) or screen.page.window == "gone" or not self._do([BACK]):
                 break
         return has_returned(pivot, self._read(self._session.current))
 

@@ -26,6 +26,7 @@ class Loop(NamedTuple):
     moves: tuple[Move, ...]  # the first is aimed at the pivot; the others find their rows when they run
     changes: bool  # whether it is expected to change data
     in_settings: bool = False
+    echoes: str = ""  # "earlier" or "later", if the seed itself makes these moves
 
     @property
     def events(self) -> tuple[str, ...]:
@@ -72,7 +73,13 @@ class Search:
                 stop = ends[stop]
                 span = range(start, stop)
                 if seed.roles[start] not in (Role.IDLE, Role.LEAVE) and seed.roles[stop - 1] is not Role.IDLE:
-                    yield Loop(tuple(seed.moves[start:stop]), bool(seed.changes(span)), seed.sets_something(span))
+                    echoes = "earlier" if start < pivot else "later"
+                    yield Loop(
+                        tuple(seed.moves[start:stop]),
+                        bool(seed.changes(span)),
+                        seed.sets_something(span),
+                        echoes=echoes,
+                    )
 
     def _in_model(self, screen: Screen) -> list[Loop]:
         key = state_of(screen), frozenset(screen.options)

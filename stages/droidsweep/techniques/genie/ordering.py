@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,11 +12,10 @@ from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.loops import Loop, Search
 
-_REACH = 8  # moves of the seed after the insertion, at most
 _RESET = 12  # what a reset costs, in moves
 _FAVOUR = 5  # for a seed that the user wrote
 _DECAY = 0.2  # scales a pairing's weight each time that it is repeated
-_KEPT = 40  # of the loops at one position
+_LEAST_KEPT = 40  # of the loops at one position
 
 
 class Planned(NamedTuple):
@@ -35,17 +34,22 @@ class _Check(NamedTuple):
 
 
 def ordered(
-    seeds: Iterable[Run],
+    seeds: Collection[Run],
     favoured: Collection[str],
     search: Search,
     effects: Effects,
+    most: int,
     first_pivot: Callable[[Run], int] = lambda _: 0,
 ) -> Iterator[Planned]:
-    """Greedily, by how many new pairings of an inserted step and an effect a mutant tries, for what it costs."""
+    """Greedily, by how many new pairings of an inserted step and an effect a mutant tries, for what it costs.
+
+    Only the `most` first will be run, so a position keeps no more loops than ten times its share of those.
+    """
+    kept = max(_LEAST_KEPT, 10 * most // max(1, sum(len(seed) + 1 for seed in seeds)))
     candidates = [
         found
         for seed in seeds
-        for found in _candidates(seed, search, effects, seed.trace.id in favoured, first_pivot(seed))
+        for found in _candidates(seed, search, effects, seed.trace.id in favoured, first_pivot(seed), kept)
     ]
     tried: Counter[object] = Counter()
 
@@ -60,7 +64,7 @@ def ordered(
 
     queue = [(-sum(values.values()), number) for number, (_, values) in enumerate(candidates)]
     heapq.heapify(queue)
-    while queue:
+    while queue and most:
         _, number = heapq.heappop(queue)
         if queue and (now := -gain(number)) > 0.9 * queue[0][0]:  # nearly the best will do
             heapq.heappush(queue, (now, number))
@@ -68,30 +72,36 @@ def ordered(
         planned, values = candidates[number]
         parts = _parts(planned.loop)
         tried.update([*parts, *values, *((part, name) for part in parts for name in values)])
+        most -= 1
         yield planned
 
 
 def _parts(loop: Loop) -> set[tuple[str, str]]:
-    """Each event with the one before it: Back from a dialog is not Back from a page. Typing only makes a form full."""
+    """Each event with the one before it: Back from a dialog is not Back from a page. Typing only makes a form full.
+
+    The seed's own moves on another item, as in the paper's figure 1, count as a whole, both before and after them.
+    """
+    if loop.echoes:
+        return {(loop.echoes, " ".join(loop.events))}
     events = [event.partition(" ")[0] if event.startswith(SetText.kind) else event for event in loop.events]
     return set(pairwise(["", *events]))
 
 
 def _candidates(
-    seed: Run, search: Search, effects: Effects, is_favoured: bool, first_pivot: int
+    seed: Run, search: Search, effects: Effects, is_favoured: bool, first_pivot: int, kept: int
 ) -> Iterator[tuple[Planned, dict[tuple[str, ...], float]]]:
     shown = {index: check for index in range(1, len(seed) + 1) if (check := _effect_at(seed, index, effects))}
     for pivot in range(first_pivot, len(seed) + 1):
-        ahead = {index: check for index, check in shown.items() if pivot < index <= pivot + _REACH}
-        stop = max((index for index, check in ahead.items() if check.weight > 0.5), default=max(ahead, default=pivot))
+        ahead = {index: check for index, check in shown.items() if pivot < index}
+        stop = max(ahead, default=pivot)
         checks = _effects_so_far(seed, pivot, effects)
-        checks += [c._replace(weight=c.weight / (1 + (i - pivot) / 4)) for i, c in ahead.items() if i <= stop]
+        checks += [c._replace(weight=c.weight / (1 + (i - pivot) / 4)) for i, c in ahead.items()]
         found = []
         for loop in search.at(seed, pivot) if checks else ():
             scale = (_FAVOUR if is_favoured else 1) / (_RESET + stop + 3 * len(loop.moves))
             values = {check.name: scale * check.weight * _likelihood(loop, check) for check in checks}
             found.append((Planned(seed, pivot, loop, stop), values))
-        yield from found if is_favoured else heapq.nlargest(_KEPT, found, key=lambda each: sum(each[1].values()))
+        yield from found if is_favoured else heapq.nlargest(kept, found, key=lambda each: sum(each[1].values()))
 
 
 def _effects_so_far(seed: Run, pivot: int, effects: Effects) -> list[_Check]:
@@ -117,10 +127,10 @@ def _effect_at(seed: Run, index: int, effects: Effects) -> _Check | None:
 
 
 def _likelihood(loop: Loop, check: _Check) -> float:
-    """Higher if the loop shares events, and so code, with the effect. A loop through the settings is not judged."""
+    """Higher if the loop shares events, and so code, with the seed. A loop through the settings is not judged."""
     if loop.in_settings:
         return 0.02
     if isinstance(loop.moves[0].action, StopStart | Relaunch):
         return 1.2
     shared = {event for event in loop.events if event in check.events and not event.startswith(PressKey.kind)}
-    return (1 + min(len(shared), 3)) * (0.7 if loop.changes else 1)
+    return (1 + min(len(loop.events if loop.echoes else shared), 3)) * (0.7 if loop.changes else 1)

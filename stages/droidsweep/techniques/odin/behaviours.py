@@ -1,5 +1,6 @@
 """Behaviours, the rules that abstract them, and their fingerprints (3.3 and 3.4)."""
 
+import re
 from collections.abc import Hashable, Iterator
 from enum import StrEnum
 from functools import lru_cache
@@ -8,24 +9,29 @@ from typing import NamedTuple
 from droidsweep.gui.diff import Labelled, edits
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.layout import PRESSABLE
+from droidsweep.screens.mask import SNACKBAR
 from droidsweep.screens.reader import Fact, Screen
+from droidsweep.screens.text import is_typed
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.odin.model import LONGEST_INPUT
 
 SUBJECT = "‹it›"
+_NUMBER = re.compile(r"\d+")
 _JUDGED = ("tap ", "long-tap ", "press-key back", "press-key enter")
 
 
 class Rule(StrEnum):
+    NUMBERS = "numbers"
     TEXT = "text"
     DESCRIPTION = "description"
     STATE = "state"
     INERT = "inert"  # removes the widgets that take no event
     DUPLICATES = "duplicates"  # removes the rows of a list that repeat another
+    CONTENT = "content"  # leaves only the page
 
 
 Rules = frozenset[Rule]
-Token = tuple[str, ...]  # "page", "shows", "adds" or "drops", and what
+Token = tuple[str, ...]  # "page", "shows", "adds", "drops" or "counts", and what
 Fingerprint = frozenset[Token]
 
 
@@ -74,21 +80,35 @@ def fingerprint(outcome: Outcome, rules: Rules) -> Fingerprint:
 
     Departure: where the event leads to another page, the script would mostly list what the old one held, so the new
     page alone is taken, or what has changed on it if it lay beneath.
-    The item that the event is about reads the same whichever it is, and so do numbers.
+    The item that the event is about reads the same whichever it is. A number that changes is taken by how much.
     """
     _, after, before, subject = outcome
     page = "page", after.page.activity, after.page.window, "" if Rule.TEXT in rules else _title(after, subject)
-    new = _abstracted(after, rules, subject)
+    if Rule.CONTENT in rules:
+        return frozenset([page])
     if not before.is_comparable(after):
-        return frozenset((page, *(("shows", *label) for label in new.labels if isinstance(label, Fact))))
-    old = _abstracted(before, rules, subject)
-    tokens: set[Token] = {page}
+        labels = _abstracted(after, rules, subject).labels
+        return frozenset((page, *(("shows", *label) for label in labels if isinstance(label, Fact))))
+    old, new = (_abstracted(screen, rules | {Rule.NUMBERS}, subject) for screen in (before, after))
+    tokens: set[Token] = {page, *_counted(before, after, rules, subject)}
     for edit in edits(old, new):
         for verb, tree, other, position in (("drops", old, new, edit.old), ("adds", new, old, edit.new)):
             label = None if position is None else tree.labels[position]
             if isinstance(label, Fact) and tree.labels.count(label) > other.labels.count(label):
                 tokens.add((verb, *label))
-    return frozenset(tokens)
+    return frozenset(token for token in tokens if (token[0], token[2]) != ("drops", SNACKBAR))  # it goes by itself
+
+
+def _counted(before: Screen, after: Screen, rules: Rules, subject: str) -> Iterator[Token]:
+    """For each widget whose numbers change, and nothing else of it."""
+    if rules & {Rule.NUMBERS, Rule.TEXT}:
+        return
+    gone = {fact._replace(text=_NUMBER.sub("#", fact.text)): fact for fact in before.counts - after.counts}
+    for fact in after.counts - before.counts:
+        if old := gone.get(fact._replace(text=_NUMBER.sub("#", fact.text))):
+            pairs = zip(_NUMBER.findall(old.text), _NUMBER.findall(fact.text), strict=False)
+            by = " ".join(f"{int(new) - int(was):+}" for was, new in pairs)
+            yield "counts", *abstract(after, fact, rules | {Rule.NUMBERS}, subject), by
 
 
 def _title(screen: Screen, subject: str) -> str:
@@ -97,7 +117,8 @@ def _title(screen: Screen, subject: str) -> str:
 
 def abstract(screen: Screen, fact: Fact, rules: Rules, subject: str) -> Fact:
     def words(text: str) -> str:
-        return screen.general(text.replace(subject, SUBJECT) if len(subject) > 1 else text)
+        text = text.replace(subject, SUBJECT) if len(subject) > 1 else text
+        return screen.general(text) if Rule.NUMBERS in rules or is_typed(screen.tree, text) else text
 
     return Fact(
         fact.cls,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from random import Random
 
 from droidsweep.gui import actions as a
@@ -71,6 +72,14 @@ def calibrate(walker: Walker, model: Model, given: Iterable[Word], most: int) ->
         most -= is_hit
         missed[target] += not is_hit
         reached.update(set(model.path(word)) & reached.keys())
+
+
+def replay(walker: Walker, word: Word) -> None:
+    """From the screen that the walker is on, as far as it can be followed."""
+    steps = zip(word.layouts, word.events, word.layouts[1:], strict=False)
+    for _, event, layout in dropwhile(lambda step: step[0] != layout_of(walker.screen), steps):
+        if not _take(walker, event, layout):
+            break
 
 
 def _take(walker: Walker, event: str, state: str) -> bool:

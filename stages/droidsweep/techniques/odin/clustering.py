@@ -1,7 +1,7 @@
 """Hierarchical clustering of behaviours, and the test for an anomaly (3.4, algorithm 2)."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from droidsweep.techniques.odin.behaviours import Behaviour, Fingerprint, Rule, Rules, fingerprint
@@ -45,16 +45,23 @@ def scores(sizes: Sequence[int], share: float = MAJORITY) -> list[float]:
     return [(mean - size) / deviation for size in sizes]
 
 
-def cluster(behaviours: Sequence[Behaviour], threshold: float = THRESHOLD, share: float = MAJORITY) -> Clustering:
-    """It stops at the first anomaly. Departure: equal behaviours are merged and tested before any rule is applied."""
+def cluster(
+    behaviours: Sequence[Behaviour], threshold: float = THRESHOLD, share: float = MAJORITY
+) -> Iterator[Clustering]:
+    """Tests the clusters before any rule is applied, and after each round that merges some.
+
+    Departure: the paper stops at the first anomaly. That is often a rare text, which would hide a rare page.
+    """
     rules: Rules = frozenset()
-    clusters = _merged([[behaviour] for behaviour in behaviours], rules)
+    clusters, tested = _merged([[behaviour] for behaviour in behaviours], rules), 0
     while True:
-        sizes = [len(members) for members in clusters]
-        usual, scored = majority_of(sizes, share), scores(sizes, share)
-        deviant = [clusters[i] for i, score in enumerate(scored) if score >= threshold and i not in usual]
-        if deviant or len(clusters) == 1 or len(rules) == len(Rule):
-            return Clustering(rules, [clusters[index] for index in usual], deviant, len(clusters))
+        if len(clusters) != tested:
+            sizes, tested = [len(members) for members in clusters], len(clusters)
+            usual, scored = majority_of(sizes, share), scores(sizes, share)
+            deviant = [clusters[i] for i, score in enumerate(scored) if score >= threshold and i not in usual]
+            yield Clustering(rules, [clusters[index] for index in usual], deviant, len(clusters))
+        if len(clusters) == 1 or len(rules) == len(Rule):
+            return
         tries = [(rules | {rule}, _merged(clusters, rules | {rule})) for rule in Rule if rule not in rules]
         rules, clusters = max(tries, key=lambda tried: len(tried[1]))
 

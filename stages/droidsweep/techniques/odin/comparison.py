@@ -1,44 +1,56 @@
-"""Replays a deviant input with fewer loops, so that it can be shortened until the steps that cause it stand out.
+"""Shortens a deviant input, and sets it against a control run that behaves as usual.
 
 The paper leaves that to a person. A rare outcome is mostly right: earlier steps were meant to bring it about. So it is
-reported only if those steps did no more than look around, or if the event then goes to the wrong place.
+reported only if nothing on the screen before tells the two runs apart, or if the event goes to the wrong place.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from droidsweep.base.heuristics import heuristic
 from droidsweep.execute.oracle import SetAside
+from droidsweep.screens.reader import Page
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.comparison import ContrastComparison, Identify
 from droidsweep.techniques.contrast.identity import finding_id
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.odin import controls
 from droidsweep.techniques.odin.deviants import Mark
 
+_OTHER_ITEMS = 3  # that must all behave as usual
+
 SETTING = heuristic("odin.setting", "A rare outcome after a change in the settings is no bug.")
-BACK_TWICE = heuristic("odin.back-twice", "An app may ask for Back twice before it closes.")
+LEAVING = heuristic("odin.leaving", "An app may ask for Back twice, or have more pages to go back through.")
 REMEMBERED = heuristic("odin.remembered", "A page may remember what was chosen on it.")
-SHOWN_ONCE = heuristic("odin.shown-once", "A tip or a request for a permission is shown only once.")
 KEY_SELECTS = heuristic("odin.key-selects", "Android shows a selection once a key was pressed.")
 
 
 class OdinComparison(ContrastComparison):
     def __init__(
-        self, found: Run, mark: Mark, trials: Trials, identify: Identify = finding_id, *, is_wrong_place: bool
+        self,
+        usual: Run,
+        found: Run,
+        mark: Mark,
+        trials: Trials,
+        identify: Identify = finding_id,
+        *,
+        is_wrong_place: bool,
     ) -> None:
-        """`found` ends in the deviant behaviour."""
+        """`usual` ends in one of the usual behaviours, and `found` in the deviant one."""
         super().__init__(trials, identify)
-        self._found, self._mark, self._is_wrong_place = found, mark, is_wrong_place
-        self._loops = [loop for loop in found.loops if loop.stop < len(found)]
+        self._usual, self._found, self._mark, self._is_wrong_place = usual, found, mark, is_wrong_place
+        self._loops = controls.detours(found)
 
     def start(self) -> list[range]:
         changing = [loop for loop in self._loops if not self._found.only_looks(loop)]
-        if self.shows(changing):
-            if self._is_wrong_place and changing:
+        run = self._run_with(changing)
+        if run and self._mark.deviates(run):
+            if self._is_wrong_place or any(self._by_history(run)):
                 return changing
-            raise SetAside("earlier changes, or the way there, explain it")
-        if self._run_with(changing) is None and not self._is_wrong_place:
+            raise SetAside("earlier changes explain it")
+        if run is None and not self._is_wrong_place:
             raise SetAside("it cannot be set against a plainer input")
         if self.shows(self._loops):
             return self._loops
@@ -48,24 +60,63 @@ class OdinComparison(ContrastComparison):
         return (run := self._run_with(kept)) is not None and self._mark.deviates(run)
 
     def contrast(self, kept: Sequence[range]) -> Contrast:
-        """The usual input is the deviant one without some of its loops."""
         if (deviant := self._run_with(kept)) is None:
             raise SetAside("it did not happen again")
-        loops = [loop for loop in deviant.loops if loop.stop < len(deviant)]
-        looks = [loop for loop in loops if deviant.only_looks(loop)]
-        outermost = [loop for loop in loops if not any(set(loop) < set(other) for other in loops)]
-        for gone in filter(None, [looks, *([loop] for loop in reversed(outermost[-3:]) if self._is_wrong_place)]):
+        found = next(self._by_history(deviant), None) or self._by_item(deviant) or self._by_route(deviant)
+        if found is None:
+            raise SetAside("the screen before, or the way there, explains it")
+        if reason := None if found.instead else _reason_to_set_aside(found):
+            raise SetAside(reason)
+        return found
+
+    def _by_history(self, deviant: Run) -> Iterator[Contrast]:
+        """Without some detours. What a page opens with is explained by any that changes data, seen or not."""
+        loops = controls.detours(deviant)
+        tries = [([loop for loop in loops if deviant.only_looks(loop)], controls.starts_alike)]
+        if self._is_wrong_place or self._mark.token[0] != "shows":
+            tries.append((controls.traceless(deviant), controls.starts_alike))
+        if self._is_wrong_place:
+            outermost = [loop for loop in loops if not any(set(loop) < set(other) for other in loops)]
+            tries += [([loop], controls.starts_alike_for_its_item) for loop in reversed(outermost[-3:])]
+        for gone, is_fair in tries:
             indices = deviant.without(gone)
-            usual = self._trials.run([deviant.moves[index] for index in indices])
-            if usual is None or self._mark.deviates(usual) or not _start_alike(usual, deviant, is_exact=gone is looks):
-                continue
-            causes = tuple(sorted(set(range(len(deviant))) - set(indices)))
-            claim = self._mark.claim(usual, deviant)
-            if reason := _reason_to_set_aside(usual, deviant, causes, claim, only_looks=gone is looks):
-                raise SetAside(reason)
-            if claim:
-                return Contrast(usual, deviant, causes, claim)
-        raise SetAside("the screen before, or the way there, explains it")
+            usual = self._trials.run([deviant.moves[index] for index in indices]) if gone else None
+            is_usual = usual and is_fair(usual, deviant) and _beneath(usual) == _beneath(deviant)
+            if usual and is_usual and (claim := self._claim(usual, deviant)):
+                yield Contrast(usual, deviant, tuple(sorted(set(range(len(deviant))) - set(indices))), claim)
+
+    def _by_item(self, deviant: Run) -> Contrast | None:
+        """The paper's figure 2: of items that look alike, one opens another kind of page."""
+        others = list(islice(controls.on_other_items(deviant), _OTHER_ITEMS)) if self._opens_another(deviant) else []
+        usual, last = None, (len(deviant) - 1,)
+        for moves in others if len(others) == _OTHER_ITEMS else ():
+            usual = self._trials.run(moves)
+            if usual is None or not self._opens_another(usual, deviant):
+                return None
+        return usual and Contrast(usual, deviant, last, Claim(None), last)
+
+    def _by_route(self, deviant: Run) -> Contrast | None:
+        """The same page, reached by another way, opens another kind of page. A dialog does what it was opened for."""
+        if not self._opens_another(deviant) or deviant.screens[-2].page.window or controls.detours(deviant):
+            return None
+        moves = [self._usual.moves[index] for index in self._usual.without(controls.detours(self._usual))]
+        usual = self._trials.run(moves)
+        if usual is None or not controls.starts_alike(usual, deviant) or not self._opens_another(usual, deviant):
+            return None
+        pairs = zip(usual.moves[:-1], deviant.moves[:-1], strict=False)
+        fork = next((index for index, (one, other) in enumerate(pairs) if one != other), None)
+        if fork is None:
+            return None
+        causes, instead = (tuple(range(fork, len(run) - 1)) for run in (deviant, usual))
+        return Contrast(usual, deviant, causes, Claim(None), instead)
+
+    def _opens_another(self, run: Run, than: Run | None = None) -> bool:
+        """Its last move opens a page of another kind than that run's does, or else than the usual one's."""
+        is_opened = self._is_wrong_place and run.came_from[-1] is None and self._usual.came_from[-1] is None
+        return is_opened and run.last.page[:2] != (than or self._usual).last.page[:2]
+
+    def _claim(self, usual: Run, deviant: Run) -> Claim | None:
+        return None if self._mark.deviates(usual) else self._mark.claim(usual, deviant)
 
     def _run_with(self, kept: Sequence[range]) -> Run | None:
         found = self._found
@@ -74,32 +125,22 @@ class OdinComparison(ContrastComparison):
         return run if run and run.screens[-2].is_comparable(found.screens[-2]) else None
 
 
-def _reason_to_set_aside(
-    usual: Run, deviant: Run, causes: Sequence[int], claim: Claim | None, *, only_looks: bool
-) -> str | None:
-    if not only_looks and deviant.sets_something(causes) and SETTING:
+def _beneath(run: Run) -> list[Page]:
+    return [run.screens[index].page for index in run.below[-2]]
+
+
+def _reason_to_set_aside(found: Contrast) -> str | None:
+    usual, deviant, causes, fact = found.usual, found.deviant, found.causes, found.claim.fact
+    if deviant.sets_something(deviant.changes(causes)) and SETTING:
         return "a setting explains it"
-    if {deviant.events[index] for index in (*causes, -1)} == {"press-key back"} and BACK_TWICE:
-        return "the app asks for Back twice"
+    if usual.roles[-1] in (Role.LEAVE, Role.CANCEL) and not (usual.last.is_own and deviant.last.is_own) and LEAVING:
+        return "when Back leaves the app depends on the steps before"
     if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was chosen on it"
-    if _is_shown_only_once(usual, deviant, causes) and SHOWN_ONCE:
-        return "it is shown only once"
-    is_selection = claim and claim.fact and claim.fact.state == "selected"
+    is_selection = fact and fact.state == "selected"
     if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
         return "Android shows a selection once a key was pressed"
     return None
-
-
-def _start_alike(usual: Run, deviant: Run, *, is_exact: bool) -> bool:
-    one, other = usual.screens[-2], deviant.screens[-2]
-    subject = usual.subject(len(usual) - 1)
-    beneath = [[run.screens[index].page for index in run.below[-2]] for run in (usual, deviant)]
-    if subject != deviant.subject(len(deviant) - 1) or beneath[0] != beneath[1]:
-        return False
-    if is_exact or not subject:
-        return one.counts == other.counts
-    return {f for f in one.counts if f.row in ("", subject)} == {f for f in other.counts if f.row in ("", subject)}
 
 
 def _is_remembered(run: Run, causes: Sequence[int]) -> bool:
@@ -107,10 +148,3 @@ def _is_remembered(run: Run, causes: Sequence[int]) -> bool:
     there = (index for index in causes if run.screens[index].activity == run.last.activity)
     changes = (index for index in there if run.roles[index] in (Role.ENTER, Role.COMMIT))
     return run.came_from[-1] is None and any(not run.submits(index) for index in changes)
-
-
-def _is_shown_only_once(usual: Run, deviant: Run, causes: Sequence[int]) -> bool:
-    """The causes have already shown this tip or permission request, or have changed where leaving the app leads."""
-    is_repeated = any(deviant.screens[index + 1].page == usual.last.page for index in causes)
-    is_repeated &= usual.last.page != deviant.last.page
-    return (is_repeated and usual.last.page.window != "") or (usual.roles[-1] is Role.LEAVE and not usual.last.is_own)

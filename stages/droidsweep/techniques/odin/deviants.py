@@ -53,7 +53,8 @@ class Mark(NamedTuple):
         run = usual if self.is_usual else deviant
         _, after, before, subject = outcome_of(run, len(run) - 1)
         screen = before if verb == "drops" else after
-        facts = (fact for fact in screen.counts if list(abstract(screen, fact, self.rules, subject)) == label)
+        rules = self.rules if verb == "shows" else self.rules | {Rule.NUMBERS}
+        facts = (fact for fact in screen.counts if abstract(screen, fact, rules, subject) == tuple(label[:6]))
         claims = (Claim(fact, self.is_usual != (verb == "drops")) for fact in facts)
         return next((claim for claim in claims if claim.holds(usual.last, deviant.last)), None)
 
@@ -81,6 +82,7 @@ class Deviant:
         """A sort key. A difference in data ranks lower the more moves changed data before it."""
         outcome, token = self.behaviour.outcome, self.mark.token
         is_data = token[1:3] in {fact.slot for fact in outcome.after.data | outcome.base.data} or TYPED in token
+        is_data |= token[0] == "shows"  # and so does all that a page opens with
         doubt = min(self.behaviour.changes, 2) * (1 if is_data and self.deviation is not Deviation.WRONG_PLACE else 0.2)
         return self.deviation is Deviation.EXPLAINED, self.deviation / 2 + doubt, self.behaviour.move
 
@@ -125,13 +127,10 @@ def _clearest(members: Cluster, usual_starts: set[frozenset[object]]) -> Behavio
 
 
 def _start(outcome: Outcome) -> frozenset[object]:
-    """The screen before, without the names and the number of its items."""
-    before, rules = outcome.before, frozenset[Rule]()
-    facts = (
-        abstract(before, f, frozenset({Rule.TEXT}) if f.row and f.text == f.row else rules, outcome.subject)
-        for f in before.counts
-    )
-    return frozenset(facts)
+    """The screen before, without its numbers, its other items and the name of the one that the event is about."""
+    before, subject = outcome.before, outcome.subject
+    facts = (fact for fact in before.counts if fact not in before.data or fact.row == subject)
+    return frozenset(abstract(before, fact, frozenset({Rule.NUMBERS}), subject) for fact in facts)
 
 
 def grouped(deviants: Sequence[Deviant]) -> list[list[Deviant]]:

@@ -23,8 +23,8 @@ def comparisons(compare: Compare, job: Job[Any], executor: Executor) -> Callable
 
     def of(row: Row) -> Comparison:
         row = row | {"argument": json.loads(row["argument"])}
-        judged_with = row["argument"]["mask"]  # the parameters of the stage that judged it; Odin's has no `learnt`
-        read = reader(tuple(judged_with["mask"]), learnt=judged_with.get("learnt", True))
+        judged_with = dict(row["argument"]["mask"])  # how the stage that judged it read the screens
+        read = reader(tuple(judged_with.pop("mask")), **judged_with)
         runs = models.runs_of(job.log, read, (row["trace"], row["usual_trace"]))
         usual, deviant = runs[row["usual_trace"]].until(row["usual_seq"]), runs[row["trace"]].until(row["seq"])
         return compare(row, usual, deviant, Trials(executor, read), partial(known.id_of, read=read))

@@ -1,7 +1,5 @@
 """Plans Genie's mutants from the seeds and the model, with no device."""
 
-from itertools import islice
-
 from pydantic import Field
 
 from droidsweep.pipeline.settings import Params
@@ -38,8 +36,9 @@ def work(job: Job[MutantGeneration]) -> None:
     graph = PageGraph({**own.screens, **known.screens}, edges.values())
     search = Search(graph, job.rng, job.params.longest, job.params.per_position)
     favoured = {trace for trace, source in sources.items() if source != RANDOM}
-    mutants = ordered(seeds.values(), favoured, search, Effects(), models.onboarding(job.log, read).end_in)
-    for number, planned in enumerate(islice(mutants, job.task["most"])):
+    onboarding = models.read_onboarding(job.log, read)
+    mutants = ordered(seeds.values(), favoured, search, Effects(), job.task["most"], onboarding.end_in)
+    for number, planned in enumerate(mutants):
         seed, pivot, loop, stop = planned
         job.writer.extend(MUTANTS, [(number, seed.trace.id, pivot, stop, list(loop.events), to_json(loop.moves))])
         job.count("mutants planned", 1)

@@ -19,8 +19,9 @@ from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.stages.comparisons import comparisons
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.comparison import GenieComparison
+from droidsweep.techniques.genie.control import may_be_independent, needs_control
 from droidsweep.techniques.genie.effects import Effects
-from droidsweep.techniques.genie.oracle import Insertion, Mutant, Violation, judge
+from droidsweep.techniques.genie.oracle import Mutant, Violation, judge
 
 _SIGHTINGS = 3  # of one error, that diagnosis may try
 _MOST_VIOLATIONS = 6  # of one mutant
@@ -41,20 +42,27 @@ def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
         yield Mutant(seeds[row["seed"]], Run(trace, read), row["inserted_at"], row["inserted"] or 1)
 
 
+def _doubt(mutant: Mutant, violation: Violation) -> int:
+    """Least if the insertion only looks. Most if the effect lies outside the items, as a sum or a status does."""
+    fact = violation.claim.fact
+    return (1 if fact and fact.row else 2) if needs_control(mutant, violation) else 0
+
+
 def work(job: Job[OracleParams]) -> None:
     effects = Effects()
     errors: defaultdict[str, list[tuple[Mutant, Violation]]] = defaultdict(list)
     firsts: set[str] = set()  # the errors that were the clearest of some mutant
     for mutant in mutants_of(job.log, models.reader(job.log, job.params.mask, learnt=job.params.learnt)):
         found: dict[str, Violation] = {}
-        for violation in judge(mutant, effects)[:_MOST_VIOLATIONS]:
+        violations = [violation for violation in judge(mutant, effects) if may_be_independent(mutant, violation)]
+        for violation in sorted(violations, key=partial(_doubt, mutant))[:_MOST_VIOLATIONS]:
             found.setdefault(finding_id(mutant.contrast(violation)), violation)
         firsts.update(list(found)[:1])
         for finding, violation in found.items():
             errors[finding].append((mutant, violation))
 
     def urgency(finding: str) -> tuple[object, ...]:
-        surest = min(mutant.kind is not Insertion.LOOK for mutant, _ in errors[finding])
+        surest = min(_doubt(*sighting) for sighting in errors[finding])
         return finding not in firsts, surest, len({mutant.seed.trace.id for mutant, _ in errors[finding]}), finding
 
     # Each symptom has one of its triggers tried before any has a second.
@@ -65,7 +73,7 @@ def work(job: Job[OracleParams]) -> None:
         turns[finding] = counts[key] + (finding not in firsts)
 
     for rank, finding in enumerate(sorted(turns, key=turns.__getitem__), 1):
-        sightings = sorted(errors[finding], key=lambda s: (s[0].kind is not Insertion.LOOK, s[1].screen + s[0].length))
+        sightings = sorted(errors[finding], key=lambda s: (_doubt(*s), s[1].screen + s[0].length))
         for mutant, violation in sightings[:_SIGHTINGS]:
             argument = {"pivot": mutant.pivot, "claim": violation.claim, "mask": job.params.model_dump()}
             job.writer.add(

@@ -1,5 +1,7 @@
 """Genie's seed tests: the user's flows, then random ones. Each runs twice, to learn what to mask."""
 
+from collections.abc import Iterator
+
 from pydantic import Field
 
 from droidsweep.base.errors import BadInput
@@ -30,38 +32,42 @@ class SeedGeneration(Params):
 def plan(planning: Planning[SeedGeneration]) -> list[Task]:
     if not has_shown_a_screen(planning.log):
         return []
-    tasks = planning.fill() if planning.params.seeds else []
-    flows: list[Task] = [{"flows": planning.params.flows}] if planning.params.flows else []
+    tasks: list[Task] = [{"source": "flows", "flows": planning.params.flows}] if planning.params.flows else []
     if planning.log.column("SELECT 1 FROM flow_runs"):
-        flows.append({"budget": planning.per_unit(1)})
-    return [*flows, *({**task, "seeds": -(-planning.params.seeds // len(tasks))} for task in tasks)]
+        tasks.append({"source": "suite", "budget": planning.per_unit(1)})
+    shares = planning.fill(source=RANDOM) if planning.params.seeds else []
+    return [*tasks, *({**task, "seeds": -(-planning.params.seeds // len(shares))} for task in shares)]
 
 
 def work(job: Job[SeedGeneration]) -> None:
     read, masked = Reader(), set[str]()
-    for path in job.task.get("flows", ()):
-        if trace := _from_flow(job, path, read):
-            masked |= _keep(job, Run(trace, read), path, read)
-    is_for_suite = job.task.keys() == {"budget"}
-    for row in job.log.rows("FROM flow_runs WHERE outcome = 'passed' ORDER BY flow") if is_for_suite else ():
-        moves = with_whole_waits(Run(read_trace(job.log, row["trace"]), read).moves)
-        if not job.meter.exhausted and (trace := follow(job.session, moves, read)).end_reason is EndReason.DONE:
-            masked |= _keep(job, Run(trace, read), row["flow"], read)
-    if "seeds" in job.task:
-        masked |= _random_seeds(job, read)
+    seeds = {"flows": _flow_seeds, "suite": _suite_seeds, RANDOM: _random_seeds}[job.task["source"]]
+    for source, trace in seeds(job, read):
+        places, repeats = volatile_places(job.session, Run(trace, read), read)
+        job.writer.add(SEEDS, trace=trace.id, source=source, steps=len(trace.steps) - 1, repeats=repeats)
+        masked |= places if repeats else set()
     job.writer.extend(MASKS, ((view,) for view in sorted(masked)))
 
 
-def _random_seeds(job: Job[SeedGeneration], read: Reader) -> set[str]:
-    """Returns the views to mask."""
-    graph, onboarding = models.read_page_graph(job.log, read), models.onboarding(job.log, read)
-    seeder, masked = Seeder(Walker(job.session, graph, read, job.rng, onboarding), job.params.length), set[str]()
+def _flow_seeds(job: Job[SeedGeneration], read: Reader) -> Iterator[tuple[str, Trace]]:
+    for path in job.task["flows"]:
+        if trace := _from_flow(job, path, read):
+            yield path, trace
+
+
+def _suite_seeds(job: Job[SeedGeneration], read: Reader) -> Iterator[tuple[str, Trace]]:
+    for row in job.log.rows("FROM flow_runs WHERE outcome = 'passed' ORDER BY flow"):
+        moves = with_whole_waits(Run(read_trace(job.log, row["trace"]), read).moves)
+        if not job.meter.exhausted and (trace := follow(job.session, moves, read)).end_reason is EndReason.DONE:
+            yield row["flow"], trace
+
+
+def _random_seeds(job: Job[SeedGeneration], read: Reader) -> Iterator[tuple[str, Trace]]:
+    graph, onboarding = models.read_page_graph(job.log, read), models.read_onboarding(job.log, read)
+    seeder = Seeder(Walker(job.session, graph, read, job.rng, onboarding), job.params.length)
     for _ in range(job.task["seeds"]):
-        if job.meter.exhausted:
-            break
-        if (trace := seeder.seed()).end_reason is EndReason.DONE:
-            masked |= _keep(job, Run(trace, read), RANDOM, read)
-    return masked
+        if not job.meter.exhausted and (trace := seeder.seed()).end_reason is EndReason.DONE:
+            yield RANDOM, trace
 
 
 def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | None:
@@ -82,12 +88,6 @@ def _from_flow(job: Job[SeedGeneration], path: str, read: Reader) -> Trace | Non
     elif result.outcome is not Outcome.CRASHED:
         job.incomplete = job.session.guard.secrets.hide(f"the seed did not pass: {result}")
     return None
-
-
-def _keep(job: Job[SeedGeneration], seed: Run, source: str, read: Reader) -> set[str]:
-    places, repeats = volatile_places(job.session, seed, read)
-    job.writer.add(SEEDS, trace=seed.trace.id, source=source, steps=len(seed), repeats=repeats)
-    return places if repeats else set()
 
 
 STAGE = Stage(

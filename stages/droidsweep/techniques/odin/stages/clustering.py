@@ -38,7 +38,7 @@ class Clustering(Params):
 
 
 def work(job: Job[Clustering]) -> None:
-    params, read = job.params, models.reader(job.log, job.params.mask)
+    params, read = job.params, models.reader(job.log, job.params.mask, snackbars=True)
     samples = Samples(odin_models.read_model(job.log, odin_models.ODIN_FROZEN), job.rng)
     for trace in read_traces(job.log, "list_contains(?, stage)", list(_SOURCES)):
         samples.add(Run(trace, read).until(LONGEST_INPUT))
@@ -47,9 +47,10 @@ def work(job: Job[Clustering]) -> None:
     for group, behaviours in samples:
         clusters, rules, result = None, None, "not-judged"
         if len(behaviours) >= params.least:
-            found = clustering.cluster(behaviours, params.threshold, params.majority)
+            rounds = list(clustering.cluster(behaviours, params.threshold, params.majority))
+            found = next((each for each in rounds if each.deviant), rounds[-1])
             clusters, rules, result = found.clusters, sorted(found.rules), "deviant" if found.deviant else "usual"
-            deviants += deviants_of(group, found)
+            deviants += (deviant for each in rounds for deviant in deviants_of(group, each))
         results[result] += group.state is None
         job.writer.extend(BELIEFS, [(*group, len(behaviours), clusters, rules, result)])
     job.count("events judged", results.total() - results["not-judged"])
@@ -59,12 +60,17 @@ def work(job: Job[Clustering]) -> None:
             f"Odin did not judge {left_out} of {results.total()} events, which had under {params.least} histories; "
             "the `beliefs` view names them, and a larger --budget reaches more"
         )
-    _write(job, grouped(deviants)[:_MOST_REPORTS], read)
+    _write(job, grouped(deviants), read)
 
 
 def _write(job: Job[Clustering], groups: list[list[Deviant]], read: Reader) -> None:
-    kept = [[*{d.behaviour[1:3]: d for d in reversed(group)}.values()] for group in groups]
-    kept = [sorted(group, key=lambda deviant: deviant.urgency)[:_SIGHTINGS] for group in kept]
+    seen: set[object] = set()  # a behaviour that several rounds found is replayed once, for its likeliest bug
+    kept = []
+    for group in groups:
+        fresh = {d.behaviour[1:3]: d for d in reversed(group) if d.behaviour[1:3] not in seen}
+        seen.update(fresh)
+        kept += [sorted(fresh.values(), key=lambda deviant: deviant.urgency)[:_SIGHTINGS]] if fresh else []
+    del kept[_MOST_REPORTS:]
     runs = models.runs_of(job.log, read, (b.trace for group in kept for d in group for b in (d.behaviour, d.usual)))
     for rank, group in enumerate(kept, 1):
         finding = digest(
@@ -85,13 +91,15 @@ def _write(job: Job[Clustering], groups: list[list[Deviant]], read: Reader) -> N
                 usual_seq=len(usual),
                 seen=deviant.size,
                 usual_seen=deviant.usual_size,
-                argument=json.dumps({"mark": deviant.mark.to_json(), "mask": {"mask": job.params.mask}}),
+                argument=json.dumps(
+                    {"mark": deviant.mark.to_json(), "mask": {"mask": job.params.mask, "snackbars": True}}
+                ),
             )
 
 
-def _compare(row: Row, _: Run, deviant: Run, trials: Trials, identify: Identify) -> OdinComparison:
+def _compare(row: Row, usual: Run, deviant: Run, trials: Trials, identify: Identify) -> OdinComparison:
     mark = Mark.from_json(row["argument"]["mark"])
-    return OdinComparison(deviant, mark, trials, identify, is_wrong_place=row["rule"] == "wrong-place")
+    return OdinComparison(usual, deviant, mark, trials, identify, is_wrong_place=row["rule"] == "wrong-place")
 
 
 STAGE = Stage(

@@ -14,7 +14,7 @@ from droidsweep.techniques.odin.stages import models as odin_models
 
 
 class Extension(Params):
-    histories: int = Field(20, ge=1, le=MOST_INPUTS)  # for a page and event, at first
+    histories: int = Field(8, ge=1, le=MOST_INPUTS)  # for a page and event, at first
 
 
 def plan(planning: Planning[Extension]) -> list[Task]:
@@ -31,8 +31,8 @@ def work(job: Job[Extension]) -> None:
     read, parts = Reader(), job.task["parts"]
     graph = models.read_page_graph(job.log, read)
     first, most = (-(-count // parts) for count in (job.params.histories, MOST_INPUTS))
-    walker = Walker(job.session, graph, read, job.rng, models.onboarding(job.log, read))
-    Extender(walker, pairs_of(graph), first, most).run()
+    walker = Walker(job.session, graph, read, job.rng, models.read_onboarding(job.log, read))
+    Extender(walker, pairs_of(graph), odin_models.read_calibrated(job.log), first, most).run()
 
 
 STAGE = Stage(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sys import intern
 from typing import Any
 
+from droidsweep.pipeline.reading import Row
 from droidsweep.pipeline.stage import Context
 from droidsweep.store.log import Log
 from droidsweep.store.schema import INPUTS, STATES, TRANSITIONS
@@ -46,5 +47,13 @@ def read_words(log: Log, *, hits: bool = True) -> list[Word]:
     """In the order of mining: this sweep's explorations, what it inherited, and then calibration."""
     generated = log.stream("FROM inputs WHERE on_target IS NULL")
     added = log.stream("FROM inputs WHERE on_target IN (false, ?) ORDER BY trace", hits)
-    rows = itertools.chain(generated, added)
+    return _words(itertools.chain(generated, added))
+
+
+def read_calibrated(log: Log) -> list[Word]:
+    """The inputs that reached the state which they were made for."""
+    return _words(log.stream("FROM inputs WHERE on_target ORDER BY trace"))
+
+
+def _words(rows: Iterable[Row]) -> list[Word]:
     return [Word(row["trace"], [*map(intern, row["layouts"])], [*map(intern, row["events"])]) for row in rows]

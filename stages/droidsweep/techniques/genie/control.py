@@ -1,0 +1,72 @@
+"""Tests whether an insertion is independent of the effect that its mutant has lost.
+
+Departure: the paper takes that for granted (definition 5), which causes most of its false reports. Independent steps
+can change places, so a control run has the insertion on the other side of the effect. There, both must show.
+"""
+
+from droidsweep.execute.scenario import Move
+from droidsweep.screens.reader import Fact
+from droidsweep.techniques.contrast.claims import frame
+from droidsweep.techniques.contrast.moves import BACK
+from droidsweep.techniques.contrast.trials import Trials
+from droidsweep.techniques.genie.oracle import Mutant, Violation
+
+
+def needs_control(mutant: Mutant, violation: Violation) -> bool:
+    """Not if the insertion only looks, and leaves no other trace than this."""
+    is_traceless = mutant.seed.screens[mutant.pivot].counts == mutant.screen(mutant.pivot).counts
+    return not (mutant.only_looks and (violation.screen == mutant.pivot or is_traceless))
+
+
+def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
+    """As far as the two runs tell, with no device."""
+    if not needs_control(mutant, violation):
+        return True
+    seed, run, fact = mutant.seed, mutant.run, violation.claim.fact
+    touched = {run.subject(index) for index in mutant.inserted} - {""}
+    if fact is None or fact.row in touched or run.sets_something(run.changes(mutant.inserted)):
+        return False
+    if violation.rule == "undone":  # a step that is about no item, such as "Clear all", is about every one
+        rows = seed.screens[violation.screen].rows
+        is_apart = bool(touched) or any(own.row and own.row not in rows for own in _own(mutant, violation))
+    else:
+        aimed_at = {seed.subject(index) for index in range(violation.start, violation.screen)} - {""}
+        is_apart = fact.row in aimed_at or frame(seed.screens[violation.start]) <= frame(mutant.screen(violation.start))
+    return is_apart and _reordered(mutant, violation) is not None
+
+
+def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | None:
+    """Why the insertion may rightly cost that effect, if the control run shows it."""
+    if not needs_control(mutant, violation):
+        return None
+    moves, usual, claim = _reordered(mutant, violation), mutant.seed.screens[violation.screen], violation.claim
+    control = trials.run(moves) if moves else None
+    if control is None or claim.fact is None or not control.last.is_comparable(usual):
+        return "the insertion and the effect cannot change places"
+    if claim.holds(usual, control.last):
+        return "the insertion hides or changes that in either order"
+    rivals = {own for own in _own(mutant, violation) if own.slot == claim.fact.slot}
+    if violation.rule == "undone" and not rivals <= control.last.counts.keys():
+        return "the insertion and the effect replace each other"
+    return None
+
+
+def _reordered(mutant: Mutant, violation: Violation) -> list[Move] | None:
+    """The control's moves. None if the pivot's page is not at hand on the other side of the effect."""
+    seed, pivot = mutant.seed.until(violation.screen), mutant.seed.screens[mutant.pivot]
+    inserted = [mutant.run.moves[index] for index in mutant.inserted]
+    if violation.rule == "undone":
+        at = max((index for index in seed.sights(mutant.pivot) if index <= violation.start), default=None)
+        return None if at is None else [*seed.moves[:at], *inserted, *seed.moves[at:]]
+    stack = [len(seed), *reversed(seed.below[-1])]
+    for backs, index in enumerate(stack):
+        if seed.screens[index].is_comparable(pivot):
+            way_there = [seed.moves[at] for at in seed.without(seed.loops) if at >= index]
+            return [*seed.moves, *[BACK] * backs, *inserted, *way_there]
+    return None
+
+
+def _own(mutant: Mutant, violation: Violation) -> set[Fact]:
+    """What the mutant shows, and the seed neither before nor after its effect."""
+    before, after = (mutant.seed.screens[index].counts for index in (violation.start, violation.screen))
+    return mutant.screen(violation.screen).counts.keys() - before.keys() - after.keys()
