@@ -1,7 +1,10 @@
 appId: com.example.pantry
 ---
 - launchApp
-- longPressOn: Olive oil
-- tapOn: Delete
+- longPressOn: Rice
+- tapOn: Take a photo
+- tapOn: Tools
+- tapOn: Photo diary
+- tapOn: Photo
 - tapOn:
     id: button1

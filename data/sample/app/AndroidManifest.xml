@@ -24,7 +24,12 @@
             android:name=".SettingsActivity"
             android:label="@string/settings"
             android:windowSoftInputMode="stateHidden|adjustResize" />
+        <activity android:name=".ChooserActivity" android:label="@string/send" />
         <activity android:name=".ToolsActivity" android:label="@string/tools" />
+        <activity android:name=".RecipesActivity" android:label="@string/recipes" />
+        <activity android:name=".ViewerActivity" />
+        <activity android:name=".ArchiveActivity" android:label="@string/cookbook" />
+        <activity android:name=".DiaryActivity" android:label="@string/diary" />
         <activity android:name=".AboutActivity" android:label="@string/about" />
     </application>
 </manifest>

@@ -47,7 +47,7 @@ def demo(
         return 1 if shown else 0
     planted = tomllib.loads(sample_file("planted.toml").read_text(encoding="utf-8"))["change" if diff else "bug"]
     planted = [bug for bug in planted if not bug.get("rare")]
-    missed = [bug["name"] for bug in planted if not any(_shows(finding, bug) for finding in shown)]
+    missed = [bug["name"] for bug in planted if not any(is_planted(finding, bug) for finding in shown)]
     stderr.print(f"\nFound {len(planted) - len(missed)} of the {len(planted)} planted {'changes' if diff else 'bugs'}.")
     if not diff:
         stderr.print("`droidsweep demo --diff` shows what a new build changed.")
@@ -56,7 +56,7 @@ def demo(
     return 3 if missed else 0
 
 
-def _shows(finding: dict[str, Any], bug: dict[str, str]) -> bool:
+def is_planted(finding: dict[str, Any], bug: dict[str, str]) -> bool:
     if "title" in bug:
         is_alike = all(finding[key] == bug[key] for key in ("kind", "severity") if key in bug)
         return is_alike and bug["title"] in finding["title"]

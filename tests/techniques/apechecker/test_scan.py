@@ -79,7 +79,7 @@ def test_it_names_every_unguarded_use_and_no_other(apk):
 
 def test_the_sample_has_one_suspect_for_each_pattern_and_its_twin_none():
     found = scan(load_app(sample_file("sample.apk"))).suspects
-    assert sorted(suspect.rule for suspect in found) == ["gui-update", "lost-state", "no-looper"]
+    assert sorted(suspect.rule for suspect in found) == ["gui-update", "leaked-dialog", "no-looper"]
     assert scan(load_app(sample_file("sample-fixed.apk"))).suspects == ()
 
 

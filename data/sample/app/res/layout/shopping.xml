@@ -11,6 +11,7 @@
         android:format24Hour="HH:mm:ss" android:gravity="center" />
     <LinearLayout style="@style/Bar">
         <Button android:id="@+id/clear_list" style="@style/Share" android:text="@string/clear_list" />
+        <Button android:id="@+id/send" style="@style/Share" android:text="@string/send" />
         <Button android:id="@+id/check_progress" style="@style/Primary" android:text="@string/check_progress" />
     </LinearLayout>
 </LinearLayout>

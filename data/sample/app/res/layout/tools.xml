@@ -8,5 +8,8 @@
             android:text="@string/inspect" />
         <TextView android:id="@+id/count" android:layout_width="wrap_content" android:layout_height="wrap_content"
             android:freezesText="true" />
+        <Button android:id="@+id/recipes" style="@style/Wide" android:text="@string/recipes" />
+        <Button android:id="@+id/cookbook" style="@style/Wide" android:text="@string/cookbook" />
+        <Button android:id="@+id/diary" style="@style/Wide" android:text="@string/diary" />
     </LinearLayout>
 </ScrollView>

@@ -11,6 +11,11 @@
         <item>Bread</item>
         <item>Lemons</item>
     </string-array>
+    <string-array name="recipes">
+        <item>Costs.xlsx</item>
+        <item>Party.pptx</item>
+        <item>Soup.docx</item>
+    </string-array>
     <string-array name="months">
         <item>January</item>
         <item>February</item>

@@ -8,7 +8,7 @@ import android.database.sqlite.SQLiteOpenHelper;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The pantry and the shopping list. Ids are never reused, so an id that a screen kept cannot name another row. */
+/** All that the app stores. Ids are never reused, so an id that a screen kept cannot name another row. */
 final class Database extends SQLiteOpenHelper {
     private static Database instance;
 
@@ -32,6 +32,7 @@ final class Database extends SQLiteOpenHelper {
     public void onCreate(SQLiteDatabase db) {
         db.execSQL("CREATE TABLE items (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, quantity INTEGER, notes TEXT)");
         db.execSQL("CREATE TABLE purchases (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, bought INTEGER DEFAULT 0)");
+        db.execSQL("CREATE TABLE photos (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, kept INTEGER DEFAULT 1)");
         addExamples(db);
     }
 
@@ -40,6 +41,7 @@ final class Database extends SQLiteOpenHelper {
         if (Regressions.BROKEN_MIGRATION) {
             db.execSQL("DROP TABLE items");
             db.execSQL("DROP TABLE purchases");
+            db.execSQL("DROP TABLE photos");
             onCreate(db);
         }
     }
@@ -89,6 +91,25 @@ final class Database extends SQLiteOpenHelper {
 
     void clearPurchases() {
         getWritableDatabase().execSQL("DELETE FROM purchases");
+    }
+
+    /** The newest first. */
+    List<Photo> photos() {
+        List<Photo> photos = new ArrayList<>();
+        try (Cursor row = getReadableDatabase().rawQuery("SELECT id, name, kept FROM photos ORDER BY id DESC", null)) {
+            while (row.moveToNext()) {
+                photos.add(new Photo(row.getLong(0), row.getString(1), row.getInt(2) != 0));
+            }
+        }
+        return photos;
+    }
+
+    void addPhoto(String name) {
+        getWritableDatabase().execSQL("INSERT INTO photos (name) VALUES (?)", new Object[] {name});
+    }
+
+    void deletePicture(long id) {
+        getWritableDatabase().execSQL("UPDATE photos SET kept = 0 WHERE id = ?", new Object[] {id});
     }
 
     void restoreExamples() {

@@ -7,8 +7,6 @@ import android.os.Bundle;
 public final class EditActivity extends Screen {
     private static final int INVALID = -1;
 
-    private static CharSequence complaint;
-
     private long itemId;
 
     @Override
@@ -20,21 +18,10 @@ public final class EditActivity extends Screen {
         if (saved == null) {
             Item item = database.item(itemId);
             fill(item != null ? item : new Item(Item.NEW, "", 1, ""));
-            if (Bugs.OLD_COMPLAINT) {
-                text(R.id.problem).setText(complaint);
-                complaint = null;
-            }
         }
         text(R.id.notes).setSaveEnabled(!Bugs.FORGOTTEN_NOTES);
         onTap(R.id.save, this::save);
-        onTap(R.id.cancel, this::cancel);
-    }
-
-    private void cancel() {
-        if (Bugs.OLD_COMPLAINT) {
-            complaint = text(R.id.problem).getText().toString();
-        }
-        finish();
+        onTap(R.id.cancel, this::finish);
     }
 
     private void fill(Item item) {

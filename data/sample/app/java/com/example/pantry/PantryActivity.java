@@ -15,7 +15,6 @@ public final class PantryActivity extends Screen {
     private static final int EDIT = 1;
 
     private final Rows<Item> rows = new Rows<>(R.layout.pantry_row, item -> item.id, this::bind);
-    private Item doomed;
 
     @Override
     protected void onCreate(Bundle saved) {
@@ -72,6 +71,7 @@ public final class PantryActivity extends Screen {
         switch (choice.getItemId()) {
             case R.id.edit -> open(intentFor(EditActivity.class, item.id), EDIT);
             case R.id.add_to_list -> addToShoppingList(item);
+            case R.id.take_photo -> takePhoto(item);
             case R.id.delete -> askToDelete(item);
         }
         return true;
@@ -87,21 +87,22 @@ public final class PantryActivity extends Screen {
 
     @Override
     void onConfirmed(long itemId) {
-        database.deleteItem(doomed != null ? doomed.id : itemId);
-        doomed = null;
+        database.deleteItem(itemId);
         refresh();
     }
 
     private void askToDelete(Item item) {
-        if (Bugs.LINGERING_CHOICE && doomed == null) {
-            doomed = item;
-        }
         ask(getString(R.string.delete_question, item.name), R.string.delete, item.id);
     }
 
     private void addToShoppingList(Item item) {
         database.addPurchase(item.name);
         toast(getString(R.string.added_to_list, item.name));
+    }
+
+    private void takePhoto(Item item) {
+        database.addPhoto(item.name);
+        toast(getString(R.string.photo_taken));
     }
 
     private void refresh() {

@@ -3,10 +3,11 @@ package com.example.pantry;
 import android.content.Context;
 import android.content.SharedPreferences;
 
-/** What the user chose on the settings screen. */
+/** What the user chose on the settings screen, and when each recipe was last opened. */
 final class Settings {
     private static final String BY_NAME = "by_name";
     private static final String SHOW_QUANTITIES = "show_quantities";
+    private static final String OPENED = "opened_";
 
     private final SharedPreferences stored;
 
@@ -28,5 +29,13 @@ final class Settings {
 
     void setShowQuantities(boolean value) {
         stored.edit().putBoolean(SHOW_QUANTITIES, value).commit();
+    }
+
+    long opened(long recipe) {
+        return stored.getLong(OPENED + recipe, 0);
+    }
+
+    void setOpened(long recipe) {
+        stored.edit().putLong(OPENED + recipe, System.currentTimeMillis()).commit();
     }
 }

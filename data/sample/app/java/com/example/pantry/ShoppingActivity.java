@@ -24,6 +24,7 @@ public final class ShoppingActivity extends Screen {
                 ask(getString(R.string.clear_question), R.string.clear, 0);
             }
         });
+        onTap(R.id.send, () -> open(ChooserActivity.class));
         onTap(R.id.check_progress, () -> new Thread(this::measureProgress, "progress").start());
         refresh();
     }

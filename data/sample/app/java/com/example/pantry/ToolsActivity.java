@@ -1,5 +1,6 @@
 package com.example.pantry;
 
+import android.app.ProgressDialog;
 import android.os.AsyncTask;
 import android.os.Bundle;
 import android.widget.TextView;
@@ -7,11 +8,13 @@ import android.widget.Toast;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
-/** Questions about the whole pantry. Each is answered in the background. */
+/** Questions about the whole pantry. Each is answered in the background. It also leads to the files and photos. */
+@SuppressWarnings("deprecation") // many apps still use AsyncTask and ProgressDialog
 public final class ToolsActivity extends Screen {
     private static final Executor POOL = Executors.newSingleThreadExecutor();
 
     private TextView count;
+    private ProgressDialog progress;
 
     @Override
     protected void onCreate(Bundle saved) {
@@ -21,6 +24,17 @@ public final class ToolsActivity extends Screen {
         onTap(R.id.count_stock, () -> new Thread(this::countStock).start());
         onTap(R.id.find_scarcest, () -> POOL.execute(this::findScarcest));
         onTap(R.id.inspect, () -> new Inspection().execute());
+        onTap(R.id.recipes, () -> open(RecipesActivity.class));
+        onTap(R.id.cookbook, () -> open(ArchiveActivity.class));
+        onTap(R.id.diary, () -> open(DiaryActivity.class));
+    }
+
+    @Override
+    protected void onDestroy() {
+        if (!Bugs.LEAKED_PROGRESS && progress != null) {
+            progress.dismiss();
+        }
+        super.onDestroy();
     }
 
     private void countStock() {
@@ -55,8 +69,17 @@ public final class ToolsActivity extends Screen {
         Toast.makeText(this, message, Toast.LENGTH_SHORT).show();
     }
 
-    @SuppressWarnings("deprecation") // many apps still use AsyncTask
+    /** This is figure 2 of APEChecker's paper. */
     private final class Inspection extends AsyncTask<Void, Void, Integer> {
+        @Override
+        protected void onPreExecute() {
+            if (progress == null) {
+                progress = new ProgressDialog(ToolsActivity.this);
+                progress.setMessage(getString(R.string.inspect));
+            }
+            progress.show();
+        }
+
         @Override
         protected Integer doInBackground(Void... nothing) {
             int runOut = 0;
@@ -68,11 +91,9 @@ public final class ToolsActivity extends Screen {
 
         @Override
         protected void onPostExecute(Integer runOut) {
-            String verdict = getString(R.string.run_out, runOut);
-            if (Bugs.LATE_VERDICT) {
-                Prompt.message(verdict).show(getFragmentManager(), "dialog");
-            } else {
-                tell(verdict);
+            if (Bugs.LEAKED_PROGRESS || !isDestroyed()) {
+                progress.dismiss();
+                tell(getString(R.string.run_out, runOut));
             }
         }
     }
