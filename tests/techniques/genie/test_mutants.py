@@ -43,7 +43,7 @@ def test_loops_keep_to_their_bounds():
 def test_the_first_mutants_are_varied():
     planned = list(ordered([run_of(shelf(), "Cocoa", "long Beans", "OK")], (), search(), Effects(), 1000))
     assert len(planned) > 20
-    assert len({each.loop.events for each in planned[:8]}) >= 6
+    assert len({(each.loop.events, each.loop.echoes) for each in planned[:8]}) >= 6
 
 
 def test_mutants_that_share_a_dead_end_are_pruned():

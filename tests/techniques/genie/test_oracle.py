@@ -17,7 +17,7 @@ from droidsweep.techniques.genie.control import dependence, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
-from tests.support.trees import checkbox, column, label
+from tests.support.trees import button, checkbox, column, field, label, node
 
 CANCELLED = ["long Apples", "Cancel"]
 DELETION = ["long Beans", "OK"]
@@ -75,11 +75,48 @@ def test_a_mark_that_only_one_row_can_have_is_cleared_by_the_control_run(monkeyp
     assert controlled(session, mutant) == "the insertion and the effect replace each other"
 
 
+def test_an_insertion_that_uses_up_what_the_seed_typed_is_cleared_by_the_control_run(monkeypatch):
+    def render(app):
+        def take():
+            app.items.update({app.name: False} if app.name else {})
+            app.name = ""
+
+        name = field(app.name, id="name", on_text=partial(setattr, app, "name"))
+        return column(name, button("Take", on_tap=take), node("ListView", *map(app.line, app.items)))
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(session := shelf(), ["type Quokka"], ["Take"], [])
+    assert controlled(session, mutant) == "the insertion and the effect replace each other"
+
+
+def test_an_insertion_amid_the_steps_of_an_effect_is_not_independent():
+    mutant = mutant_of(shelf(), [*ADDITION, "Add", "type Okapi"], ["type Tapir"], ["Save"])
+    violations = judge(mutant, Effects())
+    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+
+
 def test_a_sum_that_another_item_changes_is_cleared_by_the_control_run(monkeypatch):
     plain = ShelfApp.render
     monkeypatch.setattr(ShelfApp, "render", lambda app: column(label(f"{sum(app.items.values())} done"), plain(app)))
     mutant = mutant_of(session := shelf(), ["Cocoa"], ["Apples"], [])
     assert controlled(session, mutant) == "the insertion hides or changes that in either order"
+
+
+@pytest.mark.parametrize("inserted", [["Add", "Cancel"], ["Apples"]])
+def test_an_insertion_that_ends_or_joins_a_selection_is_not_independent(monkeypatch, inserted):
+    plain = ShelfApp.render
+
+    def render(app):
+        chosen = sum(app.items.values())
+        bar = [label("", id="action_mode_close_button"), label(f"{chosen} chosen")] if chosen else []
+        return column(*bar, plain(app)) if app.stack == ["MainActivity"] else plain(app)
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    monkeypatch.setattr(ShelfApp, "cancel", lambda app: (app.items.update(Cocoa=False), app.back()))
+    before, after = (["Cocoa"], []) if "Add" in inserted else ([], ["Cocoa"])
+    mutant = mutant_of(shelf(), before, inserted, after)
+    violations = judge(mutant, Effects())
+    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
 
 
 def test_an_effect_between_any_two_sights_is_checked(monkeypatch):

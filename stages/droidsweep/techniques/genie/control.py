@@ -5,7 +5,7 @@ can change places, so a control run has the insertion on the other side of the e
 """
 
 from droidsweep.execute.scenario import Move
-from droidsweep.screens.reader import Fact
+from droidsweep.screens.reader import Fact, Screen
 from droidsweep.techniques.contrast.claims import frame
 from droidsweep.techniques.contrast.moves import BACK
 from droidsweep.techniques.contrast.trials import Trials
@@ -20,6 +20,8 @@ def needs_control(mutant: Mutant, violation: Violation) -> bool:
 
 def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     """As far as the two runs tell, with no device."""
+    if _ends_selection(mutant):
+        return False
     if not needs_control(mutant, violation):
         return True
     seed, run, fact = mutant.seed, mutant.run, violation.claim.fact
@@ -27,11 +29,11 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     if fact is None or fact.row in touched or run.sets_something(run.changes(mutant.inserted)):
         return False
     if violation.rule == "undone":  # a step that is about no item, such as "Clear all", is about every one
-        rows = seed.screens[violation.screen].rows
-        is_apart = bool(touched) or any(own.row and own.row not in rows for own in _own(mutant, violation))
+        usual = seed.screens[violation.screen]
+        is_apart = bool(touched) or any(_is_of_new_item(own, usual) for own in _own(mutant, violation))
     else:
         aimed_at = {seed.subject(index) for index in range(violation.start, violation.screen)} - {""}
-        is_apart = fact.row in aimed_at or frame(seed.screens[violation.start]) <= frame(mutant.screen(violation.start))
+        is_apart = fact.row in aimed_at or frame(seed.screens[violation.start]) == frame(mutant.screen(violation.start))
     return is_apart and _reordered(mutant, violation) is not None
 
 
@@ -45,10 +47,19 @@ def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | No
         return "the insertion and the effect cannot change places"
     if claim.holds(usual, control.last):
         return "the insertion hides or changes that in either order"
-    rivals = {own for own in _own(mutant, violation) if own.slot == claim.fact.slot}
+    rivals = {own for own in _own(mutant, violation) if own.slot == claim.fact.slot or _is_of_new_item(own, usual)}
     if violation.rule == "undone" and not rivals <= control.last.counts.keys():
         return "the insertion and the effect replace each other"
     return None
+
+
+def _ends_selection(mutant: Mutant) -> bool:
+    """What Android's bar for selected items offers is about those, and closes the bar even if it is then cancelled."""
+    had, has = (
+        any(widget.short_id == "action_mode_close_button" for widget in screen.tree)
+        for screen in (mutant.seed.screens[mutant.pivot], mutant.screen(mutant.pivot))
+    )
+    return had and not has and not mutant.is_interruption
 
 
 def _reordered(mutant: Mutant, violation: Violation) -> list[Move] | None:
@@ -57,13 +68,18 @@ def _reordered(mutant: Mutant, violation: Violation) -> list[Move] | None:
     inserted = [mutant.run.moves[index] for index in mutant.inserted]
     if violation.rule == "undone":
         at = max((index for index in seed.sights(mutant.pivot) if index <= violation.start), default=None)
-        return None if at is None else [*seed.moves[:at], *inserted, *seed.moves[at:]]
+        is_before = not seed.changes(range(mutant.pivot, len(seed)))  # else the insertion may lie amid the effect
+        return None if at is None or not is_before else [*seed.moves[:at], *inserted, *seed.moves[at:]]
     stack = [len(seed), *reversed(seed.below[-1])]
     for backs, index in enumerate(stack):
         if seed.screens[index].is_comparable(pivot):
             way_there = [seed.moves[at] for at in seed.without(seed.loops) if at >= index]
             return [*seed.moves, *[BACK] * backs, *inserted, *way_there]
     return None
+
+
+def _is_of_new_item(fact: Fact, usual: Screen) -> bool:
+    return bool(fact.row) and fact.row not in usual.rows
 
 
 def _own(mutant: Mutant, violation: Violation) -> set[Fact]:

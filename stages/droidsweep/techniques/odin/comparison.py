@@ -5,7 +5,7 @@ reported only if nothing on the screen before tells the two runs apart, or if th
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from droidsweep.base.heuristics import heuristic
 from droidsweep.execute.oracle import SetAside
@@ -91,7 +91,7 @@ class OdinComparison(ContrastComparison):
         usual, last = None, (len(deviant) - 1,)
         for moves in others if len(others) == _OTHER_ITEMS else ():
             usual = self._trials.run(moves)
-            if usual is None or not self._opens_another(usual, deviant):
+            if usual is None or not self._opens_as_usual(usual):
                 return None
         return usual and Contrast(usual, deviant, last, Claim(None), last)
 
@@ -101,19 +101,20 @@ class OdinComparison(ContrastComparison):
             return None
         moves = [self._usual.moves[index] for index in self._usual.without(controls.detours(self._usual))]
         usual = self._trials.run(moves)
-        if usual is None or not controls.starts_alike(usual, deviant) or not self._opens_another(usual, deviant):
+        if usual is None or not controls.starts_alike(usual, deviant) or not self._opens_as_usual(usual):
             return None
         pairs = zip(usual.moves[:-1], deviant.moves[:-1], strict=False)
-        fork = next((index for index, (one, other) in enumerate(pairs) if one != other), None)
-        if fork is None:
-            return None
+        fork = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         causes, instead = (tuple(range(fork, len(run) - 1)) for run in (deviant, usual))
-        return Contrast(usual, deviant, causes, Claim(None), instead)
+        return Contrast(usual, deviant, causes, Claim(None), instead) if causes else None
 
-    def _opens_another(self, run: Run, than: Run | None = None) -> bool:
-        """Its last move opens a page of another kind than that run's does, or else than the usual one's."""
+    def _opens_as_usual(self, run: Run) -> bool:
+        return run.came_from[-1] is None and run.last.page[:2] == self._usual.last.page[:2]
+
+    def _opens_another(self, run: Run) -> bool:
+        """Its last move and the usual one both open a page, but not of one kind."""
         is_opened = self._is_wrong_place and run.came_from[-1] is None and self._usual.came_from[-1] is None
-        return is_opened and run.last.page[:2] != (than or self._usual).last.page[:2]
+        return is_opened and not self._opens_as_usual(run)
 
     def _claim(self, usual: Run, deviant: Run) -> Claim | None:
         return None if self._mark.deviates(usual) else self._mark.claim(usual, deviant)
