@@ -33,7 +33,8 @@ def test_each_planted_bug_is_one_short_finding(swept):
     endings = {finding["title"].partition(":")[0]: finding["technique"] for finding in findings}
     assert endings.keys() == {"Tap “OK” in MainActivity", "Tap “Save” in EditActivity", "Tap “Add” in MainActivity"}
     assert endings["Tap “Add” in MainActivity"] == "odin"
-    assert [(f["kind"], f["verdict"], f["steps"], f["hits"]) for f in findings] == [("functional", "suspect", 4, 3)] * 3
+    assert [(f["kind"], f["verdict"], f["hits"]) for f in findings] == [("functional", "suspect", 3)] * 3
+    assert {f["steps"] for f in findings} <= {4, 7}  # three more if it shows on an item that the run adds
     assert all("\n- assert" in Path(finding["flow"]).read_text() for finding in findings)
 
 

@@ -17,7 +17,7 @@ from droidsweep.techniques.genie.control import dependence, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
-from tests.support.trees import button, checkbox, column, field, label, node
+from tests.support.trees import button, checkbox, column, field, label, node, row
 
 CANCELLED = ["long Apples", "Cancel"]
 DELETION = ["long Beans", "OK"]
@@ -95,6 +95,20 @@ def test_an_insertion_amid_the_steps_of_an_effect_is_not_independent():
     assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
 
 
+def test_an_insertion_that_chooses_what_the_effect_is_on_is_cleared_by_the_control_run(monkeypatch):
+    def render(app):
+        rows = [label(name, on_tap=partial(setattr, app, "name", name)) for name in app.items]
+        star = button("Star", on_tap=lambda: app.items.update({app.name: True}))
+        starred = [label("Starred", id="starred")] if app.items.get(app.name) else []
+        return column(star, label(f"Now: {app.name}", id="now"), node("ListView", *rows), *starred)
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(session := shelf(), ["Apples", "Star"], ["Beans"], [])
+    trials = Trials(Executor(session), Reader())
+    reasons = [dependence(mutant, violation, trials) for violation in judge(mutant, Effects())]
+    assert reasons == ["the insertion and the effect replace each other"] * 2
+
+
 def test_a_sum_that_another_item_changes_is_cleared_by_the_control_run(monkeypatch):
     plain = ShelfApp.render
     monkeypatch.setattr(ShelfApp, "render", lambda app: column(label(f"{sum(app.items.values())} done"), plain(app)))
@@ -150,6 +164,26 @@ def test_it_cannot_see_a_bug_that_only_adds_something():
     mutant = mutant_of(shelf(*BUGS), [], ["Add", "Save", "Cancel"], ["Add"])
     assert "Enter a name" in [fact.text for fact in mutant.run.last.counts]
     assert said(mutant) == []
+
+
+def test_shortening_keeps_the_steps_that_make_an_insertion_independent(monkeypatch):
+    """The bug deletes the newest picture. A second picture of the same item would rightly stay too."""
+
+    def render(app):
+        pictures = app.data.setdefault("pictures", [])
+        rows = [
+            row(label(name, on_tap=partial(setattr, app, "name", name)), *[picture(pictures)] * pictures.count(name))
+            for name in app.items
+        ]
+        return column(button("Snap", on_tap=lambda: pictures.append(app.name)), node("ListView", *rows))
+
+    def picture(pictures):
+        return node("ImageView", id="picture", description="Picture", on_tap=pictures.pop)
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(session := shelf(), ["Apples", "Snap"], ["Beans", "Snap"], ["Picture"])
+    comparison = GenieComparison(mutant.contrast(judge(mutant, Effects())[0]), Trials(Executor(session), Reader()))
+    assert told(shortened(comparison).scenario.moves) == ["Apples", "Snap", "Beans", "Snap", "Picture"]
 
 
 def test_a_report_is_shortened_on_both_sides_and_its_flows_tell_them_apart():

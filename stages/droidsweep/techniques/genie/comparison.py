@@ -26,8 +26,9 @@ class GenieComparison(ContrastComparison):
 
     def start(self) -> list[range]:
         run, loops = self._run, self._loops
-        if violation := self._violation(self._found, self._effects):  # most reports end here, after one run
-            self._require_independence(self._found, violation)
+        violation = self._violation(self._found, self._effects)
+        if reason := violation and dependence(self._found, violation, self._trials):  # most reports end here
+            raise SetAside(reason)
         needed = [
             loop for loop in loops if not run.only_looks(loop) or loop.start in self._inserted or loop.stop == len(run)
         ]
@@ -45,19 +46,15 @@ class GenieComparison(ContrastComparison):
             return False
         pivot = sum(index < inserted.start for index in indices)
         mutant = self._mutants[tuple(kept)] = Mutant(seed, mutated, pivot, length)
-        return self._violation(mutant, self._effects) is not None
+        violation = self._violation(mutant, self._effects)  # a part of an independent insertion may be dependent
+        return violation is not None and dependence(mutant, violation, self._trials) is None
 
     def contrast(self, kept: Sequence[range]) -> Contrast:
         """The difference that is reported is apted's."""
         mutant = self._mutants[tuple(kept)]
         violation = self._violation(mutant, Effects(reference_edits)) or self._violation(mutant, self._effects)
         assert violation is not None
-        self._require_independence(mutant, violation)
         return mutant.contrast(violation)
-
-    def _require_independence(self, mutant: Mutant, violation: Violation) -> None:
-        if reason := dependence(mutant, violation, self._trials):
-            raise SetAside(reason)
 
     def _violation(self, mutant: Mutant, effects: Effects) -> Violation | None:
         alike = (v for v in judge(mutant, effects) if symptom(mutant.contrast(v)) == self._symptom)

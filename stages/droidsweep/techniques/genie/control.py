@@ -5,7 +5,8 @@ can change places, so a control run has the insertion on the other side of the e
 """
 
 from droidsweep.execute.scenario import Move
-from droidsweep.screens.reader import Fact, Screen
+from droidsweep.screens.reader import Fact
+from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.claims import frame
 from droidsweep.techniques.contrast.moves import BACK
 from droidsweep.techniques.contrast.trials import Trials
@@ -29,8 +30,8 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     if fact is None or fact.row in touched or run.sets_something(run.changes(mutant.inserted)):
         return False
     if violation.rule == "undone":  # a step that is about no item, such as "Clear all", is about every one
-        usual = seed.screens[violation.screen]
-        is_apart = bool(touched) or any(_is_of_new_item(own, usual) for own in _own(mutant, violation))
+        rows = seed.screens[violation.screen].rows
+        is_apart = bool(touched) or any(own.row and own.row not in rows for own in _own(mutant, violation))
     else:
         aimed_at = {seed.subject(index) for index in range(violation.start, violation.screen)} - {""}
         is_apart = fact.row in aimed_at or frame(seed.screens[violation.start]) == frame(mutant.screen(violation.start))
@@ -43,12 +44,13 @@ def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | No
         return None
     moves, usual, claim = _reordered(mutant, violation), mutant.seed.screens[violation.screen], violation.claim
     control = trials.run(moves) if moves else None
-    if control is None or claim.fact is None or not control.last.is_comparable(usual):
+    if control is None or not control.last.is_comparable(usual):
         return "the insertion and the effect cannot change places"
     if claim.holds(usual, control.last):
         return "the insertion hides or changes that in either order"
-    rivals = {own for own in _own(mutant, violation) if own.slot == claim.fact.slot or _is_of_new_item(own, usual)}
-    if violation.rule == "undone" and not rivals <= control.last.counts.keys():
+    is_kept = set(map(_gist, _own(mutant, violation))) <= set(map(_gist, control.last.counts))
+    is_same_page = frame(usual) <= frame(control.last)  # else the effect may now be on whatever the insertion chose
+    if violation.rule == "undone" and not (is_kept and is_same_page):
         return "the insertion and the effect replace each other"
     return None
 
@@ -78,8 +80,9 @@ def _reordered(mutant: Mutant, violation: Violation) -> list[Move] | None:
     return None
 
 
-def _is_of_new_item(fact: Fact, usual: Screen) -> bool:
-    return bool(fact.row) and fact.row not in usual.rows
+def _gist(fact: Fact) -> Fact:
+    """A count may rightly be another where the effect was not lost."""
+    return fact._replace(text=without_numbers(fact.text))
 
 
 def _own(mutant: Mutant, violation: Violation) -> set[Fact]:

@@ -93,7 +93,7 @@ class OdinComparison(ContrastComparison):
             usual = self._trials.run(moves)
             if usual is None or not self._opens_as_usual(usual):
                 return None
-        return usual and Contrast(usual, deviant, last, Claim(None), last)
+        return Contrast(usual, deviant, last, Claim(None), last) if usual else None
 
     def _by_route(self, deviant: Run) -> Contrast | None:
         """The same page, reached by another way, opens another kind of page. A dialog does what it was opened for."""

@@ -25,7 +25,10 @@ public final class Gate {
     }
 
     private static void pass(StackTraceElement caller, String end) {
-        File flag = new File(FLAG.concat(caller.getClassName()).concat(".").concat(caller.getMethodName()).concat(end));
+        File flag = new File(FLAG.concat(caller.getClassName())
+                .concat(".")
+                .concat(caller.getMethodName())
+                .concat(end));
         if (!flag.exists()) return;
         Thread main = mainThread();
         if (main == null || main == Thread.currentThread()) return;

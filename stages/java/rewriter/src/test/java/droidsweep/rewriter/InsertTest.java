@@ -69,16 +69,24 @@ class InsertTest {
     private static Map<String, String> firstInstructions(Path dex) throws IOException {
         Map<String, String> found = new HashMap<>();
         for (Method method : methods(dex)) {
-            found.put(method.getName(), text(method.getImplementation().getInstructions().iterator().next()));
+            found.put(
+                    method.getName(),
+                    text(method.getImplementation().getInstructions().iterator().next()));
         }
         return found;
     }
 
     private static Iterable<? extends Method> methods(Path dex) throws IOException {
-        return new DexBackedDexFile(null, Files.readAllBytes(dex)).getClasses().iterator().next().getMethods();
+        return new DexBackedDexFile(null, Files.readAllBytes(dex))
+                .getClasses()
+                .iterator()
+                .next()
+                .getMethods();
     }
 
     private static String text(Instruction instruction) {
-        return instruction instanceof ReferenceInstruction call ? call.getReference().toString() : instruction.getOpcode().name;
+        return instruction instanceof ReferenceInstruction call
+                ? call.getReference().toString()
+                : instruction.getOpcode().name;
     }
 }
