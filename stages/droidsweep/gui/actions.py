@@ -336,7 +336,7 @@ class LowMemory(Action):
 
 @dataclass(frozen=True)
 class Hold(Action):
-    """`AsyncGate.hold`: work that enters `site` ("package.Class.method") waits there."""
+    """`AsyncGate.hold`: work waits at `site`: "package.Class.method", and then ".return" for its end."""
 
     kind = "hold"
     site: str

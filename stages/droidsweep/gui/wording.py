@@ -127,9 +127,11 @@ def _from_outside(action: Action) -> str | None:
         case a.BreakRequest(request):
             return f"Set up the network so that the next {request} {fault_in_words(action)}"
         case a.Hold(site):
-            return f"Hold back the background work in {short_name(site, 2)}, as a slow phone would"
+            return (
+                f"Hold back the background work in {short_name(site.removesuffix('.return'), 2)}, as a slow phone would"
+            )
         case a.Release(site):
-            return f"Let {short_name(site, 2)} finish"
+            return f"Let {short_name(site.removesuffix('.return'), 2)} finish"
     return None
 
 

@@ -8,6 +8,7 @@ from droidsweep.gui.tree import Tree
 from droidsweep.screens.names import Names
 
 TIME = "‹time›"
+SNACKBAR = "snackbar_text"
 _LONGEST = 200
 _UNIT = r"(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|days?(?=\sago))\b"
 _TIMES = re.compile(
@@ -20,13 +21,18 @@ _TIMES = re.compile(
 
 
 class Mask:
-    def __init__(self, volatile: Iterable[str] = (), names: Iterable[str] = ()) -> None:
+    def __init__(self, volatile: Iterable[str] = (), names: Iterable[str] = (), *, snackbars: bool = False) -> None:
+        """With `snackbars`, a snackbar's text is read."""
+        self._snackbars = snackbars
         self.volatile = frozenset(volatile)  # results of `place`
         self._names = Names(names)
 
     def hides(self, activity: str, tree: Tree, position: int) -> bool:
         widget = tree[position]
-        if widget.short_id.startswith("snackbar_") or (self._names and self._names.has_widget(widget)):
+        is_read = self._snackbars and widget.short_id == SNACKBAR
+        if (widget.short_id.startswith("snackbar_") and not is_read) or (
+            self._names and self._names.has_widget(widget)
+        ):
             return True
         return bool(self.volatile) and place(activity, tree, position) in self.volatile
 

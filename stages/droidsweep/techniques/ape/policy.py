@@ -54,7 +54,7 @@ class ApePolicy:
         self._can_type = supports(profile, SetText.kind)
         self._navigator = Navigator(model)
         self._screens = ScreenGraph()
-        self._unvisited = Unvisited(self._stats, self._screens, profile)
+        self._unvisited = Unvisited(model, self._screens, profile)
         self._forms = FormFiller(self._stats, self._unvisited, self._may_take, rng, can_type=self._can_type)
         self._populator = Populator(self._screens, self._is_safe, rng)
         self._pickers = PickerRound(model, self._navigator)

@@ -11,11 +11,10 @@ from droidsweep.gui.trace import Step
 from droidsweep.screens.options import Option, option_taken, supports
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.ape import forms, heuristics
-from droidsweep.techniques.ape.model import State
+from droidsweep.techniques.ape.model import Model, State
 from droidsweep.techniques.ape.priority import is_unvisited
 from droidsweep.techniques.ape.screen import Screen, Subject
 from droidsweep.techniques.ape.screen_graph import ScreenGraph
-from droidsweep.techniques.ape.stats import ActionStats
 
 MAX_ATTEMPTS = 6  # an option can stay unvisited: the session may refuse it, or replace its text
 MAX_SCROLLS = 30  # of one list in a trace
@@ -44,8 +43,8 @@ class Group(NamedTuple):
 
 
 class Unvisited:
-    def __init__(self, stats: ActionStats, screens: ScreenGraph, profile: Profile) -> None:
-        self._stats = stats
+    def __init__(self, model: Model, screens: ScreenGraph, profile: Profile) -> None:
+        self._model, self._stats = model, model.stats
         self._screens = screens
         self._profile = profile
         self._attempts: Counter[Subject] = Counter()
@@ -96,8 +95,8 @@ class Unvisited:
         if option.kind == Scroll.kind:
             return self._is_worth_scrolling(screen, option, pages)
         subject = screen.subject(option)
-        is_untried = is_unvisited(self._stats, screen, option) and self._attempts[subject] < MAX_ATTEMPTS
-        return is_untried and not self._is_shared(subject)
+        is_untried = is_unvisited(self._stats, screen, option, is_new_action=self._model.is_new_action(screen, option))
+        return is_untried and self._attempts[subject] < MAX_ATTEMPTS and not self._is_shared(subject)
 
     def _is_worth_scrolling(self, screen: Screen, scroll: Option, pages: int) -> bool:
         """Whether scrolling forwards may show unvisited rows within that many pages."""

@@ -86,7 +86,7 @@ final class Linker {
         if ((method.access & ACC_NATIVE) != 0) return hooks.implement(type.name, method);
         // ART passes over a handler whose exception class is missing; the JVM would fail on it.
         boolean changed = method.tryCatchBlocks.removeIf(block -> block.type != null && !hierarchy.exists(block.type));
-        changed |= hooks.addPrologue(type, method);
+        changed |= hooks.addPrologue(type, method) | Returns.gate(type, method);
         for (AbstractInsnNode instruction : method.instructions) {
             if (instruction instanceof MethodInsnNode call) {
                 changed |= resolve(type, call) | calls.apply(method, call);
