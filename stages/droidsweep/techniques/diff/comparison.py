@@ -13,7 +13,7 @@ from droidsweep.techniques.diff.changed_code import ChangedCode
 from droidsweep.techniques.diff.changes import Builds, Change, Kind
 from droidsweep.techniques.diff.evidence import assertion_of, explanation_of, title_of
 from droidsweep.techniques.diff.following import follow
-from droidsweep.techniques.diff.identity import causes_of, explains, finding_id, sorts_of
+from droidsweep.techniques.diff.identity import causes_of, explains, finding_id, preconditions_of, sorts_of
 from droidsweep.techniques.diff.matching import shown
 from droidsweep.techniques.diff.pairs import Pair, Sighting, changes_between, sightings
 from droidsweep.techniques.diff.upgrade import RESTART
@@ -119,7 +119,7 @@ class ChangeComparison:
         *earlier, found = self._without_noise(pair, [*self._before(pair, found), found])
         if not found.changes:
             raise SetAside("it varies between two runs of one build")
-        difference = self._difference(pair, self._first_cause(pair, earlier, found))
+        difference = self._difference(pair, earlier, self._first_cause(pair, earlier, found))
         self._require_news(difference.cause_keys)
         return difference
 
@@ -188,7 +188,7 @@ class ChangeComparison:
         Whichever code ran, some differences explain later ones: see `explains`.
         """
         code = self._runner.code
-        if cause := next((each for other in earlier for each in sorts_of(other) if explains(each, found)), None):
+        if cause := next((each for other in earlier for each in sorts_of(other) if explains(pair, each, found)), None):
             return cause
         for other in earlier if found.changes[0].what not in _INDEPENDENT else ():
             causes = [
@@ -204,7 +204,7 @@ class ChangeComparison:
             raise SetAside("its steps use a widget that only one build has")
         return found
 
-    def _difference(self, pair: Pair, found: Sighting) -> BuildChange:
+    def _difference(self, pair: Pair, earlier: Sequence[Sighting], found: Sighting) -> BuildChange:
         old, new, changes = pair.old.until(found.old_seq), pair.new.until(found.new_seq), found.changes
         screens, first = (shown(old.steps[-1].after), shown(new.steps[-1].after)), changes[0]
         is_loss = self._is_upgrade and first.what.is_of_data  # another screen may be a "What's new"
@@ -225,7 +225,7 @@ class ChangeComparison:
             causes=tuple(filter(None, [pair.upgrade_seq])),
             changes=tuple(WidgetChange(c.activity, c.widget, c.old, c.new) for c in changes),
             precedence=first.what.rank + (0 if first.is_telling and first.what.is_major else len(Kind)),
-            cause_keys=causes_of(self._runner.code, pair, found),
+            cause_keys=causes_of(self._runner.code, pair, found) | preconditions_of(pair, earlier, found),
         )
 
 

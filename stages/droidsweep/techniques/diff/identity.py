@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from droidsweep.gui.actions import Scroll
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Tree
 from droidsweep.screens.options import option_taken
@@ -32,12 +33,15 @@ def sorts_of(found: Sighting) -> Iterator[Sighting]:
     yield from (found._replace(changes=changes) for changes in sorts.values())
 
 
-def explains(earlier: Sighting, later: Sighting) -> bool:
+def explains(pair: Pair, earlier: Sighting, later: Sighting) -> bool:
     """Other input explains all data after it, a redesign the rest of its activity, and an order which rows are in view.
 
-    A redesign excuses no dead button and no lost input.
+    A redesign excuses no dead button and no lost input. Any change explains why a scroll seems to lead elsewhere.
     """
     first = later.changes[0]
+    between = pair.new.steps[earlier.new_seq + 1 : later.new_seq + 1]
+    if first.what.is_page and all(isinstance(step.action, Scroll) for step in between):
+        return True
     if first.what.is_of_data and any(change.alters_data for change in earlier.changes):
         return True
     here = [change for change in earlier.changes if change.activity == first.activity]
@@ -61,6 +65,19 @@ def _values(change: Change, trees: Sequence[Tree]) -> Sequence[str]:
     if all(is_input) and (shared := set(texts[0].split()) & set(texts[1].split())):
         return [" ".join(word for word in text.split() if word not in shared) for text in texts]
     return [TYPED if typed or change.what is Kind.DEAD else text for typed, text in zip(is_input, texts, strict=True)]
+
+
+def preconditions_of(pair: Pair, earlier: Sequence[Sighting], found: Sighting) -> frozenset[str]:
+    """In a shortest run, a step that stays on its page is there for the state that it sets.
+
+    Two changes of one kind that need a state which the builds show differently have that as their cause.
+    """
+    steps, what = pair.new.steps, found.changes[0].what
+    pages = {
+        each.new_seq: {shown(step.after).screen.page for step in steps[each.new_seq - 1 :][:2]} for each in earlier
+    }
+    staying = (each for each in earlier if 0 < each.new_seq < found.new_seq and len(pages[each.new_seq]) == 1)
+    return frozenset(f"{what} after {change.activity} {change.widget}" for each in staying for change in each.changes)
 
 
 def _trigger(steps: Sequence[Step]) -> str | None:

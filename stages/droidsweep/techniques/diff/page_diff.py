@@ -49,7 +49,7 @@ class _PageDiff:
             elif old.label.casefold() != new.label.casefold() and old.text == new.text:  # a field's hint
                 yield self._change(Kind.WORDING, old._replace(text=old.label), new._replace(text=new.label))
             for flag, words in _STATE_WORDS.items():
-                if (old.state ^ new.state) & flag:
+                if (old.state ^ new.state) & flag and (old.row == new.row or self._is_data(self._old, old)):
                     was, now = (words[bool(item.state & flag)] for item in (old, new))
                     yield self._change(Kind.STATE, old, new)._replace(state=flag, old=was, new=now)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from droidsweep.gui.actions import Launch, LongTap, Scroll, Swipe, Tap, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
+from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import quoted
 from droidsweep.screens.text import TYPED, without_data
 from droidsweep.techniques.diff.changes import Builds, Change, Kind, page_name
@@ -44,6 +45,7 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
     """Of an upgrade, only the likely regressions that show after it."""
     seen: set[str] = set()
     upgrade, follows_skipped_step, last, was_apart = pair.upgrade_seq, False, (-1, -1), False
+    is_on_other_tab = False
     for old_seq, new_seq in while_answered_alike(pair.old, pair.new, pair.aligned):
         if any(_has_failed(trace, seq) for trace, seq in ((pair.old, old_seq), (pair.new, new_seq))):
             return
@@ -53,6 +55,10 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
         if isinstance(old.action, Tap) and old.action.hasty:
             continue
         changes = changes_between(builds, old, new)
+        if not shown(new.after).window:
+            is_on_other_tab = _is_other_tab(shown(old.after), shown(new.after))
+        elif is_on_other_tab:  # a menu or dialog belongs to its tab
+            continue
         was_apart = bool(changes) and changes[0].what.is_page
         if upgrade is not None:
             changes = [change for change in changes if change.what.is_major and new_seq >= upgrade]
@@ -72,6 +78,9 @@ def changes_between(builds: Builds, old_step: Step, new_step: Step) -> list[Chan
     if not builds.is_same_page(old, new):
         return with_requests([_other_page(old_step, new_step, old, new)], old_step, new_step)
     changes = changes_on_page(builds, old, new)
+    if _is_other_tab(old, new):  # so all else differs too
+        tabs = {*old.screen.page.tabs, *new.screen.page.tabs}
+        changes = [c for c in changes if c.state == Flag.SELECTED and new.tree[c.new_position or 0].label in tabs]
     if any(widget.short_id.startswith("snackbar_") for step in (old_step, new_step) for widget in step.before or ()):
         changes = [change for change in changes if not change.widget.startswith("snackbar_")]  # it leaves by the clock
     if isinstance(new_step.action, LongTap):  # tooltips that are toasts in one build are so for every button
@@ -82,6 +91,12 @@ def changes_between(builds: Builds, old_step: Step, new_step: Step) -> list[Chan
     if old_step.before != new_step.before or isinstance(old_step.action, Scroll | Swipe):
         changes = [change for change in changes if change.what is not Kind.SCROLLED]
     return with_requests(changes, old_step, new_step)
+
+
+def _is_other_tab(old: Shown, new: Shown) -> bool:
+    """Both builds have both tabs, so neither was only renamed."""
+    tabs = set(old.screen.page.tabs) ^ set(new.screen.page.tabs)
+    return bool(tabs) and all(tabs <= {item.label for item in screen.items} for screen in (old, new))
 
 
 def _did_nothing(step: Step) -> bool:
