@@ -370,6 +370,10 @@ KINDS: dict[str, type[Action]] = {
 }
 
 
+# What these set belongs to the phone, so it outlasts the app's process and its upgrade.
+OF_THE_PHONE = (Rotate, SetDarkMode, SetFontScale, SetNetwork, SetPermission, SetStorage, SetLocale, SetTimeZone)
+
+
 @dataclass(frozen=True, slots=True)
 class BoundAction:
     """An action and, if it has a target, that widget's position in the tree that the device showed last."""

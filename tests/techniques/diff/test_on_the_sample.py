@@ -2,14 +2,19 @@
 
 import runpy
 import shutil
+from contextlib import closing
 
 import pytest
 
 from droidsweep.apk.load import load_app
 from droidsweep.cli.demo import sample_file
+from droidsweep.device.embedded.device import EmbeddedDevice
+from droidsweep.device.port import Environment
+from droidsweep.gui.actions import Launch, Rotate, SetFontScale, Stop
 from droidsweep.techniques.diff.code import Code, changed_methods, changed_resources
 from tests.support.apk_builder import NO_AAPT
 from tests.support.command import as_json
+from tests.support.user import User
 
 FIXED, NEXT = sample_file("sample-fixed.apk"), sample_file("sample-next.apk")
 ONLY_RENAME = "-dontoptimize\n-dontshrink\n-repackageclasses %s\n"
@@ -39,6 +44,19 @@ def test_the_demo_finds_each_planted_change_once(tmp_path):
     assert result["changed_methods"] and all(method["reached"] for method in result["changed_methods"])
     dead = next(finding for finding in result["findings"] if "nothing happens" in finding["title"])
     assert "ShoppingActivity" in dead["evidence"]
+
+
+@pytest.mark.device
+def test_an_upgrade_leaves_the_phone_as_it_is():
+    old, new = load_app(sample_file("sample.apk")), load_app(FIXED)
+    with closing(EmbeddedDevice(35)) as device:
+        user = User(device, old)
+        upright = user.seen.tree
+        for action in Rotate("landscape"), SetFontScale(130), Stop(), Launch():
+            user.do(action)
+        assert device.upgrade(new).tree == user.seen.tree != upright
+        device.reset(old, Environment())
+        assert device.upgrade(new).tree == upright
 
 
 @pytest.mark.device

@@ -56,11 +56,14 @@ class EmbeddedDevice:
         self._confinement = confinement
         self._builds: list[Installation] = []  # the one in use comes first
         self._idle_resets = 0
+        self._settings: list[a.Action] = []  # changed since the reset; an upgrade moves the app to another JVM
 
     def reset(self, app: App, env: Environment) -> Observation:
         return self._begin(app, env, "empty")
 
     def perform(self, action: BoundAction, fidelity: Fidelity, *, settle: bool = True) -> Observation:
+        if isinstance(action.action, a.OF_THE_PHONE):
+            self._settings.append(action.action)
         return self._installed.restarts.perform(partial(self._perform, action, fidelity, settle))
 
     def _perform(self, action: BoundAction, fidelity: Fidelity, settle: bool) -> Observation:
@@ -82,7 +85,8 @@ class EmbeddedDevice:
             build.restarts.skip_run()
         seen = self._installed.take_over(old)
         listeners = [c.name for c in app.components if c.enabled and any(_REPLACED in f.actions for f in c.filters)]
-        for action in *(a.SendIntent("receiver", name, _REPLACED) for name in listeners), a.Launch():
+        settings, self._settings = self._settings, []
+        for action in *settings, *(a.SendIntent("receiver", name, _REPLACED) for name in listeners), a.Launch():
             if not seen.failures:
                 before, seen = seen, self.perform(BoundAction(action), Fidelity.FAITHFUL)
                 seen = replace(seen, methods=before.methods + seen.methods, requests=before.requests + seen.requests)
@@ -123,7 +127,7 @@ class EmbeddedDevice:
         raise DeviceLost("the embedded device is closed, or was never reset")
 
     def _begin(self, app: App, env: Environment, files: Files) -> Observation:
-        build = self._switch_to(app)
+        build, self._settings = self._switch_to(app), []
         self.profile = replace(self.profile, width=env.phone.pixels[0], height=env.phone.pixels[1])
 
         def reset(env: Environment) -> Observation:

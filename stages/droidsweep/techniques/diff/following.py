@@ -16,8 +16,6 @@ from droidsweep.techniques.diff.matching import matching, shown
 from droidsweep.techniques.diff.pairs import Pair
 
 _MOST_WAYS_OUT = 2  # in a row
-_OF_THE_DEVICE = (a.Rotate, a.SetDarkMode, a.SetFontScale, a.SetNetwork, a.SetPermission, a.SetStorage,
-                  a.SetLocale, a.SetTimeZone)  # fmt: skip
 
 
 def follow(
@@ -62,7 +60,7 @@ class _Follower:
         """The step to go on with. Of those that it passes over, it still takes the ones that change the device."""
         found = self._rejoin(seq)
         if found < len(self._leader.steps):
-            for step in (step for step in self._leader.steps[seq:found] if isinstance(step.action, _OF_THE_DEVICE)):
+            for step in (step for step in self._leader.steps[seq:found] if isinstance(step.action, a.OF_THE_PHONE)):
                 perform(self._session, Move.of(step))
         return found
 

@@ -91,6 +91,16 @@ def _trigger(steps: Sequence[Step]) -> str | None:
     return f"{before.activity} {dialog} {steps[-1].action.kind} {target}" if target else None
 
 
+def _menu(steps: Sequence[Step]) -> str | None:
+    """Names the popup at the end by the page under it, and by the key or the press on a row that opened it."""
+    opened = max((seq for seq, step in enumerate(steps) if shown(step.after).window != "popup"), default=None)
+    if opened is None or not all(isinstance(step.action, Scroll) for step in steps[opened + 2 :]):
+        return None
+    page, opener = shown(steps[opened].after).screen.page, steps[opened + 1]
+    name = _trigger(steps[: opened + 2]) or option_taken(opener).argument
+    return f"{page.activity} {page.tabs} {name}" if name else None
+
+
 def _edit(change: Change) -> str:
     """Only the words that differ, unless those are bare figures, which unrelated values may share."""
     old, new = change.old.split(), change.new.split()
@@ -105,9 +115,11 @@ def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     if trigger := _trigger(steps):
         keys |= {f"{trigger} {change.activity} {change.widget}" for change in found.changes}
     keys |= {_edit(c) for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
-    if shown(steps[-1].after).window == "popup":  # whichever activity opened it
+    if shown(steps[-1].after).window == "popup":
+        if not (first.what.is_of_data or first.what.is_page or first.what is Kind.REQUEST) and (menu := _menu(steps)):
+            keys.add(f"entries {first.what.is_major} {menu}")
         states = (change for change in found.changes if change.what is Kind.STATE)
-        keys |= {f"popup {change.subject.partition(' ')[2]} {change.new}" for change in states}
+        keys |= {f"popup {change.subject.partition(' ')[2]} {change.new}" for change in states}  # in any activity
     if first.what.is_page and steps[1:]:
         taken = option_taken(steps[-1])
         keys.add(f"{steps[-2].after.activity} {taken.kind} {taken.argument} {first.widget}".casefold())
