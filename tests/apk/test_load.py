@@ -82,7 +82,7 @@ def test_the_sample(capfd):
         24,
         35,
     )
-    assert (app.launcher, app.adb_only) == ("com.example.pantry.PantryActivity", ())
+    assert (app.launcher, app.uses_play_services) == ("com.example.pantry.PantryActivity", False)
     assert capfd.readouterr() == ("", "")
 
 
@@ -216,7 +216,6 @@ def calling(owner, method):
 def test_what_an_app_is_built_with(tmp_path, files, engine, libraries, shows_pages):
     app = load_app(pack(Path(shutil.copy(SAMPLE, tmp_path)), files))
     assert (app.engine, app.libraries, app.shows_pages) == (engine, libraries, shows_pages)
-    assert app.adb_only == ((engine,) if engine else ())
 
 
 def test_an_encrypted_apk_is_refused(tmp_path):
@@ -228,7 +227,7 @@ def test_an_encrypted_apk_is_refused(tmp_path):
 
 def test_play_services(make):
     marker = '<meta-data android:name="com.google.android.gms.version" android:value="1"/>'
-    assert load_app(make(MAIN + marker)).adb_only == ("Google Play services",)
+    assert load_app(make(MAIN + marker)).uses_play_services
 
 
 def test_splits_are_the_same_app_however_they_are_packed(splits, tmp_path):

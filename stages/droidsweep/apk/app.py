@@ -41,12 +41,12 @@ class App:
     launcher: str  # the activity or alias that the icon starts
     components: tuple[Component, ...] = ()
     permissions: tuple[str, ...] = ()
-    adb_only: tuple[str, ...] = ()  # what it needs that only a real device has, one phrase each
     space_manager: str = ""  # the activity that Settings opens in place of clearing the app's data
     version_code: int | None = None
     engine: str = ""  # that makes its screens, such as Flutter
     libraries: tuple[tuple[str, str], ...] = ()  # its native ones, each with its ABI first
     shows_pages: bool = False
+    uses_play_services: bool = False
     is_packed: bool = False  # its code is hidden from the dex files, and unpacked when it starts
 
     @property

@@ -20,7 +20,6 @@ def load_app(path: Path) -> App:
     components = tuple({(c.kind, c.name): c for manifest in manifests for c in manifest.components}.values())
     activities = {c.alias_of or c.name for c in components if c.kind == "activity"}
     contents = read_contents(path, manifests, {name for name in activities if not name.startswith("android.")})
-    needs = (contents.engine, "Google Play services" if contents.uses_play_services else "")
     launcher = _launcher(path, base, components)
     apks = tuple(manifest.apk.resolve() for manifest in manifests)
     return App(
@@ -34,12 +33,12 @@ def load_app(path: Path) -> App:
         launcher=launcher.name,
         components=components,
         permissions=tuple(dict.fromkeys(name for manifest in manifests for name in manifest.permissions)),
-        adb_only=tuple(filter(None, needs)),
         space_manager=base.space_manager,
         version_code=int(base.version_code),
         engine=contents.engine,
         libraries=contents.libraries,
         shows_pages=contents.shows_pages,
+        uses_play_services=contents.uses_play_services,
         # Only an application class can load the rest in time. Without one, a missing class is the app's own crash.
         is_packed=base.has_application_class
         and (launcher.alias_of or launcher.name) in contents.undefined

@@ -4,9 +4,6 @@ import pytest
 
 from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
-from tests.support.apk_builder import app_or_skip
-from tests.support.command import droidsweep
-from tests.support.sweeps import query
 
 pytestmark = pytest.mark.device
 
@@ -34,7 +31,7 @@ def crash(phone, scenario):
         ("Natives.system", ["Linux 100 4096", "true", "/192.0.2.1 null"]),
         ("Natives.exif", ["true", "6"]),
         ("Natives.tls", ["backend.invalid", "true"]),
-        ("Natives.media", ["640 false", "48000", "[0]"]),
+        ("Natives.media", ["640 false", "48000", "[0, 1]"]),
         ("Natives.time", ["1"]),
         ("Natives.inspect", ["[]"]),
         ("Builtins.providers", ["0", "0", "SecurityException", "SecurityException"]),
@@ -83,20 +80,9 @@ def test_a_crash_that_a_phone_has_too_is_the_apps(phone, scenario, exception):
     [
         ("initialiseTwice", "vulkan"),
         ("renderPdf", "PDF"),
-        ("describeCamera", "camera2"),
+        ("openCamera", "camera2"),
         ("loadCode", "at run time, for test.plugin.Second"),
     ],
 )
 def test_a_crash_for_what_the_device_lacks_is_the_devices(phone, scenario, reason):
     assert reason in crash(phone, f"Natives.{scenario}").device_limit
-
-
-def test_on_a_maps_screen_only_the_missing_map_is_the_devices_fault(tmp_path):
-    store = tmp_path / "store"
-    flags = ("--store", store, "--budget", "60ev", "--workers", 1, "--techniques", "ape")
-    done = droidsweep("sweep", app_or_skip("map"), *flags)
-    assert done.returncode == 1, done.stdout + done.stderr
-    assert query(store, "SELECT top_app_frame, verdict FROM findings ORDER BY 1") == [
-        ("org.example.map.MainActivity.clear", "device-limit"),
-        ("org.example.map.MainActivity.share", "verified"),
-    ]

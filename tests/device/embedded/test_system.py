@@ -7,6 +7,7 @@ import pytest
 
 from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice
 from droidsweep.device.port import Environment
+from droidsweep.failures.signature import signature_of
 from droidsweep.gui import actions as a
 from tests.support.probe import echo_server
 from tests.support.system_phone import Phone
@@ -43,6 +44,10 @@ wifip2p window"""
         ("Files.launchable", ["true", "false"]),
         ("Files.signed", ["1 1"] * 3),
         ("Files.certificate", ["X.509"]),
+        ("Google.available", ["38918a453d07199354f8b19af05ec6562ced5788 true"] * 2),
+        ("Google.locate", ["51"]),
+        ("Google.drive", ["false"]),
+        ("Natives.describeCameras", ["1 1920x1440", "0 1920x1440"]),
         ("Phone.download", ["true"]),
         ("Phone.text", ["[hello]", "SecurityException"]),
         ("Phone.visualize", ["0"]),
@@ -153,6 +158,13 @@ def test_the_card_obeys_the_permission_and_its_mount(booted):
         ("Files.gallery", "Cancel", "cancelled"),
         ("Files.thumbnail", "Take picture", "160"),
         ("Files.open", "notes.txt", "Buy milk"),
+        ("Files.pictures", "empty.jpg", "[0]"),
+        ("Files.pictures", "Select two", "[second-picture.jpg]"),
+        ("Google.signIn", "Add an account", "error 7"),
+        ("Google.signIn", "Cancel", "error 12501"),
+        ("Identity.pin", "Enter the PIN", "true"),
+        ("Identity.prompt", "Touch the sensor", "unlocked after 0 pauses"),
+        ("Identity.prompt", "Not now", "declined"),
         ("Files.create", "Save", "written[out.txt]"),
         ("Files.tree", "Use this folder", "[notes (1).txt, notes.txt]"),
     ],
@@ -160,6 +172,31 @@ def test_the_card_obeys_the_permission_and_its_mount(booted):
 def test_another_app_returns_a_result(phone, scenario, button, said):
     phone.run(scenario)
     assert phone.tap(button) == [said]
+
+
+def test_the_biometric_prompt_outlasts_a_wrong_finger_but_not_back_or_another_screen(phone):
+    phone.run("Identity.prompt")
+    assert phone.tap("Use a wrong finger") + phone.perform(a.PressKey("back")) == ["wrong", "error 10"]
+    phone.run("Identity.prompt")
+    assert phone.run("Files.gallery") + phone.tap("Cancel") == ["error 10", "cancelled"]
+    assert not phone.seen.tree.foreign
+
+
+def test_a_finger_comes_by_itself_to_an_app_that_draws_its_own_prompt(phone):
+    assert phone.run("Identity.finger") + phone.perform(a.Wait(2_000)) == ["true", "unlocked"]
+
+
+def test_a_google_map_becomes_ready_and_its_marker_can_be_tapped(phone):
+    assert phone.run("Google.map") == ["asked", "Home"]
+    tree = phone.seen.tree
+    [marker] = (position for position, widget in enumerate(tree) if widget.description == "Home")
+    assert phone.perform(a.Tap(a.Target.of(tree, marker)), marker) == ["Work"]
+
+
+def test_what_a_maps_callback_throws_is_the_apps_crash(phone):
+    phone.run("Google.map", may_crash=True, fail="yes")
+    signature = signature_of(phone.seen.failures[0], phone.app.package)
+    assert (signature.exception, signature.device_limit) == ("java.lang.IllegalStateException", None)
 
 
 def test_each_picture_of_the_camera_differs(phone):

@@ -35,12 +35,14 @@ def abilities(app: App) -> list[str]:
         found.append(f"its native code ({_some(libraries)}) is loaded, with no graphics, sound or assets")
     if app.shows_pages:
         found.append("its web pages run in HtmlUnit, which has no layout and lacks the newest JavaScript")
+    if app.uses_play_services:
+        found.append("Google Play services is there, as on a phone with no account and no network")
     return found
 
 
 def limits(app: App) -> list[str]:
     """What does not run here, one sentence each."""
-    found = [f"this app uses {need}, which only a device over adb can run" for need in app.adb_only]
+    found = [f"this app uses {app.engine}, which only a device over adb can run"] if app.engine else []
     if not app.engine and (lost := sorted({name for _, name in app.libraries} - set(loadable(app)))):
         abis = sorted({abi for abi, name in app.libraries if name in lost})
         why = f"is built only for {', '.join(abis)}" if ABI not in abis else "is loaded only on Linux on x86-64"

@@ -112,6 +112,13 @@ public class Files {
         result -> main.attempt(() -> read(main, result.getData())));
   }
 
+  static void pictures(Main main) {
+    main.ask(new Intent(Intent.ACTION_GET_CONTENT).setType("image/*").putExtra(Intent.EXTRA_ALLOW_MULTIPLE, true),
+        result -> main.say(result.getData() == null
+            ? column(main, result.getClipData().getItemAt(1).getUri(), "_display_name", null)
+            : column(main, result.getData(), "_size", null)));
+  }
+
   static void create(Main main) {
     main.ask(new Intent(Intent.ACTION_CREATE_DOCUMENT).setType("text/plain").putExtra(Intent.EXTRA_TITLE, "out"),
         result -> main.attempt(() ->

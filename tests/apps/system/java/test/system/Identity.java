@@ -1,8 +1,11 @@
 package test.system;
 
 import android.accounts.*;
+import android.app.KeyguardManager;
 import android.app.Service;
 import android.content.Intent;
+import android.hardware.biometrics.BiometricPrompt;
+import android.hardware.fingerprint.FingerprintManager;
 import android.os.*;
 import android.security.keystore.*;
 import java.security.*;
@@ -58,6 +61,33 @@ public class Identity {
     accounts.addAccountExplicitly(account, "word", null);
     accounts.getAuthToken(account, "all", null, false,
         future -> main.attempt(() -> future.getResult().getString(AccountManager.KEY_AUTHTOKEN)), null);
+  }
+
+  static void prompt(Main main) {
+    int pauses = main.pauses;
+    new BiometricPrompt.Builder(main).setTitle("Unlock")
+        .setNegativeButton("Not now", main.getMainExecutor(), (dialog, which) -> main.say("declined")).build()
+        .authenticate(new CancellationSignal(), main.getMainExecutor(), new BiometricPrompt.AuthenticationCallback() {
+          public void onAuthenticationSucceeded(BiometricPrompt.AuthenticationResult result) {
+            main.say("unlocked after " + (main.pauses - pauses) + " pauses");
+          }
+
+          public void onAuthenticationFailed() { main.say("wrong"); }
+          public void onAuthenticationError(int code, CharSequence text) { main.say("error " + code); }
+        });
+  }
+
+  static void finger(Main main) {
+    FingerprintManager manager = main.getSystemService(FingerprintManager.class);
+    main.say(manager.isHardwareDetected() && manager.hasEnrolledFingerprints());
+    manager.authenticate(null, null, 0, new FingerprintManager.AuthenticationCallback() {
+      public void onAuthenticationSucceeded(FingerprintManager.AuthenticationResult result) { main.say("unlocked"); }
+    }, null);
+  }
+
+  static void pin(Main main) {
+    KeyguardManager keyguard = main.getSystemService(KeyguardManager.class);
+    main.ask(keyguard.createConfirmDeviceCredentialIntent(null, null), result -> main.say(keyguard.isDeviceSecure()));
   }
 
   static void list(Main main) throws Exception {

@@ -20,6 +20,7 @@ public class Main extends Activity {
 
   Consumer<Intent> onResult;
   Intent request;
+  int pauses;
 
   static void say(Context context, Object text) {
     new Handler(Looper.getMainLooper()).post(() -> Toast.makeText(context, String.valueOf(text), 0).show());
@@ -65,9 +66,15 @@ public class Main extends Activity {
   }
 
   @Override
+  protected void onPause() {
+    super.onPause();
+    pauses++;
+  }
+
+  @Override
   protected void onActivityResult(int request, int result, Intent data) {
     if (result == RESULT_OK) onResult.accept(data);
-    else say("cancelled");
+    else say(data == null ? "cancelled" : "error " + data.getIntExtra("errorCode", 0));
   }
 
   @Override

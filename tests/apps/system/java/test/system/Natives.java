@@ -4,6 +4,8 @@ import android.app.ActivityOptions;
 import android.content.res.Configuration;
 import android.graphics.*;
 import android.graphics.pdf.*;
+import android.graphics.ImageFormat;
+import android.hardware.camera2.CameraCharacteristics;
 import android.hardware.camera2.CameraManager;
 import android.media.*;
 import android.net.*;
@@ -136,8 +138,17 @@ public class Natives {
     main.say(Arrays.toString(main.getSystemService(CameraManager.class).getCameraIdList()));
   }
 
-  static void describeCamera(Main main) throws Exception {
-    main.getSystemService(CameraManager.class).getCameraCharacteristics("0");
+  static void describeCameras(Main main) throws Exception {
+    CameraManager manager = main.getSystemService(CameraManager.class);
+    for (String id : manager.getCameraIdList()) {
+      CameraCharacteristics camera = manager.getCameraCharacteristics(id);
+      main.say(camera.get(CameraCharacteristics.LENS_FACING) + " "
+          + camera.get(CameraCharacteristics.SCALER_STREAM_CONFIGURATION_MAP).getOutputSizes(ImageFormat.JPEG)[0]);
+    }
+  }
+
+  static void openCamera(Main main) throws Exception {
+    main.getSystemService(CameraManager.class).openCamera("0", null, (android.os.Handler) null);
   }
 
   static void time(Main main) {

@@ -21,6 +21,9 @@ public final class Activities {
 
     public static Outside outside = (intent, type) -> new ForeignScreen("android.app.OtherApp", false);
 
+    private static ForeignScreen overlay;
+    private static ActivityRecord belowOverlay;
+
     private Activities() {}
 
     /** Starts an activity from outside any activity, and returns one of ActivityManager's START_ codes. */
@@ -45,6 +48,25 @@ public final class Activities {
     /** Puts a screen on top that the app did not ask for. */
     public static void show(ForeignScreen screen) {
         change(() -> new ActivityStarter(new Intent(), null, null, -1).show(screen));
+    }
+
+    /** Shows a window of the system, which does not pause the activity. It gets Back if another comes to the front. */
+    public static synchronized void showOverlay(ForeignScreen screen) {
+        if (overlay != null) overlay.back();
+        overlay = screen;
+        belowOverlay = Stacks.top();
+    }
+
+    /** Returns whether it was still shown. */
+    public static synchronized boolean closeOverlay(ForeignScreen screen) {
+        if (overlay != screen) return false;
+        forgetOverlay();
+        return true;
+    }
+
+    static synchronized void forgetOverlay() {
+        overlay = null;
+        belowOverlay = null;
     }
 
     /** The launcher icon. Other apps' screens on top of the task are cancelled. */
@@ -105,12 +127,13 @@ public final class Activities {
 
     /** The class of the activity in front; null for the launcher. */
     public static synchronized String frontName() {
+        if (overlay != null) return overlay.activity;
         return Stacks.top() == null ? null : Stacks.top().className();
     }
 
     /** Null unless another app's screen is in front. */
     public static synchronized ForeignScreen foreign() {
-        return Stacks.top() == null ? null : Stacks.top().foreign;
+        return overlay != null || Stacks.top() == null ? overlay : Stacks.top().foreign;
     }
 
     /** Whether the user can see one of the app's activities. */
@@ -132,6 +155,7 @@ public final class Activities {
 
     static synchronized <T> T compute(Supplier<T> change) {
         T result = change.get();
+        if (overlay != null && Stacks.top() != belowOverlay) overlay.back();
         Lifecycle.reconcile();
         return result;
     }

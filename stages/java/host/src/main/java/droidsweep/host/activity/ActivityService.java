@@ -44,6 +44,7 @@ public final class ActivityService implements Windows.Tokens {
         answerReports(client);
         answerRequests(client);
         answerQuestions(client);
+        Events.PROCESS_END.add(Activities::forgetOverlay);
         Events.PROCESS_END.add(Lifecycle::processEnded);
         Events.FORCE_STOP.add(Stacks::clear);
         Events.WIPE.add(() -> {

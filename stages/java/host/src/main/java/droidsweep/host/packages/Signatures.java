@@ -34,7 +34,7 @@ public final class Signatures {
     }
 
     @SuppressWarnings("deprecation") // apps still use this part of Android
-    private static void sign(PackageInfo info, Signature signature) {
+    public static void sign(PackageInfo info, Signature signature) {
         info.signatures = new Signature[] {signature};
         Object details = Framework.API >= 33
                 ? Reflect.make(

@@ -8,6 +8,9 @@ import droidsweep.host.loading.AppLoader;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.system.common.Callbacks;
+import droidsweep.host.system.google.PlayServices;
+import droidsweep.host.system.google.SignIn;
+import droidsweep.host.system.identity.ScreenLock;
 import droidsweep.host.system.permissions.PermissionPrompt;
 import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.system.providers.MediaRequests;
@@ -64,11 +67,12 @@ public final class OtherApps {
             new OtherApp("com.android.deskclock", "Clock")
                     .takes("SET_ALARM SET_TIMER SHOW_ALARMS SHOW_TIMERS DISMISS_ALARM DISMISS_TIMER SNOOZE_ALARM"),
             new OtherApp("com.google.android.apps.maps", "Maps").takes("VIEW", "geo|google.navigation", ""),
-            new OtherApp("com.android.vending", "Store").takes("VIEW", "market|https?", ""),
+            new OtherApp(PlayServices.STORE, "Store").takes("VIEW", "market|https?", ""),
             new OtherApp("com.android.packageinstaller", "Installer")
                     .takes("INSTALL_PACKAGE UNINSTALL_PACKAGE DELETE")
                     .takes("VIEW", FILE, "application/vnd.android.package-archive"),
             new OtherApp("com.android.settings", "Settings")
+                    .shows(ScreenLock::show)
                     .takes("android.settings..* android.app.action..* POWER_USAGE_SUMMARY "
                             + "android.bluetooth.adapter.action..* "
                             + "android.appwidget.action.APPWIDGET_(PICK|BIND) PICK_ACTIVITY "
@@ -101,6 +105,10 @@ public final class OtherApps {
             new OtherApp("com.android.providers.downloads", "Downloads").withoutIcon(),
             new OtherApp(MediaRequests.PACKAGE, "Media Storage").withoutIcon().shows(MediaRequests::show),
             new OtherApp(LAUNCHER, "Home").withoutIcon(),
+            new OtherApp(PlayServices.PACKAGE, "Google Play services")
+                    .withoutIcon()
+                    .shows(SignIn::show)
+                    .takes(SignIn.ACTION),
             new OtherApp("android", "Chooser").withoutIcon().takes("CHOOSER"));
 
     private OtherApps() {}

@@ -17,6 +17,7 @@ import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Patches;
+import droidsweep.host.system.google.PlayServices;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -122,6 +123,7 @@ public final class OtherPackages {
         info.versionName = "1.0";
         info.versionCode = 1;
         info.firstInstallTime = info.lastUpdateTime = INSTALLED_AT;
+        PlayServices.describe(info);
         return info;
     }
 }

@@ -1,11 +1,13 @@
 package droidsweep.host.system.apps;
 
 import android.app.Activity;
+import android.content.ClipData;
 import android.content.ClipDescription;
 import android.content.Intent;
 import android.media.RingtoneManager;
 import android.net.Uri;
 import android.os.Environment;
+import android.provider.MediaStore;
 import droidsweep.host.activity.ForeignScreen;
 import droidsweep.host.system.common.PersistentState;
 import droidsweep.host.system.providers.ContactsProvider;
@@ -17,6 +19,7 @@ import droidsweep.host.system.storage.SharedStorage;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The screens on which the user chooses something for the app. Each has a button for each choice, and Cancel. */
@@ -48,7 +51,9 @@ final class Pickers {
         if (type.contains("audio")) {
             choice(screen, "song.mp3", () -> result(MediaProvider.SONG));
         } else if (!type.startsWith("video") && !type.endsWith("video")) {
-            choice(screen, "picture.jpg", () -> result(MediaProvider.PICTURE));
+            File picture = new File(SharedStorage.root(), SampleFiles.PICTURE);
+            choice(screen, picture.getName(), () -> result(MediaProvider.PICTURE));
+            awkwardChoices(screen, intent, picture, MediaProvider::uriOf);
         }
         cancel(screen);
     }
@@ -104,6 +109,21 @@ final class Pickers {
                 .filter(file -> type == null || ClipDescription.compareMimeTypes(MimeTypes.of(file.getName()), type))
                 .limit(MAX_CREATED)
                 .forEach(file -> choice(screen, file.getName(), () -> result(Documents.uriOf(file))));
+        awkwardChoices(screen, intent, sample, fromGallery ? MediaProvider::uriOf : Documents::uriOf);
+    }
+
+    /** An empty file and, if the app allows several, two at once, which come as clip data and with no data URI. */
+    private static void awkwardChoices(ForeignScreen screen, Intent intent, File sample, Function<File, Uri> uriOf) {
+        choice(screen, SampleFiles.emptyName(sample), () -> result(uriOf.apply(SampleFiles.emptyLike(sample))));
+        if (!intent.getBooleanExtra(Intent.EXTRA_ALLOW_MULTIPLE, false)
+                && !intent.hasExtra(MediaStore.EXTRA_PICK_IMAGES_MAX)) return;
+        choice(screen, "Select two", () -> {
+            ClipData both = ClipData.newRawUri(null, uriOf.apply(sample));
+            both.addItem(new ClipData.Item(uriOf.apply(SampleFiles.copyOf(sample))));
+            Intent result = result(null);
+            result.setClipData(both);
+            return result;
+        });
     }
 
     private static boolean picks(Intent intent) {

@@ -94,6 +94,11 @@ public final class MediaProvider extends SqlProvider {
                 + "is_notification = 1 WHERE _id = " + TONE.getLastPathSegment());
     }
 
+    /** For a file that another app has saved. */
+    public static Uri uriOf(File file) {
+        return Providers.<MediaProvider>get("media").scan(file);
+    }
+
     /** Adds a file if it is new, and returns its URI. */
     Uri scan(File file) {
         ContentValues row = describe(file, MimeTypes.of(file.getName()));

@@ -16,6 +16,7 @@ import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Patches;
 import droidsweep.host.system.apps.OtherPackages;
 import droidsweep.host.system.common.Callbacks;
+import droidsweep.host.system.google.PlayServices;
 import droidsweep.host.system.permissions.Permissions;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -83,7 +84,7 @@ public final class Providers {
                 "com.android.providers.userdictionary",
                 () -> new ListProvider(UserDictionary.Words.class));
         add("downloads", "com.android.providers.downloads", DownloadsProvider::new);
-        add(Fonts.AUTHORITY, Fonts.PACKAGE, Fonts.Source::new);
+        add(Fonts.AUTHORITY, PlayServices.PACKAGE, Fonts.Source::new);
         Patches.useRealCode(
                 "android.provider.MediaStore",
                 "android.provider.CallLog",
@@ -98,7 +99,6 @@ public final class Providers {
         ContentObservers.install();
         UriGrants.install();
         SystemSettings.install();
-        Fonts.install();
         MediaScanner.install();
     }
 

@@ -4,15 +4,14 @@ import android.content.Intent;
 import android.graphics.Bitmap;
 import android.hardware.Camera;
 import android.hardware.Sensor;
-import android.hardware.camera2.CameraAccessException;
 import android.location.Location;
 import android.location.LocationManager;
 import android.media.CamcorderProfile;
 import android.media.MediaRecorder.AudioEncoder;
 import android.media.MediaRecorder.OutputFormat;
 import android.media.MediaRecorder.VideoEncoder;
+import android.net.DhcpInfo;
 import android.os.BatteryManager;
-import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.runtime.Binders;
 import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
@@ -22,7 +21,6 @@ import droidsweep.host.runtime.Reflect;
 import droidsweep.host.system.common.Callbacks;
 import droidsweep.host.system.components.Broadcasts;
 import droidsweep.host.system.network.Connectivity;
-import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.system.storage.SampleFiles;
 import droidsweep.host.threads.AppClock;
 import droidsweep.host.time.Clock;
@@ -38,6 +36,8 @@ import org.robolectric.shadows.ShadowSensor;
 
 /** A phone that lies still on its charger, in Greenwich. Robolectric's managers serve, with a phone's answers. */
 public final class Hardware {
+    public static final int FIX_MS = 500;
+
     @SuppressWarnings("deprecation") // apps still use this part of Android
     private static final List<Integer> SENSORS = List.of(
             Sensor.TYPE_ACCELEROMETER,
@@ -54,6 +54,7 @@ public final class Hardware {
             "camera",
             "camera.any",
             "camera.autofocus",
+            "fingerprint",
             "microphone",
             "telephony",
             "sensor.accelerometer",
@@ -62,8 +63,6 @@ public final class Hardware {
             "sensor.light",
             "sensor.proximity",
             "wifi.direct");
-    private static final int FIX_MS = 500;
-    private static final String CAMERA2 = "android.hardware.camera2.CameraManager#";
 
     private static final Map<Integer, Sensor> sensors = new ConcurrentHashMap<>();
     private static boolean located;
@@ -94,6 +93,7 @@ public final class Hardware {
         Patches.replace(
                 "android.net.wifi.WifiManager#isWifiEnabled",
                 call -> (Boolean) call.proceed() && Connectivity.isConnected());
+        Patches.replace("android.net.wifi.WifiManager#getDhcpInfo", call -> new DhcpInfo());
         Map.of(
                         "getNetworkCountryIso",
                         "us",
@@ -166,15 +166,7 @@ public final class Hardware {
                     48_000,
                     1);
         });
-        Patches.replace(CAMERA2 + "getCameraIdList", call -> new String[] {"0"});
-        Patches.skip(CAMERA2 + "setTorchMode");
-        for (String method : List.of("getCameraCharacteristics", "openCamera")) {
-            Patches.run(CAMERA2 + method, call -> {
-                if (method.equals("openCamera")) Permissions.enforce(method, "CAMERA");
-                throw new CameraAccessException(
-                        CameraAccessException.CAMERA_ERROR, new DeviceLimit("it needs camera2"));
-            });
-        }
+        Cameras.install();
     }
 
     /** The qualities up to 1080p, also as time lapses, which are numbered from 1000. */
@@ -199,7 +191,7 @@ public final class Hardware {
                 }));
     }
 
-    private static Location fix() {
+    public static Location fix() {
         Location fix = new Location(LocationManager.GPS_PROVIDER);
         fix.setLatitude(51.4779);
         fix.setLongitude(-0.0015);

@@ -17,7 +17,6 @@ import org.robolectric.util.TempDirectory;
 /** Fixed answers for minor system services, where Robolectric returns null or a value that no phone has. */
 public final class SimpleServices {
     private static final int OPEN_GL_ES_3 = 0x30000;
-    private static final int NO_BIOMETRICS_ENROLLED = 11;
     /** Every phone has these, and Robolectric lacks them. Their methods return defaults. */
     private static final Map<String, String> IDLE_SERVICES = Map.of(
             "consumer_ir", "android.hardware.IConsumerIrService",
@@ -32,7 +31,6 @@ public final class SimpleServices {
     public static void install() {
         Patches.replace("android.app.ActivityManager#staticGetMemoryClass", call -> 192);
         Patches.replace("android.app.ActivityManager#staticGetLargeMemoryClass", call -> 512);
-        Patches.replace("android.hardware.biometrics.BiometricManager#canAuthenticate", call -> NO_BIOMETRICS_ENROLLED);
         if (Framework.API < 30) { // Robolectric would hand the skeleton back, and a clock then reads "12m00".
             Patches.replace(
                     "android.text.format.DateFormat#getBestDateTimePattern",

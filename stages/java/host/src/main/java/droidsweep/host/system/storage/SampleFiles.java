@@ -71,6 +71,22 @@ public final class SampleFiles {
         });
     }
 
+    /** What a download that broke off leaves: a file that is named like a sample, and holds nothing. */
+    public static File emptyLike(File sample) {
+        return write("Download/" + emptyName(sample), new byte[0]);
+    }
+
+    public static String emptyName(File sample) {
+        return sample.getName().replaceFirst("^[^.]*", "empty");
+    }
+
+    /** A second file like a sample, which the app may have deleted. */
+    public static File copyOf(File sample) {
+        byte[] content =
+                SharedStorage.asSystem(() -> sample.exists() ? Files.readAllBytes(sample.toPath()) : new byte[0]);
+        return write("Download/second-" + sample.getName(), content);
+    }
+
     /** Each number gives another picture. */
     public static Bitmap picture(int number) {
         Bitmap picture = Bitmap.createBitmap(WIDTH, HEIGHT, Bitmap.Config.ARGB_8888);
