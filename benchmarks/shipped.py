@@ -3,9 +3,9 @@
     python benchmarks/shipped.py APKS RESULTS [NAME...] [--set tuning|aside] [--events N]
 
 shipped.tsv says where each APK is from, and APKS is the folder that holds them. Each takes a random walk. It *runs* if
-it takes all its events and shows two activities, or two screens with different things to tap or fill. RESULTS keeps
-each app's failures and the warnings of its log, and a later run takes them from there. What stopped apps is ranked
-at the end.
+it takes all its events and gets past the first screen that has something to tap or fill: to another activity, to other
+controls or to another tab. So leaving a splash screen does not count. RESULTS keeps each app's failures and the
+warnings of its log, and a later run takes them from there. What stopped apps is ranked at the end.
 """
 
 import argparse
@@ -29,10 +29,12 @@ from droidsweep.device.port import DeviceLost, Environment
 from droidsweep.execute.explore import explore
 from droidsweep.execute.session import Session
 from droidsweep.gui.trace import Step
-from droidsweep.gui.tree import Flag
+from droidsweep.gui.tree import Flag, Tree
 from droidsweep.techniques.ape.monkey import MonkeyPolicy
 
 TABLE = Path(__file__).with_suffix(".tsv")
+
+Control = tuple[str, str, str, bool]
 
 
 @dataclass
@@ -43,7 +45,7 @@ class Walk(Result):
 
     @property
     def runs(self) -> bool:
-        return not self.miss and max(self.screens, len(self.activities)) > 1
+        return not self.miss and self.screens > 1
 
     @property
     def obstacles(self) -> set[str]:
@@ -51,21 +53,32 @@ class Walk(Result):
         return limits or (set() if self.runs else {self.miss.partition("\n")[0] or "it stays on its first screen"})
 
 
+def controls_of(tree: Tree) -> frozenset[Control]:
+    inputs = (widget for widget in tree if widget.has(Flag.CLICKABLE | Flag.EDITABLE))
+    return frozenset((widget.cls, widget.resource_id, widget.label, widget.has(Flag.SELECTED)) for widget in inputs)
+
+
 class Screens(Tally):
     def __init__(self, app: App, walk: Walk) -> None:
         super().__init__(app, walk)
         self._walk = walk
-        self._seen: set[frozenset[tuple[str, str, str]]] = set()
+        self._seen: set[tuple[str | None, frozenset[Control]]] = set()
+        self._splashes: set[str | None] = {app.launcher}
 
     def stepped(self, step: Step) -> None:
         super().stepped(step)
         if (tree := step.after.tree) and not tree.foreign:
-            inputs = [widget for widget in tree if widget.has(Flag.CLICKABLE | Flag.EDITABLE)]
-            self._seen.add(frozenset((widget.cls, widget.resource_id, widget.label) for widget in inputs))
-            self._walk.screens = len(self._seen - {frozenset()})
+            self._count(step.after.activity, controls_of(tree))
         for entry in step.after.log:
             if entry.level in "WEF":
                 self._walk.warnings.setdefault(f"{entry.tag}: {entry.message[:50]}", entry.message[:1500])
+
+    def _count(self, activity: str | None, controls: frozenset[Control]) -> None:
+        if not controls and not self._seen:
+            self._splashes.add(activity)
+        if controls or activity not in self._splashes | {known for known, _ in self._seen}:
+            self._seen.add((activity, controls))
+        self._walk.screens = len(self._seen)
 
 
 def walked(apk: Path, events: int) -> Walk:
