@@ -3,7 +3,7 @@
     python benchmarks/catalogue.py RESULTS [NAME...] [--events N] [--newest] [--workers N] [--again] [--sweeps STORE]
 
 DROIDSWEEP_CATALOGUE names a table with the columns file, package and ui_stack, and DROIDSWEEP_APKS the folder of those
-files. An APK with native code of its own is left out. NAME keeps only the files whose names contain it. Each app's
+files. A file that it lacks is named and left out. NAME keeps only the files whose names contain it. Each app's
 result, with the stack of each failure, is kept in the folder RESULTS, and a later run takes it from there. With
 --sweeps, an APK that took the events in a complete sweep in STORE, on its default device, is not walked as well.
 """
@@ -99,13 +99,14 @@ def complete_sweeps(store: Path) -> list[Sweep]:
 
 
 def measure(apk: Path, folder: Path, events: int, again: bool, sweeps: list[Sweep]) -> Result | None:
-    """None for an app that needs native code."""
+    """None if the file is missing."""
     kept = folder / f"{apk.name}.{events}.json"
     if kept.exists() and not again:
         return Result(**json.loads(kept.read_text()))
-    app = load_app(apk)
-    if app.libraries:
+    if not apk.exists():
+        print(f"{apk} is missing", file=sys.stderr)
         return None
+    app = load_app(apk)
     result = swept(app, apk.name, events, sweeps) or walk(app, apk.name, events)
     kept.write_text(json.dumps(asdict(result), indent=1))
     return result
