@@ -58,6 +58,7 @@ public class Main extends Activity {
     if (result != RESULT_OK) return;
     try {
       Bitmap photo = BitmapFactory.decodeStream(getContentResolver().openInputStream(data.getData()));
+      if (photo == null) return;
       photo.setPixel(0, 0, 0); // Planted: a decoded bitmap is immutable.
     } catch (FileNotFoundException gone) {
       say("gone");

@@ -9,7 +9,7 @@ import droidsweep.host.system.services.Hardware;
 import java.util.List;
 import java.util.Map;
 
-/** The fused location provider, which answers as LocationManager does. It offers no features, so clients of every age use these methods. */
+/** The fused location provider. It offers no features, so clients of every age use these methods. */
 final class FusedLocation {
     private static final List<Integer> GET_LAST_LOCATION = List.of(7, 21, 80);
     private static final int UPDATE_REQUEST = 59;

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** A map with no tiles, as offline. It keeps what the app sets, and its first markers stand in its middle to be tapped. */
+/** A map with no tiles, as offline. It keeps what the app sets, and its first markers can be tapped. */
 final class GoogleMap extends Stub {
     private static final int GET_CAMERA_POSITION = 1;
     private static final int GET_MAX_ZOOM = 2;
