@@ -12,7 +12,6 @@ from droidsweep.failures.stack import Throwable
 MARK = "droidsweep device limit:"
 
 _TRANSLATION = "the JVM rejected code that was translated from dex"
-_NO_MAP = "it needs a map from Google Play services, which the embedded device lacks"
 _CLASS_LIBRARY = r"(?:javax?|sun|libcore|dalvik)[./]"
 # By exception class: a pattern for the start of its message, and the reason. The patterns leave out what an app throws
 # itself, and what ART refuses too.
@@ -30,6 +29,7 @@ _RULES = {
         _TRANSLATION,
     ),
     "InaccessibleObjectException": ("", "the JVM forbids reflection that Android allows"),
+    "SecurityException": ("Unsafe$", "it reaches into ART's memory through sun.misc.Unsafe"),
     "SocketException": ("Operation not permitted", "the sandbox refuses this kind of socket; see docs/confinement.md"),
     "NoSuchMethodError": (rf"'\S+ {_CLASS_LIBRARY}", "the JVM's class library lacks a method"),
     # A phone gives each process the platform's classes afresh. Here a failed initialiser lasts as long as the JVM.
@@ -37,14 +37,7 @@ _RULES = {
         rf"Could not initialize class ({_CLASS_LIBRARY}|android\.(?!support|arch|databinding)|com\.android\.org\.)",
         "one of the platform's classes failed to initialise",
     ),
-    # Only Play services hands out a map, and only a map the things on it.
-    "NullPointerException": (
-        r'Cannot invoke "com\.google\.android\.gms\.maps\.(GoogleMap|Projection|UiSettings'
-        r"|model\.(Marker|Circle|Polyline|Polygon|GroundOverlay|TileOverlay))\."
-        r"|(CameraUpdateFactory|IBitmapDescriptorFactory) is not initialized",
-        _NO_MAP,
-    ),
-    "GooglePlayServicesNotAvailableException": ("", "it needs Google Play services, which the embedded device lacks"),
+    "GooglePlayServicesNotAvailableException": ("", "it needs a part of Google Play services that is missing here"),
 }
 # The JVM names the type on which null was called, and a binder interface's name starts with I.
 _NO_SERVICE = re.compile(r'Cannot invoke "(?:com\.)?android\.(?!os\.I(?:Binder|Interface)\.)[a-z.]+\.(I[A-Z]\w+)\.')
