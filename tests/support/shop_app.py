@@ -5,6 +5,7 @@ import hashlib
 import itertools
 from functools import partial
 
+from droidsweep.gui.tree import Flag
 from droidsweep.runner import local
 from droidsweep.runner.config import load_settings
 from droidsweep.store.store import Store
@@ -12,7 +13,7 @@ from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import APP
 from tests.support.nights import BuildsDevice
 from tests.support.sweeps import Unwatched
-from tests.support.trees import button, checkbox, column, field, label, listing, node
+from tests.support.trees import button, checkbox, column, field, label, listing, node, row
 
 _DRAWS = itertools.count()
 
@@ -67,10 +68,10 @@ class Shop(ScriptedApp):
             *([settings, add] if self.option("moved") else [add, settings]),
             *[button("Copy", id="copy", on_tap=self.copy)] * bool(self.items),
             *[label(self.chosen, id="chosen")] * bool(self.chosen and self.option("shows_choice", True)),
-            listing(*map(self.row, (*self.option("stock", ()), *rows)), id="items"),
+            listing(*map(self.item, (*self.option("stock", ()), *rows)), id="items"),
         )
 
-    def row(self, name):
+    def item(self, name):
         return button(name, id="name", on_tap=partial(setattr, self, "chosen", name if self.option("stock") else ""))
 
     def form(self):
@@ -78,11 +79,18 @@ class Shop(ScriptedApp):
         save, cancel = button("Save", id="save", on_tap=self.save), button("Cancel", id="cancel", on_tap=self.cancel)
         return column(label("New item"), name, save, cancel)
 
+    def tabs(self):
+        if not (chosen := self.option("tab")):
+            return []
+        tabs = (button(name, flags=Flag.SELECTED * (name == chosen)) for name in ("Look", "Account"))
+        return [row(*tabs), button(f"Reset {chosen}", id=chosen), label(f"All about {chosen}")]
+
     def settings(self):
         is_on = self.data.get("sound", self.option("sound", False))
         more = [label(f"Offer {letter}") for letter in "ABCDEFGH"] + [label("Loud")] * is_on
         return column(
             label("Settings"),
+            *self.tabs(),
             self.total(),
             checkbox("Sound", is_on, id="sound", on_tap=lambda: self.data.update(sound=not is_on)),
             label(f"Built on {self.option('built', '2024-01-05')}", id="built"),

@@ -81,6 +81,11 @@ def test_a_redesigned_page_is_one_finding_but_for_its_dead_button(shops):
     assert "more changes" in redesign["title"]
 
 
+def test_another_tab_is_one_finding_whatever_is_on_it(shops):
+    (found,) = listed(shops.sweep(shops.build("2.0", tab="Account"), shops.build("1.0", tab="Look")))
+    assert "“Look” is not selected instead of selected" in found["title"]
+
+
 def test_one_change_for_each_row_is_one_finding(shops):
     stock = ("Quince", "Medlar", "Sloe")
     sweep = shops.sweep(shops.build("2.0", stock=stock, shows_choice=False), shops.build("1.0", stock=stock))

@@ -57,7 +57,8 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
         changes = changes_between(builds, old, new)
         if not shown(new.after).window:
             is_on_other_tab = _is_other_tab(shown(old.after), shown(new.after))
-        elif is_on_other_tab:  # a menu or dialog belongs to its tab
+        elif is_on_other_tab:  # a menu or dialog belongs to its tab, and so does what is done in it
+            follows_skipped_step = True
             continue
         was_apart = bool(changes) and changes[0].what.is_page
         if upgrade is not None:

@@ -98,6 +98,11 @@ def test_the_home_folder_is_hidden(app):
     assert app.probe.can("read", app.home / "diary") != app.confined
 
 
+def test_the_devices_can_be_read_but_not_listed(app):
+    assert app.probe.can("read", "/dev/null")
+    assert app.probe.can("list", "/dev") != app.confined
+
+
 @pytest.mark.parametrize("place", ["home", "shown"])
 def test_nothing_outside_changes(app, place):
     folder = getattr(app, place)

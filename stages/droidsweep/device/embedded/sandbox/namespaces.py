@@ -45,6 +45,7 @@ def build_root(plan: Plan) -> None:
     for inside, source in sorted(sources.items()):
         _mount(f"/proc/self/fd/{source}", _mount_point(inside, source), None, _BIND | _REC)
         os.close(source)
+    _staged("/dev").chmod(0o111)  # no phone lists it; a file browser would offer /dev/zero
     _write_etc(plan.hosts)
     _staged("/proc").mkdir()
     _mount("proc", _staged("/proc"), "proc", _NOSUID | _NODEV | _NOEXEC)

@@ -26,6 +26,7 @@ public final class Probe {
     private static Object attempt(String[] words) throws Exception {
         return switch (words[0]) {
             case "read" -> Files.readString(Path.of(words[1]));
+            case "list" -> Files.newDirectoryStream(Path.of(words[1]));
             case "write" -> Files.writeString(Path.of(words[1]), "from the app");
             case "delete" -> Files.deleteIfExists(Path.of(words[1])) ? "" : Files.size(Path.of(words[1]));
             case "chmod" -> Files.setPosixFilePermissions(Path.of(words[1]), PosixFilePermissions.fromString("rwxrwxrwx"));
