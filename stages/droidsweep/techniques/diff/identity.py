@@ -14,6 +14,7 @@ from droidsweep.techniques.diff.matching import shown, without_times
 from droidsweep.techniques.diff.pairs import Pair, Sighting
 
 _REDESIGN = 8  # so many changes on one screen are one
+_SENTENCE = 5  # words
 
 
 def sorts_of(found: Sighting) -> Iterator[Sighting]:
@@ -101,6 +102,11 @@ def _menu(steps: Sequence[Step]) -> str | None:
     return f"{page.activity} {page.tabs} {name}" if name else None
 
 
+def _is_sentence(text: str) -> bool:
+    """It is too long to stand in two places by chance."""
+    return len(text.split()) >= _SENTENCE
+
+
 def _edit(change: Change) -> str:
     """Only the words that differ, unless those are bare figures, which unrelated values may share."""
     old, new = change.old.split(), change.new.split()
@@ -115,6 +121,8 @@ def causes_of(code: ChangedCode, pair: Pair, found: Sighting) -> frozenset[str]:
     if trigger := _trigger(steps):
         keys |= {f"{trigger} {change.activity} {change.widget}" for change in found.changes}
     keys |= {_edit(c) for c in found.changes if c.old and c.new and c.what is Kind.VALUE}
+    worded = (c for c in found.changes if not (c.what.is_page or c.state or c.is_of_input or c.what is Kind.REQUEST))
+    keys |= {f"{side} {text}" for c in worded for side, text in (("was", c.old), ("is", c.new)) if _is_sentence(text)}
     if shown(steps[-1].after).window == "popup":
         if not (first.what.is_of_data or first.what.is_page or first.what is Kind.REQUEST) and (menu := _menu(steps)):
             keys.add(f"entries {first.what.is_major} {menu}")
