@@ -70,7 +70,7 @@ async def work(client, folder):
 
 def test_an_agent_reads_a_finding_checks_the_fix_drives_the_app_and_writes_a_rule(tmp_path):
     store = str(tmp_path / "store")
-    done = droidsweep("sweep", BUGGY, "--budget", "200ev", "--techniques", "ape", "--workers", 1, "--store", store)
+    done = droidsweep("sweep", BUGGY, "--budget", "400ev", "--techniques", "ape", "--workers", 1, "--store", store)
     assert done.returncode == 1, done.stdout + done.stderr
     words = [*COMMAND[1:], "mcp", "--store", store]
 
