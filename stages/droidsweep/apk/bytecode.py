@@ -125,6 +125,8 @@ def _instructions(dex: Dex, units: _Units) -> tuple[Instruction, ...]:
         if opcode == 0 and unit:
             at += payload_width(units, at)
             continue
+        if at + WIDTHS[opcode] > len(units):
+            raise dex.damaged()
         if 0x0A <= opcode <= 0x0C:
             found[-1] = found[-1]._replace(result=unit >> 8)
         else:
