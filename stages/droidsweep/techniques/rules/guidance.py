@@ -12,6 +12,7 @@ from droidsweep.gui.actions import PressKey
 from droidsweep.gui.trace import Step
 from droidsweep.screens import places
 from droidsweep.screens.routes import Routes, flattened
+from droidsweep.techniques.rules.long_lists import LongLists
 from droidsweep.techniques.rules.rule import Rule
 
 _BACK = PressKey("back")
@@ -21,6 +22,7 @@ _NEAREST_RATE, _MOST_GOALS = 0.5, 10  # or else the goal is any of the nearest f
 class Guidance:
     def __init__(self, session: Session, rules: Sequence[Rule], rng: Random) -> None:
         self.histories: dict[Rule, list[Move]] = {}  # the shortest after which each rule applied
+        self.long_lists = LongLists(session)
         self._session, self._rules, self._rng = session, rules, rng
         self._maps = Routes(places.screen), Routes(places.shape)  # the second is for a screen with new words on it
         self._closeness: defaultdict[Rule, Counter[str]] = defaultdict(Counter)  # by place, the most that was seen
@@ -29,6 +31,7 @@ class Guidance:
 
     def learn(self, steps: Sequence[Step], first: int = 0) -> None:
         """Learns from a trace's steps, from the `first` on."""
+        self.long_lists.learn(steps, first)
         for seq, step in enumerate(steps[first:], first):
             if step.action == _BACK and step.after.tree is None:
                 self._exits.add(self._maps[-1].here)

@@ -20,12 +20,14 @@ _TRACE_LENGTHS = (60, 300)
 _NEARBY_STEPS, _FAR_STEPS = (1, 6), (10, 30)
 _FAR_RATE, _FAR_RATE_AT_FIRST = 0.08, 0.3  # of the rounds for a rule: once it has applied, and before
 _INTERRUPT_RATE = 0.4
+_LONG_LIST_PAUSE = 2  # traces between two that have one
 _STOP_RATE = 0.5  # of the walks nearby that come back to where a rule applies
 _MOST_WAYS = 4  # that are tried in one round
 _MOST_MISSES = 4  # rounds in a row that did not get to a rule which has applied before
 _MISS_WEIGHT = 0.25  # against a check; a rule that never applies must not take the others' time
 
 GUIDANCE = heuristic("rules.guidance", "Go to where a rule applies, and take a rule's first steps before a walk.")
+LONG_LISTS = heuristic("rules.long-lists", "In some traces, make a list longer than the screen.")
 
 
 @dataclass(eq=False)
@@ -59,6 +61,7 @@ class Search:
         self._session, self._rules, self._rng, self._now_ms = session, rules, rng, now_ms
         self._explorer, self._nearby = policies
         self._seen = dict.fromkeys(policies, 0)  # how many steps of the open trace each knows
+        self._long_list_pause = 1
 
     def traces(self) -> Iterator[tuple[Trace, list[Check]]]:
         """Until the budget is spent."""
@@ -91,11 +94,14 @@ class Search:
         session, misses = self._session, 0
         self._set_out(self._neediest(self._usable))
         last = len(session.steps) + self._rng.randint(*_TRACE_LENGTHS)
+        self._long_list_pause -= 1
         while len(session.steps) < last and misses < _MOST_MISSES and not session.meter.exhausted and self._usable:
             if not bring_to_front(session, lambda _: None):
                 return
             before, wanted = len(session.steps), self._neediest(self._usable)
-            if wanted.tried or wanted not in self._applying():
+            if self._long_list_pause < 0 and LONG_LISTS.is_on and self.guidance.long_lists.fill():
+                self._long_list_pause, last = _LONG_LIST_PAUSE, last + len(session.steps) - before
+            elif wanted.tried or wanted not in self._applying():
                 self._disturb(wanted)
             if GUIDANCE:
                 self.guidance.go_to(wanted.rule, _MOST_WAYS)
