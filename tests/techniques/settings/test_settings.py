@@ -146,3 +146,21 @@ def test_a_sentence_is_untranslated_only_if_another_language_has_it(in_french, c
     assert found == set([("de-DE", hint)] * count)
     assert Untranslated("de-DE", hint).check(run).assertion == f"- assertNotVisible: {hint}"
     assert Untranslated("de-DE", hint).check(replace(run, steps=run.steps[:1])) is None
+
+
+class MirroredPhone(WeatherPhone):
+    """A swipe to the right opens the settings, but not in Arabic, where their drawer is on the other side."""
+
+    def _apply(self, action, position):
+        if isinstance(action, a.Swipe) and self.locale != "ar-EG":
+            self.task.stack.append("SettingsActivity")
+        super()._apply(action, position)
+
+
+def test_a_swipe_that_finds_nothing_to_move_from_right_to_left_is_no_finding():
+    session = fake_session()
+    session.guard.device = MirroredPhone()
+    mutant = mutants.of_the_phone(Phone(), [], [a.Swipe(1, 700, 540, 700)], "ar-EG", 0).without_last(2)
+    executor = Executor(session)
+    ends = [executor.run(scenario).steps[-1].after.activity for scenario in (mutant.control(), mutant.scenario)]
+    assert ends[0] != ends[1] and not list(contrasts(executor, Reader(), mutant))

@@ -46,10 +46,11 @@ def _is_whole(trace: Trace, moves: int) -> bool:
 
 
 def _aims(trace: Trace, skipped: Sequence[int]) -> list[object]:
-    """Where each step was aimed, in terms that no language changes."""
-    steps = (step for index, step in enumerate(trace.steps[1:]) if index not in skipped)
+    """Where each step was aimed, in terms that no language changes. Right to left, a swipe may find nothing to move."""
+    steps = [step for index, step in enumerate(trace.steps[1:]) if index not in skipped]
     targets = (step.action.target for step in steps if isinstance(step.action, a.WidgetAction))
-    return [(target.cls, target.resource_id, target.path) for target in targets]
+    moved = (step.before != step.after.tree for step in steps if isinstance(step.action, a.Swipe))
+    return [*((target.cls, target.resource_id, target.path) for target in targets), *moved]
 
 
 def _claims(usual: Screen, deviant: Screen, has_scrolled: bool, lacked_a_permission: bool) -> Iterator[Claim]:
