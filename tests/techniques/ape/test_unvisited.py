@@ -6,10 +6,14 @@ import pytest
 from droidsweep.gui.actions import DoubleTap, Reset, Stop, Tap, Target
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag
+from droidsweep.techniques.ape.model import Model
 from droidsweep.techniques.ape.priority import is_unvisited
 from droidsweep.techniques.ape.screen import screen_of
+from droidsweep.techniques.ape.screen_graph import ScreenGraph
+from droidsweep.techniques.ape.unvisited import Unvisited
 from tests.support.exploring import mine, run_ape
 from tests.support.fake_app import ScriptedApp
+from tests.support.fake_device import FakeDevice
 from tests.support.trees import button, checkbox, column, dialog, label, lay_out, listing, node, row, tree
 
 seeds = pytest.mark.parametrize("seed", range(3))
@@ -126,3 +130,15 @@ def test_an_icon_is_visited_in_the_first_row_of_a_list_and_in_one_later_row():
     subjects = screen_of("Main", shown).content.subjects
     first, second, third = (subject for option, subject in subjects.items() if option.kind == Tap.kind)
     assert first != second == third
+
+
+def test_an_untried_widget_comes_before_those_that_are_unvisited_only_in_a_refined_state(monkeypatch):
+    page = tree(column(button("Tried"), button("Enabled since")))
+    tap = Step(Tap(Target.of(page, 2)), 2, page, Observation(page, "Main"))
+    model = Model()
+    for step in Step(Reset(), None, None, tap.after), tap:
+        model.observe(step)
+    monkeypatch.setattr(model, "is_new_action", lambda *_: True)
+    unvisited, screen = Unvisited(model, ScreenGraph(), FakeDevice().profile), screen_of("Main", page)
+    assert {option.position for option in unvisited.on(screen)} >= {2, 3}
+    assert {option.position for option in unvisited.first_group(screen).options} - {None} == {3}

@@ -1,7 +1,7 @@
 """Which actions are still unvisited (section III-D), and in what order a screen's are taken."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ LEAST_SHARERS = 2  # activities with the same link
 
 class Rank(IntEnum):
     PLAIN = auto()
+    AGAIN = auto()  # a plain one that is unvisited only in this refined state
     SCROLL = auto()
     DIALOG_OK = auto()
     DELETE = auto()
@@ -51,11 +52,11 @@ class Unvisited:
         self._scrolls: Counter[Subject] = Counter()
         self._fruitless: Counter[Subject] = Counter()
         self._link_targets: dict[Subject, dict[str, str]] = {}  # by link and its activity, the activity that it opened
-        self._finished: dict[str, Screen] = {}  # by state, a screen with nothing unvisited
+        self._witnesses: dict[str, tuple[Screen, Option | None]] = {}  # by state, its screen and an unvisited option
 
     def restart(self, states: Container[str]) -> None:
         self._scrolls.clear()
-        self._finished = {state: screen for state, screen in self._finished.items() if state in states}
+        self._witnesses = {state: witness for state, witness in self._witnesses.items() if state in states}
 
     def observe(self, step: Step, source: Screen | None, target: Screen | None) -> None:
         option = option_taken(step)
@@ -71,23 +72,29 @@ class Unvisited:
         (self._scrolls if option.kind == Scroll.kind else self._attempts)[screen.subject(option)] += 1
 
     def on(self, screen: Screen) -> list[Option]:
-        return [option for option in screen.content.subjects if self._is_unvisited(screen, option, MAX_PAGES_AHEAD)]
+        return list(self._on(screen))
 
     def first_group(self, screen: Screen) -> Group:
-        ranks = {option: _rank(screen, option) for option in self.on(screen)}
+        ranks = {option: _rank(screen, option, is_unvisited(self._stats, screen, option)) for option in self.on(screen)}
         if any(rank is not Rank.PLAIN for rank in ranks.values()) and not heuristics.ORDER_VISITS:
             return Group(Rank.PLAIN, list(ranks))
         first = min(ranks.values(), default=Rank.PLAIN)
         return Group(first, [option for option, rank in ranks.items() if rank == first])
 
     def has_widget(self, screen: Screen) -> bool:
-        return any(option.position is not None for option in self.on(screen))
+        return any(option.position is not None for option in self._on(screen))
 
     def is_in(self, state: State) -> bool:
         """Whether the state's latest screen has an unvisited option."""
-        if self._finished.get(state.id) is not state.latest and not self.on(state.latest):
-            self._finished[state.id] = state.latest
-        return self._finished.get(state.id) is not state.latest
+        screen = state.latest
+        known, option = self._witnesses.get(state.id, (None, None))
+        if known is not screen or (option and not self._is_unvisited(screen, option, MAX_PAGES_AHEAD)):
+            option = next(self._on(screen), None)
+            self._witnesses[state.id] = screen, option
+        return option is not None
+
+    def _on(self, screen: Screen) -> Iterator[Option]:
+        return (option for option in screen.content.subjects if self._is_unvisited(screen, option, MAX_PAGES_AHEAD))
 
     def _is_unvisited(self, screen: Screen, option: Option, pages: int) -> bool:
         if not supports(self._profile, option.kind):
@@ -124,13 +131,14 @@ class Unvisited:
         return len(targets) >= LEAST_SHARERS and len(set(targets.values())) == 1 and bool(heuristics.SKIP_SHARED_LINKS)
 
 
-def _rank(screen: Screen, option: Option) -> Rank:
+def _rank(screen: Screen, option: Option, is_untried: bool) -> Rank:
+    plain = Rank.PLAIN if is_untried else Rank.AGAIN
     if option.kind != Tap.kind:
-        return Rank.SCROLL if option.kind == Scroll.kind else Rank.PLAIN
+        return Rank.SCROLL if option.kind == Scroll.kind else plain
     subject = screen.subject(option)
     if screen.is_popup and forms.is_submit_button(screen, option):
         return Rank.DIALOG_OK
-    return Rank.EXIT if subject.does(Purpose.DISMISS) else Rank.DELETE if subject.does(Purpose.DELETE) else Rank.PLAIN
+    return Rank.EXIT if subject.does(Purpose.DISMISS) else Rank.DELETE if subject.does(Purpose.DELETE) else plain
 
 
 def _is_link(subject: Subject) -> bool:
