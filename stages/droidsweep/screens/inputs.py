@@ -23,7 +23,9 @@ SHARES = {Style.VALID: 64, Style.EMPTY: 8, Style.HUGE: 6, Style.MALFORMED: 8, St
 
 # Words that apps seldom use, so that they stand out in a report and are not taken for the app's own.
 _WORDS = ("Quokka", "Narwhal", "Axolotl", "Pangolin", "Okapi", "Tapir", "Wombat", "Capybara", "Dugong", "Numbat")
-_LONG_TEXT = ("Quokka" * 400, "Narwhal tusk " * 200)
+# Past 1,024 characters. One word is longer than a line or a file's name, but no more: Android's layout of a word takes
+# the square of its length, and every list that shows it pays that again and again.
+_LONG_TEXT = ("Quokka" * 45 + " narwhal tusk" * 60, "Narwhal tusk " * 80)
 _LONG_NUMBERS = ("99999999999", "9" * 20)  # past 32 and 64 bits
 _UNICODE = (
     "Okapi żółć ß İı",

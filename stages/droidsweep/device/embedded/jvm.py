@@ -29,6 +29,8 @@ _FLAGS = (
     "-XX:-UsePerfData",
     "-XX:-OmitStackTraceInFastThrow",
     "-XX:TieredStopAtLevel=1",
+    "-XX:C1MaxInlineSize=12",  # compiling is a quarter of a short run, and deep inlining does not earn it back
+    "-XX:C1MaxInlineLevel=4",
     "-XX:ReservedCodeCacheSize=256m",  # the flag above alone leaves 48 MB, which a sweep can fill
     "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",  # or each static initialiser gets a class of its own
     "--enable-native-access=ALL-UNNAMED",

@@ -20,6 +20,7 @@ import droidsweep.host.runtime.PlatformExceptions;
 import droidsweep.host.runtime.Reflect;
 import droidsweep.host.threads.Scheduler;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -34,6 +35,8 @@ public final class Painter {
     private static final int DRAWN = 0x20;
 
     private static int streak;
+    /** The native side of the canvas that a frame is being recorded on, which nobody looks at. */
+    private static long unseen;
 
     private Painter() {}
 
@@ -51,6 +54,10 @@ public final class Painter {
             call.proceed();
             if (!Reflect.<Boolean>get(call.self(), "mFrameScheduled")) setStreak(0);
         });
+        for (String costly : List.of("nDrawText", "nDrawTextRun", "nDrawBitmap", "nDrawNinePatch")) {
+            skipIfUnseen("android.graphics.BaseCanvas#" + costly, 0);
+        }
+        skipIfUnseen("android.graphics.drawable.VectorDrawable#nDraw", 1);
         // A render thread would run this one.
         Patches.replace("android.view.ViewAnimationUtils#createCircularReveal", call -> instantReveal(call.arg(0)));
         Events.PROCESS_START.add(() -> ValueAnimator.setDurationScale(0));
@@ -108,6 +115,10 @@ public final class Painter {
         return !Scheduler.onMainThread() && Acceleration.isOn(root.mWindowAttributes);
     }
 
+    private static void skipIfUnseen(String method, int canvas) {
+        Patches.replace(method, call -> call.<Long>arg(canvas) == unseen ? null : call.proceed());
+    }
+
     private static void setStreak(int frames) {
         streak = frames;
         Choreographer.setFrameDelay(FRAME_DELAYS_MS[Math.min(frames, FRAME_DELAYS_MS.length - 1)]);
@@ -141,7 +152,12 @@ public final class Painter {
         dirty.setEmpty();
         Reflect.set(root, "mIsAnimating", false);
         view.mPrivateFlags |= DRAWN;
-        Acceleration.draw(view, root.mWindowAttributes, canvas);
+        unseen = canvas.getNativeCanvasWrapper();
+        try {
+            Acceleration.draw(view, root.mWindowAttributes, canvas);
+        } finally {
+            unseen = 0;
+        }
         picture.endRecording();
         Reflect.call(picture, "finalize");
     }
