@@ -3,8 +3,8 @@
     python -m benchmarks.throughput APP.apk... --other CHECKOUT [--seconds 60] [--measures runs,events,workers]
 
 CHECKOUT is a clone at the other version, which runs in this environment. The two take turns, after their caches are
-filled. `runs` are those of `short_runs.py`. `events` are those a second in exploration, the device's start included.
-`workers` needs two idle cores; the other measures use one.
+filled. `runs` are those of `short_runs.py`. `events` are those a second in exploration, with the device's start and the
+work between waves. `workers` needs two idle cores, and lets the single worker use both; the other measures use one.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,14 +48,15 @@ def python(checkout: Path, cores: int, *words: object) -> Ran:
         return Ran(output.read() or sys.exit(f"{checkout} printed nothing for {' '.join(command)}"), peak)
 
 
-def explore(checkout: Path, apk: Path, seconds: int, workers: int = 1) -> tuple[float, float]:
+def explore(checkout: Path, apk: Path, seconds: int, workers: int = 1, cores: int = 1) -> tuple[float, float]:
     """Events a second, and the peak in GB for each worker."""
     with tempfile.TemporaryDirectory() as store:
         flags = ["--techniques", "ape", "--budget", f"{seconds}s", "--workers", workers, "--store", store]
-        sweep = python(checkout, workers, "-m", "droidsweep", "sweep", apk, *flags)
+        sweep = python(checkout, cores, "-m", "droidsweep", "sweep", apk, *flags)
         units = [json.loads(file.read_text())["attempt"] for file in Path(store).glob("sweeps/*/explor*/commits/*")]
-    rate = sum(unit["events"] for unit in units) / sum(unit["seconds"] for unit in units)
-    return rate * workers, sweep.peak_bytes / workers / 1e9
+    starts = [datetime.fromisoformat(unit["started"]).timestamp() for unit in units]
+    took = max(start + unit["seconds"] for start, unit in zip(starts, units, strict=True)) - min(starts)
+    return sum(unit["events"] for unit in units) / took, sweep.peak_bytes / workers / 1e9
 
 
 def short_runs(checkout: Path, apk: Path, seconds: int) -> float:
@@ -72,7 +74,7 @@ def events(apk: Path, other: Path, seconds: int) -> Row:
 
 
 def workers(apk: Path, _: Path, seconds: int) -> Row:
-    (two, peak), (one, _peak) = (explore(OURS, apk, seconds, count) for count in (2, 1))
+    (two, peak), (one, _peak) = (explore(OURS, apk, seconds, count, cores=2) for count in (2, 1))
     return {"two workers / one": two / one, "peak GB a worker": peak}
 
 
