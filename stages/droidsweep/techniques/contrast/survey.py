@@ -60,7 +60,7 @@ def survey(runs: Iterable[Run]) -> PageGraph:
             is_on_form = position is None or not before.is_data(position)
             submits = role in (Role.COMMIT, Role.CANCEL, Role.LEAVE) or (role is Role.OPEN and after.page.window == "")
             filling = sorted(fields.values())[-_MOST_FIELDS:] if submits and is_on_form else []
-            is_plain = all(_is_plain(run.trace.steps[at + 1].action) for at in (*filling, index))
+            is_plain = all(_is_deliberate(run.trace.steps[at + 1].action) for at in (*filling, index))
             event = run.events[index] + (", filled in" if filling else "") + ("" if is_plain else ", oddly")
             key = states[index], event, states[index + 1]
             if key not in links or (links[key].role is Role.IDLE and role is not Role.IDLE):
@@ -78,7 +78,7 @@ def survey(runs: Iterable[Run]) -> PageGraph:
     return PageGraph(screens, links.values())
 
 
-def _is_plain(action: a.Action) -> bool:
+def _is_deliberate(action: a.Action) -> bool:
     """What a user does on purpose, with text that the app should take."""
     match action:
         case a.SetText(text=text):
