@@ -13,7 +13,7 @@ from tests.support.fake_app import Crash, ScriptedApp
 from tests.support.fake_device import APP
 from tests.support.nights import BuildsDevice
 from tests.support.sweeps import Unwatched
-from tests.support.trees import button, checkbox, column, field, label, listing, node, row
+from tests.support.trees import button, checkbox, column, dialog, field, label, listing, node, row
 
 _DRAWS = itertools.count()
 
@@ -45,11 +45,14 @@ class Shop(ScriptedApp):
             self.data["items"] = []
         if self.option("migration") == "crashes":
             raise Crash("android.database.sqlite.SQLiteException: no such column", "Database.onUpgrade")
-        self.has_news = self.option("migration") == "news"
+        if self.option("migration") == "drops the first":
+            self.data["lost"] = 1
+        self.has_news = self.option("migration") in ("news", "dialog")
 
     def render(self):
         if self.has_news:
-            return column(label("What is new"), button("Got it", on_tap=partial(setattr, self, "has_news", False)))
+            window = dialog if self.option("migration") == "dialog" else column
+            return window(label("What is new"), button("Got it", on_tap=partial(setattr, self, "has_news", False)))
         screens = {"MainActivity": self.main, "EditActivity": self.form, "SettingsActivity": self.settings}
         return node("FrameLayout", screens[self.stack[-1]]())
 
@@ -68,7 +71,7 @@ class Shop(ScriptedApp):
             *([settings, add] if self.option("moved") else [add, settings]),
             *[button("Copy", id="copy", on_tap=self.copy)] * bool(self.items),
             *[label(self.chosen, id="chosen")] * bool(self.chosen and self.option("shows_choice", True)),
-            listing(*map(self.item, (*self.option("stock", ()), *rows)), id="items"),
+            listing(*map(self.item, (*self.option("stock", ())[self.data.get("lost", 0) :], *rows)), id="items"),
         )
 
     def item(self, name):
@@ -96,6 +99,7 @@ class Shop(ScriptedApp):
             label(f"Built on {self.option('built', '2024-01-05')}", id="built"),
             label(f"Delivery in {self.option('wait', '2:30')}"),
             label(f"Conversion: {self.option('rate', 12)}"),
+            *[label(self.option("footer"))] * bool(self.option("footer")),
             *[button("Share", id="share")] * self.option("share", True),
             *more * self.option("redesign", False),
             button("Done", id="done", on_tap=(lambda: None) if self.option("dead") else self.back),

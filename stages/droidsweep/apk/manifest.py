@@ -44,6 +44,11 @@ class Manifest:
         return str(_number(self._value(self._root, "versionCode"), 0))
 
     @property
+    def declarations(self) -> list[tuple[str, dict[str, str]]]:
+        """Each element but the root, which holds the version, with its attributes as they are written."""
+        return [(element.tag, dict(element.attrib)) for element in self._root.iter() if element is not self._root]
+
+    @property
     def label(self) -> str:
         return self._value(self._root.find("application"), "label") or self.package
 

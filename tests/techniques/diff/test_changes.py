@@ -131,6 +131,21 @@ def test_intended_accepts_that_change_and_not_the_next(shops):
     assert outcome_of(later).exit_status == 1
 
 
+def test_an_accepted_change_hides_no_later_one_on_its_screen(shops):
+    shops.sweep(shops.build("1.0"), techniques="ape", budget="50ev")
+    branch = {"channel": "feature", "against": "main", "budget": "400ev"}
+    shops.sweep(shops.build("2.0", wait="9:30"), **branch)
+    run(shops, "triage", "all", "intended")
+    (found,) = listed(shops.sweep(shops.build("2.1", wait="9:30", rate=13), **branch))
+    assert "“Conversion: 13”" in found["title"]
+
+
+def test_a_number_beside_the_version_is_no_release_stamp(shops):
+    old, new = shops.build("1.0.1", rate=1200, footer="v1.0.1"), shops.build("2.0.1", rate=1300, footer="v2.0.1")
+    (found,) = listed(shops.sweep(new, old, budget="400ev"))
+    assert "“Conversion: 1300”" in found["title"]
+
+
 def test_a_regression_stays_open_until_it_is_fixed_and_a_rewording_lapses(shops):
     shops.sweep(shops.build("1.0"), techniques="ape", budget="50ev")
     assert len(listed(shops.sweep(shops.build("2.0", dead=True, add="New")))) == 2
@@ -159,8 +174,16 @@ def test_a_broken_migration_fails_the_sweep_and_its_pack_replays(shops, migratio
     assert CliRunner().invoke(app, packed["replay"].split()[1:]).exit_code == 1
 
 
-def test_a_screen_that_only_an_upgrade_shows_fails_nothing(shops):
-    sweep = shops.sweep(shops.build("2.0", schema=2, migration="news"), shops.build("1.0"), techniques="upgrade")
+def test_a_migration_that_drops_only_the_first_row_loses_data(shops):
+    stock = ("Quince", "Medlar", "Sloe")
+    new = shops.build("2.0", schema=2, migration="drops the first", stock=stock)
+    (found,) = listed(shops.sweep(new, shops.build("1.0", stock=stock), techniques="upgrade", budget="300ev"))
+    assert found["kind"] == "data-loss" and "Quince" in found["title"]
+
+
+@pytest.mark.parametrize("migration", ["news", "dialog"])
+def test_a_screen_that_only_an_upgrade_shows_fails_nothing(shops, migration):
+    sweep = shops.sweep(shops.build("2.0", schema=2, migration=migration), shops.build("1.0"), techniques="upgrade")
     assert ([row["kind"] for row in listed(sweep)], outcome_of(sweep).exit_status) == (["changed"], 0)
 
 

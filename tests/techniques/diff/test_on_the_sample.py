@@ -12,7 +12,7 @@ from droidsweep.device.embedded.device import EmbeddedDevice
 from droidsweep.device.port import Environment
 from droidsweep.gui.actions import Launch, Rotate, SetFontScale, Stop
 from droidsweep.techniques.diff.code import Code, changed_methods, changed_resources
-from tests.support.apk_builder import NO_AAPT
+from tests.support.apk_builder import NO_AAPT, app_or_skip
 from tests.support.command import as_json
 from tests.support.user import User
 
@@ -35,6 +35,12 @@ def test_only_the_edited_methods_and_resources_differ():
     assert classes == {"AboutActivity", "Database", "ShoppingActivity"}
     resources = [change.name for change in changed_resources(load_app(FIXED), load_app(NEXT))]
     assert resources == ["resources.arsc", "string/use_one"]
+
+
+def test_a_changed_manifest_is_a_changed_resource():
+    assert "AndroidManifest.xml" in [
+        change.name for change in changed_resources(load_app(FIXED), load_app(app_or_skip("hybrid")))
+    ]
 
 
 @pytest.mark.device

@@ -13,6 +13,8 @@ from droidsweep.apk.app import App
 from droidsweep.apk.archive import open_zip, read_member
 from droidsweep.apk.dex import Member, Method, read_classes
 from droidsweep.apk.listing import Type, listing
+from droidsweep.apk.manifest import NAME as MANIFEST
+from droidsweep.apk.manifest import Manifest
 from droidsweep.apk.resources import resources
 from droidsweep.failures.mapping import Mapping
 from droidsweep.failures.owners import Owner, owner_of
@@ -29,6 +31,7 @@ _NUMBERING = re.compile(
 _CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 _MINIFIED_SHARE = 0.1  # of the classes have a name of one or two letters
 _RESOURCES = ("res/", "assets/", "resources.arsc")
+_REFERENCE = re.compile(r"@(7F[0-9A-F]{6})")
 _MOST_NEAR = 20
 _LONGEST_COMPARED = 2_000  # instructions
 _LARGEST_XML = 4 << 20
@@ -168,10 +171,13 @@ def changed_resources(old: App, new: App) -> Iterator[CodeChange]:
 
 
 def _contents(app: App) -> dict[str, Hashable]:
-    """Its strings in the default language, and its files. Compiled XML holds ids, which are read as names."""
+    """Its strings in the default language, its manifest and its files. Compiled XML holds ids, which are read as names."""
     table = resources(app.apks)
     found: dict[str, Hashable] = {f"string/{name}": text for is_other, name, text in table.strings if not is_other}
     for apk in filter(zipfile.is_zipfile, app.apks):
+        declared = repr(Manifest(apk).declarations)
+        named = _REFERENCE.sub(lambda reference: str(table.names.get(int(reference[1], 16))), declared)
+        found[MANIFEST] = (found.get(MANIFEST), named)
         with open_zip(apk) as archive:
             for member in (each for each in archive.infolist() if each.filename.startswith(_RESOURCES)):
                 found[member.filename] = member.CRC

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from droidsweep.execute import slicing
 from droidsweep.execute.executor import Executor
@@ -38,7 +39,7 @@ class PairRunner:
     def __init__(self, executor: Executor, builds: Builds, code: ChangedCode) -> None:
         self.builds, self.code = builds, code
         self.varying: set[str] = set()  # the subjects of changes that one build shows against itself
-        self.inherited: dict[str, str] = {}  # an earlier sweep's finding, by each sign of its cause
+        self._inherited: dict[tuple[str, bool], str] = {}  # earlier findings, by a sign of the cause and `is_major`
         self._executor = executor
         self._pairs: dict[tuple[object, ...], Pair] = {}
 
@@ -63,8 +64,20 @@ class PairRunner:
         """Learns the cause of a finding whose reproducer still fails, if it is still that very change."""
         pair = follow(self._executor.session, self.builds, replay, on_old_build=True)
         for whole in (each for found in sightings(self.builds, pair) for each in sorts_of(found)):
-            if any(finding_id(pair, whole._replace(changes=part)) == finding for part in _parts(whole.changes)):
-                self.inherited |= dict.fromkeys(causes_of(self.code, pair, whole), finding)
+            for part in (whole._replace(changes=changes) for changes in _parts(whole.changes)):
+                if finding_id(pair, part) == finding:
+                    causes = causes_of(self.code, pair, part)
+                    if others := [change for change in whole.changes if change not in part.changes]:
+                        causes -= causes_of(self.code, pair, whole._replace(changes=others))  # they came later
+                    signs = product(causes, {False, part.changes[0].what.is_major})
+                    self._inherited |= dict.fromkeys(signs, finding)
+
+    def excuse(self, causes: frozenset[str], change: Change) -> str | None:
+        """Why a change is no news, if it is not. A minor finding excuses no major change."""
+        signs = ((cause, change.what.is_major) for cause in sorted(causes))
+        if finding := next(filter(None, map(self._inherited.get, signs)), None):
+            return f"it is the bug of finding {finding}"
+        return "its widget varies between two runs of one build" if change.subject in self.varying else None
 
     def on_new_build_alone(self, pair: Pair) -> Pair:
         return follow(self._executor.session, self.builds, pair.old, on_old_build=False)
@@ -81,7 +94,7 @@ class PairRunner:
 
 
 class ChangeComparison:
-    """`keys` are the changes that one step of `seen` showed. The first must go on showing."""
+    """`keys` are the changes that one step of `seen` showed. The first that is news must go on showing."""
 
     def __init__(self, runner: PairRunner, seen: Pair, keys: Sequence[str]) -> None:
         self._runner, self._seen, self._keys = runner, seen, keys
@@ -89,17 +102,20 @@ class ChangeComparison:
         self._moves: list[Move] = []
         if (sighting := self._sighting_in(seen)) is None:
             raise SetAside("the stored runs do not show it")
-        self._first = next(change for change in sighting.changes if change.key == keys[0])
-        self._causes = causes_of(self._runner.code, seen, sighting._replace(changes=[self._first]))
+        changes = sorted((c for c in sighting.changes if c.key in keys), key=lambda change: keys.index(change.key))
+        causes = {change: causes_of(runner.code, seen, sighting._replace(changes=[change])) for change in changes}
+        excuses = {change.key: runner.excuse(causes[change], change) for change in changes}
+        if all(excuses.values()):
+            raise SetAside(excuses[keys[0]])
+        self._first = next(change for change in changes if not excuses[change.key])
+        self._keys = [self._first.key, *(key for key in keys if not excuses.get(key))]
+        self._causes = causes[self._first]
         self._found, self._way = sighting, seen.leader_until(sighting)
 
     def repeats(self, other: Difference) -> bool:
         return isinstance(other, BuildChange) and not other.cause_keys.isdisjoint(self._causes)
 
     def start(self) -> list[range]:
-        self._require_news(self._causes)
-        if self._first.subject in self._runner.varying:
-            raise SetAside("its widget varies between two runs of one build")
         if self._is_upgrade and self._sighting_in(self._runner.on_new_build_alone(self._seen)):
             raise SetAside("the new build does the same with data of its own")
         for moves in self._guesses():
@@ -119,13 +135,11 @@ class ChangeComparison:
         *earlier, found = self._without_noise(pair, [*self._before(pair, found), found])
         if not found.changes:
             raise SetAside("it varies between two runs of one build")
-        difference = self._difference(pair, earlier, self._first_cause(pair, earlier, found))
-        self._require_news(difference.cause_keys)
+        cause = self._first_cause(pair, earlier, found)
+        difference = self._difference(pair, earlier, cause)
+        if excuse := self._runner.excuse(difference.cause_keys, cause.changes[0]):
+            raise SetAside(excuse)
         return difference
-
-    def _require_news(self, causes: frozenset[str]) -> None:
-        if shared := sorted(causes & self._runner.inherited.keys()):
-            raise SetAside(f"it is the bug of finding {self._runner.inherited[shared[0]]}")
 
     def _guesses(self) -> Iterator[list[Move]]:
         """The shortest first. Only the last keeps the taps that do not wait."""

@@ -22,12 +22,12 @@ _STATE_WORDS = {
 }
 
 
-def changes_on_page(builds: Builds, old: Shown, new: Shown) -> list[Change]:
-    """The likeliest regression first."""
+def changes_on_page(builds: Builds, old: Shown, new: Shown, *, is_first: bool) -> list[Change]:
+    """The likeliest regression first. On a build's first screen no list has been scrolled."""
     if old is new or old.window in ("gone", "foreign"):
         return []
     page = _PageDiff(builds, matching(old, new))
-    found = [*page.of_pairs(), *page.unmatched(), *page.order(), *page.layout()]
+    found = [*page.of_pairs(), *page.unmatched(is_first), *page.order(), *page.layout()]
     return sorted(found, key=lambda change: change.what.rank)
 
 
@@ -53,11 +53,11 @@ class _PageDiff:
                     was, now = (words[bool(item.state & flag)] for item in (old, new))
                     yield self._change(Kind.STATE, old, new)._replace(state=flag, old=was, new=now)
 
-    def unmatched(self) -> Iterator[Change]:
+    def unmatched(self, is_first: bool) -> Iterator[Change]:
         for side, screen, items in (0, self._old, self._matched.gone), (1, self._new, self._matched.added):
             for item in items:
                 sides = (None, item) if side else (item, None)
-                if edge := self._edge_of(side, item):
+                if (edge := self._edge_of(side, item)) and not (is_first and edge == "start"):
                     yield from [self._change(Kind.SCROLLED, *sides)] if edge == "start" and not side else []
                 elif self._is_data(screen, item):
                     yield self._change(Kind.EXTRA if side else Kind.LOST, *sides)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from droidsweep.gui.actions import Launch, LongTap, Scroll, Swipe, Tap, Upgrade, WidgetAction
+from droidsweep.gui.actions import Launch, LongTap, Reset, Scroll, Swipe, Tap, Upgrade, WidgetAction
 from droidsweep.gui.trace import EndReason, Step, Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import quoted
@@ -42,7 +42,7 @@ class Sighting(NamedTuple):
 
 
 def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
-    """Of an upgrade, only the likely regressions that show after it."""
+    """Of an upgrade, only another first screen and the likely regressions that show after it."""
     seen: set[str] = set()
     upgrade, follows_skipped_step, last, was_apart = pair.upgrade_seq, False, (-1, -1), False
     is_on_other_tab = False
@@ -62,7 +62,9 @@ def sightings(builds: Builds, pair: Pair) -> Iterator[Sighting]:
             continue
         was_apart = bool(changes) and changes[0].what.is_page
         if upgrade is not None:
-            changes = [change for change in changes if change.what.is_major and new_seq >= upgrade]
+            changes = [
+                c for c in changes if (c.what.is_major and new_seq >= upgrade) or (c.what.is_page and is_upgrade)
+            ]
         fresh = list({c.key: c for c in reversed(changes) if c.key not in seen}.values())
         seen.update(change.key for change in fresh)
         if fresh:
@@ -78,7 +80,7 @@ def changes_between(builds: Builds, old_step: Step, new_step: Step) -> list[Chan
     old, new = shown(old_step.after), shown(new_step.after)
     if not builds.is_same_page(old, new):
         return with_requests([_other_page(old_step, new_step, old, new)], old_step, new_step)
-    changes = changes_on_page(builds, old, new)
+    changes = changes_on_page(builds, old, new, is_first=isinstance(new_step.action, Reset | Upgrade))
     if _is_other_tab(old, new):  # so all else differs too
         tabs = {*old.screen.page.tabs, *new.screen.page.tabs}
         changes = [c for c in changes if c.state == Flag.SELECTED and new.tree[c.new_position or 0].label in tabs]
