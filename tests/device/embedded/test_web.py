@@ -6,6 +6,7 @@ import pytest
 
 from droidsweep.apk.load import load_app
 from droidsweep.device.embedded.device import API_LEVELS, EmbeddedDevice
+from droidsweep.device.port import Environment
 from droidsweep.gui import actions as a
 from droidsweep.gui.tree import Flag
 from droidsweep.http.recording import Recording
@@ -16,6 +17,7 @@ from tests.support.screen_phone import ScreenPhone
 
 pytestmark = pytest.mark.device
 
+ACCOUNT = "file:///android_asset/account.html"
 HTML = {"Content-Type": "text/html"}
 FAR = """<p id="stock"></p><form method="post" action="/buy"><input id="what" name="what"></form>
 <script>fetch("/stock").then(answer => answer.text()).then(text => stock.textContent = text)</script>"""
@@ -64,6 +66,35 @@ def test_local_storage_lasts_as_long_as_the_apps_files(phone):
     assert said(opened(phone).tap("count")) == "1"
     assert said(opened(phone.perform(a.Stop())).tap("count")) == "2"
     assert said(opened(phone.reset()).tap("count")) == "1"
+
+
+def test_a_login_lasts_until_the_app_or_the_user_clears_it(phone):
+    def visit():
+        return said(opened(phone, ACCOUNT).tap("visit"))
+
+    assert [visit(), visit()] == ["null undefined", "visit=first kept"]
+    phone.device.save_data()
+    phone.reset().device.reset_to_saved(phone.app, Environment())
+    assert visit() == "visit=again kept"
+    phone.tap("forget")
+    assert visit() == "null undefined"
+    phone.perform(a.ClearState())
+    assert visit() == "null undefined"
+
+
+def test_a_page_sees_the_phone_and_is_refreshed_only_when_its_time_is_up(phone):
+    phone.perform(a.SetLocale("de-DE")).perform(a.Rotate("landscape"))
+    assert said(opened(phone, ACCOUNT).tap("phone")) == "de-DE 720"
+    assert "Tea shop" in phone.perform(a.Wait(900_000)).texts
+
+
+def test_a_device_limit_behind_the_bridge_is_reported(phone):
+    tree = opened(phone, ACCOUNT).seen.tree
+    position = next(at for at, widget in enumerate(tree) if widget.label == "work")
+    (failure,) = phone.device.perform(
+        a.BoundAction(a.Tap(a.Target.of(tree, position)), position), a.Fidelity.FAITHFUL
+    ).failures
+    assert "droidsweep device limit: it needs a WebView's service workers" in failure.raw
 
 
 def test_errors_in_a_script_or_the_bridge_do_not_end_the_app(phone):

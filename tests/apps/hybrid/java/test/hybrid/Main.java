@@ -5,9 +5,11 @@ import android.content.Intent;
 import android.graphics.Bitmap;
 import android.graphics.BitmapFactory;
 import android.os.Bundle;
+import android.webkit.CookieManager;
 import android.webkit.JavascriptInterface;
 import android.webkit.WebChromeClient;
 import android.webkit.WebResourceRequest;
+import android.webkit.WebStorage;
 import android.webkit.WebView;
 import android.webkit.WebViewClient;
 import android.widget.Toast;
@@ -89,6 +91,24 @@ public class Main extends Activity {
     @JavascriptInterface
     public void fail() {
       throw new IllegalStateException();
+    }
+
+    @JavascriptInterface
+    public String visit() {
+      String before = CookieManager.getInstance().getCookie("https://shop.test/");
+      CookieManager.getInstance().setCookie("https://shop.test/", before == null ? "visit=first" : "visit=again");
+      return String.valueOf(before);
+    }
+
+    @JavascriptInterface
+    public void forget() {
+      CookieManager.getInstance().removeAllCookies(null);
+      WebStorage.getInstance().deleteAllData();
+    }
+
+    @JavascriptInterface
+    public void work() {
+      android.webkit.ServiceWorkerController.getInstance().getServiceWorkerWebSettings();
     }
 
     public void unmarked() {}

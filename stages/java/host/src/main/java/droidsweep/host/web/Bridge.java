@@ -4,6 +4,7 @@ import android.os.Build;
 import android.util.Log;
 import android.webkit.JavascriptInterface;
 import droidsweep.host.loading.AppLoader;
+import droidsweep.host.loading.DeviceLimit;
 import droidsweep.host.packages.InstalledApp;
 import droidsweep.host.runtime.ProcessExit;
 import java.lang.reflect.Array;
@@ -40,7 +41,7 @@ public final class Bridge {
 
     /**
      * Takes [object, method, [arguments]], and gives {"value": ...} or {"error": ...}. As on a phone, what the method
-     * throws becomes an error of the script, and does not end the app.
+     * throws becomes an error of the script, and does not end the app. A device limit does, so that it is reported.
      */
     public String call(String json) {
         ClassLoader engine = Thread.currentThread().getContextClassLoader();
@@ -62,6 +63,10 @@ public final class Bridge {
             return "{\"error\":\"Method not found\"}";
         } catch (InvocationTargetException failed) {
             if (failed.getCause() instanceof ProcessExit.Killed killed) throw killed;
+            if (String.valueOf(failed.getCause().getMessage()).contains(DeviceLimit.PREFIX)) {
+                ProcessExit.crash(Thread.currentThread(), failed.getCause());
+                throw new ProcessExit.Killed();
+            }
             Log.w("System.err", "", failed.getCause());
             return "{\"error\":\"Java exception was raised during method invocation\"}";
         } catch (JSONException | IllegalAccessException unusable) {

@@ -3,19 +3,42 @@ package droidsweep.host.web;
 import android.content.Context;
 import android.content.SharedPreferences;
 import android.net.Uri;
+import android.webkit.WebStorage;
 import droidsweep.host.system.common.Callbacks;
+import java.io.File;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** One origin's localStorage. It is among the app's files, so it lasts exactly as long as they do. */
 final class LocalStorage extends AbstractMap<String, String> {
+    private static final String PREFIX = "WebViewStorage-";
+
+    /** What the app itself can do with it. */
+    static final class OfAllOrigins extends WebStorage {
+        @Override
+        public void deleteOrigin(String origin) {
+            Uri uri = Uri.parse(origin);
+            new LocalStorage(uri.getScheme() + "://" + Objects.toString(uri.getHost(), "")).clear();
+        }
+
+        @Override
+        public void deleteAllData() {
+            String[] files = new File(Callbacks.context().getDataDir(), "shared_prefs").list();
+            for (String name : Objects.requireNonNullElse(files, new String[0])) {
+                if (name.startsWith(PREFIX) && name.endsWith(".xml"))
+                    new LocalStorage(Uri.decode(name.substring(PREFIX.length(), name.lastIndexOf('.')))).clear();
+            }
+        }
+    }
+
     private final SharedPreferences file;
 
     LocalStorage(String origin) {
-        file = Callbacks.context().getSharedPreferences("WebViewStorage-" + Uri.encode(origin), Context.MODE_PRIVATE);
+        file = Callbacks.context().getSharedPreferences(PREFIX + Uri.encode(origin), Context.MODE_PRIVATE);
     }
 
     @Override

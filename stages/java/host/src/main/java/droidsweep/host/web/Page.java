@@ -43,6 +43,9 @@ public interface Page {
         /** The page wants to be replaced. */
         void navigate(Request request);
 
+        /** The same, if it is still shown then. */
+        void navigateAfter(int seconds, Request request);
+
         /** Waits for the user. Null means that the dialog was cancelled. */
         String ask(Dialog dialog, String message, String suggestion);
 

@@ -258,6 +258,17 @@ final class Tab implements Page.Owner {
     }
 
     @Override
+    public void navigateAfter(int seconds, Request request) {
+        Page asking = page;
+        renderer()
+                .postDelayed(
+                        () -> {
+                            if (page == asking) navigate(request);
+                        },
+                        seconds * 1000L);
+    }
+
+    @Override
     public String ask(Page.Dialog dialog, String message, String suggestion) {
         return clients.ask(dialog, page.url(), message, suggestion);
     }

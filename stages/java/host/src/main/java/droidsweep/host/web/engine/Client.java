@@ -1,9 +1,11 @@
 package droidsweep.host.web.engine;
 
+import android.content.res.Configuration;
 import droidsweep.host.web.Page.Dialog;
 import droidsweep.host.web.Page.Owner;
 import droidsweep.host.web.Request;
 import droidsweep.host.web.Response;
+import droidsweep.host.window.Display;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -31,6 +33,8 @@ import org.htmlunit.WebRequest;
 import org.htmlunit.WebResponse;
 import org.htmlunit.WebResponseData;
 import org.htmlunit.WebWindow;
+import org.htmlunit.WebWindowAdapter;
+import org.htmlunit.WebWindowEvent;
 import org.htmlunit.html.HtmlPage;
 import org.htmlunit.javascript.SilentJavaScriptErrorListener;
 import org.htmlunit.javascript.background.BackgroundJavaScriptFactory;
@@ -42,8 +46,6 @@ import org.htmlunit.util.UrlUtils;
 final class Client extends WebClient {
     private static final long serialVersionUID = 1;
     private static final String BRIDGE = "droidsweep:bridge";
-    private static final int WIDTH_DP = 360;
-    private static final int HEIGHT_DP = 720;
     private static final String START = resource("start.js");
     /** The JDK forgets the level of a logger that nobody holds. */
     private static final Logger LOG = Logger.getLogger("org.htmlunit");
@@ -71,13 +73,15 @@ final class Client extends WebClient {
         getOptions().setPopupBlockerEnabled(true);
         getOptions().setFetchPolyfillEnabled(true);
         getOptions().setFileProtocolForXMLHttpRequestsAllowed(true);
-        getOptions().setScreenWidth(WIDTH_DP);
-        getOptions().setScreenHeight(HEIGHT_DP);
-        getCurrentWindow().setInnerWidth(WIDTH_DP);
-        getCurrentWindow().setInnerHeight(HEIGHT_DP);
+        Configuration phone = Display.configuration();
+        getOptions().setScreenWidth(phone.screenWidthDp);
+        getOptions().setScreenHeight(phone.screenHeightDp);
+        getCurrentWindow().setInnerWidth(phone.screenWidthDp);
+        getCurrentWindow().setInnerHeight(phone.screenHeightDp);
         setCssErrorHandler(new SilentCssErrorHandler());
         setRefreshHandler((page, url, seconds) -> {
-            if (!UrlUtils.sameFile(url, page.getUrl())) owner.navigate(convert(new WebRequest(url), true));
+            if (!UrlUtils.sameFile(url, page.getUrl()))
+                owner.navigateAfter(seconds, convert(new WebRequest(url), true));
         });
         setAlertHandler((page, message) -> owner.ask(Dialog.ALERT, message, null));
         setConfirmHandler((page, message) -> owner.ask(Dialog.CONFIRM, message, null) != null);
@@ -91,12 +95,23 @@ final class Client extends WebClient {
         });
         // Nothing else is called after a document exists and before its first script runs.
         setScriptPreProcessor((page, source, name, line, element) -> {
-            if (page != null && started.add(page)) {
-                page.executeJavaScript(
-                        "(" + START + ")('" + BRIDGE + "', " + owner.bridge().names() + ")");
-            }
+            start(page);
             return source;
         });
+        // A page may have its only scripts in attributes, such as onload.
+        addWebWindowListener(new WebWindowAdapter() {
+            @Override
+            public void webWindowContentChanged(WebWindowEvent event) {
+                if (event.getNewPage() instanceof HtmlPage page && owner.runsScripts()) start(page);
+            }
+        });
+    }
+
+    private void start(HtmlPage page) {
+        if (page != null && started.add(page)) {
+            page.executeJavaScript(
+                    "(" + START + ")('" + BRIDGE + "', " + owner.bridge().names() + ")");
+        }
     }
 
     static WebResponse convert(Response response, WebRequest request) {
@@ -174,8 +189,11 @@ final class Client extends WebClient {
     }
 
     private static BrowserVersion version(Owner owner) {
+        String language = Display.configuration().getLocales().get(0).toLanguageTag();
         return new BrowserVersion.BrowserVersionBuilder(BrowserVersion.CHROME)
                 .setUserAgent(owner.userAgent())
+                .setBrowserLanguage(language)
+                .setAcceptLanguageHeader(language)
                 .setPlatform("Linux aarch64")
                 .setSystemTimezone(TimeZone.getDefault())
                 .build();
