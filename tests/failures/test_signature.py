@@ -4,6 +4,7 @@ from droidsweep.failures.signature import signature_of
 from droidsweep.gui.trace import Failure
 
 APP = "org.example.notes"
+NO_ALGORITHM = "java.security.NoSuchAlgorithmException: no such algorithm"
 NPE = "java.lang.NullPointerException"
 LOOP = "android.os.Looper.loop"
 ON_ART = NPE + ": Attempt to invoke virtual method 'void android.x.Y.{}()' on a null object reference"
@@ -133,6 +134,8 @@ def test_the_root_cause_is_named_and_an_outer_throwable_may_give_the_frame():
         (trace(f'{NPE}: Cannot invoke "android.print.IPrintManager.f()"', "android.print.PrintManager.f"), "IPrint"),
         (trace(f'{NPE}: Cannot invoke "com.google.android.gms.maps.GoogleMap.f()"', f"{APP}.A.f"), None),
         (trace("java.lang.SecurityException: Unsafe", "sun.misc.Unsafe.getUnsafe", f"{APP}.A.f"), "ART"),
+        (trace(f"{NO_ALGORITHM}: AES for provider AndroidKeyStore", f"{APP}.A.f"), "KeyInfo"),
+        (trace(f"{NO_ALGORITHM}: ROT13 for provider AndroidKeyStore", f"{APP}.A.f"), None),
         (trace("java.lang.IllegalStateException", "android.view.SurfaceControl.check", f"{APP}.A.f"), None),
         (trace("java.lang.Exception: failed: droidsweep device limit: no camera", f"{APP}.A.f"), "no camera"),
         (trace("java.net.SocketException: Operation not permitted", "sun.nio.ch.Net.bind0", f"{APP}.A.f"), "sandbox"),

@@ -30,6 +30,10 @@ _RULES = {
     ),
     "InaccessibleObjectException": ("", "the JVM forbids reflection that Android allows"),
     "SecurityException": ("Unsafe$", "it reaches into ART's memory through sun.misc.Unsafe"),
+    "NoSuchAlgorithmException": (
+        r"no such algorithm: (RSA|EC|AES|Hmac\w+) for provider AndroidKeyStore",
+        "the embedded device's key store has no KeyInfo",
+    ),
     "SocketException": ("Operation not permitted", "the sandbox refuses this kind of socket; see docs/confinement.md"),
     "NoSuchMethodError": (rf"'\S+ {_CLASS_LIBRARY}", "the JVM's class library lacks a method"),
     # A phone gives each process the platform's classes afresh. Here a failed initialiser lasts as long as the JVM.

@@ -191,6 +191,10 @@ def test_a_google_map_becomes_ready_and_its_marker_can_be_tapped(phone):
     tree = phone.seen.tree
     [marker] = (position for position, widget in enumerate(tree) if widget.description == "Home")
     assert phone.perform(a.Tap(a.Target.of(tree, marker)), marker) == ["Work"]
+    ground = tree[marker].parent
+    phone.perform(a.TapPoint(tree[ground].left + 5, tree[ground].top + 5))
+    taps = [phone.perform(a.Tap(a.Target.of(tree, marker)), marker) for _ in range(2)]
+    assert taps == [["Work"], []], "a tap on the map closes the info window, and the next on the marker opens it"
 
 
 def test_what_a_maps_callback_throws_is_the_apps_crash(phone):

@@ -24,8 +24,11 @@ def require_runnable(app: App, api: int) -> None:
 
 def loadable(app: App) -> list[str]:
     """The native libraries that are loaded here."""
-    runs_here = (sys.platform, platform.machine()) == ("linux", ABI)
-    return [name for abi, name in app.libraries if abi == ABI and runs_here]
+    return [name for abi, name in app.libraries if abi == ABI and _loads_libraries()]
+
+
+def _loads_libraries() -> bool:
+    return (sys.platform, platform.machine()) == ("linux", ABI)
 
 
 def abilities(app: App) -> list[str]:
@@ -46,7 +49,8 @@ def limits(app: App) -> list[str]:
     if not app.engine and (lost := sorted({name for _, name in app.libraries} - set(loadable(app)))):
         abis = sorted({abi for abi, name in app.libraries if name in lost})
         why = f"is built only for {', '.join(abis)}" if ABI not in abis else "is loaded only on Linux on x86-64"
-        remedy = f"add {ABI} to its abiFilters" if ABI not in abis else "sweep on such a machine"
+        elsewhere = "" if _loads_libraries() else " and sweep on Linux on x86-64"
+        remedy = f"add {ABI} to its abiFilters{elsewhere}" if ABI not in abis else "sweep on such a machine"
         found.append(
             f"this app's native code ({_some(lost)}) {why}, so the screens that need it are lost; "
             f"{remedy}, or use a device over adb"

@@ -52,8 +52,10 @@ public class Identity {
     main.say(new String(cipher.doFinal(sealed)));
 
     KeyPairGenerator pairs = KeyPairGenerator.getInstance("EC", "AndroidKeyStore");
-    pairs.initialize(new KeyGenParameterSpec.Builder("pair", KeyProperties.PURPOSE_SIGN).build());
-    main.say(pairs.generateKeyPair().getPublic().equals(store().getCertificate("pair").getPublicKey()));
+    pairs.initialize(new KeyGenParameterSpec.Builder("pair", KeyProperties.PURPOSE_SIGN)
+        .setAlgorithmParameterSpec(new java.security.spec.ECGenParameterSpec("secp384r1")).build());
+    java.security.interfaces.ECPublicKey key = (java.security.interfaces.ECPublicKey) pairs.generateKeyPair().getPublic();
+    main.say(key.equals(store().getCertificate("pair").getPublicKey()) && key.getParams().getOrder().bitLength() == 384);
 
     AccountManager accounts = AccountManager.get(main);
     Account account = new Account("ada", "test.system");

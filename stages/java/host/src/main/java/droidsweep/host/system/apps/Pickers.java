@@ -106,6 +106,7 @@ final class Pickers {
                 && SharedStorage.pathOf(sample).equals(SampleFiles.PICTURE);
         choice(screen, sample.getName(), () -> result(fromGallery ? MediaProvider.PICTURE : Documents.uriOf(sample)));
         created.get().stream()
+                .filter(File::exists)
                 .filter(file -> type == null || ClipDescription.compareMimeTypes(MimeTypes.of(file.getName()), type))
                 .limit(MAX_CREATED)
                 .forEach(file -> choice(screen, file.getName(), () -> result(Documents.uriOf(file))));

@@ -12,6 +12,7 @@ import droidsweep.host.system.common.Callbacks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** A map with no tiles, as offline. It keeps what the app sets, and its first markers can be tapped. */
@@ -70,7 +71,10 @@ final class GoogleMap extends Stub {
                 MAP_CLICK_LISTENER, MAP_LONG_CLICK_LISTENER, MARKER_CLICK_LISTENER, INFO_WINDOW_CLICK_LISTENER)) {
             on(code, in -> listen(code, in.readStrongBinder()));
         }
-        ground.setOnClickListener(view -> call(listeners.get(MAP_CLICK_LISTENER), ON_EVENT, camera.target()));
+        ground.setOnClickListener(view -> {
+            ground.dispatchSetSelected(false);
+            call(listeners.get(MAP_CLICK_LISTENER), ON_EVENT, camera.target());
+        });
         ground.setOnLongClickListener(view -> {
             call(listeners.get(MAP_LONG_CLICK_LISTENER), ON_EVENT, camera.target());
             return true;
@@ -109,16 +113,22 @@ final class GoogleMap extends Stub {
         View pin = new View(ground.getContext());
         pin.setContentDescription(title == null ? "Map Marker" : title.readString());
         pin.setBackgroundColor(Color.RED);
-        pin.setOnClickListener(
-                view -> { // the first tap opens the info window, and the second is on that
-                    boolean isOpen = title != null && pin.isSelected();
-                    pin.setSelected(!isOpen);
-                    call(listeners.get(isOpen ? INFO_WINDOW_CLICK_LISTENER : MARKER_CLICK_LISTENER), ON_EVENT, shape);
-                });
+        pin.setOnClickListener(view -> tap(pin, shape, title != null));
+        Consumer<Boolean> show = isVisible -> pin.setVisibility(isVisible ? View.VISIBLE : View.GONE);
+        Parcel visible = options.get(MapShape.MARKER_VISIBLE_FIELD);
+        show.accept(visible == null || visible.readInt() != 0);
         ground.addView(pin, MARKER_PIXELS, MARKER_PIXELS);
-        return shape.on(MapShape.REMOVE, in -> {
+        return shape.watch(MapShape.SET_MARKER_VISIBLE, show).on(MapShape.REMOVE, in -> {
             ground.removeView(pin);
             return null;
         });
+    }
+
+    /** A selected pin has its info window open, and the tap is on that. Any tap closes the one that was open. */
+    private void tap(View pin, Stub marker, boolean hasTitle) {
+        boolean isOpen = pin.isSelected();
+        ground.dispatchSetSelected(false);
+        if (isOpen) call(listeners.get(INFO_WINDOW_CLICK_LISTENER), ON_EVENT, marker);
+        else pin.setSelected(!ask(listeners.get(MARKER_CLICK_LISTENER), ON_EVENT, marker) && hasTitle);
     }
 }

@@ -17,6 +17,8 @@ enum MapShape {
 
     static final int REMOVE = 1;
     static final int MARKER_TITLE_FIELD = 3;
+    static final int MARKER_VISIBLE_FIELD = 9;
+    static final int SET_MARKER_VISIBLE = 14;
 
     /** The map's method that adds one. */
     final int add;

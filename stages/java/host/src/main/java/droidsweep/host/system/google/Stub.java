@@ -7,6 +7,7 @@ import android.os.RemoteException;
 import droidsweep.host.runtime.Reflect;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Play services' side of one binder interface. The app holds the other side, under names that R8 may have changed, so
@@ -40,6 +41,17 @@ class Stub extends Binder {
         });
     }
 
+    /** Tells the listener what a property's setter is given, if that is a boolean. */
+    final Stub watch(int setter, Consumer<Boolean> listener) {
+        Handler sets = handlers.get(setter);
+        return on(setter, arguments -> {
+            int start = arguments.dataPosition();
+            listener.accept(arguments.readInt() != 0);
+            arguments.setDataPosition(start);
+            return sets.handle(arguments);
+        });
+    }
+
     @Override
     protected final boolean onTransact(int code, Parcel data, Parcel reply, int flags) {
         Handler handler = handlers.get(code);
@@ -53,14 +65,21 @@ class Stub extends Binder {
 
     /** Calls one of the app's callbacks, if it gave one. */
     static Object call(IBinder callback, int code, Object... arguments) {
-        if (callback == null) return null;
+        ask(callback, code, arguments);
+        return null;
+    }
+
+    /** The same, and says whether it returned true. */
+    static boolean ask(IBinder callback, int code, Object... arguments) {
+        if (callback == null) return false;
         Parcel data = Parcel.obtain();
         Parcel reply = Parcel.obtain();
         try {
             data.writeInterfaceToken(callback.getInterfaceDescriptor());
             SafeParcel.write(data, arguments);
             callback.transact(code, data, reply, 0);
-            return null;
+            reply.readInt(); // no exception
+            return reply.readInt() != 0;
         } catch (RemoteException impossible) {
             throw Reflect.<RuntimeException>rethrow(impossible);
         } finally {

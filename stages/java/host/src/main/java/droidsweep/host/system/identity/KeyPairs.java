@@ -36,6 +36,7 @@ final class KeyPairs extends KeyPairGeneratorSpi {
     private final String algorithm;
     private String alias;
     private int bits;
+    private AlgorithmParameterSpec details;
 
     KeyPairs(String algorithm) {
         this.algorithm = algorithm;
@@ -52,9 +53,11 @@ final class KeyPairs extends KeyPairGeneratorSpi {
     public void initialize(AlgorithmParameterSpec given, SecureRandom random)
             throws InvalidAlgorithmParameterException {
         if (given instanceof KeyGenParameterSpec spec) {
+            details = spec.getAlgorithmParameterSpec();
             alias = spec.getKeystoreAlias();
             bits = spec.getKeySize();
         } else if (given instanceof KeyPairGeneratorSpec spec) {
+            details = spec.getAlgorithmParameterSpec();
             alias = spec.getKeystoreAlias();
             bits = spec.getKeySize();
         } else {
@@ -67,7 +70,8 @@ final class KeyPairs extends KeyPairGeneratorSpi {
         if (alias == null) throw PlatformExceptions.mark(new IllegalStateException("Not initialized"));
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
-            generator.initialize(bits > 0 ? bits : isRsa() ? 2048 : 256, new Randomness.Secure());
+            if (details != null) generator.initialize(details, new Randomness.Secure());
+            else generator.initialize(bits > 0 ? bits : isRsa() ? 2048 : 256, new Randomness.Secure());
             KeyPair pair = generator.generateKeyPair();
             StoredKeys.put(alias, pair.getPrivate(), certify(pair));
             return pair;
