@@ -171,7 +171,7 @@ def changed_resources(old: App, new: App) -> Iterator[CodeChange]:
 
 
 def _contents(app: App) -> dict[str, Hashable]:
-    """Its strings in the default language, its manifest and its files. Compiled XML holds ids, which are read as names."""
+    """Its strings in the default language, its manifest and its files. Ids in compiled XML are read as names."""
     table = resources(app.apks)
     found: dict[str, Hashable] = {f"string/{name}": text for is_other, name, text in table.strings if not is_other}
     for apk in filter(zipfile.is_zipfile, app.apks):
