@@ -60,6 +60,7 @@ def sweep_build(build: str, bugs: list[dict[str, str]], folder: Path, options: a
         shutil.copy(rule.with_suffix(".yaml"), folder / "rules")
     app = load_app(next(Path(os.environ["DROIDSWEEP_APKS"]).glob(f"*{build}-*.apk")))
     flags = {name: getattr(options, name) for name in ("budget", "seed", "techniques")}
+    flags["api"] = next((bug["api"] for bug in bugs if "api" in bug and build in (bug["build"], bug["fixed"])), None)
     settings = devices.prepare(load_settings(workers=1, rules=str(folder / "rules"), **flags), app)
     sweep, check = local.create_sweep(Store(folder / "store"), app, settings), Rule.check
     names = {"broken": frozenset(rule.name for rule in broken), "mended": frozenset(rule.name for rule in mended)}

@@ -3,6 +3,6 @@ appId: nl.mpcjanssen.simpletask
 ---
 - assertVisible: {id: search}
 - assertVisible: {id: fab}
-- assertNotVisible: Quick filter|Saved filters
+- assertNotVisible: {id: filter_drawer|nav_drawer}
 - tapOn: {id: fab}
 - assertVisible: Add Task
