@@ -26,6 +26,7 @@
       <meta-data android:name="android.appwidget.provider" android:resource="@xml/widget" />
     </receiver>
     <service android:name=".Components$Sticky" />
+    <service android:name=".Components$Listening" />
     <service android:name=".Components$Queue" />
     <service android:name=".Components$Work" android:permission="android.permission.BIND_JOB_SERVICE" />
     <service android:name=".Identity$Authenticator">

@@ -83,6 +83,10 @@ def test_a_sticky_service_comes_back_without_its_intent(phone):
     assert phone.perform(a.Stop()) + phone.perform(a.Wait(5_000)) == []
 
 
+def test_a_thread_that_a_services_end_wakes_can_still_unregister_its_receiver(phone):
+    assert phone.run("Components.listen")[-1] == "unregistered"
+
+
 def test_a_foreground_service_must_show_a_valid_notification_in_time(phone):
     assert "notification: Title: made" in phone.run("Components.foreground", channel="made")
     phone.perform(a.Wait(31_000))

@@ -81,6 +81,26 @@ public class Components {
         .setContentTitle("Title").setContentText(channel).build();
   }
 
+  /** As a coroutine does that its service's end has cancelled. */
+  public static class Listening extends Sticky {
+    @Override
+    public void onDestroy() {
+      BroadcastReceiver receiver = new BroadcastReceiver() {
+        public void onReceive(Context context, Intent intent) {}
+      };
+      registerReceiver(receiver, new IntentFilter(Intent.ACTION_SCREEN_OFF));
+      new Thread(() -> {
+        unregisterReceiver(receiver);
+        Main.say(this, "unregistered");
+      }).start();
+    }
+  }
+
+  static void listen(Main main) {
+    main.startService(new Intent(main, Listening.class));
+    main.stopService(new Intent(main, Listening.class));
+  }
+
   static void start(Main main) {
     main.startService(new Intent("go", null, main, Sticky.class));
   }

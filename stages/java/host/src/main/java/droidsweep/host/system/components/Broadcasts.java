@@ -15,7 +15,9 @@ import droidsweep.host.runtime.Call;
 import droidsweep.host.runtime.Events;
 import droidsweep.host.runtime.Framework;
 import droidsweep.host.runtime.Parcels;
+import droidsweep.host.runtime.Patches;
 import droidsweep.host.runtime.Reflect;
+import droidsweep.host.system.common.Callbacks;
 import droidsweep.host.system.permissions.Permissions;
 import droidsweep.host.time.Timers;
 import java.util.ArrayDeque;
@@ -56,6 +58,10 @@ public final class Broadcasts {
     private Broadcasts() {}
 
     public static void install() {
+        // It unregisters what a destroyed component has left. On a phone, the threads that onDestroy woke come first.
+        Patches.run("android.app.ContextImpl#scheduleFinalCleanup", call -> {
+            Callbacks.onMainThread(1, () -> Reflect.call(call.self(), "performFinalCleanup", call.args()));
+        });
         Binders.activityManager()
                 .on(
                         "registerReceiver registerReceiverWithFeature",
