@@ -28,7 +28,6 @@ from droidsweep.store.store import Store
 
 BASELINES = ("random", "ape-fixed")  # they explore and do nothing else
 POLICIES = ("default", *BASELINES, *(f"no-{name}" for name in HEURISTICS))
-_DIAGNOSIS_SHARE = 0.1  # of the budget, in a run that ends early
 
 
 @dataclass
@@ -79,7 +78,7 @@ class Watch:
 
 @contextlib.contextmanager
 def _ending_early(watch: Watch) -> Iterator[None]:
-    """Once every crash has shown, the search has no budget left. Diagnosis still has to confirm them."""
+    """Once every crash has shown, the search has no budget left. Diagnosis has the rest."""
     share, exhausted = budgeting.share, Meter.exhausted.fget
 
     def is_over() -> bool:
@@ -87,8 +86,7 @@ def _ending_early(watch: Watch) -> Iterator[None]:
 
     def less(stages: Any, wave: int, settings: Any, runs: Any) -> Budget:
         full = share(stages, wave, settings, runs)
-        most = 0 if is_over() else Budget.parse(settings.budget).amount * _DIAGNOSIS_SHARE
-        return Budget(min(full.amount, most), full.unit) if watch.has_seen_all else full
+        return Budget(0, full.unit) if is_over() else full
 
     with (
         mock.patch.object(budgeting, "share", less),

@@ -132,6 +132,13 @@ def test_an_icon_is_visited_in_the_first_row_of_a_list_and_in_one_later_row():
     assert first != second == third
 
 
+def test_a_dialogs_present_choice_is_visited_last():
+    entries = [checkbox(name, name == "Off") for name in ("Off", "Network", "Satellite")]
+    screen = screen_of("Main", page := lay_out(dialog(listing(*entries)))[0])
+    first = Unvisited(Model(), ScreenGraph(), FakeDevice().profile).first_group(screen)
+    assert {page[option.position].text for option in first.options if option.position} == {"Network", "Satellite"}
+
+
 def test_an_untried_widget_comes_before_those_that_are_unvisited_only_in_a_refined_state(monkeypatch):
     page = tree(column(button("Tried"), button("Enabled since")))
     tap = Step(Tap(Target.of(page, 2)), 2, page, Observation(page, "Main"))

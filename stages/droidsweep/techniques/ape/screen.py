@@ -38,6 +38,7 @@ class Content(NamedTuple):
     title: str  # of a popup; empty on any other screen
     tab: str  # the label of the selected one. Departure: APE takes tabs with the same kinds of widget for one state
     is_language_dialog: bool
+    chosen: int | None  # the position of the one entry of a dialog that is checked
 
 
 class Screen:
@@ -156,7 +157,15 @@ def _read(activity: str, tree: Tree) -> Content:
         subjects[option] = Subject(family, generic(tree, words), purpose_of(tree, at) if is_button else 0)
     tabs = (at for at in offered if tree[at].has(Flag.SELECTED) and layout.is_tab(tree, at))
     tab = next((generic(tree, labels[at]) for at in tabs), "")
-    return Content({at: nodes[at] for at in offered}, subjects, fields, title, tab, is_about_language(tree, heading))
+    chosen = _chosen(tree, offered) if is_popup else None
+    kept = {at: nodes[at] for at in offered}
+    return Content(kept, subjects, fields, title, tab, is_about_language(tree, heading), chosen)
+
+
+def _chosen(tree: Tree, offered: Iterable[int]) -> int | None:
+    entries = (at for at in offered if not tree[at].has(Flag.SCROLLABLE) and not tree[at].is_list)
+    checked = [at for at in entries if any(tree[inner].has(Flag.CHECKED) for inner in tree.subtree(at))]
+    return checked[0] if len(checked) == 1 else None
 
 
 def _letter(index: int) -> str:

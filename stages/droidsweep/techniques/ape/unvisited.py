@@ -25,7 +25,7 @@ LEAST_SHARERS = 2  # activities with the same link
 
 class Rank(IntEnum):
     PLAIN = auto()
-    AGAIN = auto()  # a plain one that is unvisited only in this refined state
+    AGAIN = auto()  # a dialog's present choice, or an action that is unvisited only in this refined state
     SCROLL = auto()
     DIALOG_OK = auto()
     DELETE = auto()
@@ -132,7 +132,8 @@ class Unvisited:
 
 
 def _rank(screen: Screen, option: Option, is_untried: bool) -> Rank:
-    plain = Rank.PLAIN if is_untried else Rank.AGAIN
+    is_chosen = option.position is not None and option.position == screen.content.chosen
+    plain = Rank.PLAIN if is_untried and not is_chosen else Rank.AGAIN
     if option.kind != Tap.kind:
         return Rank.SCROLL if option.kind == Scroll.kind else plain
     subject = screen.subject(option)
