@@ -75,6 +75,18 @@ def test_a_mark_that_only_one_row_can_have_is_cleared_by_the_control_run(monkeyp
     assert controlled(session, mutant) == "the insertion and the effect replace each other"
 
 
+def test_an_insertion_that_takes_an_earlier_choice_again_is_cleared_by_the_control_run(monkeypatch):
+    def line(app, name):
+        choose = partial(app.items.update, {other: other == name for other in app.items})
+        return checkbox(name, app.items[name], id="item", on_tap=choose)
+
+    monkeypatch.setattr(ShelfApp, "line", line)
+    mutant = mutant_of(session := shelf(), ["Apples", "Cocoa"], ["Beans", "Apples"], [])
+    trials = Trials(Executor(session), Reader())
+    violations = [each for each in judge(mutant, Effects()) if may_be_independent(mutant, each)]
+    assert violations and all(dependence(mutant, violation, trials) for violation in violations)
+
+
 def test_an_insertion_that_uses_up_what_the_seed_typed_is_cleared_by_the_control_run(monkeypatch):
     def render(app):
         def take():

@@ -26,7 +26,7 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     if not needs_control(mutant, violation):
         return True
     seed, run, fact = mutant.seed, mutant.run, violation.claim.fact
-    touched = {run.subject(index) for index in mutant.inserted} - {""}
+    touched = _touched(mutant)
     if fact is None or fact.row in touched or run.sets_something(run.changes(mutant.inserted)):
         return False
     if violation.rule == "undone":  # a step that is about no item, such as "Clear all", is about every one
@@ -48,11 +48,18 @@ def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | No
         return "the insertion and the effect cannot change places"
     if claim.holds(usual, control.last):
         return "the insertion hides or changes that in either order"
-    is_kept = set(map(_gist, _own(mutant, violation))) <= set(map(_gist, control.last.counts))
+    # The insertion may have chosen again what was chosen before the effect, and then nothing on screen is its own.
+    chosen = (fact for fact in mutant.screen(violation.screen).counts if fact.row in _touched(mutant))
+    is_kept = set(map(_gist, (*_own(mutant, violation), *chosen))) <= set(map(_gist, control.last.counts))
     is_same_page = frame(usual) <= frame(control.last)  # else the effect may now be on whatever the insertion chose
     if violation.rule == "undone" and not (is_kept and is_same_page):
         return "the insertion and the effect replace each other"
     return None
+
+
+def _touched(mutant: Mutant) -> set[str]:
+    """The items that the insertion is about."""
+    return {mutant.run.subject(index) for index in mutant.inserted} - {""}
 
 
 def _ends_selection(mutant: Mutant) -> bool:
