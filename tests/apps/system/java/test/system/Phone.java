@@ -138,6 +138,13 @@ public class Phone {
         .getCount());
   }
 
+  static void cover(Main main) {
+    android.graphics.Bitmap art = android.graphics.Bitmap.createBitmap(64, 64, android.graphics.Bitmap.Config.ARGB_8888);
+    MediaMetadata song = new MediaMetadata.Builder().putBitmap(MediaMetadata.METADATA_KEY_ART, art).build();
+    new MediaSession(main, "test").setMetadata(song);
+    main.say(song.getDescription().getIconBitmap().getWidth());
+  }
+
   static void session(Main main) {
     MediaSession session = new MediaSession(main, "test");
     session.setQueue(new ArrayList<>());

@@ -12,6 +12,7 @@ import droidsweep.host.system.components.Services;
 import droidsweep.host.system.google.PlayServices;
 import droidsweep.host.system.graphics.Gifs;
 import droidsweep.host.system.graphics.Pdfs;
+import droidsweep.host.system.graphics.SharedBitmaps;
 import droidsweep.host.system.graphics.Surfaces;
 import droidsweep.host.system.identity.Accounts;
 import droidsweep.host.system.identity.KeyStoreProvider;
@@ -85,6 +86,7 @@ public final class SystemServer {
         SqliteRandom.install();
         Gifs.install();
         Pdfs.install();
+        SharedBitmaps.install();
         Surfaces.install();
         ApiMisuse.install();
     }
