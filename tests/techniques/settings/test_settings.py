@@ -148,6 +148,27 @@ def test_a_sentence_is_untranslated_only_if_another_language_has_it(in_french, c
     assert Untranslated("de-DE", hint).check(replace(run, steps=run.steps[:1])) is None
 
 
+def test_the_control_run_rebuilds_the_screens_as_often_as_the_mutant():
+    control = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).control()
+    assert [move.action.percent for move in control.moves if isinstance(move.action, a.SetFontScale)] == [
+        101,
+        102,
+        101,
+        100,
+    ]
+
+
+def test_one_of_several_buttons_that_exclude_each_other_is_no_switch(tmp_path, monkeypatch):
+    def themes(app):
+        chosen = app.data.get("theme", "Auto")
+        names = ("Auto", "Light", "Dark")
+        return column(*(checkbox(n, n == chosen, id=n, on_tap=partial(app.data.update, theme=n)) for n in names))
+
+    plain = Weather.render
+    monkeypatch.setattr(Weather, "render", lambda app: themes(app) if app.stack[1:] else plain(app))
+    assert findings(tmp_path)[1] == {}
+
+
 class MirroredPhone(WeatherPhone):
     """A swipe to the right opens the settings, but not in Arabic, where their drawer is on the other side."""
 

@@ -19,7 +19,7 @@ from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.settings.mutants import Mutant
 
 _LATER_MS = 61_000
-_STAND_IN = " In their place the usual run changes the font size by 1%, which only rebuilds the screens."
+_STAND_IN = " In their place the usual run changes the font size by 1% each, which only rebuilds the screens."
 
 
 def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 0) -> Iterator[Contrast]:

@@ -70,12 +70,13 @@ class Mutant:
 
     def control(self, delay_ms: int = 0) -> Scenario:
         actions: list[Action] = [a.Wait(delay_ms)] if delay_ms else []
+        percent = self.font_percent
         for line in self.lines:
             if not line.setting:
                 actions.append(line.action)
             elif isinstance(line.action, _REBUILDING):
-                stand_in = a.SetFontScale(self.font_percent + (not line.is_undo))
-                actions += [stand_in] * (actions[-1:] != [stand_in])
+                percent += -1 if line.is_undo else 1  # one for each, as a second rebuilding may show what one does not
+                actions.append(a.SetFontScale(percent))
             elif isinstance(line.action, a.SetPermission) and not line.is_undo:
                 actions += [a.ProcessDeath()] * (actions[-1:] != [a.ProcessDeath()])
         return Scenario(list(map(Move, actions)))

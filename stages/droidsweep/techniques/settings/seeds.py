@@ -56,12 +56,14 @@ def _key(goal: Goal, steps: Sequence[Step], seq: int, read: Reader) -> str | Non
 
 
 def _has_switched(step: Step) -> bool:
-    """Radio buttons do not count, as a second tap does not put them back."""
+    """Radio buttons do not count, nor others that uncheck a neighbour, as a second tap does not put them back."""
     before, after, position = step.before, step.after.tree, step.position
     if before is None or after is None or position is None or len(after) <= before.subtree(position)[-1]:
         return False
     boxes = [at for at in before.subtree(position) if before[at].has(Flag.CHECKABLE) and "Radio" not in before[at].cls]
-    return any(after[at].cls == before[at].cls and (after[at].flags ^ before[at].flags) & Flag.CHECKED for at in boxes)
+    pairs = enumerate(zip(before, after, strict=False))
+    switched = {at for at, (old, new) in pairs if old.cls == new.cls and (old.flags ^ new.flags) & Flag.CHECKED}
+    return bool(switched) and switched <= set(boxes)
 
 
 def seeds_in(traces: Sequence[Trace], read: Reader) -> list[Seed]:
