@@ -87,8 +87,8 @@ def test_a_thread_that_a_services_end_wakes_can_still_unregister_its_receiver(ph
     assert phone.run("Components.listen")[-1] == "unregistered"
 
 
-def test_a_media_session_takes_a_cover(phone):
-    assert phone.run("Phone.cover") == ["64"]
+def test_bitmaps_that_are_dropped_give_their_memory_back(phone):
+    assert phone.run("Phone.waste") == ["1000"]
 
 
 def test_a_foreground_service_must_show_a_valid_notification_in_time(phone):

@@ -138,11 +138,10 @@ public class Phone {
         .getCount());
   }
 
-  static void cover(Main main) {
-    android.graphics.Bitmap art = android.graphics.Bitmap.createBitmap(64, 64, android.graphics.Bitmap.Config.ARGB_8888);
-    MediaMetadata song = new MediaMetadata.Builder().putBitmap(MediaMetadata.METADATA_KEY_ART, art).build();
-    new MediaSession(main, "test").setMetadata(song);
-    main.say(song.getDescription().getIconBitmap().getWidth());
+  static void waste(Main main) {
+    int made = 0;
+    for (; made < 1_000; made++) android.graphics.Bitmap.createBitmap(1024, 1024, android.graphics.Bitmap.Config.ARGB_8888);
+    main.say(made);
   }
 
   static void session(Main main) {

@@ -11,8 +11,8 @@ import droidsweep.host.system.components.PendingIntents;
 import droidsweep.host.system.components.Services;
 import droidsweep.host.system.google.PlayServices;
 import droidsweep.host.system.graphics.Gifs;
+import droidsweep.host.system.graphics.Bitmaps;
 import droidsweep.host.system.graphics.Pdfs;
-import droidsweep.host.system.graphics.SharedBitmaps;
 import droidsweep.host.system.graphics.Surfaces;
 import droidsweep.host.system.identity.Accounts;
 import droidsweep.host.system.identity.KeyStoreProvider;
@@ -86,7 +86,7 @@ public final class SystemServer {
         SqliteRandom.install();
         Gifs.install();
         Pdfs.install();
-        SharedBitmaps.install();
+        Bitmaps.install();
         Surfaces.install();
         ApiMisuse.install();
     }
