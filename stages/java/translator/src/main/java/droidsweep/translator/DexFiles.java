@@ -45,7 +45,7 @@ final class DexFiles {
                 for (int next = 2; entry != null; entry = zip.getEntry("classes" + next++ + ".dex")) {
                     file = entry.getName() + " in " + apk.getFileName();
                     byte[] dex = zip.getInputStream(entry).readNBytes(SIZE_LIMIT + 1);
-                    String digest = Hashing.sha256().hashBytes(dex).toString();
+                    String digest = Hashing.murmur3_128().hashBytes(dex).toString();
                     for (DexBackedClassDef type : parse(dex, file).getClasses()) {
                         classes.putIfAbsent(type.getType(), new Definition(type, file, digest));
                     }

@@ -28,7 +28,7 @@ final class Earlier {
 
     static String key(String dexDigest, int firstMethodNumber, String nesting) {
         String all = dexDigest + " " + firstMethodNumber + " " + nesting;
-        return Hashing.sha256().hashString(all, UTF_8).toString().substring(0, KEY_LENGTH);
+        return Hashing.murmur3_128().hashString(all, UTF_8).toString().substring(0, KEY_LENGTH);
     }
 
     /** Null if no jar has it. */
