@@ -1,4 +1,4 @@
-"""Class data sharing: a JVM maps the framework's classes ready parsed, instead of loading them at every start.
+"""Class data sharing: a JVM maps the framework's and the host's classes ready parsed, instead of loading them at every start.
 
 The first JVM of an image lists the classes that it loads, and the archive is made from that list before a later start.
 """
@@ -18,7 +18,8 @@ _ARCHIVE = "classes.jsa"
 _ENOUGH_CLASSES = 3000  # a JVM that loaded fewer never showed a screen
 _MAX_LIST_BYTES = 16 << 20
 # The list is written where the app can write, so only plain names are taken from it. The app's classes have a source.
-_LINE = re.compile(r"^([\w/$]+)(?: id: \d+)?$|^(@lambda-form-invoker \[\w+\] [\w.$ ]+)$", re.MULTILINE | re.ASCII)
+_LAMBDA = r"@lambda-form-invoker \[\w+\] [\w.$ ]+|@lambda-proxy droidsweep/host/[\w/$ ;()\[<>]+"
+_LINE = re.compile(rf"^([\w/$]+)(?: id: \d+)?$|^({_LAMBDA})$", re.MULTILINE | re.ASCII)
 
 
 def build(image: Image) -> None:
@@ -29,7 +30,7 @@ def build(image: Image) -> None:
         listing = cache.location("class-list", key) / _LIST
         flags = ["-Xshare:dump", f"-XX:SharedClassListFile={listing}", f"-XX:SharedArchiveFile={folder / _ARCHIVE}"]
         with suppress(Incomplete):  # a JVM that cannot share classes runs without
-            run_tool([*flags, "-Xmx1g", "-cp", os.pathsep.join(map(str, image.platform))])
+            run_tool([*flags, "-Xmx1g", "-cp", os.pathsep.join(map(str, image.classpath))])
 
     if cache.has("class-list", key):
         cache.entry("class-archive", key, fill)
@@ -58,4 +59,4 @@ def keep_list(image: Image, scratch: Path) -> None:
 
 def _key(image: Image) -> str:
     jdk = find_jdk()
-    return cache.key_of([str(jdk.home), jdk.version, *map(str, image.platform)])
+    return cache.key_of([str(jdk.home), jdk.version, *map(str, image.classpath), cache.file_sha256(image.host)])
