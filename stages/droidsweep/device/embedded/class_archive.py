@@ -20,6 +20,8 @@ _MAX_LIST_BYTES = 16 << 20
 # The list is written where the app can write, so only plain names are taken from it. The app's classes have a source.
 _LAMBDA = r"@lambda-form-invoker \[\w+\] [\w.$ ]+|@lambda-proxy droidsweep/host/[\w/$ ;()\[<>]+"
 _LINE = re.compile(rf"^([\w/$]+)(?: id: \d+)?$|^({_LAMBDA})$", re.MULTILINE | re.ASCII)
+# The agent defines JdkHooks in the boot loader. An archived one would be a second class, which the JDK never calls.
+_OF_THE_JDK = re.compile("JdkHooks|ThreadHooks")
 
 
 def build(image: Image) -> None:
@@ -53,6 +55,7 @@ def keep_list(image: Image, scratch: Path) -> None:
     if listing.is_symlink() or not listing.is_file() or listing.stat().st_size > _MAX_LIST_BYTES:
         return
     lines = [name or form for name, form in _LINE.findall(listing.read_text(errors="replace").rpartition("\n")[0])]
+    lines = [line for line in lines if not _OF_THE_JDK.search(line)]
     if len(lines) >= _ENOUGH_CLASSES:
         cache.entry("class-list", _key(image), lambda folder: (folder / _LIST).write_text("\n".join(lines) + "\n"))
 

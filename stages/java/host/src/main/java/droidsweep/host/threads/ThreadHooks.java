@@ -29,6 +29,7 @@ public final class ThreadHooks extends JdkHooks {
 
     /** Makes the calling thread the app's main thread. Threads that it starts from now on are the app's. */
     public static void install() {
+        if (JdkHooks.class.getClassLoader() != null) throw new IllegalStateException("these are not the JDK's hooks");
         Scheduler.adoptMainThread();
         JdkHooks.active = new ThreadHooks();
     }
