@@ -1,4 +1,4 @@
-"""Class data sharing: a JVM maps the framework's and the host's classes ready parsed, instead of loading them at every start.
+"""Class data sharing: a JVM maps the framework's and the host's classes ready parsed, instead of loading them.
 
 The first JVM of an image lists the classes that it loads, and the archive is made from that list before a later start.
 """
