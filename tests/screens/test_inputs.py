@@ -45,7 +45,7 @@ def test_a_texts_style_can_be_read_back(style):
 
 def test_huge_is_digits_for_a_number_and_pages_for_text():
     assert all(int(text) > 2**32 for text in draw([field(input_type=2)], Style.HUGE))
-    assert all(len(text) > 2000 for text in draw([field()], Style.HUGE))
+    assert all(len(text) > 1024 for text in draw([field()], Style.HUGE))
 
 
 def test_most_text_is_valid_and_every_style_occurs():

@@ -138,10 +138,19 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
         return "when Back leaves the app depends on the steps before"
     if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was chosen on it"
+    if _is_as_left(deviant, causes):
+        return "the event comes back to a screen as those steps left it"
     is_selection = fact and fact.state == "selected"
     if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
         return "Android shows a selection once a key was pressed"
     return None
+
+
+def _is_as_left(run: Run, causes: Sequence[int]) -> bool:
+    """A button among them changed what a page shows, as of another item, and the event shows just that again."""
+    pressed = (index for index in causes if run.roles[index] is Role.COMMIT and not run.submits(index))
+    ends = (run.screens[index + 1] for index in pressed if run.screens[index].is_comparable(run.last))
+    return run.screens[-2].counts != run.last.counts and any(end.counts == run.last.counts for end in ends)
 
 
 def _is_remembered(run: Run, causes: Sequence[int]) -> bool:
