@@ -138,7 +138,7 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
         return "when Back leaves the app depends on the steps before"
     if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was chosen on it"
-    if _is_as_left(deviant, causes):
+    if _is_as_left(deviant, causes) and REMEMBERED:
         return "the event comes back to a screen as those steps left it"
     is_selection = fact and fact.state == "selected"
     if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
