@@ -71,8 +71,8 @@ class Unvisited:
     def count_attempt(self, screen: Screen, option: Option) -> None:
         (self._scrolls if option.kind == Scroll.kind else self._attempts)[screen.subject(option)] += 1
 
-    def on(self, screen: Screen) -> list[Option]:
-        return list(self._on(screen))
+    def on(self, screen: Screen) -> Iterator[Option]:
+        return (option for option in screen.content.subjects if self._is_unvisited(screen, option, MAX_PAGES_AHEAD))
 
     def first_group(self, screen: Screen) -> Group:
         ranks = {option: _rank(screen, option, is_unvisited(self._stats, screen, option)) for option in self.on(screen)}
@@ -82,19 +82,16 @@ class Unvisited:
         return Group(first, [option for option, rank in ranks.items() if rank == first])
 
     def has_widget(self, screen: Screen) -> bool:
-        return any(option.position is not None for option in self._on(screen))
+        return any(option.position is not None for option in self.on(screen))
 
     def is_in(self, state: State) -> bool:
         """Whether the state's latest screen has an unvisited option."""
         screen = state.latest
         known, option = self._witnesses.get(state.id, (None, None))
         if known is not screen or (option and not self._is_unvisited(screen, option, MAX_PAGES_AHEAD)):
-            option = next(self._on(screen), None)
+            option = next(self.on(screen), None)
             self._witnesses[state.id] = screen, option
         return option is not None
-
-    def _on(self, screen: Screen) -> Iterator[Option]:
-        return (option for option in screen.content.subjects if self._is_unvisited(screen, option, MAX_PAGES_AHEAD))
 
     def _is_unvisited(self, screen: Screen, option: Option, pages: int) -> bool:
         if not supports(self._profile, option.kind):

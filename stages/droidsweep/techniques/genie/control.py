@@ -49,7 +49,8 @@ def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | No
     if claim.holds(usual, control.last):
         return "the insertion hides or changes that in either order"
     # The insertion may have chosen again what was chosen before the effect, and then nothing on screen is its own.
-    chosen = (fact for fact in mutant.screen(violation.screen).counts if fact.row in _touched(mutant))
+    touched = _touched(mutant)
+    chosen = (fact for fact in mutant.screen(violation.screen).counts if fact.row in touched)
     is_kept = set(map(_gist, (*_own(mutant, violation), *chosen))) <= set(map(_gist, control.last.counts))
     is_same_page = frame(usual) <= frame(control.last)  # else the effect may now be on whatever the insertion chose
     if violation.rule == "undone" and not (is_kept and is_same_page):
