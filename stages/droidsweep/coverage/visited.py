@@ -72,7 +72,7 @@ def words_of(screen: Screen) -> list[str]:
 
 
 def is_form(screen: Screen) -> bool:
-    return any(widget.has(Flag.EDITABLE) for widget in screen.tree)
+    return screen.tree.has_field
 
 
 def has_password(screen: Screen) -> bool:

@@ -124,6 +124,10 @@ class Tree:
     def foreign(self) -> bool:
         return bool(self.widgets) and self.widgets[0].has(Flag.FOREIGN)
 
+    @property
+    def has_field(self) -> bool:
+        return any(widget.has(Flag.EDITABLE) for widget in self.widgets)
+
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         """For each position, those of its children."""

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Final
 
 from droidsweep.gui.trace import Step
-from droidsweep.gui.tree import Flag, Tree
+from droidsweep.gui.tree import Tree
 from droidsweep.screens.text import is_typed, words
 
 
@@ -85,8 +85,7 @@ def purpose_shown(step: Step, expected: int) -> int:
     if after is None:  # the task ended
         return expected or Purpose.LEAVE
     if step.kept_input and not expected & Purpose.CANCEL:
-        has_form = any(widget.has(Flag.EDITABLE) for widget in after)
-        return _overruled(expected, Purpose.ADD if has_form else Purpose.SUBMIT)
+        return _overruled(expected, Purpose.ADD if after.has_field else Purpose.SUBMIT)
     has_opened_popup = after.floating and not before.floating
     return expected & ~Purpose.DISMISS if has_opened_popup else expected
 

@@ -181,7 +181,7 @@ class Tour:
 
     def _interrupt(self, screen: KnownScreen) -> bool:
         """Departure: submits a form, and leaves while the app is still reacting. Each way is tried once."""
-        if not any(widget.has(Flag.EDITABLE) for widget in self._walker.tree) or not self._interruptions(screen):
+        if not self._walker.tree.has_field or not self._interruptions(screen):
             return False
         if any(widget.has(Flag.EDITABLE) and not widget.text for widget in self._walker.tree):
             self._fill_in(screen)  # a disturbance has emptied it

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from droidsweep.gui.trace import Step, Trace
-from droidsweep.gui.tree import Flag, Tree
 from droidsweep.techniques.diff.code import CodeChange
 
 _MOST_PLACES = 8  # of one method
@@ -48,7 +47,7 @@ class ChangedCode:
         # What runs at launch, every run has tried.
         due = [n for n, places in known.items() if all(len(place.steps) > 1 for place in places)] or list(known)
         if rng.random() < _SHARE_OF_FORMS:
-            due = [n for n in due if _is_form(known[n][-1].steps[-1].after.tree)] or due
+            due = [n for n in due if (tree := known[n][-1].steps[-1].after.tree) and tree.has_field] or due
         number = min(due, key=lambda n: (self._tries[n] / (1 if self._places[n] else _UNREACHED_BONUS), rng.random()))
         place = rng.choice(known[number])
         self._tries.update({number, *(n for n in place.steps[-1].after.methods if n in self.methods)})
@@ -56,7 +55,3 @@ class ChangedCode:
 
     def _places_for(self, number: int) -> Iterable[list[Trace]]:
         return (self._places[other] for other in (number, *self._near[number]))
-
-
-def _is_form(tree: Tree | None) -> bool:
-    return any(widget.has(Flag.EDITABLE) for widget in tree or ())

@@ -26,7 +26,7 @@ class LongLists:
         """An addition leads from a screen with no field to the tap after which the app shows the typed text."""
         for end in (seq for seq in range(first, len(steps)) if steps[seq].kept_input):
             recent = range(end - 1, max(0, end - _MOST_STEPS), -1)
-            start = next((seq for seq in recent if not _has_field(steps[seq].before)), None)
+            start = next((seq for seq in recent if not ((tree := steps[seq].before) and tree.has_field)), None)
             if start is not None and isinstance(steps[start].action, Tap):
                 moves = list(map(Move.of, steps[start : end + 1]))
                 self._additions[moves[0]] = min(self._additions.get(moves[0], moves), moves, key=len)
@@ -48,10 +48,6 @@ class LongLists:
             if not is_done or off_screen == _ITEMS_OFF_SCREEN or session.meter.exhausted:
                 break
         return True
-
-
-def _has_field(tree: Tree | None) -> bool:
-    return any(widget.has(Flag.EDITABLE) for widget in tree or ())
 
 
 def _items(tree: Tree | None) -> int:
