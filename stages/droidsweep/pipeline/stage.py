@@ -11,7 +11,7 @@ from droidsweep.apk.app import App
 from droidsweep.base.budget import Budget, Meter
 from droidsweep.device.port import Device, Environment, MethodCoverage
 from droidsweep.execute.executor import Executor
-from droidsweep.execute.oracle import Comparison, Oracle
+from droidsweep.execute.oracle import Comparison, Evidence, Oracle
 from droidsweep.execute.session import Session
 from droidsweep.failures.mapping import Mapping as R8Mapping
 from droidsweep.flows import Flow
@@ -21,7 +21,7 @@ from droidsweep.pipeline.recording import LogRecorder
 from droidsweep.pipeline.settings import Params, Settings, mapping_of
 from droidsweep.pipeline.steering import named_flow, steer
 from droidsweep.store.log import Log
-from droidsweep.store.schema import EFFORT, METHODS, NOTES, Table
+from droidsweep.store.schema import CANDIDATES, EFFORT, METHODS, NOTES, Table
 from droidsweep.store.store import Store
 from droidsweep.store.sweep import Sweep
 from droidsweep.store.writer import Writer
@@ -114,6 +114,21 @@ class Job(Context[P]):
         if lacking := " and ".join(self.settings.lacking):
             self.incomplete = self.incomplete or f"it ran without the sweep's {lacking}; rerun it with --config"
         return session
+
+    def hand_in(self, finding: str, evidence: Evidence, symptom: str, argument: str) -> None:
+        """Gives diagnosis a sighting of a bug. The stage's oracle for that `symptom` is made from the `argument`."""
+        self.writer.add(
+            CANDIDATES,
+            finding=finding,
+            technique=self.stage.techniques[0],
+            kind=evidence.kind,
+            symptom=symptom,
+            argument=argument,
+            title=evidence.title,
+            trace=evidence.trace.id,
+            seq=len(evidence.trace.steps) - 1,
+            severity=evidence.severity,
+        )
 
     def flow(self, name: str) -> Flow:
         """A script or seed flow. Its name comes from the store, so it only chooses among this run's files."""

@@ -105,18 +105,7 @@ class _Checker:
             oracle = CrudOracle(collection, finding_of(collection.listing, model.violation))
             self._sightings[oracle.finding] += 1
             if self._sightings[oracle.finding] <= _SIGHTINGS and (evidence := oracle.check(trace)):
-                job.writer.add(
-                    CANDIDATES,
-                    finding=oracle.finding,
-                    technique="crud",
-                    kind=evidence.kind,
-                    symptom=_SYMPTOM,
-                    argument=oracle.argument,
-                    title=evidence.title,
-                    trace=trace.id,
-                    seq=len(evidence.trace.steps) - 1,
-                    severity=evidence.severity,
-                )
+                job.hand_in(oracle.finding, evidence, _SYMPTOM, oracle.argument)
 
     def _write_rule(self, collection: Collection, trace: Trace, model: Model, index: int) -> None:
         job, done, listing = self._job, model.done[index], collection.listing

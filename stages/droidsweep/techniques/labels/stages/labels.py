@@ -18,18 +18,8 @@ def work(job: Job[Params]) -> None:
         for widget_id in sorted({widget_id for _, widget_id, _ in unlabelled(trace)}):
             evidence = LabelOracle(widget_id).check(trace)
             assert evidence is not None
-            job.writer.add(
-                CANDIDATES,
-                finding=blake2b(f"{_SYMPTOM} {widget_id}".encode(), digest_size=6).hexdigest(),
-                symptom=_SYMPTOM,
-                argument=widget_id,
-                trace=trace.id,
-                seq=len(evidence.trace.steps) - 1,
-                technique="labels",
-                kind=evidence.kind,
-                severity=evidence.severity,
-                title=evidence.title,
-            )
+            finding = blake2b(f"{_SYMPTOM} {widget_id}".encode(), digest_size=6).hexdigest()
+            job.hand_in(finding, evidence, _SYMPTOM, widget_id)
     job.count("traces read", traces)
     if not traces:
         job.incomplete = "no other technique drove the app; choose one too, as in --techniques ape,labels"

@@ -59,17 +59,7 @@ def work(job: Job[FaultParams]) -> None:
         for finding, argument in _suspicions(control, experiment, trace, job.app.package):
             if finding not in known and (evidence := _oracle(json.dumps(argument), job.app.package).check(trace)):
                 known.add(finding)
-                job.writer.add(
-                    CANDIDATES,
-                    finding=finding,
-                    technique="network",
-                    symptom=_SYMPTOM,
-                    argument=json.dumps(argument),
-                    title=evidence.title,
-                    trace=trace.id,
-                    seq=len(evidence.trace.steps) - 1,
-                    severity=evidence.severity,
-                )
+                job.hand_in(finding, evidence, _SYMPTOM, json.dumps(argument))
     job.count("kinds of request", len(job.task["sites"]))
     job.count("faults tried", runs)
     if waiting:

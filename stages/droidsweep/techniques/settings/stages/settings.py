@@ -99,18 +99,7 @@ def _check_translations(job: Job[SettingsParams], read: Reader, runs: list[Trace
     for locale, (_, sentence, trace) in worst.items():
         evidence = Untranslated(locale, sentence).check(trace)
         assert evidence is not None
-        job.writer.add(
-            CANDIDATES,
-            finding=digest(_SYMPTOM, locale),
-            technique="settings",
-            kind=evidence.kind,
-            symptom=_SYMPTOM,
-            argument=json.dumps([locale, sentence]),
-            title=evidence.title,
-            trace=trace.id,
-            seq=len(evidence.trace.steps) - 1,
-            severity=evidence.severity,
-        )
+        job.hand_in(digest(_SYMPTOM, locale), evidence, _SYMPTOM, json.dumps([locale, sentence]))
 
 
 def _comparisons(_: Job[Params], executor: Executor) -> Callable[[Row], Comparison]:
