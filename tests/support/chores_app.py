@@ -19,6 +19,8 @@ BUGS = {
     "notes": "an item has lost what was typed into it",
     "rounding": "an item has lost what was typed into it",
     "encoding": "an item's name reads differently after a restart",
+    "place": "an item's editor opens without that item, if it is taken from the results of a search",
+    "rebuilt": "an edited item is still listed under its old name, if the form was rebuilt meanwhile",
 }
 FIELDS = ("name", "notes", "price")
 PAGE = 4
@@ -69,8 +71,13 @@ class ChoresApp(ScriptedApp):
 
     def finder(self):
         fold = str if "case" in self.bugs else str.casefold
-        found = [label(c["name"]) for c in self.chores if self.query and fold(self.query) in fold(c["name"])]
-        return column(field(self.query, id="search", on_text=partial(setattr, self, "query")), *found)
+        found = [chore for chore in self.chores if self.query and fold(self.query) in fold(chore["name"])]
+        opened = self.chores if "place" in self.bugs else found
+        rows = [label(c["name"], id="name", on_tap=partial(self.edit, opened[at])) for at, c in enumerate(found)]
+        return column(field(self.query, id="search", on_text=partial(setattr, self, "query")), node("ListView", *rows))
+
+    def recreate(self):
+        self.edited = None if "rebuilt" in self.bugs else self.edited
 
     def scroll(self, direction):
         self.first_row = max(

@@ -128,6 +128,11 @@ class Tree:
     def has_field(self) -> bool:
         return any(widget.has(Flag.EDITABLE) for widget in self.widgets)
 
+    @property
+    def entries(self) -> list[str]:
+        """What its fields hold."""
+        return [widget.text for widget in self.widgets if widget.has(Flag.EDITABLE)]
+
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         """For each position, those of its children."""

@@ -40,6 +40,7 @@ _SEARCHES = (
 # These look through the traces of all the searches, which they need not name, and write `candidates`.
 _TRACE_CHECKS = (
     "appdoctor.stages.data_loss",
+    "crud.stages.undo",
     "labels.stages.labels",
 )  # fmt: skip
 

@@ -90,6 +90,12 @@ def purpose_shown(step: Step, expected: int) -> int:
     return expected & ~Purpose.DISMISS if has_opened_popup else expected
 
 
+def is_called(tree: Tree, position: int, *verbs: str) -> bool:
+    """By its id, the name of its string resource, or its label."""
+    label = tree.label(position)
+    return not set(verbs).isdisjoint(words(f"{tree[position].short_id} {tree.names.get(label, '')} {label}").split())
+
+
 def is_settings(tree: Tree, activity: str, title: str) -> bool:
     """By the ids of the framework's preference rows, the activity's name, or the title."""
     has_preferences = {"android:id/title", "android:id/summary"} <= {widget.resource_id for widget in tree}

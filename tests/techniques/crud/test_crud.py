@@ -22,7 +22,7 @@ from tests.support.chores_app import BUGS, ChoresApp
 from tests.support.fake_device import act, fake_session
 from tests.support.nights import ButtonApp
 from tests.support.sweeps import fake_sweep, opener, query
-from tests.support.trees import button, column
+from tests.support.trees import button, column, dialog, label
 
 
 def learned(script=ChoresApp, **options):
@@ -104,6 +104,33 @@ def test_a_button_that_never_does_what_its_name_says_is_the_bug(bug, titles):
     found = findings(*learned(Named, bugs=[bug])).keys()
     assert found >= titles
     assert bool(found) == bool(bug)
+
+
+class Nested(ChoresApp):
+    """An item's name is changed in a dialog, whose OK keeps nothing until the editor's Save is pressed."""
+
+    is_naming = False
+
+    def render(self):
+        name = super().editor().children[0] if self.is_naming else None
+        return dialog(name, button("OK", id="android:id/button1", on_tap=self.back)) if name else super().render()
+
+    def editor(self):
+        if not self.edited:
+            return super().editor()
+        rename = button("Rename", on_tap=partial(setattr, self, "is_naming", True))
+        return column(label(self.draft["name"]), rename, button("Save", on_tap=self.save))
+
+    def back(self):
+        if not self.is_naming:
+            super().back()
+        self.is_naming = False
+
+
+def test_a_dialogs_ok_is_no_save_while_the_form_beneath_has_one():
+    session, collection = learned(Nested)
+    assert collection.all("edit")
+    assert findings(session, collection) == {}
 
 
 def test_no_run_with_steps_cut_out_shows_a_bug_in_a_sound_app():

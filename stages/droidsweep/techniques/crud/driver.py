@@ -49,7 +49,7 @@ class Driver:
         operation = Operation("cancel", tuple(gestures))
         for index, gesture in enumerate(gestures):
             tree = self.seen.tree
-            bound = gesture.bind(tree, self.collection.position_of(tree, item), operation.text(index, name))
+            bound = gesture.bind(tree, self.collection.position_of(tree, item), operation.text(index, item, name))
             if bound is None or not perform(self.session, Move(bound.action), lambda *_: bound):  # noqa: B023  it is called at once
                 return False
         return not self.seen.failures

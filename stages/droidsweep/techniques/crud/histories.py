@@ -58,6 +58,8 @@ def planned(collection: Collection) -> Iterator[History]:
     read = [_on(operation, _NEW) for operation in collection.all("read")]
     return by_turns(
         ([one, two, Call(search, name=names.query(_TWO).swapcase())] for search in collection.all("search")),
+        ([one, two, early, _on(op, _TWO)] for op in collection.operations if op.variant == "found"),
+        ([one, _on(op, _ONE)] for op in collection.operations if op.variant == "rebuilt"),
         ([one, two, early, _on(delete, _TWO), two] for delete in deletes),
         ([one, two, early, _on(edit, _TWO), *read] for edit in edits),
         (
@@ -65,6 +67,7 @@ def planned(collection: Collection) -> Iterator[History]:
             for tick in ticks
             for op in changes
         ),
+        ([one, two, _on(cancel, _ONE, _LATE), early] for cancel in cancels),
         ([one, one, _on(change, _ONE)] for change in changes),
         ([one, two, _on(cancel, _ONE, _LATE), _on(change, _TWO), early] for change in changes for cancel in cancels),
         [[one, two, *(_on(cancel, _ONE, _LATE) for cancel in (*cancels, *reversed(cancels)))]],

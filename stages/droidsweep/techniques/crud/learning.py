@@ -21,6 +21,7 @@ from droidsweep.techniques.crud.listing import Listing, Survey, fields_in, read,
 from droidsweep.techniques.crud.operations import Collection, Gesture, Kind, Operation, Role
 from droidsweep.techniques.crud.paths import Path
 from droidsweep.techniques.crud.trials import BOTH, NEW, ONE, TWO, Trial, Trials
+from droidsweep.techniques.crud.variants import with_variants
 
 _FRACTION = "12.75"
 _ITEM_TRIALS, _SEARCH_TRIALS = 28, 4
@@ -40,7 +41,7 @@ def learn(session: Session, way: Trace, rng: Random, *, adds_in_place: bool) -> 
         if has_items := Creation(driver, trials).learn((*gestures[seq:], *filling)):
             _Learner(driver, trials).learn_the_rest()
         driver.end()
-        return driver.collection if has_items else None
+        return with_variants(driver.collection) if has_items else None
     return None
 
 

@@ -71,7 +71,7 @@ class Model:
         """The update rule. False if the outcome is open, as when the app has refused a name."""
         kind, item, word = done.operation.kind, done.item, names.word_in(done.name)
         end = self._steps[done.last].after
-        if end.failures or (item and not self.items[item]):
+        if end.failures or (item and not self.items[item]) or self._has_lost_its_input(done):
             return False
         self.done.append(done)
         if kind in ("read", "search") or not self._listing.is_shown(end):
@@ -96,6 +96,12 @@ class Model:
         if kind == "tick" and item in self._ticks:
             self._ticks[item] = not self._ticks[item]
         return True
+
+    def _has_lost_its_input(self, done: Done) -> bool:
+        """To a rebuilt form, which is for the check for lost data to report."""
+        rebuilt = (step for step in self._steps[done.first : done.last + 1] if isinstance(step.action, a.Relaunch))
+        pairs = ((step.before, step.after.tree) for step in rebuilt)
+        return bool(done.name) and any(not old or not new or old.entries != new.entries for old, new in pairs)
 
     def _add(self, word: str, done: Done) -> None:
         self.items[word], self._sources[word] = 1, done

@@ -18,8 +18,9 @@ from droidsweep.techniques.crud.listing import Listing, row_of
 
 # `cancel` is whatever leaves the items as they were. `read` and `search` end away from the list.
 Kind = Literal["create", "edit", "delete", "tick", "cancel", "restart", "rebuild", "read", "search"]
-# It aims at the item's name or at a widget in its row, or it types the name or the text of another field.
-Role = Literal["", "item", "row", "name", "detail"]
+# It aims at the item's name or at a widget in its row, or it types the name, another field's text or a search.
+Role = Literal["", "item", "row", "name", "detail", "query"]
+Variant = Literal["", "found", "rebuilt"]
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Operation:
     gestures: tuple[Gesture, ...]
     toasts: int = 0  # how many it shows when all goes well
     details: tuple[int, ...] = ()  # those of an item that `read` shows
+    variant: Variant = ""
 
     @property
     def takes_item(self) -> bool:
@@ -91,8 +93,10 @@ class Operation:
     def takes_name(self) -> bool:
         return any(gesture.role == "name" for gesture in self.gestures)
 
-    def text(self, index: int, name: str) -> str:
+    def text(self, index: int, item: str, name: str) -> str:
         """What that gesture types."""
+        if self.gestures[index].role == "query":
+            return names.query(item)
         earlier = sum(gesture.role == "detail" for gesture in self.gestures[:index])
         return name if self.gestures[index].role == "name" else names.detail(names.word_in(name) or "", earlier)
 
@@ -116,7 +120,7 @@ class Collection:
     operations: tuple[Operation, ...] = ()
 
     def all(self, *kinds: Kind) -> list[Operation]:
-        return [operation for operation in self.operations if operation.kind in kinds]
+        return [operation for operation in self.operations if operation.kind in kinds and not operation.variant]
 
     def to_json(self) -> str:
         return _JSON.dump_json(self).decode()
@@ -150,7 +154,7 @@ class Collection:
             if isinstance(step.action, a.SetText) and gesture.role == "name" and step.before and step.position:
                 before, after = names.around(step.before[step.position].text)
                 name = step.action.text.removeprefix(before).removesuffix(after)
-            bound = gesture.bind(step.before, self.position_of(step.before, item), operation.text(index, name))
+            bound = gesture.bind(step.before, self.position_of(step.before, item), operation.text(index, item, name))
             if bound is None or bound.position != step.position or _aimless(bound.action) != _aimless(step.action):
                 return None
         return Done(operation, item, name, first, seq)

@@ -46,6 +46,11 @@ _ANY_ITEM = {
     "other": "an item's editor opens without that item",
     "detail": "an item has lost what was typed into it",
 }
+_IF = {
+    "": "",
+    "found": ", if it is taken from the results of a search",
+    "rebuilt": ", if the form was rebuilt meanwhile",
+}
 _MINOR = ("altered", "tally", "refused", "case")
 
 
@@ -70,7 +75,7 @@ class CrudOracle:
         tree = trace.steps[found.seq].after.tree
         assert tree is not None
         assertion, position = _assertion(listing, found, tree)
-        title = f"In {short_name(listing.activity)}, {_problem(found)}"
+        title = f"In {short_name(listing.activity)}, {_problem(found)}{_IF[found.after.operation.variant]}"
         steps = trace.steps[found.after.first : found.after.last + 1]
         how = "" if found.after.operation.kind == "restart" else f" The operation: {'; '.join(map(sentence, steps))}."
         is_only_ignored = found.symptom == "extra" and found.source == found.after and _is_awkward(found)

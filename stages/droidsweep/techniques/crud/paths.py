@@ -8,8 +8,7 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Observation, Step
 from droidsweep.gui.tree import Flag, Tree
 from droidsweep.screens.options import all_options
-from droidsweep.screens.purpose import Purpose, purpose_of
-from droidsweep.screens.text import words
+from droidsweep.screens.purpose import Purpose, is_called, purpose_of
 from droidsweep.techniques.crud import names
 from droidsweep.techniques.crud.listing import fields_in, read, row_of
 from droidsweep.techniques.crud.operations import Gesture, Operation
@@ -26,8 +25,9 @@ class Path:
     gestures: tuple[Gesture, ...]
     taps: tuple[int, ...] = ()  # the purpose of each, after the item was chosen or the form was filled
     cancels: bool = False  # its last button is called Cancel
-    is_in_editor: bool = False  # its last step opened a screen with the item's name in a field
+    is_in_editor: bool = False  # its last step opened a screen with the item's name in a field, or left that
     deletes: bool = False  # a Delete on the item's own screen has closed that screen
+    is_pending: bool = False  # its last step closed a dialog over a form that has a Save of its own
 
     @property
     def has_typed(self) -> bool:
@@ -40,7 +40,7 @@ class Path:
     @property
     def submits(self) -> bool:
         """It types a name, and then presses what is called Save."""
-        follows_typing = len(self.gestures) > 1 and self.gestures[-2].kind == a.SetText.kind
+        follows_typing = not self.is_pending and len(self.gestures) > 1 and self.gestures[-2].kind == a.SetText.kind
         return (
             follows_typing and bool(self.taps) and self.taps[-1] & (Purpose.SUBMIT | Purpose.RETREAT) == Purpose.SUBMIT
         )
@@ -53,6 +53,7 @@ class Path:
 
     def with_outcome(self, steps: Sequence[Step], is_on_list: bool) -> "Path":
         is_in_editor = _is_editor(steps[-1].after.tree) and not _is_editor(steps[-1].before)
+        is_in_editor |= bool(self.taps and self.taps[-1] & Purpose.DISMISS) and _is_editor(steps[-1].before)
         pressed = [(step, purpose) for step, purpose in zip(steps[::-1], self.taps[::-1], strict=False)][:2]
         if (
             len(pressed) == 2
@@ -64,9 +65,16 @@ class Path:
         deletes = is_on_list and not self.has_typed and bool(pressed) and bool(pressed[0][1] & Purpose.DELETE)
         has_own_screen = any(_is_of_one_item(step.before) for step in steps[1:])
         says_nothing = not any(step.after.toasts for step in steps)
-        return replace(
-            self, is_in_editor=is_in_editor, deletes=deletes and has_own_screen and says_nothing and not self.cancels
-        )
+        deletes = deletes and has_own_screen and says_nothing and not self.cancels
+        is_pending = not is_on_list and _uncovers_a_form(steps[-1])
+        return replace(self, is_in_editor=is_in_editor, deletes=deletes, is_pending=is_pending)
+
+
+def _uncovers_a_form(step: Step) -> bool:
+    before, after = step.before, step.after.tree
+    if not before or not after or not before.floating:
+        return False
+    return any(purpose_of(after, position) & Purpose.SUBMIT for position in _buttons(after))
 
 
 def _is_editor(tree: Tree | None) -> bool:
@@ -122,11 +130,12 @@ def onward(path: Path, steps: Sequence[Step], item: str) -> Iterator[Path]:
         (_key(tree, at), tree[at].center): at for at in _buttons(tree)
     }.values():  # of two in one place, the top
         is_new = _key(tree, position) in fresh or (tree.floating and not before.floating)
+        is_new |= path.is_pending and bool(purpose_of(tree, position) & Purpose.SUBMIT)
         is_item = screen.is_data(position) or tree.label(position) in names.WORDS
         if is_new and not is_item and not tree[position].has(Flag.CHECKABLE):
             purpose = purpose_of(tree, position)
             if (cost := _cost(path, purpose, tree, position)) is not None:
-                gestures, cancels = (*path.gestures, _tap(tree, position)), _is_called(tree, position, "cancel")
+                gestures, cancels = (*path.gestures, _tap(tree, position)), is_called(tree, position, "cancel")
                 yield Path(path.cost + cost, gestures, (*path.taps, purpose), cancels)
 
 
@@ -142,6 +151,8 @@ def _key(tree: Tree, position: int) -> tuple[object, ...]:
 
 def _cost(path: Path, purpose: int, tree: Tree, position: int) -> int | None:
     """None for a button that is not worth a trial."""
+    if purpose & Purpose.LEAVE and (path.has_typed or path.is_in_editor):
+        return _LIKELY + 1  # an app seldom treats Up as it does Back
     if path.has_typed:
         if purpose & Purpose.DELETE:
             return None
@@ -150,19 +161,13 @@ def _cost(path: Path, purpose: int, tree: Tree, position: int) -> int | None:
         is_bare = not tree.label(position) and not tree[position].resource_id
         return POSSIBLE if purpose & (Purpose.CONFIRM | Purpose.OVERFLOW) else UNLIKELY - is_bare
     has_asked = bool(path.taps and path.taps[-1] & Purpose.DELETE)
-    if purpose & Purpose.DELETE or _is_called(tree, position, "edit", "rename", "update"):
+    if purpose & Purpose.DELETE or is_called(tree, position, "edit", "rename", "update"):
         return _LIKELY
-    if has_asked and tree.floating:
+    if (has_asked and tree.floating) or (path.is_in_editor and purpose & Purpose.CANCEL):
         return _LIKELY
     if purpose & (Purpose.DISMISS | Purpose.NAVIGATION):
         return None
     return POSSIBLE - 1 if purpose & Purpose.OVERFLOW else POSSIBLE + 1 if tree.floating else UNLIKELY
-
-
-def _is_called(tree: Tree, position: int, *verbs: str) -> bool:
-    """By its id, the name of its string resource, or its label."""
-    label = tree.label(position)
-    return not set(verbs).isdisjoint(words(f"{tree[position].short_id} {tree.names.get(label, '')} {label}").split())
 
 
 def to_fields(seen: Observation, create: Operation) -> Iterator[tuple[Gesture, ...]]:
@@ -173,6 +178,6 @@ def to_fields(seen: Observation, create: Operation) -> Iterator[tuple[Gesture, .
         yield ()
     rows = {at for position, w in enumerate(tree) if names.word_in(w.text) for at in row_of(tree, position)}
     buttons = [at for at in _buttons(tree) if at not in rows and not screen.is_data(at)]
-    for position in sorted(buttons, key=lambda at: not _is_called(tree, at, "search", "find")):
+    for position in sorted(buttons, key=lambda at: not is_called(tree, at, "search", "find")):
         if not purpose_of(tree, position) & ~Purpose.CONTINUE and _tap(tree, position) != create.gestures[0]:
             yield (_tap(tree, position),)

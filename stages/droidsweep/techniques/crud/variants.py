@@ -1,0 +1,34 @@
+"""Operations that are put together from learned ones, and that must have the same effect.
+
+Departure: PBFDroid meets these by its random events between and within operations (section 3.1).
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from droidsweep.gui import actions as a
+from droidsweep.techniques.crud.operations import Collection, Gesture, Operation
+
+
+def with_variants(collection: Collection) -> Collection:
+    return replace(collection, operations=(*collection.operations, *_on_results(collection), *_rebuilt(collection)))
+
+
+def _on_results(collection: Collection) -> Iterator[Operation]:
+    """An item has another place among the results of a search. A restart is the one sure way back to the whole list."""
+    for search in collection.all("search")[:1]:
+        finding = tuple(replace(each, role="query") if each.role else each for each in search.gestures)
+        for kind in "read", "delete", "edit", "tick":
+            # A swipe that the results do not take cannot be told from one that failed.
+            pressed = [each for each in collection.all(kind) if each.gestures[0].kind != a.Swipe.kind]
+            way_back = () if kind == "read" else collection.all("restart")[0].gestures
+            for each in pressed[:1]:
+                yield replace(each, gestures=(*finding, *each.gestures, *way_back), variant="found")
+
+
+def _rebuilt(collection: Collection) -> Iterator[Operation]:
+    """The form is rebuilt once it is filled."""
+    for each in (*collection.all("create")[:1], *collection.all("edit")[:1]):
+        filled = max(index for index, gesture in enumerate(each.gestures, 1) if gesture.kind == a.SetText.kind)
+        gestures = (*each.gestures[:filled], Gesture.of(a.Relaunch()), *each.gestures[filled:])
+        yield replace(each, gestures=gestures, variant="rebuilt")
