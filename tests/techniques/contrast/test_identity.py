@@ -6,7 +6,8 @@ import pytest
 
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.scenario import Move
-from droidsweep.gui.actions import Relaunch
+from droidsweep.gui.actions import Relaunch, Scroll, Tap
+from droidsweep.gui.trace import EndReason
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
@@ -17,9 +18,9 @@ from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.fake_app import ScriptedApp
-from tests.support.fake_device import fake_session
+from tests.support.fake_device import act, fake_session
 from tests.support.shelf_app import ShelfApp, run_of, shelf
-from tests.support.trees import button, checkbox, column, dialog, field, label
+from tests.support.trees import button, checkbox, column, dialog, field, label, listing
 from tests.techniques.genie.test_oracle import mutant_of
 
 
@@ -134,3 +135,42 @@ def test_a_welcome_that_only_the_first_launch_shows_is_no_bug():
 def test_a_lost_dialog_is_minor_unless_it_held_input(steps, severity):
     mutant = rebuilt(fake_session(Greeter), *steps)
     assert Contrast(mutant.seed, mutant.run, (len(steps),), Claim(None)).severity == severity
+
+
+class Searcher(ScriptedApp):
+    """Sorting makes the menu again after `delay` ms, and a tap on Search is lost until then."""
+
+    def __init__(self, data, *, delay):
+        super().__init__(data)
+        self.delay, self.left, self.is_searching, self.first_row = delay, 0, False, 0
+
+    def render(self):
+        rows = [label(name) for name in "ABCDEF"[self.first_row :][:3]]
+        return column(
+            button("Sort", on_tap=partial(setattr, self, "left", self.delay)),
+            button("Search", on_tap=lambda: setattr(self, "is_searching", not self.left)),
+            *[label("Type a word")] * self.is_searching,
+            listing(*rows, id="rows", on_scroll=lambda way: setattr(self, "first_row", 3 * (way == "down"))),
+            *[label("")] * 9,
+        )
+
+    def tick(self, milliseconds):
+        self.left = max(0, self.left - milliseconds)
+
+
+@pytest.mark.parametrize(("delay", "reason"), [(700, "it goes right after a moment's pause"), (60_000, None)])
+def test_a_tap_that_is_lost_only_in_haste_is_no_bug(delay, reason):
+    session = fake_session(Searcher, delay=delay)
+    assert explanation(contrast_of(mutant_of(session, [], ["Sort"], ["Search"])), trials_on(session)) == reason
+
+
+def test_a_list_may_stay_where_it_was_scrolled_to():
+    session = fake_session(Searcher, delay=0)
+    usual = run_of(session, "Search")
+    session.begin()
+    act(session, Scroll, "rows", "down")
+    act(session, Tap, "Search")
+    deviant = Run(session.end(EndReason.DONE), Reader())
+    lost = next(iter(usual.last.counts - deviant.last.counts))
+    found = Contrast(usual, deviant, (0,), Claim(lost))
+    assert explanation(found, trials_on(session)) == "the list has stayed where it was scrolled to"

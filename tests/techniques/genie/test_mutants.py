@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.survey import survey
 from droidsweep.techniques.genie.effects import Effects
@@ -7,8 +9,9 @@ from droidsweep.techniques.genie.execution import MutantRunner, Result
 from droidsweep.techniques.genie.independence import active_views
 from droidsweep.techniques.genie.loops import MOST_SIBLINGS, Search
 from droidsweep.techniques.genie.ordering import ordered
-from droidsweep.techniques.genie.seeds import volatile_places
-from tests.support.shelf_app import run_of, shelf, told
+from droidsweep.techniques.genie.volatility import Volatility
+from tests.support.shelf_app import ShelfApp, run_of, shelf, told
+from tests.support.trees import label
 
 TOUR = ["Add", "type Quokka", "Save", "Add", "Cancel", "long Apples", "Cancel", "Beans", "Settings", "back"]
 
@@ -64,9 +67,21 @@ def test_an_insertion_that_ends_on_another_page_presses_back():
 
 
 def test_a_second_run_finds_what_changes_by_itself():
-    session = shelf()
-    places, repeats = volatile_places(session, run_of(session, "Cocoa"), Reader())
-    assert (repeats, [place.split()[-1] for place in places]) == (True, ["level"])
+    session, volatility = shelf(), Volatility()
+    assert volatility.repeat(session, run_of(session, "Cocoa"), Reader())
+    assert [place.split()[-1] for place in volatility.places] == ["level"]
+
+
+@pytest.mark.parametrize(("steady_seeds", "is_masked"), [(1, True), (6, False)])
+def test_a_view_that_seldom_varies_is_still_read(monkeypatch, steady_seeds, is_masked):
+    def line(app, name):
+        return label(name + "!" * (app.age > 2000 and app.data.get("plain", False)), id="item")
+
+    monkeypatch.setattr(ShelfApp, "line", line)
+    session, volatility = shelf(), Volatility()
+    for steps in [["Settings", "Plain list", "back"], *[[]] * steady_seeds]:
+        volatility.repeat(session, run_of(session, *steps), Reader())
+    assert any(place.endswith(" item") for place in volatility.places) is is_masked
 
 
 def test_the_seeds_own_moves_on_another_item_come_early_and_on_both_sides():

@@ -145,6 +145,42 @@ def test_an_insertion_that_ends_or_joins_a_selection_is_not_independent(monkeypa
     assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
 
 
+def test_an_insertion_that_does_the_effects_own_event_again_is_not_independent():
+    mutant = mutant_of(shelf(), ["Add", "type Okapi", "type Tapir"], ["type Okapi"], [])
+    violations = judge(mutant, Effects())
+    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+
+
+def test_a_total_that_was_taken_after_the_insertion_may_have_another_number(monkeypatch):
+    def render(app):
+        total = button("Total", on_tap=lambda: setattr(app, "problem", f"{len(app.items)} in all"))
+        return column(total, label(app.problem, id="total"), plain(app)) if len(app.stack) == 1 else plain(app)
+
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "render", render)
+    monkeypatch.setattr(ShelfApp, "tick", lambda *_: None)
+    mutant = mutant_of(shelf(), [], ADDITION, ["Total"])
+    violations = judge(mutant, Effects())
+    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+
+
+def test_a_number_typed_into_another_field_may_change_what_a_button_works_out(monkeypatch):
+    def render(app):
+        work_out = button("Work out", on_tap=lambda: setattr(app, "problem", "high" if app.name == "9" else "low"))
+        name = field(app.name or "1", id="name", on_text=partial(setattr, app, "name"))
+        return column(name, work_out, label(app.problem, id="level"))
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(shelf(), [], ["type 9"], ["Work out"])
+    violations = judge(mutant, Effects())
+    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+
+
+def test_back_on_the_pivots_own_page_leaves_it(monkeypatch):
+    monkeypatch.setattr(ShelfApp, "back", lambda app: app.items.update(Cocoa=False))
+    assert not mutant_of(shelf(), ["Cocoa"], ["back"], []).has_returned
+
+
 def test_an_effect_between_any_two_sights_is_checked(monkeypatch):
     """Neither the first sight of the list nor the last has the item whose deletion is undone."""
     monkeypatch.setattr(ShelfApp, "cancel", lambda app: (app.items.update(Quokka=False), app.back()))

@@ -9,6 +9,7 @@ from droidsweep.device.settings import Phone
 from droidsweep.execute.executor import Executor
 from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.gui import actions as a
+from droidsweep.gui.trace import EndReason
 from droidsweep.history.outcome import outcome_of
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.settings import mutants
@@ -17,7 +18,7 @@ from droidsweep.techniques.settings.translations import Translations, Untranslat
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import FakeDevice, fake_session
 from tests.support.sweeps import fake_sweep
-from tests.support.trees import button, checkbox, column, field, label
+from tests.support.trees import button, checkbox, column, field, find, label
 
 GERMAN = {
     "Good day": "Guten Tag",
@@ -134,6 +135,16 @@ def test_the_network_coming_back_brings_the_screen_back(bugs, missing):
     mutant = mutants.of_the_network(Phone(), [a.Wait(100)])
     found = contrasts(Executor(session_on(*bugs)), Reader(), mutant.without_last(1))
     assert [contrast.claim.fact.words for contrast in found] == missing
+
+
+@pytest.mark.parametrize(("typed", "differs"), [("09/10/2017", False), ("Oslo", True)])
+def test_a_date_that_is_typed_in_another_language_may_be_read_another_way(typed, differs):
+    session = session_on("cached")
+    tree = session.begin().after.tree
+    typing = a.SetText(a.Target.of(tree, find(tree, "town")), typed)
+    session.finish(EndReason.DONE)
+    mutant = mutants.of_the_phone(Phone(), [], [typing], "de-DE", 0).without_last(2)
+    assert bool(list(contrasts(Executor(session), Reader(), mutant))) is differs
 
 
 @pytest.mark.parametrize(("in_french", "count"), [(True, 1), (False, 0)])

@@ -16,6 +16,8 @@ SETTING = heuristic("functional.setting", "A setting that takes effect late is n
 FIRST_LAUNCH = heuristic("functional.first-launch", "A welcome that a second launch lacks too is no bug.")
 STORED = heuristic("functional.stored", "What a page opens with may differ by what the app has stored.")
 WAITING = heuristic("functional.waiting", "A difference that waiting as long also brings about is no bug.")
+SCROLLED = heuristic("functional.scrolled", "A list may stay where it was scrolled to.")
+HASTE = heuristic("functional.haste", "A difference that needs steps faster than a person takes them is no bug.")
 
 
 def explanation(found: Contrast, trials: Trials) -> str | None:
@@ -25,12 +27,34 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
         return "the app shows that only on its first launch"
     if found.instead:
         return None
+    if _stays_scrolled(found) and SCROLLED:
+        return "the list has stayed where it was scrolled to"
     if STORED and _is_stored(found, trials):
         return "the app has stored that, as it outlasts a restart"
     idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.causes) + 2)), event=a.Wait.kind))
     if (idle is None or found.claim.holds(found.usual.last, idle.deviant.last)) and WAITING:
         return "waiting as long has the same result"
+    if HASTE and _is_haste(found, trials):
+        return "it goes right after a moment's pause"
     return None
+
+
+def _stays_scrolled(found: Contrast) -> bool:
+    """The widget is in a list that the steps that cause it have scrolled."""
+    run, (fact, shown) = found.deviant, found.claim
+    screen = found.usual.last if shown else run.last
+    if fact is None or (position := screen.position_of(fact)) is None:
+        return False
+    lists = {screen.tree[at].cls for at in screen.tree.ancestors(position) if screen.tree[at].has(Flag.SCROLLABLE)}
+    scrolls = (run.moves[index].action for index in found.causes if run.screens[index].page == screen.page)
+    return any(isinstance(action, a.Scroll) and action.target.cls in lists for action in scrolls)
+
+
+def _is_haste(found: Contrast, trials: Trials) -> bool:
+    """An app may finish a step a little later, as by making its menu again, and that takes back the next one."""
+    moves, done = found.deviant.moves, found.causes[-1] + 1
+    patient = trials.run([*moves[:done], Move(a.Wait(_MOVE_MS), event=a.Wait.kind), *moves[done:]])
+    return patient is not None and not found.claim.holds(found.usual.last, patient.last)
 
 
 def _shows_what_was_entered(found: Contrast) -> bool:

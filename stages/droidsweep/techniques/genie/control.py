@@ -5,7 +5,7 @@ can change places, so a control run has the insertion on the other side of the e
 """
 
 from droidsweep.execute.scenario import Move
-from droidsweep.screens.reader import Fact
+from droidsweep.screens.reader import Fact, Screen
 from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.claims import frame
 from droidsweep.techniques.contrast.moves import BACK
@@ -29,12 +29,17 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     touched = _touched(mutant)
     if fact is None or fact.row in touched or run.sets_something(run.changes(mutant.inserted)):
         return False
+    if _sets_it_again(mutant, violation):
+        return False
     if violation.rule == "undone":  # a step that is about no item, such as "Clear all", is about every one
         rows = seed.screens[violation.screen].rows
         is_apart = bool(touched) or any(own.row and own.row not in rows for own in _own(mutant, violation))
+    elif _is_sum(fact, mutant.screen(violation.screen)):
+        return False
     else:
         aimed_at = {seed.subject(index) for index in range(violation.start, violation.screen)} - {""}
-        is_apart = fact.row in aimed_at or frame(seed.screens[violation.start]) == frame(mutant.screen(violation.start))
+        one, other = seed.screens[violation.start], mutant.screen(violation.start)
+        is_apart = fact.row in aimed_at or (frame(one) == frame(other) and one.tree.entries == other.tree.entries)
     return is_apart and _reordered(mutant, violation) is not None
 
 
@@ -61,6 +66,21 @@ def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | No
 def _touched(mutant: Mutant) -> set[str]:
     """The items that the insertion is about."""
     return {mutant.run.subject(index) for index in mutant.inserted} - {""}
+
+
+def _sets_it_again(mutant: Mutant, violation: Violation) -> bool:
+    """The effect is on no item, and the insertion does the event that had it, as by typing into the same field."""
+    seed, run = mutant.seed, mutant.run
+    if violation.claim.fact in seed.screens[violation.screen].data | seed.screens[violation.start].data:
+        return False
+    had_it = {seed.events[index] for index in seed.changes(range(violation.start, violation.screen))}
+    return any(run.events[index] in had_it and not run.subject(index) for index in run.changes(mutant.inserted))
+
+
+def _is_sum(fact: Fact, screen: Screen) -> bool:
+    """It is of no named item, and the mutant only has another number there."""
+    is_named = any(map(str.isalpha, fact.row))
+    return not is_named and any(_gist(other)[:-1] == _gist(fact)[:-1] for other in screen.counts)
 
 
 def _ends_selection(mutant: Mutant) -> bool:

@@ -10,6 +10,7 @@ from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Screen
 from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.moves import BACK
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.genie.effects import Effect, Effects
@@ -56,6 +57,8 @@ class Mutant:
             return False
         before, below = self.run.screens[self.pivot], self.run.below
         has_left = any(below[index + 1][: len(below[self.pivot])] != below[self.pivot] for index in self.inserted)
+        here = (index for index in self.inserted if self.run.screens[index].is_comparable(before))
+        has_left |= any(self.run.moves[index].action == BACK.action for index in here)  # as from a tab to the first
         return not has_left and has_returned(before, self.screen(self.pivot))
 
     @property

@@ -1,15 +1,11 @@
-"""Random seed tests (4.1), and the second run that shows which views change by themselves (4.3)."""
+"""Random seed tests (4.1)."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from droidsweep.execute.scenario import Move
-from droidsweep.execute.session import Session
 from droidsweep.gui.actions import SetText, Wait
 from droidsweep.gui.trace import EndReason, Trace
-from droidsweep.screens.mask import place
-from droidsweep.screens.reader import Reader, Screen
-from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.page_graph import Link, Path, moves_along
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
@@ -19,7 +15,6 @@ from droidsweep.techniques.genie.weights import Weights, step
 _ERRANDS = 0.85  # how often the next moves head for a known change, and are not chosen by weight
 _HOMECOMING = 3  # moves, at most
 _BACK = "press-key back"
-_PAUSE = Move(Wait(2_300), event=Wait.kind)
 
 
 class Seeder:
@@ -110,24 +105,3 @@ def with_whole_waits(moves: Iterable[Move]) -> list[Move]:
         else:
             merged.append(move)
     return merged
-
-
-def volatile_places(session: Session, seed: Run, read: Reader) -> tuple[set[str], bool]:
-    """The views that differ on a second run, and whether that run got to the end.
-
-    The embedded device repeats itself exactly, so the second run starts later, and with other random numbers.
-    """
-    with session.changed(seed=session.env.seed + 1):
-        second = Run(follow(session, [_PAUSE, *seed.moves], read), read)
-    pairs = [*zip(second.screens[:1], second.screens[1:2], strict=False)]
-    pairs += zip(seed.screens, second.screens[1:], strict=False)
-    places = {name for one, other in pairs if one.page == other.page for name in _differing(one, other)}
-    return places, len(second) > len(seed)
-
-
-def _differing(one: Screen, other: Screen) -> set[str]:
-    def said(screen: Screen) -> Counter[tuple[str, tuple[str, ...]]]:
-        return Counter((place(screen.activity, screen.tree, p), fact[:-1]) for p, fact in screen.facts.items())
-
-    ours, theirs = said(one), said(other)
-    return {name for name, _ in (ours - theirs) + (theirs - ours)}

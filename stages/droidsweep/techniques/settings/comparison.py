@@ -11,7 +11,7 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import short_name
-from droidsweep.screens.mask import TIME
+from droidsweep.screens.mask import TIME, timeless
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.screens.text import digest
 from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart, difference
@@ -30,9 +30,9 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
     if not _is_whole(deviant := executor.run(scenarios[1]), len(mutant.lines)):
         return
     causes = tuple(index for index, line in enumerate(mutant.lines) if line.setting)
-    if _aims(usual, ()) == _aims(deviant, causes):
+    kinds = {line.kind for line in mutant.lines}
+    if _aims(usual, ()) == _aims(deviant, causes) and not (a.SetLocale.kind in kinds and _types_a_date(deviant)):
         has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
-        kinds = {line.kind for line in mutant.lines}
         runs = Run(usual, read), Run(deviant, read)
         for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
             # A dialog that stays open keeps the words that it was opened with, as AndroidX's own do.
@@ -43,6 +43,11 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
 
 def _is_whole(trace: Trace, moves: int) -> bool:
     return len(trace.steps) == moves + 1 and not trace.failures and trace.steps[-1].after.settled
+
+
+def _types_a_date(trace: Trace) -> bool:
+    """Another language may rightly read its day as the month."""
+    return any(isinstance(step.action, a.SetText) and timeless(step.action.text) == TIME for step in trace.steps)
 
 
 def _aims(trace: Trace, skipped: Sequence[int]) -> list[object]:

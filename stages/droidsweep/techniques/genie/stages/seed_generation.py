@@ -18,7 +18,8 @@ from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.walker import Walker
-from droidsweep.techniques.genie.seeds import Seeder, volatile_places, with_whole_waits
+from droidsweep.techniques.genie.seeds import Seeder, with_whole_waits
+from droidsweep.techniques.genie.volatility import Volatility
 
 RANDOM = "random"
 
@@ -40,13 +41,12 @@ def plan(planning: Planning[SeedGeneration]) -> list[Task]:
 
 
 def work(job: Job[SeedGeneration]) -> None:
-    read, masked = Reader(), set[str]()
+    read, volatility = Reader(), Volatility()
     seeds = {"flows": _flow_seeds, "suite": _suite_seeds, RANDOM: _random_seeds}[job.task["source"]]
     for source, trace in seeds(job, read):
-        places, repeats = volatile_places(job.session, Run(trace, read), read)
+        repeats = volatility.repeat(job.session, Run(trace, read), read)
         job.writer.add(SEEDS, trace=trace.id, source=source, steps=len(trace.steps) - 1, repeats=repeats)
-        masked |= places if repeats else set()
-    job.writer.extend(MASKS, ((view,) for view in sorted(masked)))
+    job.writer.extend(MASKS, ((view,) for view in volatility.places))
 
 
 def _flow_seeds(job: Job[SeedGeneration], read: Reader) -> Iterator[tuple[str, Trace]]:
