@@ -176,6 +176,19 @@ def test_a_number_typed_into_another_field_may_change_what_a_button_works_out(mo
     assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
 
 
+def test_an_insertion_that_ends_on_a_page_with_the_same_tabs_has_not_returned(monkeypatch):
+    def render(app):
+        tabs = [
+            button(name, id=name, on_tap=partial(setattr, app, "name", name)) for name in ("Spend", "Group", "Plan")
+        ]
+        own = [button("New", id=f"{app.name}_{number}") for number in range(5 if app.name == "Group" else 2)]
+        return column(row(*tabs), *own)
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(shelf(), ["Spend"], ["Group", "Plan"], [])
+    assert mutant.seed.last.is_comparable(mutant.run.last) and not mutant.has_returned
+
+
 def test_back_on_the_pivots_own_page_leaves_it(monkeypatch):
     monkeypatch.setattr(ShelfApp, "back", lambda app: app.items.update(Cocoa=False))
     assert not mutant_of(shelf(), ["Cocoa"], ["back"], []).has_returned

@@ -59,7 +59,11 @@ class Mutant:
         has_left = any(below[index + 1][: len(below[self.pivot])] != below[self.pivot] for index in self.inserted)
         here = (index for index in self.inserted if self.run.screens[index].is_comparable(before))
         has_left |= any(self.run.moves[index].action == BACK.action for index in here)  # as from a tab to the first
-        return not has_left and has_returned(before, self.screen(self.pivot))
+        after = self.screen(self.pivot)
+        # Pages that share a title and a row of tabs are comparable, but each has controls of its own.
+        is_sibling = bool(before.controls - after.controls and after.controls - before.controls)
+        has_left |= is_sibling and self.run.roles[self.inserted[-1]] is Role.OPEN
+        return not has_left and has_returned(before, after)
 
     @property
     def is_interruption(self) -> bool:
