@@ -2,7 +2,7 @@
 
     python -m benchmarks.unaided --results FOLDER APK... [--budget 2m] [--functional]
 
-With --functional only `crud`, `settings`, Genie and Odin run, and exploration gets half of its usual weight. For a
+With --functional only the techniques for functional bugs run, with less exploration and more `settings`. For a
 build with documented bugs, it also counts the steps that reached the screen of each: those after which the precondition
 of the bug's rule holds. Each app's store is kept in FOLDER with its report, and is not made again.
 """
@@ -23,8 +23,8 @@ from droidsweep.store.views import open_views
 from droidsweep.techniques.rules.rule import Rule
 
 FUNCTIONAL = """
-techniques = ["crud", "settings", "genie", "odin"]
-weights = {exploration = 2}
+techniques = ["crud", "settings", "genie", "odin", "texts"]
+weights = {exploration = 2, settings = 1.5}
 """
 EFFORT = "SELECT what, sum(count) AS count FROM effort WHERE technique != 'ape' AND what != 'events sent' GROUP BY ALL"
 FINDINGS = """

@@ -41,6 +41,7 @@ _SEARCHES = (
 _TRACE_CHECKS = (
     "appdoctor.stages.data_loss",
     "crud.stages.undo",
+    "texts.stages.texts",
     "labels.stages.labels",
 )  # fmt: skip
 

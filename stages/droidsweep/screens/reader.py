@@ -99,6 +99,11 @@ class Screen:
     def is_own(self) -> bool:
         return self.page.window not in ("gone", "foreign")
 
+    @property
+    def is_menu(self) -> bool:
+        """A window with no button, which holds nothing of its own."""
+        return bool(self.page.window) and not any(widget.cls.endswith("Button") for widget in self.tree)
+
     @cached_property
     def is_settings(self) -> bool:
         return is_settings(self.tree, self.activity, "" if self.page.window else self.title)

@@ -11,7 +11,7 @@ from droidsweep.techniques.genie.loops import MOST_SIBLINGS, Search
 from droidsweep.techniques.genie.ordering import ordered
 from droidsweep.techniques.genie.volatility import Volatility
 from tests.support.shelf_app import ShelfApp, run_of, shelf, told
-from tests.support.trees import label
+from tests.support.trees import dialog, label
 
 TOUR = ["Add", "type Quokka", "Save", "Add", "Cancel", "long Apples", "Cancel", "Beans", "Settings", "back"]
 
@@ -64,6 +64,17 @@ def test_an_insertion_that_ends_on_another_page_presses_back():
     seed, opening = run_of(session, "Cocoa", "Beans"), run_of(session, "Add").moves
     result, trace, inserted = MutantRunner(session, Reader(), Random(0)).run(seed, 1, opening, 2)
     assert (result, inserted, len(trace.steps)) == (Result.REPLAYED, 2, 5)
+
+
+def test_a_menu_is_not_interrupted(monkeypatch):
+    def events():
+        return {loop.events for loop in search().at(run_of(shelf(), "long Apples"), 1)}
+
+    assert ("relaunch",) in events()
+    plain = ShelfApp.render
+    rows = lambda app: (label(name, on_tap=app.back) for name in ("OK", "Cancel"))  # noqa: E731
+    monkeypatch.setattr(ShelfApp, "render", lambda app: dialog(*rows(app)) if app.asking else plain(app))
+    assert ("relaunch",) not in events()
 
 
 def test_a_second_run_finds_what_changes_by_itself():

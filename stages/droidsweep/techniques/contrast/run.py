@@ -87,7 +87,8 @@ class Run:
         for index, step in enumerate(self.trace.steps[1:]):
             role = role_of(step, self.purposes[index], self.screens[index], self.screens[index + 1])
             is_choice = role is Role.OPEN and self.came_from[index + 1] is not None and step.position is not None
-            is_choice &= self.screens[index].page[:3] != self.screens[index + 1].page[:3]  # not just another tab
+            before, after = self.screens[index : index + 2]
+            is_choice &= before.page[:3] != after.page[:3] or before.page.window == "popup"  # not just another tab
             roles.append(Role.COMMIT if is_choice else role)
         return roles
 

@@ -48,7 +48,7 @@ class Search:
             for first in self._starts(loop.moves[0], seed, pivot, active):
                 found.setdefault((first.row, *loop.events), loop._replace(moves=(first, *loop.moves[1:])))
         interruptions = [Loop((Move(action, event=action.kind),), False) for action in INTERRUPTIONS]
-        return [*interruptions, *found.values()][: self._most]
+        return [*interruptions * (not screen.is_menu), *found.values()][: self._most]
 
     def _starts(self, move: Move, seed: Run, pivot: int, active: set[int]) -> Iterator[Move]:
         """Definition 5: it begins on a view that is not active. A button in a row of buttons is never in the way."""

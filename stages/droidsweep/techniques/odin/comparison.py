@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 
 from droidsweep.base.heuristics import heuristic
 from droidsweep.execute.oracle import SetAside
+from droidsweep.screens.purpose import Purpose
 from droidsweep.screens.reader import Page
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.comparison import ContrastComparison, Identify
@@ -134,7 +135,10 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
     usual, deviant, causes, fact = found.usual, found.deviant, found.causes, found.claim.fact
     if deviant.sets_something(deviant.changes(causes)) and SETTING:
         return "a setting explains it"
-    if usual.roles[-1] in (Role.LEAVE, Role.CANCEL) and not (usual.last.is_own and deviant.last.is_own) and LEAVING:
+    is_leaving = usual.roles[-1] in (Role.LEAVE, Role.CANCEL) and not (usual.last.is_own and deviant.last.is_own)
+    if is_leaving and _was_done_with(deviant, causes):
+        return None
+    if is_leaving and LEAVING:
         return "when Back leaves the app depends on the steps before"
     if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was chosen on it"
@@ -144,6 +148,13 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
     if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
         return "Android shows a selection once a key was pressed"
     return None
+
+
+def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
+    """The run ends on a page that the steps that cause it had left by Save or Delete."""
+    closing = (index for index in causes if run.purposes[index] & (Purpose.SUBMIT | Purpose.DELETE))
+    pages = ((run.screens[index].activity, run.screens[index + 1].activity) for index in closing)
+    return run.last.is_own and any(left == run.last.activity != opened for left, opened in pages)
 
 
 def _is_as_left(run: Run, causes: Sequence[int]) -> bool:

@@ -45,8 +45,7 @@ def _key(goal: Goal, steps: Sequence[Step], seq: int, read: Reader) -> str | Non
     if not screen.is_own or (seq and not is_plain(step)):
         return None
     if goal == "screen":
-        is_menu = screen.page.window and not any(widget.cls.endswith("Button") for widget in screen.tree)
-        return None if is_menu else screen.place
+        return None if screen.is_menu else screen.place
     if not isinstance(step.action, a.Tap):
         return None
     if goal == "entry":

@@ -1,0 +1,1 @@
+"""The stage that connects the check to the store."""
