@@ -57,6 +57,24 @@ def test_only_an_undo_that_leaves_its_own_change_in_sight_is_idle(options, steps
     assert len(list(idle_undos(trace, Reader()))) == count
 
 
+def test_a_count_need_not_come_back_with_an_item_that_is_out_of_sight():
+    class Counting(Inbox):
+        def render(self):
+            return column(super().render(), label(f"{len(self.letters)} unread"))
+
+    assert not list(
+        idle_undos(run_of(fake_session(Counting, undoes=False, scrolls=True), "Bea", "Undo").trace, Reader())
+    )
+
+
+def test_an_undo_that_stays_is_an_editors_own():
+    class Editing(Inbox):
+        def undo(self):
+            """It has nothing to take back."""
+
+    assert not list(idle_undos(run_of(fake_session(Editing, undoes=False), "Bea", "Undo").trace, Reader()))
+
+
 def test_a_sweep_finds_it_and_its_flow_passes_once_undo_works(tmp_path):
     sweep = fake_sweep(tmp_path / "store", opener(Inbox, undoes=False), budget="150ev", techniques="crud")
     (found,) = outcome_of(sweep).listed

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from functools import partial
 from random import Random
 
@@ -19,7 +20,7 @@ from droidsweep.techniques.odin.model import Model
 from droidsweep.techniques.odin.samples import Group, Samples
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import fake_session
-from tests.support.shelf_app import run_of, shelf, told
+from tests.support.shelf_app import ShelfApp, run_of, shelf, told
 from tests.support.trees import button, column, label, node, row
 
 GROUP = Group("Main", "main", None, "tap Add")
@@ -197,3 +198,17 @@ def test_the_test_goes_on_after_the_first_anomaly():
     inputs = ["Card Art back Art"] * 12 + ["Card Art", "Card Drafts"] * 2
     rounds = cluster([last(run_of(session, *steps.split())) for steps in inputs])
     assert [len(found.deviant) for found in rounds] == [2, 1]
+
+
+@pytest.mark.parametrize(("way_out", "is_reported"), [("Save", True), ("Cancel", False)])
+def test_back_must_not_return_to_a_form_that_was_saved(monkeypatch, way_out, is_reported):
+    def stacking(app):
+        app.items.update({app.name: False} if way_out == "Save" else {})
+        app.stack.append("MainActivity")
+
+    monkeypatch.setattr(ShelfApp, way_out.lower(), stacking)
+    session = shelf()
+    usual, odd = run_of(session, "back"), run_of(session, "Add", "type Quokka", way_out, "back")
+    with nullcontext() if is_reported else pytest.raises(SetAside, match="when Back leaves the app"):
+        found = diagnosed(session, usual, odd)
+        assert found.title.endswith("it shows EditActivity instead of the home screen or another app")

@@ -40,10 +40,10 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
 
 
 def _stays_scrolled(found: Contrast) -> bool:
-    """The widget is in a list that the steps that cause it have scrolled."""
+    """The widget is out of sight, in a list that the steps that cause it have scrolled."""
     run, (fact, shown) = found.deviant, found.claim
     screen = found.usual.last if shown else run.last
-    if fact is None or (position := screen.position_of(fact)) is None:
+    if fact is None or None not in found.positions or (position := screen.position_of(fact)) is None:
         return False
     lists = {screen.tree[at].cls for at in screen.tree.ancestors(position) if screen.tree[at].has(Flag.SCROLLABLE)}
     scrolls = (run.moves[index].action for index in found.causes if run.screens[index].page == screen.page)

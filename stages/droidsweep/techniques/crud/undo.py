@@ -11,8 +11,8 @@ from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.gui.wording import quoted, sentence, short_name
 from droidsweep.screens.mask import TIME
 from droidsweep.screens.purpose import is_called
-from droidsweep.screens.reader import Reader, Screen
-from droidsweep.screens.text import digest
+from droidsweep.screens.reader import Fact, Reader, Screen
+from droidsweep.screens.text import digest, without_numbers
 from droidsweep.techniques.contrast.run import Run
 
 
@@ -31,25 +31,24 @@ def idle_undos(trace: Trace, read: Reader) -> Iterator[tuple[str, Evidence]]:
         if not _presses_undo(step) or (earlier := run.came_from[index]) is None:
             continue
         before, changed, undone = (run.screens[at] for at in (earlier, index, index + 1))
-        # One that was there before is of an earlier change, or an editor's own, which may take back only a part.
-        if _undos(before.tree) or not changed.is_comparable(undone):
-            continue
-        gone, come = _only_on(before, changed), _only_on(changed, before)
-        if any(before.facts[at] in undone.counts for at in gone) or any(
-            changed.facts[at] not in undone.counts for at in come
-        ):
-            continue
-        lost = (assert_shown(before.tree, at, unlike=undone.tree) for at in gone)
-        left = (assert_hidden(changed.tree, at, unlike=before.tree) for at in come)
-        if assertion := next(filter(None, (*lost, *left)), None):
-            wrong = f"should show {quoted(before.facts[gone[0]].words)} again" if gone else "should be as it was"
-            explanation = f"The screen {wrong}. The step to undo: {sentence(trace.steps[index])}."
-            title = f"In {short_name(undone.activity)}, Undo does nothing"
-            marked = undone.position_of(changed.facts[come[0]]) if come else None
-            evidence = Evidence(
-                trace.until(index + 1), title, "functional", "major", explanation, None, assertion, marked
-            )
+        is_direct = all(screen.page.window == "popup" for screen in run.screens[earlier + 1 : index])
+        # One that was there before is of an earlier change. One that stays is an editor's, with rules of its own.
+        is_offer = not _undos(before.tree) and not _undos(undone.tree) and changed.is_comparable(undone)
+        if is_direct and is_offer and (evidence := _evidence(trace.until(index + 1), before, changed, undone)):
             yield digest("undo", undone.place), evidence
+
+
+def _evidence(trace: Trace, before: Screen, changed: Screen, undone: Screen) -> Evidence | None:
+    old, new, last = (_lasting(screen, _undos(changed.tree)) for screen in (before, changed, undone))
+    gone, come = _only_in(old, new), _only_in(last, old)
+    lost = (assert_shown(before.tree, at, unlike=undone.tree) for at in gone)
+    left = (assert_hidden(undone.tree, at, unlike=before.tree) for at in come)
+    if set(new.values()) != set(last.values()) or not (assertion := next(filter(None, (*lost, *left)), None)):
+        return None
+    wrong = f"should show {quoted(old[gone[0]].words)} again" if gone else "should be as it was"
+    explanation = f"The screen {wrong}. The step to undo: {sentence(trace.steps[-2])}."
+    title = f"In {short_name(undone.activity)}, Undo does nothing"
+    return Evidence(trace, title, "functional", "major", explanation, None, assertion, next(iter(come), None))
 
 
 def _presses_undo(step: Step) -> bool:
@@ -59,16 +58,25 @@ def _presses_undo(step: Step) -> bool:
 
 
 def _undos(tree: Tree) -> list[Widget]:
-    return [widget for position, widget in enumerate(tree) if widget.label and is_called(tree, position, "undo")]
+    named = (at for at, widget in enumerate(tree) if widget.label or widget.has(Flag.CLICKABLE))
+    return [tree[at] for at in named if is_called(tree, at, "undo") and not tree.children[at][1:]]
 
 
-def _only_on(screen: Screen, other: Screen) -> list[int]:
-    """The widgets with lasting words: no time, and no notice beside an Undo.
+def _lasting(screen: Screen, undos: list[Widget]) -> dict[int, Fact]:
+    """Its facts with words, but for times, and for what is level with an Undo: its notice, and what that covers.
 
     None is in a list that scrolls, where an item may come back out of sight.
     """
-    tree, undos = screen.tree, _undos(screen.tree)
+    tree = screen.tree
     worded = (at for at, fact in screen.facts.items() if fact.words and TIME not in fact.words)
     fixed = (at for at in worded if not any(tree[above].has(Flag.SCROLLABLE) for above in tree.ancestors(at)))
     apart = (at for at in fixed if not any(undo.top < tree[at].bottom and tree[at].top < undo.bottom for undo in undos))
-    return [at for at in apart if screen.facts[at] not in other.counts]
+    return {at: screen.facts[at] for at in apart}
+
+
+def _only_in(ours: dict[int, Fact], theirs: dict[int, Fact]) -> list[int]:
+    """Rows, and values whose widget has other words there. A count, or a bar for selected items, need not come back."""
+    said = {(without_numbers(fact.words), bool(fact.row)) for fact in theirs.values()}
+    slots = {fact.slot for fact in theirs.values() if fact.id}
+    own = ((at, fact) for at, fact in ours.items() if (without_numbers(fact.words), bool(fact.row)) not in said)
+    return [at for at, fact in own if fact.row or fact.slot in slots]

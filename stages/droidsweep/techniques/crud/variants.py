@@ -19,11 +19,15 @@ def _on_results(collection: Collection) -> Iterator[Operation]:
     for search in collection.all("search")[:1]:
         finding = tuple(replace(each, role="query") if each.role else each for each in search.gestures)
         for kind in "read", "delete", "edit", "tick":
-            # A swipe that the results do not take cannot be told from one that failed.
-            pressed = [each for each in collection.all(kind) if each.gestures[0].kind != a.Swipe.kind]
+            # A result may take a touch otherwise than a row does. A button that it has must do the same.
+            pressed = [each for each in collection.all(kind) if kind == "read" or any(map(_is_button, each.gestures))]
             way_back = () if kind == "read" else collection.all("restart")[0].gestures
             for each in pressed[:1]:
-                yield replace(each, gestures=(*finding, *each.gestures, *way_back), variant="found")
+                yield replace(each, gestures=(*finding, *each.gestures, *way_back), details=(), variant="found")
+
+
+def _is_button(gesture: Gesture) -> bool:
+    return gesture.kind == a.Tap.kind and gesture.role != "item"
 
 
 def _rebuilt(collection: Collection) -> Iterator[Operation]:

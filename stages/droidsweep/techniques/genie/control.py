@@ -80,7 +80,8 @@ def _sets_it_again(mutant: Mutant, violation: Violation) -> bool:
 def _is_sum(fact: Fact, screen: Screen) -> bool:
     """It is of no named item, and the mutant only has another number there."""
     is_named = any(map(str.isalpha, fact.row))
-    return not is_named and any(_gist(other)[:-1] == _gist(fact)[:-1] for other in screen.counts)
+    alike = (other for other in screen.counts if _gist(other)[:-1] == _gist(fact)[:-1])
+    return not is_named and any(map(str.isdigit, fact.text)) and any(other.text != fact.text for other in alike)
 
 
 def _ends_selection(mutant: Mutant) -> bool:

@@ -153,8 +153,9 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
 def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
     """The run ends on a page that the steps that cause it had left by Save or Delete."""
     closing = (index for index in causes if run.purposes[index] & (Purpose.SUBMIT | Purpose.DELETE))
-    pages = ((run.screens[index].activity, run.screens[index + 1].activity) for index in closing)
-    return run.last.is_own and any(left == run.last.activity != opened for left, opened in pages)
+    pages = {(run.screens[index].activity, run.screens[index + 1].activity) for index in closing}
+    back_to, back_from = run.last.activity, run.screens[-2].activity
+    return run.last.is_own and back_to != back_from and (back_to, back_from) in pages
 
 
 def _is_as_left(run: Run, causes: Sequence[int]) -> bool:

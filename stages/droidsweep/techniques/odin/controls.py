@@ -57,8 +57,8 @@ def starts_alike(usual: Run, deviant: Run) -> bool:
 def starts_alike_for_its_item(usual: Run, deviant: Run) -> bool:
     """The screens before the last moves say the same, but for other items."""
     subject = usual.subject(len(usual) - 1)
-    if not subject and usual.roles[-1] is Role.LEAVE and usual.screens[-2].page == deviant.screens[-2].page:
-        return not usual.last.is_own  # Back leaves the app from there, whatever the page lists
+    if usual.roles[-1] is Role.LEAVE and not usual.last.is_own and usual.screens[-2].page == deviant.screens[-2].page:
+        return True  # Back leaves the app from there, whatever the page lists
     if not subject or subject != deviant.subject(len(deviant) - 1):
         return starts_alike(usual, deviant)
     one, other = ({f for f in _lasting(run.screens[-2]) if f.row in ("", subject)} for run in (usual, deviant))

@@ -3,6 +3,7 @@
 Departure: the paper asks only whether the next event's widget is there. Here every text and tick is compared.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from droidsweep.execute.executor import Executor
@@ -11,13 +12,14 @@ from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import short_name
-from droidsweep.screens.mask import TIME, timeless
+from droidsweep.screens.mask import TIME
 from droidsweep.screens.reader import Reader, Screen
-from droidsweep.screens.text import digest
+from droidsweep.screens.text import digest, without_numbers
 from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart, difference
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.settings.mutants import Mutant
 
+_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}")
 _LATER_MS = 61_000
 _STAND_IN = " In their place the usual run changes the font size by 1% each, which only rebuilds the screens."
 
@@ -31,9 +33,9 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
         return
     causes = tuple(index for index, line in enumerate(mutant.lines) if line.setting)
     kinds = {line.kind for line in mutant.lines}
-    if _aims(usual, ()) == _aims(deviant, causes) and not (a.SetLocale.kind in kinds and _types_a_date(deviant)):
+    runs = Run(usual, read), Run(deviant, read)
+    if _aims(runs[0], ()) == _aims(runs[1], causes) and not (a.SetLocale.kind in kinds and _types_a_date(deviant)):
         has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
-        runs = Run(usual, read), Run(deviant, read)
         for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
             # A dialog that stays open keeps the words that it was opened with, as AndroidX's own do.
             keeps_its_words = claim.fact and runs[1].last.page.window == "popup" and a.SetLocale.kind in kinds
@@ -47,15 +49,18 @@ def _is_whole(trace: Trace, moves: int) -> bool:
 
 def _types_a_date(trace: Trace) -> bool:
     """Another language may rightly read its day as the month."""
-    return any(isinstance(step.action, a.SetText) and timeless(step.action.text) == TIME for step in trace.steps)
+    return any(isinstance(step.action, a.SetText) and bool(_DATE.fullmatch(step.action.text)) for step in trace.steps)
 
 
-def _aims(trace: Trace, skipped: Sequence[int]) -> list[object]:
+def _aims(run: Run, skipped: Sequence[int]) -> list[object]:
     """Where each step was aimed, in terms that no language changes. Right to left, a swipe may find nothing to move."""
-    steps = [step for index, step in enumerate(trace.steps[1:]) if index not in skipped]
+    steps = [step for index, step in enumerate(run.trace.steps[1:]) if index not in skipped]
     targets = (step.action.target for step in steps if isinstance(step.action, a.WidgetAction))
     moved = (step.before != step.after.tree for step in steps if isinstance(step.action, a.Swipe))
-    return [*((target.cls, target.resource_id, target.path) for target in targets), *moved]
+    rows = ((screen, run.position(index)) for index, screen in enumerate(run.screens[:-1]) if index not in skipped)
+    named = ((screen.tree, screen.row_of(at)) for screen, at in rows if at is not None and screen.is_data(at))
+    items = (tree.names.get(row) or without_numbers(row) for tree, row in named)
+    return [*items, *((target.cls, target.resource_id, target.path) for target in targets), *moved]
 
 
 def _claims(usual: Screen, deviant: Screen, has_scrolled: bool, lacked_a_permission: bool) -> Iterator[Claim]:

@@ -8,7 +8,7 @@ LONGEST = 100  # characters; a longer text may be a log, a licence or a manual
 
 _MOST_WORDS = 4  # a sentence may well be about `null`
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"-?\d++(?:[.,]\d++)*+")
 
 
 class Flaw(NamedTuple):
@@ -20,7 +20,7 @@ class Flaw(NamedTuple):
 
 FLAWS = {
     "null": Flaw(re.compile(r"(?<![\w/])null(?!\w)"), "“null” in place of a value"),
-    "placeholder": Flaw(re.compile(r"%\d\$[sd]|(?<![\w%])%[sd](?!\w)"), "a placeholder that was not filled in"),
+    "placeholder": Flaw(re.compile(r"%\d\$[sd]"), "a placeholder that was not filled in"),
     "object": Flaw(re.compile(r"\b[a-z]\w*(?:[.$]\w+)+@[0-9a-f]{5,8}(?![\w.])"), "a Java object in place of its name"),
     "nan": Flaw(re.compile(r"\bNaN\b"), "“NaN” in place of a number"),
     "infinity": Flaw(re.compile(r"-?\bInfinity\b"), "“Infinity” in place of a number", _NUMBER.pattern),

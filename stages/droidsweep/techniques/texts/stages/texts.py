@@ -12,7 +12,10 @@ from droidsweep.techniques.texts.flaws import LONGEST, flaws_in, is_borne_out
 from droidsweep.techniques.texts.oracle import TextOracle, flawed
 
 _SYMPTOM = "text"
-_TEXTS = f"SELECT resource_id, list(DISTINCT text) AS texts FROM raw.widgets WHERE length(text) <= {LONGEST} GROUP BY 1"
+# The texts of each widget. One with no id of the app's own is known by its left edge and its height.
+_TEXTS = f"""
+    SELECT resource_id, list(DISTINCT text) AS texts FROM raw.widgets WHERE length(text) <= {LONGEST}
+    GROUP BY resource_id, if(resource_id = '' OR resource_id LIKE 'android:%', [x1, y2 - y1], [])"""
 _SHOWING = """
     trace IN (
         SELECT trace FROM steps JOIN raw.widgets ON tree = tree_after WHERE text IN (SELECT unnest(?::VARCHAR[]))
