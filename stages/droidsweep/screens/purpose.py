@@ -71,6 +71,9 @@ def purpose_of(tree: Tree, position: int, *, is_data: bool = False) -> int:
     widget_id, label = tree[position].short_id, tree.label(position)
     if is_data or is_typed(tree, label):
         label = ""
+    is_frameworks = tree.floating or tree[position].resource_id.startswith("android:")
+    if widget_id in ("button1", "button2") and not is_frameworks:  # as a layout editor names any button
+        widget_id = ""
     return _declared(widget_id, tree.names.get(label, ""), label[:80])
 
 

@@ -8,6 +8,7 @@ from droidsweep.execute.executor import Executor
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import Relaunch, Scroll, Tap
 from droidsweep.gui.trace import EndReason
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
@@ -20,7 +21,7 @@ from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import act, fake_session
 from tests.support.shelf_app import ShelfApp, run_of, shelf
-from tests.support.trees import button, checkbox, column, dialog, field, label, listing
+from tests.support.trees import button, checkbox, column, dialog, field, label, listing, row
 from tests.techniques.genie.test_oracle import mutant_of
 
 
@@ -174,3 +175,22 @@ def test_a_list_may_stay_where_it_was_scrolled_to():
     lost = next(iter(usual.last.counts - deviant.last.counts))
     found = Contrast(usual, deviant, (0,), Claim(lost))
     assert explanation(found, trials_on(session)) == "the list has stayed where it was scrolled to"
+
+
+def test_a_page_may_stay_on_the_tab_that_was_chosen(monkeypatch):
+    def render(app):
+        if app.stack[-1] != "SettingsActivity":
+            return plain(app)
+        chosen = app.problem or "One"
+        tabs = (
+            button(name, flags=Flag.SELECTED * (name == chosen), on_tap=partial(setattr, app, "problem", name))
+            for name in ("One", "Two")
+        )
+        return column(*[label("")] * 12, row(*tabs))
+
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "render", render)
+    session = shelf()
+    usual, deviant = run_of(session, "Settings"), run_of(session, "Settings", "Two", "back", "Settings")
+    found = Contrast(usual, deviant, (0, 1, 2), Claim(None))
+    assert explanation(found, trials_on(session)) == "the page has stayed on the tab that was chosen"

@@ -22,7 +22,7 @@ from tests.support.chores_app import BUGS, ChoresApp
 from tests.support.fake_device import act, fake_session
 from tests.support.nights import ButtonApp
 from tests.support.sweeps import fake_sweep, opener, query
-from tests.support.trees import button, column, dialog, label
+from tests.support.trees import button, column, dialog, field, label
 
 
 def learned(script=ChoresApp, **options):
@@ -104,6 +104,32 @@ def test_a_button_that_never_does_what_its_name_says_is_the_bug(bug, titles):
     found = findings(*learned(Named, bugs=[bug])).keys()
     assert found >= titles
     assert bool(found) == bool(bug)
+
+
+def test_a_list_that_counts_its_further_items_has_lost_none():
+    class Folding(ChoresApp):
+        def main(self):
+            chores, self.chores = self.chores, self.chores[:2]
+            page, self.chores = super().main(), chores
+            return column(*page.children, label(f"+{len(chores) - 2} more" if chores[2:] else ""))
+
+    assert not [title for title in findings(*learned(Folding)) if "gone" in title or "not listed" in title]
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_a_search_that_narrows_the_list_itself_may_outlast_a_restart(is_kept):
+    class Filtering(ChoresApp):
+        def main(self):
+            held = self.data if is_kept else vars(self)
+            chores = self.chores
+            self.chores = [chore for chore in chores if held.get("filter", "").lower() in chore["name"].lower()]
+            page, self.chores = super().main(), chores
+            search = field(held.get("filter", ""), id="filter", on_text=partial(held.__setitem__, "filter"))
+            return column(search, *page.children)
+
+    session, collection = learned(Filtering)
+    assert ("delete" in {each.kind for each in collection.operations if each.variant == "found"}) is not is_kept
+    assert findings(session, collection) == {}
 
 
 class Nested(ChoresApp):

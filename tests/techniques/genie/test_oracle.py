@@ -33,6 +33,12 @@ def said(mutant, effects=None):
     return [(v.rule, mutant.contrast(v).title) for v in judge(mutant, effects or Effects())[:1]]
 
 
+def is_dependent(mutant):
+    """It has lost an effect, and the two runs show why."""
+    violations = judge(mutant, Effects())
+    return bool(violations) and not any(may_be_independent(mutant, violation) for violation in violations)
+
+
 def controlled(session, mutant):
     """Why the control run clears the mutant's first violation."""
     violation = judge(mutant, Effects())[0]
@@ -61,8 +67,7 @@ def test_an_insertion_may_add_effects(inserted):
 
 def test_a_setting_may_change_anything():
     mutant = mutant_of(shelf(), ["Cocoa"], ["Settings", "Plain list", "back"], ["Beans"])
-    violations = judge(mutant, Effects())
-    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+    assert is_dependent(mutant)
 
 
 def test_a_mark_that_only_one_row_can_have_is_cleared_by_the_control_run(monkeypatch):
@@ -87,7 +92,7 @@ def test_an_insertion_that_takes_an_earlier_choice_again_is_cleared_by_the_contr
     assert violations and all(dependence(mutant, violation, trials) for violation in violations)
 
 
-def test_an_insertion_that_uses_up_what_the_seed_typed_is_cleared_by_the_control_run(monkeypatch):
+def test_an_insertion_that_uses_up_what_the_seed_typed_is_not_independent(monkeypatch):
     def render(app):
         def take():
             app.items.update({app.name: False} if app.name else {})
@@ -97,14 +102,12 @@ def test_an_insertion_that_uses_up_what_the_seed_typed_is_cleared_by_the_control
         return column(name, button("Take", on_tap=take), node("ListView", *map(app.line, app.items)))
 
     monkeypatch.setattr(ShelfApp, "render", render)
-    mutant = mutant_of(session := shelf(), ["type Quokka"], ["Take"], [])
-    assert controlled(session, mutant) == "the insertion and the effect replace each other"
+    assert is_dependent(mutant_of(shelf(), ["type Quokka"], ["Take"], []))
 
 
 def test_an_insertion_amid_the_steps_of_an_effect_is_not_independent():
     mutant = mutant_of(shelf(), [*ADDITION, "Add", "type Okapi"], ["type Tapir"], ["Save"])
-    violations = judge(mutant, Effects())
-    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+    assert is_dependent(mutant)
 
 
 def test_an_insertion_that_chooses_what_the_effect_is_on_is_cleared_by_the_control_run(monkeypatch):
@@ -121,11 +124,10 @@ def test_an_insertion_that_chooses_what_the_effect_is_on_is_cleared_by_the_contr
     assert reasons == ["the insertion and the effect replace each other"] * 2
 
 
-def test_a_sum_that_another_item_changes_is_cleared_by_the_control_run(monkeypatch):
+def test_a_sum_that_another_item_changes_is_not_independent(monkeypatch):
     plain = ShelfApp.render
     monkeypatch.setattr(ShelfApp, "render", lambda app: column(label(f"{sum(app.items.values())} done"), plain(app)))
-    mutant = mutant_of(session := shelf(), ["Cocoa"], ["Apples"], [])
-    assert controlled(session, mutant) == "the insertion hides or changes that in either order"
+    assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Apples"], []))
 
 
 @pytest.mark.parametrize("inserted", [["Add", "Cancel"], ["Apples"]])
@@ -141,14 +143,12 @@ def test_an_insertion_that_ends_or_joins_a_selection_is_not_independent(monkeypa
     monkeypatch.setattr(ShelfApp, "cancel", lambda app: (app.items.update(Cocoa=False), app.back()))
     before, after = (["Cocoa"], []) if "Add" in inserted else ([], ["Cocoa"])
     mutant = mutant_of(shelf(), before, inserted, after)
-    violations = judge(mutant, Effects())
-    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+    assert is_dependent(mutant)
 
 
 def test_an_insertion_that_does_the_effects_own_event_again_is_not_independent():
     mutant = mutant_of(shelf(), ["Add", "type Okapi", "type Tapir"], ["type Okapi"], [])
-    violations = judge(mutant, Effects())
-    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+    assert is_dependent(mutant)
 
 
 def test_a_total_that_was_taken_after_the_insertion_may_have_another_number(monkeypatch):
@@ -160,8 +160,7 @@ def test_a_total_that_was_taken_after_the_insertion_may_have_another_number(monk
     monkeypatch.setattr(ShelfApp, "render", render)
     monkeypatch.setattr(ShelfApp, "tick", lambda *_: None)
     mutant = mutant_of(shelf(), [], ADDITION, ["Total"])
-    violations = judge(mutant, Effects())
-    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+    assert is_dependent(mutant)
 
 
 def test_a_number_typed_into_another_field_may_change_what_a_button_works_out(monkeypatch):
@@ -172,8 +171,7 @@ def test_a_number_typed_into_another_field_may_change_what_a_button_works_out(mo
 
     monkeypatch.setattr(ShelfApp, "render", render)
     mutant = mutant_of(shelf(), [], ["type 9"], ["Work out"])
-    violations = judge(mutant, Effects())
-    assert violations and not any(may_be_independent(mutant, violation) for violation in violations)
+    assert is_dependent(mutant)
 
 
 def test_an_insertion_that_ends_on_a_page_with_the_same_tabs_has_not_returned(monkeypatch):
@@ -187,6 +185,30 @@ def test_an_insertion_that_ends_on_a_page_with_the_same_tabs_has_not_returned(mo
     monkeypatch.setattr(ShelfApp, "render", render)
     mutant = mutant_of(shelf(), ["Spend"], ["Group", "Plan"], [])
     assert mutant.seed.last.is_comparable(mutant.run.last) and not mutant.has_returned
+
+
+def test_a_command_that_is_about_no_item_may_take_an_effect_back(monkeypatch):
+    def render(app):
+        untick = button("Tidy", on_tap=lambda: app.items.update(dict.fromkeys(app.items, False)))
+        return column(untick, plain(app))
+
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "render", render)
+    assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Tidy"], []))
+
+
+def test_a_menu_that_unfolds_may_fold_once_it_is_used(monkeypatch):
+    def render(app):
+        def use():
+            app.problem = ""
+            app.stack.append("SettingsActivity")
+
+        menu = [button("More", on_tap=partial(setattr, app, "problem", "open"))]
+        return column(*menu, *[button("Help", on_tap=use)] * bool(app.problem), *plain(app).children)
+
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "render", render)
+    assert is_dependent(mutant_of(shelf(), ["More"], ["Help", "back"], []))
 
 
 def test_back_on_the_pivots_own_page_leaves_it(monkeypatch):

@@ -212,3 +212,18 @@ def test_back_must_not_return_to_a_form_that_was_saved(monkeypatch, way_out, is_
     with nullcontext() if is_reported else pytest.raises(SetAside, match="when Back leaves the app"):
         found = diagnosed(session, usual, odd)
         assert found.title.endswith("it shows EditActivity instead of the home screen or another app")
+
+
+def test_an_item_that_was_added_out_of_sight_may_show_later(monkeypatch):
+    def save(app):
+        app.data["waiting"] = app.name
+        app.back()
+
+    def line(app, name):
+        return label(name, id="item", on_tap=lambda: app.items.update({app.data.get("waiting", name): False}))
+
+    monkeypatch.setattr(ShelfApp, "save", save)
+    monkeypatch.setattr(ShelfApp, "line", line)
+    session = shelf()
+    with pytest.raises(SetAside, match="one more is in sight"):
+        diagnosed(session, run_of(session, "Beans"), run_of(session, "Add", "type Quokka", "Save", "Beans"))

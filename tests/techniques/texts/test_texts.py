@@ -29,6 +29,8 @@ from tests.support.trees import button, column, field, label
         ("Infinity l/100km", ["7.25 l/100km"], ["infinity"]),
         ("Infinity War", ["Endgame", "1917"], []),
         ("0.30000000000000004", [], ["rounding"]),
+        ("115.99999999999999%", [], ["rounding"]),
+        ("0.0000000001", [], []),
         ("9.9999999999E10", [], []),
         ("3/6/2025 12:5", ["14/6/2025 9:30"], ["minute"]),
         ("16:9", ["4:3"], []),

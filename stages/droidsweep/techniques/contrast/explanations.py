@@ -16,7 +16,7 @@ SETTING = heuristic("functional.setting", "A setting that takes effect late is n
 FIRST_LAUNCH = heuristic("functional.first-launch", "A welcome that a second launch lacks too is no bug.")
 STORED = heuristic("functional.stored", "What a page opens with may differ by what the app has stored.")
 WAITING = heuristic("functional.waiting", "A difference that waiting as long also brings about is no bug.")
-SCROLLED = heuristic("functional.scrolled", "A list may stay where it was scrolled to.")
+SCROLLED = heuristic("functional.scrolled", "A list may stay where it was scrolled to, and a page on its tab.")
 HASTE = heuristic("functional.haste", "A difference that needs steps faster than a person takes them is no bug.")
 
 
@@ -29,6 +29,8 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
         return None
     if _stays_scrolled(found) and SCROLLED:
         return "the list has stayed where it was scrolled to"
+    if _stays_on_its_tab(found) and SCROLLED:
+        return "the page has stayed on the tab that was chosen"
     if STORED and _is_stored(found, trials):
         return "the app has stored that, as it outlasts a restart"
     idle = trials.instead(found, Move(a.Wait(_MOVE_MS * (len(found.causes) + 2)), event=a.Wait.kind))
@@ -48,6 +50,12 @@ def _stays_scrolled(found: Contrast) -> bool:
     lists = {screen.tree[at].cls for at in screen.tree.ancestors(position) if screen.tree[at].has(Flag.SCROLLABLE)}
     scrolls = (run.moves[index].action for index in found.causes if run.screens[index].page == screen.page)
     return any(isinstance(action, a.Scroll) and action.target.cls in lists for action in scrolls)
+
+
+def _stays_on_its_tab(found: Contrast) -> bool:
+    right, wrong = found.usual.last.page, found.deviant.last.page
+    was_there = any(found.deviant.screens[index].page == wrong for index in found.causes)
+    return right[:2] == wrong[:2] and right.tabs != wrong.tabs and was_there
 
 
 def _is_haste(found: Contrast, trials: Trials) -> bool:

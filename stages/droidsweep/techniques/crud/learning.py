@@ -40,9 +40,18 @@ def learn(session: Session, way: Trace, rng: Random, *, adds_in_place: bool) -> 
         trials = Trials(driver)
         if has_items := Creation(driver, trials).learn((*gestures[seq:], *filling)):
             _Learner(driver, trials).learn_the_rest()
+            driver.collection = with_variants(driver.collection, keeps_search=_keeps_search(driver))
         driver.end()
-        return with_variants(driver.collection) if has_items else None
+        return driver.collection if has_items else None
     return None
+
+
+def _keeps_search(driver: Driver) -> bool:
+    """Whether the list may still be narrowed after a restart. Learning ends on the results of its search, if any."""
+    restart = driver.collection.all("restart")[0]
+    return not (
+        driver.collection.all("search") and driver.do(restart.gestures) and driver.survey([ONE, TWO]).counts == BOTH
+    )
 
 
 def _filling(session: Session, form: Observation, rng: Random) -> list[Gesture]:

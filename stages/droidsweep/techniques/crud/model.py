@@ -5,6 +5,7 @@ Departure: the model follows a finished trace, and gives up at the first step th
 shortened run can be judged, and a run that lost half of an operation shows nothing.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -12,13 +13,15 @@ from typing import Literal, NamedTuple
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag
-from droidsweep.screens.text import words
+from droidsweep.screens.mask import timeless
+from droidsweep.screens.text import without_numbers, words
 from droidsweep.techniques.crud import names
 from droidsweep.techniques.crud.listing import Survey, fields_in, shows
 from droidsweep.techniques.crud.operations import Collection, Done, is_idle
 
 Symptom = Literal["missing", "extra", "tick", "altered", "tally", "refused", "unfound", "case", "other", "detail"]
 
+_COUNT = re.compile(r"(?<![\d.,])[1-9]\d?(?![\d.,])")
 _SHORTEST_VALUE = 4  # characters; a shorter one may be part of a date or a count
 
 
@@ -159,13 +162,24 @@ class Model:
         found = next(self._differences(listed, seq), None)
         self._differs = found is not None
         self.is_in_doubt = self._differs or any(not listed.counts[word] for word in +self.items)
-        if found and listed.is_final:
+        if found and found.symptom == "missing" and self._has_folded(seq):
+            self.is_lost = True
+        elif found and listed.is_final:
             self.violation, self.is_lost = found, True
         elif not found:
             self._texts |= listed.texts
             self._rows |= listed.rows
             single = {word: tick for word, tick in listed.ticks.items() if self.items[word] == 1}
             self._ticks |= single if self._collection.all("tick") else {}
+
+    def _has_folded(self, seq: int) -> bool:
+        """The list may count some items in place of showing them, as by "+2 more": it has a new kind of number."""
+        earlier = (step.after.tree for step in self._steps[: self.done[-1].first])
+        known = {without_numbers(widget.text) for tree in earlier for widget in tree or ()}
+        texts = (
+            timeless(widget.text) for widget in self._steps[seq].after.tree or () if not names.word_in(widget.text)
+        )
+        return any(_COUNT.search(text) and without_numbers(text) not in known for text in texts)
 
     def _differences(self, listed: Survey, seq: int) -> Iterator[Violation]:
         done = self.done[-1]

@@ -7,18 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from droidsweep.gui import actions as a
-from droidsweep.techniques.crud.operations import Collection, Gesture, Operation
+from droidsweep.techniques.crud.operations import Collection, Gesture, Kind, Operation
 
 
-def with_variants(collection: Collection) -> Collection:
-    return replace(collection, operations=(*collection.operations, *_on_results(collection), *_rebuilt(collection)))
+def with_variants(collection: Collection, *, keeps_search: bool) -> Collection:
+    """A restart is the way from the results back to the whole list, unless the app `keeps_search`."""
+    found = _on_results(collection, ("read",) if keeps_search else ("read", "delete", "edit", "tick"))
+    return replace(collection, operations=(*collection.operations, *found, *_rebuilt(collection)))
 
 
-def _on_results(collection: Collection) -> Iterator[Operation]:
-    """An item has another place among the results of a search. A restart is the one sure way back to the whole list."""
+def _on_results(collection: Collection, kinds: tuple[Kind, ...]) -> Iterator[Operation]:
+    """An item has another place among the results of a search."""
     for search in collection.all("search")[:1]:
         finding = tuple(replace(each, role="query") if each.role else each for each in search.gestures)
-        for kind in "read", "delete", "edit", "tick":
+        for kind in kinds:
             # A result may take a touch otherwise than a row does. A button that it has must do the same.
             pressed = [each for each in collection.all(kind) if kind == "read" or any(map(_is_button, each.gestures))]
             way_back = () if kind == "read" else collection.all("restart")[0].gestures

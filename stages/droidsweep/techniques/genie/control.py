@@ -5,10 +5,12 @@ can change places, so a control run has the insertion on the other side of the e
 """
 
 from droidsweep.execute.scenario import Move
-from droidsweep.screens.reader import Fact, Screen
+from droidsweep.screens.purpose import Purpose
+from droidsweep.screens.reader import Fact
 from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.claims import frame
 from droidsweep.techniques.contrast.moves import BACK
+from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.oracle import Mutant, Violation
 
@@ -20,27 +22,21 @@ def needs_control(mutant: Mutant, violation: Violation) -> bool:
 
 
 def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
-    """As far as the two runs tell, with no device."""
-    if _ends_selection(mutant):
+    """As far as the two runs tell, with no device.
+
+    Where the insertion changes something, both it and the effect must be about items, and about different ones. No
+    control run can tell whether one button is meant to take back what another did.
+    """
+    if _ends_selection(mutant) or _starts_on_the_effect(mutant, violation):
         return False
     if not needs_control(mutant, violation):
         return True
-    seed, run, fact = mutant.seed, mutant.run, violation.claim.fact
-    touched = _touched(mutant)
-    if fact is None or fact.row in touched or run.sets_something(run.changes(mutant.inserted)):
+    fact = violation.claim.fact
+    if fact is None or not any(map(str.isalpha, fact.row)) or fact.row in _touched(mutant):
         return False
-    if _sets_it_again(mutant, violation):
-        return False
-    if violation.rule == "undone":  # a step that is about no item, such as "Clear all", is about every one
-        rows = seed.screens[violation.screen].rows
-        is_apart = bool(touched) or any(own.row and own.row not in rows for own in _own(mutant, violation))
-    elif _is_sum(fact, mutant.screen(violation.screen)):
-        return False
-    else:
-        aimed_at = {seed.subject(index) for index in range(violation.start, violation.screen)} - {""}
-        one, other = seed.screens[violation.start], mutant.screen(violation.start)
-        is_apart = fact.row in aimed_at or (frame(one) == frame(other) and one.tree.entries == other.tree.entries)
-    return is_apart and _reordered(mutant, violation) is not None
+    is_listed = fact in mutant.seed.screens[violation.screen].data | mutant.screen(violation.screen).data
+    is_apart = violation.rule == "undone" or _is_meant_for_its_item(mutant, violation, fact)
+    return is_listed and is_apart and _changes_only_items(mutant) and _reordered(mutant, violation) is not None
 
 
 def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | None:
@@ -68,20 +64,37 @@ def _touched(mutant: Mutant) -> set[str]:
     return {mutant.run.subject(index) for index in mutant.inserted} - {""}
 
 
-def _sets_it_again(mutant: Mutant, violation: Violation) -> bool:
-    """The effect is on no item, and the insertion does the event that had it, as by typing into the same field."""
-    seed, run = mutant.seed, mutant.run
-    if violation.claim.fact in seed.screens[violation.screen].data | seed.screens[violation.start].data:
+def _changes_only_items(mutant: Mutant) -> bool:
+    """The insertion begins by choosing an item, or fills a form of its own. A "Clear all" is about every item."""
+    run, pivot = mutant.run, mutant.run.screens[mutant.pivot]
+    changes = run.changes(mutant.inserted)
+    general = [index for index in changes if not run.subject(index)]
+    entries = [index for index in general if run.roles[index] is Role.ENTER]
+    return not (
+        run.sets_something(changes)
+        or (general and general[0] == changes[0] and general[0] not in entries)
+        or any(run.screens[index].is_comparable(pivot) for index in entries)
+        or any(run.purposes[index] & (Purpose.DELETE | Purpose.CHANGE) for index in general)
+    )
+
+
+def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> bool:
+    """After the insertion, the seed's moves are still aimed at that item, or make it. A sum may be another."""
+    before, screen = mutant.screen(violation.start), mutant.screen(violation.screen)
+    if any(other.text != fact.text and _gist(other) == _gist(fact) for other in screen.counts):
         return False
-    had_it = {seed.events[index] for index in seed.changes(range(violation.start, violation.screen))}
-    return any(run.events[index] in had_it and not run.subject(index) for index in run.changes(mutant.inserted))
+    aimed_at = {mutant.run.subject(index + mutant.length) for index in range(violation.start, violation.screen)}
+    is_new = fact.row not in before.rows and frame(mutant.seed.screens[violation.start]) == frame(before)
+    return fact.row in aimed_at or (is_new and violation.claim.shown)
 
 
-def _is_sum(fact: Fact, screen: Screen) -> bool:
-    """It is of no named item, and the mutant only has another number there."""
-    is_named = any(map(str.isalpha, fact.row))
-    alike = (other for other in screen.counts if _gist(other)[:-1] == _gist(fact)[:-1])
-    return not is_named and any(map(str.isdigit, fact.text)) and any(other.text != fact.text for other in alike)
+def _starts_on_the_effect(mutant: Mutant, violation: Violation) -> bool:
+    """On a button that the effect has brought, as one of a menu that unfolds. That view is not independent of it."""
+    pivot, position = mutant.run.screens[mutant.pivot], mutant.run.position(mutant.pivot)
+    if violation.rule != "undone" or position is None or pivot.is_data(position):
+        return False
+    fact = pivot.facts.get(position)
+    return fact is not None and fact not in mutant.seed.screens[violation.start].counts
 
 
 def _ends_selection(mutant: Mutant) -> bool:

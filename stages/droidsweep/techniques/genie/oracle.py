@@ -59,6 +59,7 @@ class Mutant:
         has_left = any(below[index + 1][: len(below[self.pivot])] != below[self.pivot] for index in self.inserted)
         here = (index for index in self.inserted if self.run.screens[index].is_comparable(before))
         has_left |= any(self.run.moves[index].action == BACK.action for index in here)  # as from a tab to the first
+        has_left |= any(self.run.screens[index].page.window == "gone" for index in self.inserted)
         after = self.screen(self.pivot)
         # Pages that share a title and a row of tabs are comparable, but each has controls of its own.
         is_sibling = bool(before.controls - after.controls and after.controls - before.controls)
@@ -153,14 +154,16 @@ def _at(mutant: Mutant, index: int, effects: Effects) -> Iterator[Violation]:
         rule = "undone" if start < mutant.pivot else "missing"
         for effect in effects.between(seed.screens[start], usual):
             if effect.old is None or effect.old in mutant.screen(start).counts:  # else there was nothing to act on
-                yield from (Violation(rule, start, index, claim) for claim in _lacking(effect, usual, screen))
+                lacking = _lacking(effect, usual, mutant.screen(start), screen)
+                yield from (Violation(rule, start, index, claim) for claim in lacking)
 
 
-def _lacking(effect: Effect, usual: Screen, screen: Screen) -> Iterator[Claim]:
+def _lacking(effect: Effect, usual: Screen, before: Screen, screen: Screen) -> Iterator[Claim]:
+    """`before` and `screen` are the mutant's. Of two views that read alike, the seed's move takes away one."""
     if effect.new and effect.new not in screen.counts:
         yield Claim(effect.new, True)
-    elif effect.old and not effect.new and effect.old in screen.counts and effect.old not in usual.counts:
-        yield Claim(effect.old, False)
+    elif effect.old and not effect.new and effect.old not in usual.counts:
+        yield from [Claim(effect.old, False)] * (screen.counts[effect.old] >= before.counts[effect.old])
 
 
 def _opens(mutant: Mutant, index: int) -> Iterator[Violation]:

@@ -25,7 +25,8 @@ _OTHER_ITEMS = 3  # that must all behave as usual
 SETTING = heuristic("odin.setting", "A rare outcome after a change in the settings is no bug.")
 LEAVING = heuristic("odin.leaving", "An app may ask for Back twice, or have more pages to go back through.")
 REMEMBERED = heuristic("odin.remembered", "A page may remember what was chosen on it.")
-KEY_SELECTS = heuristic("odin.key-selects", "Android shows a selection once a key was pressed.")
+ENTER = heuristic("odin.enter", "Enter may type a line, move the focus or show a selection, all of them unseen.")
+ADDED = heuristic("odin.added", "An item that earlier steps have added or moved may come into sight later.")
 
 
 class OdinComparison(ContrastComparison):
@@ -144,9 +145,13 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
         return "the page remembers what was chosen on it"
     if _is_as_left(deviant, causes) and REMEMBERED:
         return "the event comes back to a screen as those steps left it"
-    is_selection = fact and fact.state == "selected"
-    if is_selection and any(deviant.events[index] == "press-key enter" for index in causes) and KEY_SELECTS:
-        return "Android shows a selection once a key was pressed"
+    if _was_chosen(found) and REMEMBERED:
+        return "it shows what those steps chose"
+    if any(deviant.events[index] == "press-key enter" for index in deviant.changes(causes)) and ENTER:
+        return "Enter has typed a line or moved the focus"
+    is_new_row = fact in deviant.last.data and fact is not None and fact.row not in usual.last.rows
+    if is_new_row and deviant.changes(causes) and ADDED:
+        return "those steps have changed the items, and one more is in sight"
     return None
 
 
@@ -156,6 +161,13 @@ def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
     pages = {(run.screens[index].activity, run.screens[index + 1].activity) for index in closing}
     back_to, back_from = run.last.activity, run.screens[-2].activity
     return run.last.is_own and back_to != back_from and (back_to, back_from) in pages
+
+
+def _was_chosen(found: Contrast) -> bool:
+    """In place of the usual value stands one that was picked, and not cancelled."""
+    run, position = found.deviant, found.positions[1]
+    picked = {run.moves[index].label for index in run.changes(found.causes)} - {""}
+    return None not in found.positions and position is not None and run.last.label(position) in picked
 
 
 def _is_as_left(run: Run, causes: Sequence[int]) -> bool:

@@ -49,7 +49,13 @@ def _is_whole(trace: Trace, moves: int) -> bool:
 
 def _types_a_date(trace: Trace) -> bool:
     """Another language may rightly read its day as the month."""
-    return any(isinstance(step.action, a.SetText) and bool(_DATE.fullmatch(step.action.text)) for step in trace.steps)
+    for step in trace.steps:
+        if isinstance(step.action, a.SetText | a.SetNumber) and step.before and step.position is not None:
+            holders = (step.before[at] for at in (step.position, *step.before.ancestors(step.position)))
+            is_picked = any("picker" in f"{holder.cls}{holder.short_id}".lower() for holder in holders)
+            if is_picked or (isinstance(step.action, a.SetText) and _DATE.fullmatch(step.action.text)):
+                return True
+    return False
 
 
 def _aims(run: Run, skipped: Sequence[int]) -> list[object]:

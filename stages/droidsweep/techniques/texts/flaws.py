@@ -24,7 +24,10 @@ FLAWS = {
     "object": Flaw(re.compile(r"\b[a-z]\w*(?:[.$]\w+)+@[0-9a-f]{5,8}(?![\w.])"), "a Java object in place of its name"),
     "nan": Flaw(re.compile(r"\bNaN\b"), "“NaN” in place of a number"),
     "infinity": Flaw(re.compile(r"-?\bInfinity\b"), "“Infinity” in place of a number", _NUMBER.pattern),
-    "rounding": Flaw(re.compile(r"\d\.\d{0,4}(?:0{9,}|9{9,})\d\d?(?![\dE])"), "a number that was not rounded"),
+    "rounding": Flaw(
+        re.compile(r"(?=[0.]*[1-9](?:\.?\d){14})\d+\.\d{0,4}(?:0{9,}|9{9,})\d\d?(?![\dE])"),
+        "a number that was not rounded",
+    ),
     "minute": Flaw(re.compile(r"(?<![\d:.])\d\d?:\d(?![\d:.])"), "a time whose minute lacks a digit", r"\d\d?:\d\d"),
 }
 

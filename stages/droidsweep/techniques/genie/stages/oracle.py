@@ -42,12 +42,6 @@ def mutants_of(log: Log, read: Reader) -> Iterator[Mutant]:
         yield Mutant(seeds[row["seed"]], Run(trace, read), row["inserted_at"], row["inserted"] or 1)
 
 
-def _doubt(mutant: Mutant, violation: Violation) -> int:
-    """Least if the insertion only looks. Most if the effect lies outside the items, as a sum or a status does."""
-    fact = violation.claim.fact
-    return (1 if fact and fact.row else 2) if needs_control(mutant, violation) else 0
-
-
 def work(job: Job[OracleParams]) -> None:
     effects = Effects()
     errors: defaultdict[str, list[tuple[Mutant, Violation]]] = defaultdict(list)
@@ -55,14 +49,14 @@ def work(job: Job[OracleParams]) -> None:
     for mutant in mutants_of(job.log, models.reader(job.log, job.params.mask, learnt=job.params.learnt)):
         found: dict[str, Violation] = {}
         violations = [violation for violation in judge(mutant, effects) if may_be_independent(mutant, violation)]
-        for violation in sorted(violations, key=partial(_doubt, mutant))[:_MOST_VIOLATIONS]:
+        for violation in sorted(violations, key=partial(needs_control, mutant))[:_MOST_VIOLATIONS]:
             found.setdefault(finding_id(mutant.contrast(violation)), violation)
         firsts.update(list(found)[:1])
         for finding, violation in found.items():
             errors[finding].append((mutant, violation))
 
     def urgency(finding: str) -> tuple[object, ...]:
-        surest = min(_doubt(*sighting) for sighting in errors[finding])
+        surest = min(needs_control(*sighting) for sighting in errors[finding])
         return finding not in firsts, surest, len({mutant.seed.trace.id for mutant, _ in errors[finding]}), finding
 
     # Each symptom has one of its triggers tried before any has a second.
@@ -73,7 +67,7 @@ def work(job: Job[OracleParams]) -> None:
         turns[finding] = counts[key] + (finding not in firsts)
 
     for rank, finding in enumerate(sorted(turns, key=turns.__getitem__), 1):
-        sightings = sorted(errors[finding], key=lambda s: (_doubt(*s), s[1].screen + s[0].length))
+        sightings = sorted(errors[finding], key=lambda s: (needs_control(*s), s[1].screen + s[0].length))
         for mutant, violation in sightings[:_SIGHTINGS]:
             argument = {"pivot": mutant.pivot, "claim": violation.claim, "mask": job.params.model_dump()}
             job.writer.add(
