@@ -197,6 +197,20 @@ def test_a_command_that_is_about_no_item_may_take_an_effect_back(monkeypatch):
     assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Tidy"], []))
 
 
+def test_a_form_on_the_lists_own_page_adds_another_item(monkeypatch):
+    def render(app):
+        def add():
+            app.items.update(dict.fromkeys([*app.items, app.name], False))
+            app.name = ""
+
+        name = field(app.name, id="name", on_text=partial(setattr, app, "name"))
+        return column(name, button("Add", on_tap=add), node("ListView", *map(app.line, app.items)))
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(session := shelf(), ["Cocoa"], ["type Quokka", "Add"], [])
+    assert controlled(session, mutant) is None
+
+
 def test_a_menu_that_unfolds_may_fold_once_it_is_used(monkeypatch):
     def render(app):
         def use():

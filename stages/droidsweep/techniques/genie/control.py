@@ -65,7 +65,7 @@ def _touched(mutant: Mutant) -> set[str]:
 
 
 def _changes_only_items(mutant: Mutant) -> bool:
-    """The insertion begins by choosing an item, or fills a form of its own. A "Clear all" is about every item."""
+    """The insertion begins by choosing an item, or fills a form and submits it. A "Clear all" is about every item."""
     run, pivot = mutant.run, mutant.run.screens[mutant.pivot]
     changes = run.changes(mutant.inserted)
     general = [index for index in changes if not run.subject(index)]
@@ -73,7 +73,7 @@ def _changes_only_items(mutant: Mutant) -> bool:
     return not (
         run.sets_something(changes)
         or (general and general[0] == changes[0] and general[0] not in entries)
-        or any(run.screens[index].is_comparable(pivot) for index in entries)
+        or (entries and entries[-1] == changes[-1] and run.screens[changes[-1]].is_comparable(pivot))
         or any(run.purposes[index] & (Purpose.DELETE | Purpose.CHANGE) for index in general)
     )
 
