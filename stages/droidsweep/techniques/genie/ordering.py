@@ -31,6 +31,7 @@ class _Check(NamedTuple):
     name: tuple[str, ...]
     weight: float
     events: frozenset[str]  # those that bring it about
+    is_on_items: bool
 
 
 def ordered(
@@ -111,7 +112,9 @@ def _effects_so_far(seed: Run, pivot: int, effects: Effects) -> list[_Check]:
     kinds = sorted({(*fact.slot, fact.state, str(bool(old and new))) for old, new in found if (fact := new or old)})
     events = frozenset(seed.events[sights[0] : pivot] if sights else ())
     weight = 0.2 if seed.sets_something(sights) else 1
-    return [_Check((screen.place, *kind), weight * (1 if kind[2] else 0.7) / len(kinds), events) for kind in kinds]
+    is_on_items = bool(sights) and seed.screens[sights[0]].data != screen.data
+    weights = (weight * (1 if kind[2] else 0.7) / len(kinds) for kind in kinds)
+    return [_Check((screen.place, *kind), each, events, is_on_items) for kind, each in zip(kinds, weights, strict=True)]
 
 
 def _effect_at(seed: Run, index: int, effects: Effects) -> _Check | None:
@@ -120,15 +123,17 @@ def _effect_at(seed: Run, index: int, effects: Effects) -> _Check | None:
     if sights and effects.between(seed.screens[sights[-1]], seed.screens[index]):
         is_typing = name[1].startswith(SetText.kind)
         weight = 0.05 if is_typing else 0.2 if seed.sets_something([index - 1]) else 1
-        weight *= 1 if seed.screens[sights[-1]].data != seed.screens[index].data else 0.6
-        return _Check(name, weight, frozenset(seed.events[sights[-1] : index]))
+        is_on_items = seed.screens[sights[-1]].data != seed.screens[index].data
+        return _Check(
+            name, weight * (1 if is_on_items else 0.6), frozenset(seed.events[sights[-1] : index]), is_on_items
+        )
     is_opened = seed.came_from[index] is None and seed.screens[index].is_own
-    return _Check(name, 0.15, frozenset(name[1:])) if is_opened else None
+    return _Check(name, 0.15, frozenset(name[1:]), False) if is_opened else None
 
 
 def _likelihood(loop: Loop, check: _Check) -> float:
-    """Higher if the loop shares events, and so code, with the seed. A loop through the settings is not judged."""
-    if loop.in_settings:
+    """Higher if the loop shares events, and so code, with the seed. Lowest if the oracle will not judge it."""
+    if loop.in_settings or (loop.changes and not check.is_on_items):
         return 0.02
     if isinstance(loop.moves[0].action, StopStart | Relaunch):
         return 1.2
