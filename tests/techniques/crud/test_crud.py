@@ -132,6 +132,32 @@ def test_a_search_that_narrows_the_list_itself_may_outlast_a_restart(is_kept):
     assert findings(session, collection) == {}
 
 
+def test_a_cancel_that_stays_in_the_editor_cancels_no_edit():
+    class Asking(ChoresApp):
+        """Back saves. Up asks whether to drop the changes."""
+
+        is_leaving = False
+
+        def render(self):
+            stay = button("Cancel", id="android:id/button2", on_tap=partial(setattr, self, "is_leaving", False))
+            return dialog(label("Drop it?"), stay) if self.is_leaving else super().render()
+
+        def editor(self):
+            up = button("Navigate up", on_tap=partial(setattr, self, "is_leaving", True))
+            return column(up, *super().editor().children)
+
+        def back(self):
+            if self.is_leaving:
+                self.is_leaving = False
+                return
+            if self.stack[-1] == "EditActivity" and self.draft["name"]:
+                self.stack.append("Saving")  # which saving leaves again
+                self.save()
+            super().back()
+
+    assert findings(*learned(Asking)) == {}
+
+
 class Nested(ChoresApp):
     """An item's name is changed in a dialog, whose OK keeps nothing until the editor's Save is pressed."""
 

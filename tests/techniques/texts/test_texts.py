@@ -20,6 +20,7 @@ from tests.support.trees import button, column, field, label
     [
         ("Due: null", [], ["null"]),
         ("Why a null pointer is a costly mistake", [], []),
+        ("12:00:00.100 Menu was null", [], []),
         ("/dev/null", [], []),
         ("End: %1$s (%2$s)", [], ["placeholder"]),
         ("https://example.org/?q=%s", [], []),

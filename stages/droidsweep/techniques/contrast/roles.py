@@ -26,7 +26,11 @@ class Role(Enum):
 def role_of(step: Step, purpose: int, before: Screen, after: Screen) -> Role:
     """The screens decide first. The button's `purpose` only tells apart the steps that they leave open."""
     action, position = step.action, step.position
-    stays = before.is_comparable(after)
+    is_ticked = position is not None and any(
+        before.tree[at].has(Flag.CHECKABLE) for at in before.tree.subtree(position)
+    )
+    # What a tick brings may make the page look like another.
+    stays = before.is_comparable(after) or (is_ticked and before.page == after.page and before.page.window != "popup")
     if isinstance(action, a.Wait | a.HideKeyboard | a.StopStart | a.PauseResume | a.Relaunch):
         return Role.IDLE
     if isinstance(action, a.Launch):

@@ -67,7 +67,8 @@ class Path:
         says_nothing = not any(step.after.toasts for step in steps)
         deletes = deletes and has_own_screen and says_nothing and not self.cancels
         is_pending = not is_on_list and _uncovers_a_form(steps[-1])
-        return replace(self, is_in_editor=is_in_editor, deletes=deletes, is_pending=is_pending)
+        cancels = self.cancels and not (_is_editor(steps[-1].after.tree) and not is_on_list)  # else it chose to stay
+        return replace(self, cancels=cancels, is_in_editor=is_in_editor, deletes=deletes, is_pending=is_pending)
 
 
 def _uncovers_a_form(step: Step) -> bool:

@@ -35,7 +35,7 @@ def idle_undos(trace: Trace, read: Reader) -> Iterator[tuple[str, Evidence]]:
         # One that was there before is of an earlier change. One that stays is an editor's, with rules of its own.
         is_offer = not _undos(before.tree) and not _undos(undone.tree) and changed.is_comparable(undone)
         if is_direct and is_offer and (evidence := _evidence(trace.until(index + 1), before, changed, undone)):
-            yield digest("undo", undone.place), evidence
+            yield digest("undo", undone.page[:3]), evidence
 
 
 def _evidence(trace: Trace, before: Screen, changed: Screen, undone: Screen) -> Evidence | None:

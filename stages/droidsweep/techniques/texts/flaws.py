@@ -7,6 +7,7 @@ from typing import NamedTuple
 LONGEST = 100  # characters; a longer text may be a log, a licence or a manual
 
 _MOST_WORDS = 4  # a sentence may well be about `null`
+_LOG_LINE = re.compile(r"\d\d:\d\d:\d\d[.,]\d{3}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NUMBER = re.compile(r"-?\d++(?:[.,]\d++)*+")
 
@@ -34,7 +35,7 @@ FLAWS = {
 
 def flaws_in(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each by its name."""
-    for name, flaw in FLAWS.items() if len(text) <= LONGEST else ():
+    for name, flaw in FLAWS.items() if len(text) <= LONGEST and not _LOG_LINE.search(text) else ():
         if (found := flaw.pattern.search(text)) and len(_WORD.findall(text.replace(found[0], ""))) <= _MOST_WORDS:
             yield name, found
 
