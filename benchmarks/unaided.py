@@ -24,7 +24,7 @@ from droidsweep.techniques.rules.rule import Rule
 
 FUNCTIONAL = """
 techniques = ["crud", "settings", "genie", "odin", "texts"]
-weights = {exploration = 2, settings = 1.5}
+weights = {exploration = 2, settings = 1.5, functional-diagnosis = 0.9}
 """
 EFFORT = "SELECT what, sum(count) AS count FROM effort WHERE technique != 'ape' AND what != 'events sent' GROUP BY ALL"
 FINDINGS = """

@@ -8,7 +8,7 @@ from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.diff import reference_edits
-from droidsweep.screens.reader import Reader
+from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
@@ -174,17 +174,32 @@ def test_a_number_typed_into_another_field_may_change_what_a_button_works_out(mo
     assert is_dependent(mutant)
 
 
-def test_an_insertion_that_ends_on_a_page_with_the_same_tabs_has_not_returned(monkeypatch):
+def test_an_insertion_that_ends_on_another_tab_has_lost_no_item(monkeypatch):
     def render(app):
-        tabs = [
-            button(name, id=name, on_tap=partial(setattr, app, "name", name)) for name in ("Spend", "Group", "Plan")
-        ]
-        own = [button("New", id=f"{app.name}_{number}") for number in range(5 if app.name == "Group" else 2)]
-        return column(row(*tabs), *own)
+        tabs = [button(name, id=name, on_tap=partial(setattr, app, "problem", name)) for name in ("Items", "Plan")]
+        own = [label(f"{app.problem or 'Items'} {part}") for part in ("head", "foot")]
+        return column(*own, row(*tabs), node("ListView", *map(app.line, app.items if app.problem != "Plan" else ())))
 
     monkeypatch.setattr(ShelfApp, "render", render)
-    mutant = mutant_of(shelf(), ["Spend"], ["Group", "Plan"], [])
-    assert mutant.seed.last.is_comparable(mutant.run.last) and not mutant.has_returned
+    monkeypatch.setattr(Screen, "title", "")
+    assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Plan"], []))
+
+
+def test_an_insertion_that_only_seems_to_look_is_cleared_by_the_control_run(monkeypatch):
+    def cancel(app):
+        app.data["drafts"] = app.data.get("drafts", 0) + 1
+        app.back()
+
+    def render(app):
+        drop = lambda: app.data.update(drafts=app.data["drafts"] - 1)  # noqa: E731
+        drafts = (label("Draft", id="item", on_tap=drop) for _ in range(app.data.get("drafts", 0)))
+        return column(button("Add", on_tap=app.edit), node("ListView", *drafts)) if len(app.stack) == 1 else plain(app)
+
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "cancel", cancel)
+    monkeypatch.setattr(ShelfApp, "render", render)
+    mutant = mutant_of(session := shelf(), ["Add", "Cancel", "Draft"], ["Add", "Cancel"], [])
+    assert controlled(session, mutant) == "the insertion hides or changes that in either order"
 
 
 def test_a_command_that_is_about_no_item_may_take_an_effect_back(monkeypatch):

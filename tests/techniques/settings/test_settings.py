@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -6,14 +7,16 @@ import pytest
 
 from droidsweep.apk.resources import Resources
 from droidsweep.device.settings import Phone
+from droidsweep.diagnose.comparisons import shortened
 from droidsweep.execute.executor import Executor
+from droidsweep.execute.oracle import SetAside
 from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
 from droidsweep.history.outcome import outcome_of
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.settings import mutants
-from droidsweep.techniques.settings.comparison import contrasts
+from droidsweep.techniques.settings.comparison import SettingsComparison, contrasts
 from droidsweep.techniques.settings.translations import Translations, Untranslated
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import FakeDevice, fake_session
@@ -145,6 +148,18 @@ def test_a_date_that_is_typed_in_another_language_may_be_read_another_way(typed,
     session.finish(EndReason.DONE)
     mutant = mutants.of_the_phone(Phone(), [], [typing], "de-DE", 0).without_last(2)
     assert bool(list(contrasts(Executor(session), Reader(), mutant))) is differs
+
+
+@pytest.mark.parametrize(("lasts_ms", "is_reported"), [(4_000, False), (600_000, True)])
+def test_a_difference_that_goes_by_itself_is_no_finding(monkeypatch, lasts_ms, is_reported):
+    def tick(app, milliseconds):
+        app.age += milliseconds
+        app.greeting = app.say("Good day") if app.age > lasts_ms else app.greeting
+
+    monkeypatch.setattr(Weather, "tick", tick)
+    mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
+    with nullcontext() if is_reported else pytest.raises(SetAside, match="pause"):
+        assert "Guten Tag" in shortened(SettingsComparison(Executor(session_on("cached")), Reader(), mutant)).title
 
 
 @pytest.mark.parametrize(("in_french", "count"), [(True, 1), (False, 0)])

@@ -42,13 +42,15 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
 
 
 def _stays_scrolled(found: Contrast) -> bool:
-    """The widget is out of sight, in a list that the steps that cause it have scrolled."""
+    """The widget is out of sight, in a list that was scrolled. One that has jumped back to its start is not so."""
     run, (fact, shown) = found.deviant, found.claim
     screen = found.usual.last if shown else run.last
     if fact is None or None not in found.positions or (position := screen.position_of(fact)) is None:
         return False
     lists = {screen.tree[at].cls for at in screen.tree.ancestors(position) if screen.tree[at].has(Flag.SCROLLABLE)}
-    scrolls = (run.moves[index].action for index in found.causes if run.screens[index].page == screen.page)
+    has_jumped = any(earlier.counts == run.last.counts for earlier in run.screens[: found.causes[0]])
+    moves = found.causes if has_jumped else range(len(run))
+    scrolls = (run.moves[index].action for index in moves if run.screens[index].page == screen.page)
     return any(isinstance(action, a.Scroll) and action.target.cls in lists for action in scrolls)
 
 

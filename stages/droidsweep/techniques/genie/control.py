@@ -24,31 +24,36 @@ def needs_control(mutant: Mutant, violation: Violation) -> bool:
 def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     """As far as the two runs tell, with no device.
 
-    Where the insertion changes something, both it and the effect must be about items, and about different ones. No
+    Only an interruption is independent of every view. Any other insertion is so of the items that it is not about: no
     control run can tell whether one button is meant to take back what another did.
     """
-    if _ends_selection(mutant) or _starts_on_the_effect(mutant, violation):
+    if mutant.is_interruption and not needs_control(mutant, violation):
+        return True
+    fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
+    if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
         return False
+    if _ends_selection(mutant) or min(len(frame(usual) - frame(screen)), len(frame(screen) - frame(usual))) > 1:
+        return False  # it shows another mode or tab
     if not needs_control(mutant, violation):
         return True
-    fact = violation.claim.fact
-    if fact is None or not any(map(str.isalpha, fact.row)) or fact.row in _touched(mutant):
-        return False
-    is_listed = fact in mutant.seed.screens[violation.screen].data | mutant.screen(violation.screen).data
     is_apart = violation.rule == "undone" or _is_meant_for_its_item(mutant, violation, fact)
-    return is_listed and is_apart and _changes_only_items(mutant) and _reordered(mutant, violation) is not None
+    is_apart &= fact.row not in _touched(mutant) and _changes_only_items(mutant)
+    return is_apart and _reordered(mutant, violation) is not None
 
 
 def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | None:
     """Why the insertion may rightly cost that effect, if the control run shows it."""
-    if not needs_control(mutant, violation):
+    is_needed = needs_control(mutant, violation)
+    if mutant.is_interruption and not is_needed:
         return None
     moves, usual, claim = _reordered(mutant, violation), mutant.seed.screens[violation.screen], violation.claim
     control = trials.run(moves) if moves else None
     if control is None or not control.last.is_comparable(usual):
-        return "the insertion and the effect cannot change places"
+        return "the insertion and the effect cannot change places" if is_needed else None
     if claim.holds(usual, control.last):
         return "the insertion hides or changes that in either order"
+    if not is_needed:  # it seemed only to look, and the control run bears that out
+        return None
     # The insertion may have chosen again what was chosen before the effect, and then nothing on screen is its own.
     touched = _touched(mutant)
     chosen = (fact for fact in mutant.screen(violation.screen).counts if fact.row in touched)
@@ -86,15 +91,6 @@ def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     aimed_at = {mutant.run.subject(index + mutant.length) for index in range(violation.start, violation.screen)}
     is_new = fact.row not in before.rows and frame(mutant.seed.screens[violation.start]) == frame(before)
     return fact.row in aimed_at or (is_new and violation.claim.shown)
-
-
-def _starts_on_the_effect(mutant: Mutant, violation: Violation) -> bool:
-    """On a button that the effect has brought, as one of a menu that unfolds. That view is not independent of it."""
-    pivot, position = mutant.run.screens[mutant.pivot], mutant.run.position(mutant.pivot)
-    if violation.rule != "undone" or position is None or pivot.is_data(position):
-        return False
-    fact = pivot.facts.get(position)
-    return fact is not None and fact not in mutant.seed.screens[violation.start].counts
 
 
 def _ends_selection(mutant: Mutant) -> bool:

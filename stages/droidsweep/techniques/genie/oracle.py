@@ -60,11 +60,7 @@ class Mutant:
         here = (index for index in self.inserted if self.run.screens[index].is_comparable(before))
         has_left |= any(self.run.moves[index].action == BACK.action for index in here)  # as from a tab to the first
         has_left |= any(self.run.screens[index].page.window == "gone" for index in self.inserted)
-        after = self.screen(self.pivot)
-        # Pages that share a title and a row of tabs are comparable, but each has controls of its own.
-        is_sibling = bool(before.controls - after.controls and after.controls - before.controls)
-        has_left |= is_sibling and self.run.roles[self.inserted[-1]] is Role.OPEN
-        return not has_left and has_returned(before, after)
+        return not has_left and has_returned(before, self.screen(self.pivot))
 
     @property
     def is_interruption(self) -> bool:

@@ -133,9 +133,9 @@ def _effect_at(seed: Run, index: int, effects: Effects) -> _Check | None:
 
 def _likelihood(loop: Loop, check: _Check) -> float:
     """Higher if the loop shares events, and so code, with the seed. Lowest if the oracle will not judge it."""
-    if loop.in_settings or (loop.changes and not check.is_on_items):
-        return 0.02
     if isinstance(loop.moves[0].action, StopStart | Relaunch):
         return 1.2
+    if loop.in_settings or not check.is_on_items:
+        return 0.02
     shared = {event for event in loop.events if event in check.events and not event.startswith(PressKey.kind)}
     return (1 + min(len(loop.events if loop.echoes else shared), 3)) * (0.7 if loop.changes else 1)

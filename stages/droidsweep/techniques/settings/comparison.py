@@ -10,7 +10,7 @@ from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import Difference, SetAside
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Trace
-from droidsweep.gui.tree import Flag
+from droidsweep.gui.tree import Flag, Tree
 from droidsweep.gui.wording import short_name
 from droidsweep.screens.mask import TIME
 from droidsweep.screens.reader import Reader, Screen
@@ -21,6 +21,7 @@ from droidsweep.techniques.settings.mutants import Mutant
 
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}")
 _LATER_MS = 61_000
+_SPLASH_MS = 6_000  # outlasts a splash screen, whose timer each rebuilding starts again
 _STAND_IN = " In their place the usual run changes the font size by 1% each, which only rebuilds the screens."
 
 
@@ -39,7 +40,11 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
         for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
             # A dialog that stays open keeps the words that it was opened with, as AndroidX's own do.
             keeps_its_words = claim.fact and runs[1].last.page.window == "popup" and a.SetLocale.kind in kinds
-            if not keeps_its_words and (contrast := Contrast(*runs, causes, claim)).assertion:
+            contrast = Contrast(*runs, causes, claim)
+            places = zip(runs, contrast.positions, strict=True)
+            # And a picker keeps the time that it was opened with.
+            keeps_its_time = any(at is not None and _is_in_picker(run.last.tree, at) for run, at in places)
+            if not keeps_its_words and not (keeps_its_time and a.SetTimeZone.kind in kinds) and contrast.assertion:
                 yield contrast
 
 
@@ -51,11 +56,14 @@ def _types_a_date(trace: Trace) -> bool:
     """Another language may rightly read its day as the month."""
     for step in trace.steps:
         if isinstance(step.action, a.SetText | a.SetNumber) and step.before and step.position is not None:
-            holders = (step.before[at] for at in (step.position, *step.before.ancestors(step.position)))
-            is_picked = any("picker" in f"{holder.cls}{holder.short_id}".lower() for holder in holders)
+            is_picked = _is_in_picker(step.before, step.position)
             if is_picked or (isinstance(step.action, a.SetText) and _DATE.fullmatch(step.action.text)):
                 return True
     return False
+
+
+def _is_in_picker(tree: Tree, position: int) -> bool:
+    return any("picker" in f"{tree[at].cls}{tree[at].short_id}".lower() for at in (position, *tree.ancestors(position)))
 
 
 def _aims(run: Run, skipped: Sequence[int]) -> list[object]:
@@ -134,6 +142,8 @@ class SettingsComparison:
         mutant = self._mutant.only(kept)
         if (found := self._contrast(mutant)) is None:
             raise SetAside("the difference did not show again")
+        if self._contrast(mutant.with_pause(_SPLASH_MS)) is None:
+            raise SetAside("it goes right after a moment's pause")
         usual_position, position = found.positions
         kinds = {line.kind for line in mutant.lines}
         is_reworded = found.claim.fact is not None and None not in found.positions

@@ -61,6 +61,11 @@ class Mutant:
     def without_last(self, count: int) -> "Mutant":
         return Mutant(self.lines[: len(self.lines) - count], self.font_percent)
 
+    def with_pause(self, milliseconds: int) -> "Mutant":
+        """At its end."""
+        pause = Line(-1, a.Wait.kind, a.to_json(a.Wait(milliseconds)))
+        return Mutant((*self.lines, pause), self.font_percent)
+
     def only(self, parts: Sequence[range]) -> "Mutant":
         return Mutant(tuple(line for line in self.lines if any(line.part in part for part in parts)), self.font_percent)
 
