@@ -106,12 +106,13 @@ def test_a_button_that_never_does_what_its_name_says_is_the_bug(bug, titles):
     assert bool(found) == bool(bug)
 
 
-def test_a_list_that_counts_its_further_items_has_lost_none():
+@pytest.mark.parametrize("more", ["+{} more", "Show all"])
+def test_a_list_that_holds_its_further_items_back_has_lost_none(more):
     class Folding(ChoresApp):
         def main(self):
             chores, self.chores = self.chores, self.chores[:2]
             page, self.chores = super().main(), chores
-            return column(*page.children, label(f"+{len(chores) - 2} more" if chores[2:] else ""))
+            return column(*page.children, label(more.format(len(chores) - 2) if chores[2:] else ""))
 
     assert not [title for title in findings(*learned(Folding)) if "gone" in title or "not listed" in title]
 

@@ -57,10 +57,10 @@ def test_only_an_undo_that_leaves_its_own_change_in_sight_is_idle(options, steps
     assert len(list(idle_undos(trace, Reader()))) == count
 
 
-def test_a_count_need_not_come_back_with_an_item_that_is_out_of_sight():
+def test_what_the_page_said_need_not_come_back_with_an_item_that_is_out_of_sight():
     class Counting(Inbox):
         def render(self):
-            return column(super().render(), label(f"{len(self.letters)} unread"))
+            return column(super().render(), label("Full" if self.letters[2:] else "Tidy", id="status"))
 
     assert not list(
         idle_undos(run_of(fake_session(Counting, undoes=False, scrolls=True), "Bea", "Undo").trace, Reader())

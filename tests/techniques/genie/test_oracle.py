@@ -92,46 +92,12 @@ def test_an_insertion_that_takes_an_earlier_choice_again_is_cleared_by_the_contr
     assert violations and all(dependence(mutant, violation, trials) for violation in violations)
 
 
-def test_an_insertion_that_uses_up_what_the_seed_typed_is_not_independent(monkeypatch):
-    def render(app):
-        def take():
-            app.items.update({app.name: False} if app.name else {})
-            app.name = ""
-
-        name = field(app.name, id="name", on_text=partial(setattr, app, "name"))
-        return column(name, button("Take", on_tap=take), node("ListView", *map(app.line, app.items)))
-
-    monkeypatch.setattr(ShelfApp, "render", render)
-    assert is_dependent(mutant_of(shelf(), ["type Quokka"], ["Take"], []))
-
-
 def test_an_insertion_amid_the_steps_of_an_effect_is_not_independent():
     mutant = mutant_of(shelf(), [*ADDITION, "Add", "type Okapi"], ["type Tapir"], ["Save"])
     assert is_dependent(mutant)
 
 
-def test_an_insertion_that_chooses_what_the_effect_is_on_is_cleared_by_the_control_run(monkeypatch):
-    def render(app):
-        rows = [label(name, on_tap=partial(setattr, app, "name", name)) for name in app.items]
-        star = button("Star", on_tap=lambda: app.items.update({app.name: True}))
-        starred = [label("Starred", id="starred")] if app.items.get(app.name) else []
-        return column(star, label(f"Now: {app.name}", id="now"), node("ListView", *rows), *starred)
-
-    monkeypatch.setattr(ShelfApp, "render", render)
-    mutant = mutant_of(session := shelf(), ["Apples", "Star"], ["Beans"], [])
-    trials = Trials(Executor(session), Reader())
-    reasons = [dependence(mutant, violation, trials) for violation in judge(mutant, Effects())]
-    assert reasons == ["the insertion and the effect replace each other"] * 2
-
-
-def test_a_sum_that_another_item_changes_is_not_independent(monkeypatch):
-    plain = ShelfApp.render
-    monkeypatch.setattr(ShelfApp, "render", lambda app: column(label(f"{sum(app.items.values())} done"), plain(app)))
-    assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Apples"], []))
-
-
-@pytest.mark.parametrize("inserted", [["Add", "Cancel"], ["Apples"]])
-def test_an_insertion_that_ends_or_joins_a_selection_is_not_independent(monkeypatch, inserted):
+def test_an_insertion_that_ends_a_selection_is_not_independent(monkeypatch):
     plain = ShelfApp.render
 
     def render(app):
@@ -141,37 +107,7 @@ def test_an_insertion_that_ends_or_joins_a_selection_is_not_independent(monkeypa
 
     monkeypatch.setattr(ShelfApp, "render", render)
     monkeypatch.setattr(ShelfApp, "cancel", lambda app: (app.items.update(Cocoa=False), app.back()))
-    before, after = (["Cocoa"], []) if "Add" in inserted else ([], ["Cocoa"])
-    mutant = mutant_of(shelf(), before, inserted, after)
-    assert is_dependent(mutant)
-
-
-def test_an_insertion_that_does_the_effects_own_event_again_is_not_independent():
-    mutant = mutant_of(shelf(), ["Add", "type Okapi", "type Tapir"], ["type Okapi"], [])
-    assert is_dependent(mutant)
-
-
-def test_a_total_that_was_taken_after_the_insertion_may_have_another_number(monkeypatch):
-    def render(app):
-        total = button("Total", on_tap=lambda: setattr(app, "problem", f"{len(app.items)} in all"))
-        return column(total, label(app.problem, id="total"), plain(app)) if len(app.stack) == 1 else plain(app)
-
-    plain = ShelfApp.render
-    monkeypatch.setattr(ShelfApp, "render", render)
-    monkeypatch.setattr(ShelfApp, "tick", lambda *_: None)
-    mutant = mutant_of(shelf(), [], ADDITION, ["Total"])
-    assert is_dependent(mutant)
-
-
-def test_a_number_typed_into_another_field_may_change_what_a_button_works_out(monkeypatch):
-    def render(app):
-        work_out = button("Work out", on_tap=lambda: setattr(app, "problem", "high" if app.name == "9" else "low"))
-        name = field(app.name or "1", id="name", on_text=partial(setattr, app, "name"))
-        return column(name, work_out, label(app.problem, id="level"))
-
-    monkeypatch.setattr(ShelfApp, "render", render)
-    mutant = mutant_of(shelf(), [], ["type 9"], ["Work out"])
-    assert is_dependent(mutant)
+    assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Add", "Cancel"], []))
 
 
 def test_an_insertion_that_ends_on_another_tab_has_lost_no_item(monkeypatch):
@@ -202,16 +138,6 @@ def test_an_insertion_that_only_seems_to_look_is_cleared_by_the_control_run(monk
     assert controlled(session, mutant) == "the insertion hides or changes that in either order"
 
 
-def test_a_command_that_is_about_no_item_may_take_an_effect_back(monkeypatch):
-    def render(app):
-        untick = button("Tidy", on_tap=lambda: app.items.update(dict.fromkeys(app.items, False)))
-        return column(untick, plain(app))
-
-    plain = ShelfApp.render
-    monkeypatch.setattr(ShelfApp, "render", render)
-    assert is_dependent(mutant_of(shelf(), ["Cocoa"], ["Tidy"], []))
-
-
 def test_a_form_on_the_lists_own_page_adds_another_item(monkeypatch):
     def render(app):
         def add():
@@ -224,20 +150,6 @@ def test_a_form_on_the_lists_own_page_adds_another_item(monkeypatch):
     monkeypatch.setattr(ShelfApp, "render", render)
     mutant = mutant_of(session := shelf(), ["Cocoa"], ["type Quokka", "Add"], [])
     assert controlled(session, mutant) is None
-
-
-def test_a_menu_that_unfolds_may_fold_once_it_is_used(monkeypatch):
-    def render(app):
-        def use():
-            app.problem = ""
-            app.stack.append("SettingsActivity")
-
-        menu = [button("More", on_tap=partial(setattr, app, "problem", "open"))]
-        return column(*menu, *[button("Help", on_tap=use)] * bool(app.problem), *plain(app).children)
-
-    plain = ShelfApp.render
-    monkeypatch.setattr(ShelfApp, "render", render)
-    assert is_dependent(mutant_of(shelf(), ["More"], ["Help", "back"], []))
 
 
 def test_back_on_the_pivots_own_page_leaves_it(monkeypatch):

@@ -227,3 +227,22 @@ def test_an_item_that_was_added_out_of_sight_may_show_later(monkeypatch):
     session = shelf()
     with pytest.raises(SetAside, match="one more is in sight"):
         diagnosed(session, run_of(session, "Beans"), run_of(session, "Add", "type Quokka", "Save", "Beans"))
+
+
+class Reminder(ScriptedApp):
+    """Its day shows only while it is set."""
+
+    def __init__(self, data):
+        super().__init__(data)
+        self.day, self.is_set = "Monday", False
+
+    def render(self):
+        days = [button(day, on_tap=partial(setattr, self, "day", day)) for day in ("Monday", "Friday")]
+        switch = button("Remind", on_tap=partial(setattr, self, "is_set", not self.is_set))
+        return column(switch, *days, label(self.day * self.is_set, id="day"))
+
+
+def test_a_value_that_was_picked_may_show_later():
+    session = fake_session(Reminder)
+    with pytest.raises(SetAside, match="what those steps chose"):
+        diagnosed(session, run_of(session, "Remind"), run_of(session, "Friday", "Remind"))

@@ -21,7 +21,7 @@ from droidsweep.techniques.settings.translations import Translations, Untranslat
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import FakeDevice, fake_session
 from tests.support.sweeps import fake_sweep
-from tests.support.trees import button, checkbox, column, field, find, label
+from tests.support.trees import button, checkbox, column, field, find, label, node
 
 GERMAN = {
     "Good day": "Guten Tag",
@@ -148,6 +148,13 @@ def test_a_date_that_is_typed_in_another_language_may_be_read_another_way(typed,
     session.finish(EndReason.DONE)
     mutant = mutants.of_the_phone(Phone(), [], [typing], "de-DE", 0).without_last(2)
     assert bool(list(contrasts(Executor(session), Reader(), mutant))) is differs
+
+
+@pytest.mark.parametrize(("widget", "differs"), [("NumberPicker", False), ("TextView", True)])
+def test_a_picker_may_keep_the_time_of_the_zone_that_it_was_opened_in(monkeypatch, widget, differs):
+    monkeypatch.setattr(Weather, "render", lambda app: column(node(widget, text=app.greeting, id="hour")))
+    mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
+    assert bool(list(contrasts(Executor(session_on("cached")), Reader(), mutant))) is differs
 
 
 @pytest.mark.parametrize(("lasts_ms", "is_reported"), [(4_000, False), (600_000, True)])

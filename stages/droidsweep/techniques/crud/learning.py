@@ -40,18 +40,17 @@ def learn(session: Session, way: Trace, rng: Random, *, adds_in_place: bool) -> 
         trials = Trials(driver)
         if has_items := Creation(driver, trials).learn((*gestures[seq:], *filling)):
             _Learner(driver, trials).learn_the_rest()
-            driver.collection = with_variants(driver.collection, keeps_search=_keeps_search(driver))
+            driver.collection = with_variants(driver.collection, restart_ends_search=_restart_ends_search(driver))
         driver.end()
         return driver.collection if has_items else None
     return None
 
 
-def _keeps_search(driver: Driver) -> bool:
-    """Whether the list may still be narrowed after a restart. Learning ends on the results of its search, if any."""
-    restart = driver.collection.all("restart")[0]
-    return not (
-        driver.collection.all("search") and driver.do(restart.gestures) and driver.survey([ONE, TWO]).counts == BOTH
-    )
+def _restart_ends_search(driver: Driver) -> bool:
+    """It tries that, since learning has ended on the results of its search."""
+    if not driver.collection.all("search") or not driver.do(driver.collection.all("restart")[0].gestures):
+        return False
+    return driver.survey([ONE, TWO]).counts == BOTH
 
 
 def _filling(session: Session, form: Observation, rng: Random) -> list[Gesture]:
@@ -98,7 +97,7 @@ class _Learner:
                     break
         self._learn_to_blank()
         for trial in self._idle:
-            if trial.path.is_in_editor or any(map(trial.path.gives_up, self._changes)):
+            if trial.path.visits_editor or any(map(trial.path.gives_up, self._changes)):
                 self._trials.add("cancel", trial)
         for opening in searches[:_SEARCH_TRIALS]:
             if not self._session.meter.exhausted and self._prepare() and self._learn_to_search(opening):

@@ -16,7 +16,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.screens.mask import timeless
 from droidsweep.screens.text import without_numbers, words
 from droidsweep.techniques.crud import names
-from droidsweep.techniques.crud.listing import Survey, fields_in, shows
+from droidsweep.techniques.crud.listing import Survey, fields_in, read, shows
 from droidsweep.techniques.crud.operations import Collection, Done, is_idle
 
 Symptom = Literal["missing", "extra", "tick", "altered", "tally", "refused", "unfound", "case", "other", "detail"]
@@ -162,10 +162,9 @@ class Model:
         found = next(self._differences(listed, seq), None)
         self._differs = found is not None
         self.is_in_doubt = self._differs or any(not listed.counts[word] for word in +self.items)
-        if found and found.symptom == "missing" and self._has_folded(seq):
+        if found and listed.is_final:
             self.is_lost = True
-        elif found and listed.is_final:
-            self.violation, self.is_lost = found, True
+            self.violation = None if found.symptom == "missing" and self._has_folded(seq) else found
         elif not found:
             self._texts |= listed.texts
             self._rows |= listed.rows
@@ -173,13 +172,11 @@ class Model:
             self._ticks |= single if self._collection.all("tick") else {}
 
     def _has_folded(self, seq: int) -> bool:
-        """The list may count some items in place of showing them, as by "+2 more": it has a new kind of number."""
-        earlier = (step.after.tree for step in self._steps[: self.done[-1].first])
-        known = {without_numbers(widget.text) for tree in earlier for widget in tree or ()}
-        texts = (
-            timeless(widget.text) for widget in self._steps[seq].after.tree or () if not names.word_in(widget.text)
-        )
-        return any(_COUNT.search(text) and without_numbers(text) not in known for text in texts)
+        """The list may hold some items back. It then has new words: "Show all" beside it, or "+2 more" in it."""
+        screen, earlier = read(self._steps[seq].after), (step.after.tree for step in self._steps[: self.done[-1].first])
+        known = {without_numbers(timeless(widget.text)) for tree in earlier for widget in tree or ()}
+        texts = (fact.text for at, fact in screen.facts.items() if not screen.is_data(at) or _COUNT.search(fact.text))
+        return any(without_numbers(text) not in known and not names.word_in(text) for text in texts if text)
 
     def _differences(self, listed: Survey, seq: int) -> Iterator[Violation]:
         done = self.done[-1]

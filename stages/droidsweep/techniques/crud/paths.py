@@ -25,7 +25,7 @@ class Path:
     gestures: tuple[Gesture, ...]
     taps: tuple[int, ...] = ()  # the purpose of each, after the item was chosen or the form was filled
     cancels: bool = False  # its last button is called Cancel
-    is_in_editor: bool = False  # its last step opened a screen with the item's name in a field, or left that
+    visits_editor: bool = False  # its last step opened a screen with the item's name in a field, or left that
     deletes: bool = False  # a Delete on the item's own screen has closed that screen
     is_pending: bool = False  # its last step closed a dialog over a form that has a Save of its own
 
@@ -52,8 +52,8 @@ class Path:
         return self.gestures == shared or is_refusal
 
     def with_outcome(self, steps: Sequence[Step], is_on_list: bool) -> "Path":
-        is_in_editor = _is_editor(steps[-1].after.tree) and not _is_editor(steps[-1].before)
-        is_in_editor |= bool(self.taps and self.taps[-1] & Purpose.DISMISS) and _is_editor(steps[-1].before)
+        visits_editor = _is_editor(steps[-1].after.tree) and not _is_editor(steps[-1].before)
+        visits_editor |= bool(self.taps and self.taps[-1] & Purpose.DISMISS) and _is_editor(steps[-1].before)
         pressed = [(step, purpose) for step, purpose in zip(steps[::-1], self.taps[::-1], strict=False)][:2]
         if (
             len(pressed) == 2
@@ -68,7 +68,7 @@ class Path:
         deletes = deletes and has_own_screen and says_nothing and not self.cancels
         is_pending = not is_on_list and _uncovers_a_form(steps[-1])
         cancels = self.cancels and not (_is_editor(steps[-1].after.tree) and not is_on_list)  # else it chose to stay
-        return replace(self, cancels=cancels, is_in_editor=is_in_editor, deletes=deletes, is_pending=is_pending)
+        return replace(self, cancels=cancels, visits_editor=visits_editor, deletes=deletes, is_pending=is_pending)
 
 
 def _uncovers_a_form(step: Step) -> bool:
@@ -152,7 +152,7 @@ def _key(tree: Tree, position: int) -> tuple[object, ...]:
 
 def _cost(path: Path, purpose: int, tree: Tree, position: int) -> int | None:
     """None for a button that is not worth a trial."""
-    if purpose & Purpose.LEAVE and (path.has_typed or path.is_in_editor):
+    if purpose & Purpose.LEAVE and (path.has_typed or path.visits_editor):
         return _LIKELY + 1  # an app seldom treats Up as it does Back
     if path.has_typed:
         if purpose & Purpose.DELETE:
@@ -164,7 +164,7 @@ def _cost(path: Path, purpose: int, tree: Tree, position: int) -> int | None:
     has_asked = bool(path.taps and path.taps[-1] & Purpose.DELETE)
     if purpose & Purpose.DELETE or is_called(tree, position, "edit", "rename", "update"):
         return _LIKELY
-    if (has_asked and tree.floating) or (path.is_in_editor and purpose & Purpose.CANCEL):
+    if (has_asked and tree.floating) or (path.visits_editor and purpose & Purpose.CANCEL):
         return _LIKELY
     if purpose & (Purpose.DISMISS | Purpose.NAVIGATION):
         return None

@@ -39,6 +39,8 @@ def idle_undos(trace: Trace, read: Reader) -> Iterator[tuple[str, Evidence]]:
 
 
 def _evidence(trace: Trace, before: Screen, changed: Screen, undone: Screen) -> Evidence | None:
+    if _scrolling_rows(before) - _scrolling_rows(changed):
+        return None  # that row may be back out of sight, and what the page said of it need not be
     old, new, last = (_lasting(screen, _undos(changed.tree)) for screen in (before, changed, undone))
     gone, come = _only_in(old, new), _only_in(last, old)
     lost = (assert_shown(before.tree, at, unlike=undone.tree) for at in gone)
@@ -62,14 +64,22 @@ def _undos(tree: Tree) -> list[Widget]:
     return [tree[at] for at in named if is_called(tree, at, "undo") and not tree.children[at][1:]]
 
 
+def _scrolls(tree: Tree, position: int) -> bool:
+    return any(tree[above].has(Flag.SCROLLABLE) for above in tree.ancestors(position))
+
+
+def _scrolling_rows(screen: Screen) -> set[str]:
+    return {fact.row for at, fact in screen.facts.items() if fact.row and _scrolls(screen.tree, at)}
+
+
 def _lasting(screen: Screen, undos: list[Widget]) -> dict[int, Fact]:
     """Its facts with words, but for times, and for what is level with an Undo: its notice, and what that covers.
 
-    None is in a list that scrolls, where an item may come back out of sight.
+    None is in a list that scrolls.
     """
     tree = screen.tree
     worded = (at for at, fact in screen.facts.items() if fact.words and TIME not in fact.words)
-    fixed = (at for at in worded if not any(tree[above].has(Flag.SCROLLABLE) for above in tree.ancestors(at)))
+    fixed = (at for at in worded if not _scrolls(tree, at))
     apart = (at for at in fixed if not any(undo.top < tree[at].bottom and tree[at].top < undo.bottom for undo in undos))
     return {at: screen.facts[at] for at in apart}
 

@@ -10,9 +10,9 @@ from droidsweep.gui import actions as a
 from droidsweep.techniques.crud.operations import Collection, Gesture, Kind, Operation
 
 
-def with_variants(collection: Collection, *, keeps_search: bool) -> Collection:
-    """A restart is the way from the results back to the whole list, unless the app `keeps_search`."""
-    found = _on_results(collection, ("read",) if keeps_search else ("read", "delete", "edit", "tick"))
+def with_variants(collection: Collection, *, restart_ends_search: bool) -> Collection:
+    """An operation that changes a result needs a sure way back to the whole list."""
+    found = _on_results(collection, ("read", "delete", "edit", "tick") if restart_ends_search else ("read",))
     return replace(collection, operations=(*collection.operations, *found, *_rebuilt(collection)))
 
 

@@ -15,53 +15,55 @@ from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.oracle import Mutant, Violation
 
 
-def needs_control(mutant: Mutant, violation: Violation) -> bool:
-    """Not if the insertion only looks, and leaves no other trace than this."""
+def leaves_a_trace(mutant: Mutant, violation: Violation) -> bool:
+    """Whether the insertion changes something, or shows on the pivot's page, besides this violation."""
     is_traceless = mutant.seed.screens[mutant.pivot].counts == mutant.screen(mutant.pivot).counts
     return not (mutant.only_looks and (violation.screen == mutant.pivot or is_traceless))
+
+
+def _only_interrupts(mutant: Mutant, violation: Violation) -> bool:
+    return mutant.is_interruption and not leaves_a_trace(mutant, violation)
 
 
 def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     """As far as the two runs tell, with no device.
 
-    Only an interruption is independent of every view. Any other insertion is so of the items that it is not about: no
-    control run can tell whether one button is meant to take back what another did.
+    What an interruption takes is judged on any view. Any other insertion is independent only of the items that it is
+    not about: no control run can tell whether one button is meant to take back what another did.
     """
-    if mutant.is_interruption and not needs_control(mutant, violation):
+    if _only_interrupts(mutant, violation):
         return True
     fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
     if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
         return False
-    if _ends_selection(mutant) or min(len(frame(usual) - frame(screen)), len(frame(screen) - frame(usual))) > 1:
-        return False  # it shows another mode or tab
-    if not needs_control(mutant, violation):
+    is_other_tab = min(len(frame(usual) - frame(screen)), len(frame(screen) - frame(usual))) > 1
+    if is_other_tab or _ends_selection(mutant):
+        return False
+    if not leaves_a_trace(mutant, violation):
         return True
-    is_apart = violation.rule == "undone" or _is_meant_for_its_item(mutant, violation, fact)
-    is_apart &= fact.row not in _touched(mutant) and _changes_only_items(mutant)
-    return is_apart and _reordered(mutant, violation) is not None
+    if fact.row in _touched(mutant) or not _changes_only_items(mutant) or _reordered(mutant, violation) is None:
+        return False
+    return violation.rule == "undone" or _is_meant_for_its_item(mutant, violation, fact)
 
 
 def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | None:
     """Why the insertion may rightly cost that effect, if the control run shows it."""
-    is_needed = needs_control(mutant, violation)
-    if mutant.is_interruption and not is_needed:
+    if _only_interrupts(mutant, violation):
         return None
     moves, usual, claim = _reordered(mutant, violation), mutant.seed.screens[violation.screen], violation.claim
-    control = trials.run(moves) if moves else None
+    control, has_trace = trials.run(moves) if moves else None, leaves_a_trace(mutant, violation)
     if control is None or not control.last.is_comparable(usual):
-        return "the insertion and the effect cannot change places" if is_needed else None
+        return "the insertion and the effect cannot change places" if has_trace else None
     if claim.holds(usual, control.last):
         return "the insertion hides or changes that in either order"
-    if not is_needed:  # it seemed only to look, and the control run bears that out
+    if not has_trace or violation.rule != "undone":
         return None
     # The insertion may have chosen again what was chosen before the effect, and then nothing on screen is its own.
     touched = _touched(mutant)
     chosen = (fact for fact in mutant.screen(violation.screen).counts if fact.row in touched)
     is_kept = set(map(_gist, (*_own(mutant, violation), *chosen))) <= set(map(_gist, control.last.counts))
     is_same_page = frame(usual) <= frame(control.last)  # else the effect may now be on whatever the insertion chose
-    if violation.rule == "undone" and not (is_kept and is_same_page):
-        return "the insertion and the effect replace each other"
-    return None
+    return None if is_kept and is_same_page else "the insertion and the effect replace each other"
 
 
 def _touched(mutant: Mutant) -> set[str]:
@@ -74,13 +76,11 @@ def _changes_only_items(mutant: Mutant) -> bool:
     run, pivot = mutant.run, mutant.run.screens[mutant.pivot]
     changes = run.changes(mutant.inserted)
     general = [index for index in changes if not run.subject(index)]
-    entries = [index for index in general if run.roles[index] is Role.ENTER]
-    return not (
-        run.sets_something(changes)
-        or (general and general[0] == changes[0] and general[0] not in entries)
-        or (entries and entries[-1] == changes[-1] and run.screens[changes[-1]].is_comparable(pivot))
-        or any(run.purposes[index] & (Purpose.DELETE | Purpose.CHANGE) for index in general)
-    )
+    begins_with_a_command = any(run.roles[index] is not Role.ENTER for index in changes[:1] if index in general)
+    unsent = (index for index in changes[-1:] if index in general and run.roles[index] is Role.ENTER)
+    leaves_an_entry = any(run.screens[index].is_comparable(pivot) for index in unsent)
+    changes_all = any(run.purposes[index] & (Purpose.DELETE | Purpose.CHANGE) for index in general)
+    return not (run.sets_something(changes) or begins_with_a_command or leaves_an_entry or changes_all)
 
 
 def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> bool:

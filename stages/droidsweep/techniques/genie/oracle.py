@@ -158,8 +158,8 @@ def _lacking(effect: Effect, usual: Screen, before: Screen, screen: Screen) -> I
     """`before` and `screen` are the mutant's. Of two views that read alike, the seed's move takes away one."""
     if effect.new and effect.new not in screen.counts:
         yield Claim(effect.new, True)
-    elif effect.old and not effect.new and effect.old not in usual.counts:
-        yield from [Claim(effect.old, False)] * (screen.counts[effect.old] >= before.counts[effect.old])
+    elif (old := effect.old) and not effect.new and not usual.counts[old] and screen.counts[old] >= before.counts[old]:
+        yield Claim(old, False)
 
 
 def _opens(mutant: Mutant, index: int) -> Iterator[Violation]:

@@ -132,7 +132,7 @@ def _effect_at(seed: Run, index: int, effects: Effects) -> _Check | None:
 
 
 def _likelihood(loop: Loop, check: _Check) -> float:
-    """Higher if the loop shares events, and so code, with the seed. Lowest if the oracle will not judge it."""
+    """Higher if the loop shares events, and so code, with the seed. Lowest where the oracle seldom judges it."""
     if isinstance(loop.moves[0].action, StopStart | Relaunch):
         return 1.2
     if loop.in_settings or not check.is_on_items:

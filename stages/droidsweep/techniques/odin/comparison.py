@@ -165,9 +165,9 @@ def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
 
 def _was_chosen(found: Contrast) -> bool:
     """In place of the usual value stands one that was picked, and not cancelled."""
-    run, position = found.deviant, found.positions[1]
+    run, (right, wrong) = found.deviant, found.positions
     picked = {run.moves[index].label for index in run.changes(found.causes)} - {""}
-    return None not in found.positions and position is not None and run.last.label(position) in picked
+    return right is not None and wrong is not None and run.last.label(wrong) in picked
 
 
 def _is_as_left(run: Run, causes: Sequence[int]) -> bool:

@@ -19,7 +19,7 @@ from droidsweep.techniques.contrast.stages import models
 from droidsweep.techniques.contrast.stages.comparisons import comparisons
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.comparison import GenieComparison
-from droidsweep.techniques.genie.control import may_be_independent, needs_control
+from droidsweep.techniques.genie.control import leaves_a_trace, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, Violation, judge
 
@@ -49,14 +49,14 @@ def work(job: Job[OracleParams]) -> None:
     for mutant in mutants_of(job.log, models.reader(job.log, job.params.mask, learnt=job.params.learnt)):
         found: dict[str, Violation] = {}
         violations = [violation for violation in judge(mutant, effects) if may_be_independent(mutant, violation)]
-        for violation in sorted(violations, key=partial(needs_control, mutant))[:_MOST_VIOLATIONS]:
+        for violation in sorted(violations, key=partial(leaves_a_trace, mutant))[:_MOST_VIOLATIONS]:
             found.setdefault(finding_id(mutant.contrast(violation)), violation)
         firsts.update(list(found)[:1])
         for finding, violation in found.items():
             errors[finding].append((mutant, violation))
 
     def urgency(finding: str) -> tuple[object, ...]:
-        surest = min(needs_control(*sighting) for sighting in errors[finding])
+        surest = min(leaves_a_trace(*sighting) for sighting in errors[finding])
         return finding not in firsts, surest, len({mutant.seed.trace.id for mutant, _ in errors[finding]}), finding
 
     # Each symptom has one of its triggers tried before any has a second.
@@ -67,7 +67,7 @@ def work(job: Job[OracleParams]) -> None:
         turns[finding] = counts[key] + (finding not in firsts)
 
     for rank, finding in enumerate(sorted(turns, key=turns.__getitem__), 1):
-        sightings = sorted(errors[finding], key=lambda s: (needs_control(*s), s[1].screen + s[0].length))
+        sightings = sorted(errors[finding], key=lambda s: (leaves_a_trace(*s), s[1].screen + s[0].length))
         for mutant, violation in sightings[:_SIGHTINGS]:
             argument = {"pivot": mutant.pivot, "claim": violation.claim, "mask": job.params.model_dump()}
             job.writer.add(

@@ -1,0 +1,53 @@
+"""Insertions that cost an effect by right, as the two runs alone show."""
+
+from functools import partial
+
+import pytest
+
+from tests.support.fake_device import fake_session
+from tests.support.shelf_app import ShelfApp
+from tests.support.trees import button, checkbox, column, field, label, node, row
+from tests.techniques.genie.test_oracle import ADDITION, is_dependent, mutant_of
+
+
+class Basket(ShelfApp):
+    """A new item comes first. A tick takes the note away, and shows the item's share of 60. The field filters."""
+
+    note = query = ""
+
+    def render(self):
+        if self.stack[-1] != "MainActivity":
+            return super().render()
+        untick = partial(self.items.update, dict.fromkeys(self.items, False))
+        return column(
+            row(button("Add", id="add", on_tap=self.edit), button("Note", on_tap=partial(setattr, self, "note", "Hi"))),
+            row(
+                button("Tidy", on_tap=untick), button("Clear", on_tap=untick), button("Pop", on_tap=self.items.popitem)
+            ),
+            field(self.query, id="name", on_text=partial(setattr, self, "query")),
+            label(self.note, id="note"),
+            node("ListView", *(self.line(name) for name in reversed(self.items) if self.query in name)),
+        )
+
+    def line(self, name):
+        def tick():
+            self.items[name], self.note = not self.items[name], ""
+
+        share = label(f"{60 // len(self.items)} each" * self.items[name], id="share")
+        return row(checkbox(name, self.items[name], id="item", on_tap=tick), share)
+
+
+@pytest.mark.parametrize(
+    ("before", "inserted", "after"),
+    [
+        pytest.param(["Note"], ["Apples"], [], id="the effect is on no item"),
+        pytest.param(["Cocoa"], ["Cocoa"], [], id="it is about the same item"),
+        pytest.param(["Cocoa"], ["Tidy"], [], id="it is a command"),
+        pytest.param(["Cocoa"], ["Apples", "Clear"], [], id="it goes on to change all items"),
+        pytest.param(["Cocoa"], ["type Bea"], [], id="it leaves an entry"),
+        pytest.param([], ADDITION, ["Cocoa"], id="it changes a number that the effect brings"),
+        pytest.param([], ADDITION, ["Pop"], id="it turns the effect to another row"),
+    ],
+)
+def test_it_is_not_independent(before, inserted, after):
+    assert is_dependent(mutant_of(fake_session(Basket), before, inserted, after))
