@@ -7,5 +7,6 @@ appId: de.rampro.activitydiary
 - inputText: Cinema
 - copyTextFrom: .*already exists.*
 - tapOn: Navigate up
-- swipe: {direction: DOWN}
+- scrollUntilVisible: {element: Cinema, direction: UP, optional: true}
+- scrollUntilVisible: {element: Cinema, direction: DOWN, optional: true}
 - assertVisible: Cinema
