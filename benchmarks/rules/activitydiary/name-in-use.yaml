@@ -2,6 +2,7 @@
 appId: de.rampro.activitydiary
 ---
 - assertVisible: Manage Activities
+- assertNotVisible: Select Activity
 - tapOn: {id: action_add_activity}
 - tapOn: {id: edit_activity_name}
 - inputText: Cinema

@@ -22,7 +22,7 @@ from tests.support.chores_app import BUGS, ChoresApp
 from tests.support.fake_device import act, fake_session
 from tests.support.nights import ButtonApp
 from tests.support.sweeps import fake_sweep, opener, query
-from tests.support.trees import button, column, dialog, field, label
+from tests.support.trees import button, column, dialog, field, label, row
 
 
 def learned(script=ChoresApp, **options):
@@ -157,6 +157,18 @@ def test_a_cancel_that_stays_in_the_editor_cancels_no_edit():
             super().back()
 
     assert findings(*learned(Asking)) == {}
+
+
+def test_a_list_may_show_a_title_that_an_edit_of_the_text_leaves_alone():
+    class Titled(ChoresApp):
+        def line(self, chore):
+            title = chore.setdefault("title", chore["name"])
+            return row(label(title, id="name", on_tap=partial(self.edit, chore)))
+
+        def editor(self):
+            return column(*super().editor().children[:-1], button("Save", on_tap=self.save))
+
+    assert findings(*learned(Titled)) == {}
 
 
 class Nested(ChoresApp):

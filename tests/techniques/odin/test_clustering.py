@@ -10,6 +10,7 @@ from droidsweep.execute.oracle import SetAside
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
@@ -246,3 +247,20 @@ def test_a_value_that_was_picked_may_show_later():
     session = fake_session(Reminder)
     with pytest.raises(SetAside, match="what those steps chose"):
         diagnosed(session, run_of(session, "Remind"), run_of(session, "Friday", "Remind"))
+
+
+def test_a_long_press_may_select_text_which_back_then_only_lets_go(monkeypatch):
+    def render(app):
+        text = label("Lorem ipsum", on_long_tap=partial(setattr, app, "problem", "selected"))
+        return column(text) if app.stack[-1] == "SettingsActivity" else plain(app)
+
+    def back(app):
+        app.problem, app.stack = "", app.stack if app.problem else app.stack[:-1]
+
+    plain = ShelfApp.render
+    monkeypatch.setattr(ShelfApp, "render", render)
+    monkeypatch.setattr(ShelfApp, "back", back)
+    monkeypatch.setattr(Run, "sets_something", lambda *_: False)
+    session = shelf()
+    with pytest.raises(SetAside, match="selected text"):
+        diagnosed(session, run_of(session, "Settings", "back"), run_of(session, "Settings", "long Lorem ipsum", "back"))

@@ -157,6 +157,11 @@ def test_a_picker_may_keep_the_time_of_the_zone_that_it_was_opened_in(monkeypatc
     assert bool(list(contrasts(Executor(session_on("cached")), Reader(), mutant))) is differs
 
 
+def test_a_box_that_holds_only_for_one_visit_is_not_put_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(Weather, "back", lambda app: (app.data.pop("wind", None), app.stack.pop()))
+    assert findings(tmp_path)[1] == {}
+
+
 @pytest.mark.parametrize(("lasts_ms", "is_reported"), [(4_000, False), (600_000, True)])
 def test_a_difference_that_goes_by_itself_is_no_finding(monkeypatch, lasts_ms, is_reported):
     def tick(app, milliseconds):

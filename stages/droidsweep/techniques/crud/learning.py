@@ -6,6 +6,7 @@ operation is meant to do only where the list, or what was stored, does not bear 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 
 from droidsweep.execute.session import Session
@@ -138,6 +139,8 @@ class _Learner:
         elif shown and driver.do(driver.collection.all("restart")[0].gestures) and driver.is_on_list:
             stored = _effect(start, driver.survey([ONE, TWO]))
             kind = stored if stored == shown != "cancel" else meant if {shown, stored} <= {meant, "cancel"} else None
+            if kind == "edit" and stored == "cancel" and self._has_kept_it_unlisted(path):
+                return
             if kind and (kind == "edit") == path.has_typed:
                 self._trials.add(kind, trial)
                 self._changes.append(path)
@@ -147,6 +150,11 @@ class _Learner:
                     driver.collection = replace(
                         driver.collection, listing=replace(driver.collection.listing, tally=None)
                     )
+
+    def _has_kept_it_unlisted(self, path: Path) -> bool:
+        """The editor opens with the new text. So the list shows another field, such as a title that was made of it."""
+        opening = list(takewhile(lambda gesture: gesture.role != "name", path.gestures))
+        return self._driver.do(opening, ONE) and shows(self._driver.seen.tree, NEW)
 
     def _learn_to_tick(self, trial: Trial, start: Survey) -> None:
         """Ticks that only select rows do not last, and those of a choice of one exclude each other."""

@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 
 from droidsweep.base.heuristics import heuristic
 from droidsweep.execute.oracle import SetAside
+from droidsweep.gui.actions import LongTap
 from droidsweep.screens.purpose import Purpose
 from droidsweep.screens.reader import Page
 from droidsweep.techniques.contrast.claims import Claim, Contrast
@@ -25,7 +26,7 @@ _OTHER_ITEMS = 3  # that must all behave as usual
 SETTING = heuristic("odin.setting", "A rare outcome after a change in the settings is no bug.")
 LEAVING = heuristic("odin.leaving", "An app may ask for Back twice, or have more pages to go back through.")
 REMEMBERED = heuristic("odin.remembered", "A page may remember what was chosen on it.")
-ENTER = heuristic("odin.enter", "Enter may type a line, move the focus or show a selection, all of them unseen.")
+UNSEEN = heuristic("odin.unseen", "Enter may type a line or move the focus, and a long press may select text.")
 ADDED = heuristic("odin.added", "An item that earlier steps have added or moved may come into sight later.")
 
 
@@ -147,8 +148,8 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
         return "the event comes back to a screen as those steps left it"
     if _was_chosen(found) and REMEMBERED:
         return "it shows what those steps chose"
-    if any(deviant.events[index] == "press-key enter" for index in deviant.changes(causes)) and ENTER:
-        return "Enter has typed a line or moved the focus"
+    if any(_acts_unseen(deviant, index) for index in causes) and UNSEEN:
+        return "those steps have typed a line, moved the focus or selected text"
     is_new_row = fact in deviant.last.data and fact is not None and fact.row not in usual.last.rows
     if is_new_row and deviant.changes(causes) and ADDED:
         return "those steps have changed the items, and one more is in sight"
@@ -161,6 +162,11 @@ def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
     pages = {(run.screens[index].activity, run.screens[index + 1].activity) for index in closing}
     back_to, back_from = run.last.activity, run.screens[-2].activity
     return run.last.is_own and back_to != back_from and (back_to, back_from) in pages
+
+
+def _acts_unseen(run: Run, index: int) -> bool:
+    is_idle = run.screens[index].counts == run.screens[index + 1].counts
+    return run.events[index] == "press-key enter" or (is_idle and isinstance(run.moves[index].action, LongTap))
 
 
 def _was_chosen(found: Contrast) -> bool:

@@ -33,6 +33,8 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
     if not _is_whole(deviant := executor.run(scenarios[1]), len(mutant.lines)):
         return
     causes = tuple(index for index, line in enumerate(mutant.lines) if line.setting)
+    if _has_forgotten(deviant, [index for index in causes if mutant.lines[index].kind == a.Tap.kind]):
+        return
     kinds = {line.kind for line in mutant.lines}
     runs = Run(usual, read), Run(deviant, read)
     if _aims(runs[0], ()) == _aims(runs[1], causes) and not (a.SetLocale.kind in kinds and _types_a_date(deviant)):
@@ -50,6 +52,13 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
 
 def _is_whole(trace: Trace, moves: int) -> bool:
     return len(trace.steps) == moves + 1 and not trace.failures and trace.steps[-1].after.settled
+
+
+def _has_forgotten(trace: Trace, taps: Sequence[int]) -> bool:
+    """A box that holds for one visit is as at first when the run comes back, so the second tap puts nothing back."""
+    trees = (trace.steps[index + 1].before or () for index in taps)
+    ticks = [[widget.has(Flag.CHECKED) for widget in tree if widget.has(Flag.CHECKABLE)] for tree in trees]
+    return len(ticks) == 2 and ticks[0] == ticks[1]
 
 
 def _types_a_date(trace: Trace) -> bool:
