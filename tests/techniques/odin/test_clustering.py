@@ -10,7 +10,6 @@ from droidsweep.execute.oracle import SetAside
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
-from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
@@ -249,18 +248,24 @@ def test_a_value_that_was_picked_may_show_later():
         diagnosed(session, run_of(session, "Remind"), run_of(session, "Friday", "Remind"))
 
 
-def test_a_long_press_may_select_text_which_back_then_only_lets_go(monkeypatch):
-    def render(app):
-        text = label("Lorem ipsum", on_long_tap=partial(setattr, app, "problem", "selected"))
-        return column(text) if app.stack[-1] == "SettingsActivity" else plain(app)
+def test_a_long_press_may_select_text_which_the_next_tap_only_lets_go():
+    class Selecting(Reminder):
+        def render(self):
+            select = partial(setattr, self, "day", "")
+            return column(label("Lorem ipsum", on_long_tap=select), *super().render().children)
 
-    def back(app):
-        app.problem, app.stack = "", app.stack if app.problem else app.stack[:-1]
-
-    plain = ShelfApp.render
-    monkeypatch.setattr(ShelfApp, "render", render)
-    monkeypatch.setattr(ShelfApp, "back", back)
-    monkeypatch.setattr(Run, "sets_something", lambda *_: False)
-    session = shelf()
+    session = fake_session(Selecting)
     with pytest.raises(SetAside, match="selected text"):
-        diagnosed(session, run_of(session, "Settings", "back"), run_of(session, "Settings", "long Lorem ipsum", "back"))
+        diagnosed(session, run_of(session, "Remind"), run_of(session, "long Lorem ipsum", "Remind"))
+
+
+def test_an_app_may_ask_before_it_saves_the_same_thing_again(monkeypatch):
+    def save(app):
+        app.asking = "Apples" if "is_saved" in app.data else None
+        app.data["is_saved"] = True
+        app.stack = app.stack if app.asking else app.stack[:-1]
+
+    monkeypatch.setattr(ShelfApp, "save", save)
+    session = shelf()
+    with pytest.raises(SetAside, match="asks about it"):
+        diagnosed(session, run_of(session, "Add", "Save"), run_of(session, "Add", "Save", "Add", "Save"))

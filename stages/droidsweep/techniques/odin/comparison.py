@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from droidsweep.base.heuristics import heuristic
 from droidsweep.execute.oracle import SetAside
-from droidsweep.gui.actions import LongTap
+from droidsweep.gui.actions import LongTap, SetText
 from droidsweep.screens.purpose import Purpose
 from droidsweep.screens.reader import Page
 from droidsweep.techniques.contrast.claims import Claim, Contrast
@@ -27,7 +27,7 @@ SETTING = heuristic("odin.setting", "A rare outcome after a change in the settin
 LEAVING = heuristic("odin.leaving", "An app may ask for Back twice, or have more pages to go back through.")
 REMEMBERED = heuristic("odin.remembered", "A page may remember what was chosen on it.")
 UNSEEN = heuristic("odin.unseen", "Enter may type a line or move the focus, and a long press may select text.")
-ADDED = heuristic("odin.added", "An item that earlier steps have added or moved may come into sight later.")
+ADDED = heuristic("odin.added", "What earlier steps have added or moved may show later, or be asked about.")
 
 
 class OdinComparison(ContrastComparison):
@@ -153,6 +153,8 @@ def _reason_to_set_aside(found: Contrast) -> str | None:
     is_new_row = fact in deviant.last.data and fact is not None and fact.row not in usual.last.rows
     if is_new_row and deviant.changes(causes) and ADDED:
         return "those steps have changed the items, and one more is in sight"
+    if _knows_what_was_saved(found) and ADDED:
+        return "the app shows what those steps saved, or asks about it"
     return None
 
 
@@ -162,6 +164,17 @@ def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
     pages = {(run.screens[index].activity, run.screens[index + 1].activity) for index in closing}
     back_to, back_from = run.last.activity, run.screens[-2].activity
     return run.last.is_own and back_to != back_from and (back_to, back_from) in pages
+
+
+def _knows_what_was_saved(found: Contrast) -> bool:
+    """It offers a name that was saved, or asks before the same event saves again."""
+    run = found.deviant
+    changes = run.changes(found.causes)
+    saves = [run.events[index] for index in changes if run.submits(index)]
+    typed = [action.text for index in changes if isinstance(action := run.moves[index].action, SetText) and action.text]
+    is_offered = any(fact.text in typed for fact in run.last.counts - found.usual.last.counts)
+    is_asked = run.last.page.window == "popup" != found.usual.last.page.window and run.events[-1] in saves
+    return bool(saves) and (is_offered or is_asked)
 
 
 def _acts_unseen(run: Run, index: int) -> bool:
