@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from droidsweep.diagnose.reproducer import flow_of
-from droidsweep.flows import Outcome, load_flow, parse_flow, run_flow
+from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.history.outcome import outcome_of
 from droidsweep.techniques.texts.flaws import flaws_in, is_borne_out
 from droidsweep.techniques.texts.oracle import flawed
@@ -24,8 +23,6 @@ from tests.support.trees import button, column, field, label
         ("/dev/null", [], []),
         ("End: %1$s (%2$s)", [], ["placeholder"]),
         ("https://example.org/?q=%s", [], []),
-        ("org.example.Note@4f3a2b1", [], ["object"]),
-        ("ann.lee@facade.example", [], []),
         ("NaN %", [], ["nan"]),
         ("Infinity l/100km", ["7.25 l/100km"], ["infinity"]),
         ("Infinity War", ["Endgame", "1917"], []),
@@ -52,13 +49,6 @@ class Card(ScriptedApp):
             return column(label(f"Owner: {self.name or self.missing}", id="owner"))
         name = field(self.name, id="name", on_text=partial(setattr, self, "name"))
         return column(name, button("Show", on_tap=partial(self.stack.append, "EditActivity")))
-
-
-def test_the_flow_for_an_object_fails_whatever_its_hash():
-    sessions = [fake_session(Card, missing=f"org.example.Owner@{number}") for number in ("4f3a2b1", "77c0de")]
-    trace = run_of(sessions[0], "Show").trace
-    flow = parse_flow(flow_of(sessions[0], next(flawed(trace))[0].check(trace)))
-    assert run_flow(sessions[1], flow).fails_last_assertion_of(flow)
 
 
 def test_what_the_run_typed_is_no_flaw():

@@ -22,7 +22,6 @@ class Flaw(NamedTuple):
 FLAWS = {
     "null": Flaw(re.compile(r"(?<![\w/])null(?!\w)"), "“null” in place of a value"),
     "placeholder": Flaw(re.compile(r"%\d\$[sd]"), "a placeholder that was not filled in"),
-    "object": Flaw(re.compile(r"\b[a-z]\w*(?:[.$]\w+)+@[0-9a-f]{5,8}(?![\w.])"), "a Java object in place of its name"),
     "nan": Flaw(re.compile(r"\bNaN\b"), "“NaN” in place of a number"),
     "infinity": Flaw(re.compile(r"-?\bInfinity\b"), "“Infinity” in place of a number", _NUMBER.pattern),
     "rounding": Flaw(

@@ -1,6 +1,5 @@
 """Finds a flawed text in a run, unless the run itself has typed it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,8 +14,6 @@ from droidsweep.gui.tree import Tree
 from droidsweep.gui.wording import quoted, short_name
 from droidsweep.techniques.texts.flaws import FLAWS, flaws_in
 
-_HASH = re.compile(r"@[0-9a-f]{5,8}")
-
 
 @dataclass(frozen=True)
 class TextOracle:
@@ -28,15 +25,10 @@ class TextOracle:
         for oracle, seq, position in flawed(trace):
             if oracle == self and (tree := trace.steps[seq].after.tree):
                 title = f"{short_name(self.activity)} shows {FLAWS[self.flaw].what}"
-                assertion = command("assertNotVisible", literal(_with_any_hash(tree[position].text), {}))
+                assertion = command("assertNotVisible", literal(pattern(tree[position].text), {}))
                 said = f"It reads {quoted(tree[position].text)}."
                 return Evidence(trace.until(seq), title, "functional", "minor", said, None, assertion, position)
         return None
-
-
-def _with_any_hash(text: str) -> str:
-    """A pattern. An object's hash differs from run to run."""
-    return _HASH.pattern.join(map(pattern, _HASH.split(text)))
 
 
 def flawed(trace: Trace) -> Iterator[tuple[TextOracle, int, int]]:
