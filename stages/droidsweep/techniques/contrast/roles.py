@@ -26,11 +26,7 @@ class Role(Enum):
 def role_of(step: Step, purpose: int, before: Screen, after: Screen) -> Role:
     """The screens decide first. The button's `purpose` only tells apart the steps that they leave open."""
     action, position = step.action, step.position
-    is_ticked = position is not None and any(
-        before.tree[at].has(Flag.CHECKABLE) for at in before.tree.subtree(position)
-    )
-    # What a tick brings may make the page look like another.
-    stays = before.is_comparable(after) or (is_ticked and before.page == after.page and before.page.window != "popup")
+    stays = before.is_comparable(after) or _ticks_in_place(before, position, after)
     if isinstance(action, a.Wait | a.HideKeyboard | a.StopStart | a.PauseResume | a.Relaunch):
         return Role.IDLE
     if isinstance(action, a.Launch):
@@ -64,6 +60,13 @@ def role_of(step: Step, purpose: int, before: Screen, after: Screen) -> Role:
     ):
         return Role.COMMIT
     return Role.OPEN
+
+
+def _ticks_in_place(before: Screen, position: int | None, after: Screen) -> bool:
+    """What a tick brings may make the page look like another."""
+    if position is None or before.page != after.page or before.page.window == "popup":
+        return False
+    return any(before.tree[at].has(Flag.CHECKABLE) for at in before.tree.subtree(position))
 
 
 def _is_entry(screen: Screen, position: int) -> bool:

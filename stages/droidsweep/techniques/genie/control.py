@@ -36,7 +36,8 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
     if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
         return False
-    is_other_tab = min(len(frame(usual) - frame(screen)), len(frame(screen) - frame(usual))) > 1
+    right, wrong = frame(usual), frame(screen)
+    is_other_tab = min(len(right - wrong), len(wrong - right)) > 1
     if is_other_tab or _ends_selection(mutant):
         return False
     if not leaves_a_trace(mutant, violation):

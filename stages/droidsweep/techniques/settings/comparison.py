@@ -37,17 +37,23 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
         return
     kinds = {line.kind for line in mutant.lines}
     runs = Run(usual, read), Run(deviant, read)
-    if _aims(runs[0], ()) == _aims(runs[1], causes) and not (a.SetLocale.kind in kinds and _types_a_date(deviant)):
-        has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
-        for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
-            # A dialog that stays open keeps the words that it was opened with, as AndroidX's own do.
-            keeps_its_words = claim.fact and runs[1].last.page.window == "popup" and a.SetLocale.kind in kinds
-            contrast = Contrast(*runs, causes, claim)
-            places = zip(runs, contrast.positions, strict=True)
-            # And a picker keeps the time that it was opened with.
-            keeps_its_time = any(at is not None and _is_in_picker(run.last.tree, at) for run, at in places)
-            if not keeps_its_words and not (keeps_its_time and a.SetTimeZone.kind in kinds) and contrast.assertion:
-                yield contrast
+    if _aims(runs[0], ()) != _aims(runs[1], causes) or (a.SetLocale.kind in kinds and _types_a_date(deviant)):
+        return
+    has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
+    for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
+        contrast = Contrast(*runs, causes, claim)
+        if not _is_as_opened(contrast, kinds) and contrast.assertion:
+            yield contrast
+
+
+def _is_as_opened(found: Contrast, kinds: set[str]) -> bool:
+    """A dialog that stays open keeps the words that it was opened with, as AndroidX's own do, and a picker its time."""
+    if a.SetLocale.kind in kinds and found.claim.fact and found.deviant.last.page.window == "popup":
+        return True
+    if a.SetTimeZone.kind not in kinds:
+        return False
+    places = zip((found.usual, found.deviant), found.positions, strict=True)
+    return any(at is not None and _is_in_picker(run.last.tree, at) for run, at in places)
 
 
 def _is_whole(trace: Trace, moves: int) -> bool:
