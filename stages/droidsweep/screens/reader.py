@@ -1,5 +1,6 @@
 """A screen as Genie and Odin read it: its page, its events, and what each widget says about which item."""
 
+import re
 from collections import Counter
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from droidsweep.screens.options import MENU, OPEN_DRAWER, Option, all_options
 from droidsweep.screens.purpose import Purpose, is_settings, purpose_of
 from droidsweep.screens.text import digest, without_data
 
+_HASH = re.compile(r"(?<=\w@)[0-9a-f]{5,8}\b(?!\.\w)")  # as `Object.toString` ends; no two runs have the same
 _FEW = 6  # rows
 _ALIKE = 0.6  # the share of their controls that two screens of one page have in common
 
@@ -294,4 +296,4 @@ class Reader:
 
 
 def _as_read(text: str) -> str:
-    return plain_numbers(timeless(text))
+    return plain_numbers(timeless(_HASH.sub("", text)))

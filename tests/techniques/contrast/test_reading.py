@@ -19,6 +19,14 @@ def test_amounts_are_no_times():
     assert timeless("3 in stock, 12 more") == "3 in stock, 12 more"
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "is_alike"), [("z6.e@32c6e07", "z6.e@a01f3b2", True), ("jo@decade.org", "jo@facade.org", False)]
+)
+def test_the_hashes_of_objects_read_alike(one, other, is_alike):
+    first, second = (Screen(tree(label(text)), "Main", Mask()).counts for text in (one, other))
+    assert (first == second) is is_alike
+
+
 def test_two_pictures_differ_by_their_rows():
     rows = [row(label(name), node("ImageView", id="picture")) for name in ("Cinema", "Cleaning")]
     screen = Screen(tree(listing(*rows)), "Diary", Mask())

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.fake_device import fake_session
 from tests.support.shelf_app import ShelfApp
-from tests.support.trees import button, checkbox, column, field, label, node, row
+from tests.support.trees import button, checkbox, column, dialog, field, label, node, row
 from tests.techniques.genie.test_oracle import ADDITION, is_dependent, mutant_of
 
 
@@ -51,3 +51,23 @@ class Basket(ShelfApp):
 )
 def test_it_is_not_independent(before, inserted, after):
     assert is_dependent(mutant_of(fake_session(Basket), before, inserted, after))
+
+
+def test_an_item_that_the_seed_has_deleted_is_rightly_gone():
+    class Stale(ShelfApp):
+        """Its list learns of a deletion only when the editor closes."""
+
+        def delete(self):
+            self.asking = None
+
+        def cancel(self):
+            self.items.pop(self.doomed)
+            self.back()
+
+        def line(self, name):
+            return label(name, id="item", on_long_tap=partial(self.ask, name))
+
+        def render(self):
+            return dialog(button("Delete", on_tap=self.delete)) if self.asking else super().render()
+
+    assert is_dependent(mutant_of(fake_session(Stale), [*ADDITION, "long Quokka", "Delete"], ["Add", "Cancel"], []))

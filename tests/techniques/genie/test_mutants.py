@@ -7,11 +7,11 @@ from droidsweep.techniques.contrast.survey import survey
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.execution import MutantRunner, Result
 from droidsweep.techniques.genie.independence import active_views
-from droidsweep.techniques.genie.loops import MOST_SIBLINGS, Search
+from droidsweep.techniques.genie.loops import INTERRUPTIONS, MOST_SIBLINGS, Search
 from droidsweep.techniques.genie.ordering import ordered
 from droidsweep.techniques.genie.volatility import Volatility
 from tests.support.shelf_app import ShelfApp, run_of, shelf, told
-from tests.support.trees import dialog, label
+from tests.support.trees import button, column, dialog, label
 
 TOUR = ["Add", "type Quokka", "Save", "Add", "Cancel", "long Apples", "Cancel", "Beans", "Settings", "back"]
 
@@ -99,3 +99,15 @@ def test_the_seeds_own_moves_on_another_item_come_early_and_on_both_sides():
     seed = run_of(shelf(), "long Beans", "OK", "Cocoa")
     first = ordered([seed], (), search(), Effects(), 12)
     assert {each.loop.echoes for each in first if told(each.loop.moves)[-1] == "OK"} >= {"earlier", "later"}
+
+
+@pytest.mark.parametrize(("button_id", "is_interrupted"), [("fab_note", False), ("add_note", True)])
+def test_the_menu_of_a_floating_button_is_not_interrupted(monkeypatch, button_id, is_interrupted):
+    def render(app):
+        more = [button("Note", id=button_id)] * bool(app.name)
+        return column(*more, button("Add", id="fab", on_tap=lambda: setattr(app, "name", "open")))
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    seed = run_of(shelf(), "Add")
+    loops = Search(survey([seed]), Random(0), 8, 300).at(seed, 1)
+    assert any(loop.moves[0].action in INTERRUPTIONS for loop in loops) is is_interrupted

@@ -183,6 +183,13 @@ def test_what_was_done_on_a_page_may_show_only_when_it_closes():
     assert traceless(run_of(session, "Beans", "Beans", "Settings", "back")) == [range(2)]
 
 
+def test_an_item_with_a_blank_name_is_a_trace(monkeypatch):
+    monkeypatch.setattr(ShelfApp, "save", lambda app: (app.items.update({app.name: False}), app.back()))
+    monkeypatch.setattr(ShelfApp, "line", lambda app, name: label(name, id="item", on_tap=app.edit))
+    assert traceless(run_of(shelf(), "Add", "Cancel", "Settings")) == [range(2)]
+    assert traceless(run_of(shelf(), "Add", "Save", "Settings")) == []
+
+
 def test_an_item_that_looks_different_may_open_another_page():
     with pytest.raises(SetAside, match="explain"):
         files("data marked", "Card Art", "Card Drafts")

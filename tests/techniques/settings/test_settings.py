@@ -150,11 +150,23 @@ def test_a_date_that_is_typed_in_another_language_may_be_read_another_way(typed,
     assert bool(list(contrasts(Executor(session), Reader(), mutant))) is differs
 
 
-@pytest.mark.parametrize(("widget", "differs"), [("NumberPicker", False), ("TextView", True)])
-def test_a_picker_may_keep_the_time_of_the_zone_that_it_was_opened_in(monkeypatch, widget, differs):
-    monkeypatch.setattr(Weather, "render", lambda app: column(node(widget, text=app.greeting, id="hour")))
+@pytest.mark.parametrize(("widget", "differs"), [("NumberPicker", False), ("Spinner", False), ("GridView", True)])
+def test_a_form_may_keep_the_values_that_it_was_opened_with(monkeypatch, widget, differs):
+    monkeypatch.setattr(Weather, "render", lambda app: column(node(widget, label(app.greeting, id="value"))))
     mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
     assert bool(list(contrasts(Executor(session_on("cached")), Reader(), mutant))) is differs
+
+
+def test_what_the_app_stored_in_another_language_may_stay_in_it(monkeypatch):
+    def render(app):
+        if app.data.setdefault("first", app) is not app:  # the second start makes an item
+            app.data.setdefault("item", app.greeting)
+        return column(label(app.data.get("item", ""), id="item"))
+
+    monkeypatch.setattr(Weather, "render", render)
+    mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
+    with pytest.raises(SetAside, match="outlasts a restart"):
+        shortened(SettingsComparison(Executor(session_on()), Reader(), mutant))
 
 
 def test_a_box_that_holds_only_for_one_visit_is_not_put_back(tmp_path, monkeypatch):

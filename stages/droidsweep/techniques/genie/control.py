@@ -38,7 +38,7 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
         return False
     right, wrong = frame(usual), frame(screen)
     is_other_tab = min(len(right - wrong), len(wrong - right)) > 1
-    if is_other_tab or _ends_selection(mutant):
+    if is_other_tab or _ends_selection(mutant) or _is_stale(mutant, violation, fact):
         return False
     if not leaves_a_trace(mutant, violation):
         return True
@@ -92,6 +92,13 @@ def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     aimed_at = {mutant.run.subject(index + mutant.length) for index in range(violation.start, violation.screen)}
     is_new = fact.row not in before.rows and frame(mutant.seed.screens[violation.start]) == frame(before)
     return fact.row in aimed_at or (is_new and violation.claim.shown)
+
+
+def _is_stale(mutant: Mutant, violation: Violation, fact: Fact) -> bool:
+    """The seed has deleted that item. If only the seed still lists it, the mutant is the one that is right."""
+    seed = mutant.seed
+    deleted = {seed.subject(index) for index in range(violation.screen) if seed.purposes[index] & Purpose.DELETE}
+    return violation.claim.shown and fact.row in deleted
 
 
 def _ends_selection(mutant: Mutant) -> bool:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Screen
+from droidsweep.screens.text import words
 from droidsweep.techniques.contrast.moves import aimed
 from droidsweep.techniques.contrast.page_graph import Link, PageGraph, Path, moves_along
 from droidsweep.techniques.contrast.roles import Role
@@ -48,7 +50,9 @@ class Search:
             for first in self._starts(loop.moves[0], seed, pivot, active):
                 found.setdefault((first.row, *loop.events), loop._replace(moves=(first, *loop.moves[1:])))
         interruptions = [Loop((Move(action, event=action.kind),), False) for action in INTERRUPTIONS]
-        return [*interruptions * (not screen.is_menu), *found.values()][: self._most]
+        return [*interruptions * (not screen.is_menu and not _is_speed_dial(seed, pivot)), *found.values()][
+            : self._most
+        ]
 
     def _starts(self, move: Move, seed: Run, pivot: int, active: set[int]) -> Iterator[Move]:
         """Definition 5: it begins on a view that is not active. A button in a row of buttons is never in the way."""
@@ -151,3 +155,14 @@ def _leaves(link: Link) -> bool:
 
 def _changes(link: Link) -> bool:
     return link.role in (Role.COMMIT, Role.ENTER) or (len(link.moves) > 1 and link.role is not Role.CANCEL)
+
+
+def _is_speed_dial(seed: Run, pivot: int) -> bool:
+    """A floating button has unfolded more of them. That is a menu too, though it has no window."""
+
+    def floating(index: int) -> int:
+        names = (words(widget.short_id).split() for widget in seed.screens[index].tree if widget.has(Flag.CLICKABLE))
+        return sum("fab" in name or "floating" in name for name in names)
+
+    earlier = (index for index in range(pivot) if seed.screens[index].page == seed.screens[pivot].page)
+    return any(0 < floating(index) < floating(pivot) for index in earlier)

@@ -28,7 +28,7 @@ def traceless(run: Run) -> list[range]:
     for stop in reversed(range(len(run) if run.came_from[-1] is None else run.came_from[-1] + 1)):
         earlier, start = run.came_from[stop], stop
         while earlier is not None and (not found or stop <= found[-1].start):
-            start = earlier if _lasting(run.screens[earlier]) == _lasting(run.screens[stop]) else start
+            start = earlier if _is_same(run.screens[earlier], run.screens[stop]) else start
             earlier = run.came_from[earlier]
         found += [range(start, stop)] if start < stop else []
     return found
@@ -51,7 +51,7 @@ def starts_alike(usual: Run, deviant: Run) -> bool:
     if (one := usual.came_from[-1]) is not None and (other := deviant.came_from[-1]) is not None:
         pairs.append((usual.screens[one], deviant.screens[other]))
     is_same_item = usual.subject(len(usual) - 1) == deviant.subject(len(deviant) - 1)
-    return is_same_item and all(a.page == b.page and _lasting(a) == _lasting(b) for a, b in pairs)
+    return is_same_item and all(a.page == b.page and _is_same(a, b) for a, b in pairs)
 
 
 def starts_alike_for_its_item(usual: Run, deviant: Run) -> bool:
@@ -63,6 +63,11 @@ def starts_alike_for_its_item(usual: Run, deviant: Run) -> bool:
         return starts_alike(usual, deviant)
     one, other = ({f for f in _lasting(run.screens[-2]) if f.row in ("", subject)} for run in (usual, deviant))
     return one == other
+
+
+def _is_same(one: Screen, other: Screen) -> bool:
+    """An item with a blank name says nothing, so the rows are counted too."""
+    return _lasting(one) == _lasting(other) and len({*one.items}) == len({*other.items})
 
 
 def _lasting(screen: Screen) -> dict[Fact, int]:

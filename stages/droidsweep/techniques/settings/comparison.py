@@ -20,6 +20,7 @@ from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.settings.mutants import Mutant
 
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{2,4}")
+_REGIONAL = {a.SetLocale.kind, a.SetTimeZone.kind}
 _LATER_MS = 61_000
 _SPLASH_MS = 6_000  # outlasts a splash screen, whose timer each rebuilding starts again
 _STAND_IN = " In their place the usual run changes the font size by 1% each, which only rebuilds the screens."
@@ -47,13 +48,19 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
 
 
 def _is_as_opened(found: Contrast, kinds: set[str]) -> bool:
-    """A dialog that stays open keeps the words that it was opened with, as AndroidX's own do, and a picker its time."""
+    """A dialog that stays open keeps the words that it was opened with, as AndroidX's own do.
+
+    A form keeps its values, which the language or the zone may have chosen: a currency, a unit or a time.
+    """
     if a.SetLocale.kind in kinds and found.claim.fact and found.deviant.last.page.window == "popup":
         return True
-    if a.SetTimeZone.kind not in kinds:
-        return False
     places = zip((found.usual, found.deviant), found.positions, strict=True)
-    return any(at is not None and _is_in_picker(run.last.tree, at) for run, at in places)
+    return bool(kinds & _REGIONAL) and any(at is not None and _is_input(run.last.tree, at) for run, at in places)
+
+
+def _is_input(tree: Tree, position: int) -> bool:
+    is_chosen = any(tree[at].cls.endswith("Spinner") for at in tree.ancestors(position))
+    return is_chosen or tree[position].has(Flag.EDITABLE) or _is_in_picker(tree, position)
 
 
 def _is_whole(trace: Trace, moves: int) -> bool:
@@ -159,8 +166,10 @@ class SettingsComparison:
             raise SetAside("the difference did not show again")
         if self._contrast(mutant.with_pause(_SPLASH_MS)) is None:
             raise SetAside("it goes right after a moment's pause")
-        usual_position, position = found.positions
         kinds = {line.kind for line in mutant.lines}
+        if kinds & _REGIONAL and self._contrast(mutant.after_a_restart()):
+            raise SetAside("the app stored that under the other setting, as it outlasts a restart")
+        usual_position, position = found.positions
         is_reworded = found.claim.fact is not None and None not in found.positions
         has_stand_in = any(isinstance(move.action, a.SetFontScale) for move in mutant.control().moves)
         return Difference(
