@@ -22,7 +22,7 @@ from tests.support.chores_app import BUGS, ChoresApp
 from tests.support.fake_device import act, fake_session
 from tests.support.nights import ButtonApp
 from tests.support.sweeps import fake_sweep, opener, query
-from tests.support.trees import button, column, dialog, field, label, row
+from tests.support.trees import button, column, dialog, field, label, node, row
 
 
 def learned(script=ChoresApp, **options):
@@ -169,6 +169,53 @@ def test_a_list_may_show_a_title_that_an_edit_of_the_text_leaves_alone():
             return column(*super().editor().children[:-1], button("Save", on_tap=self.save))
 
     assert findings(*learned(Titled)) == {}
+
+
+def test_an_editor_on_the_lists_own_page_may_stay_open_after_back():
+    class InPlace(ChoresApp):
+        def main(self):
+            name = field(self.query, id="f_name", on_text=partial(setattr, self, "query"))
+            rows = (label(chore["name"], id="name", on_tap=partial(self.edit, chore)) for chore in self.chores)
+            keys = [button("Keys", id="keys")] * bool(self.draft)
+            return column(name, button("Save", id="save", on_tap=self.save), node("ListView", *rows), *keys)
+
+        def edit(self, chore):
+            self.edited, self.query, self.draft = chore, chore["name"], chore
+
+        def save(self):
+            if self.query and self.edited:
+                self.edited["name"] = self.query
+            elif self.query:
+                self.chores.append({"name": self.query})
+            self.edited, self.query, self.draft = None, "", None
+
+        def back(self):
+            self.draft = None
+
+    session = fake_session(InPlace)
+    session.begin()
+    collection = learn(session, session.end(EndReason.DONE), Random(0), adds_in_place=True)
+    assert collection.all("edit") and collection.all("cancel")
+    assert findings(session, collection) == {}
+
+
+def test_an_unusual_name_is_not_blamed_for_what_a_plain_one_suffers_too(tmp_path):
+    class Forgetting(Named):
+        """It does not store a new name."""
+
+        def __init__(self, data):
+            super().__init__(data)
+            for chore in self.chores:
+                chore["name"] = chore.get("stored", "")
+
+        def save(self):
+            super().save()
+            for chore in self.chores:
+                chore.setdefault("stored", chore["name"])
+
+    sweep = fake_sweep(tmp_path / "store", opener(Forgetting), budget="4000ev", techniques="crud")
+    titles = [found["title"] for found in outcome_of(sweep).listed if "old name after" in found["title"]]
+    assert titles == ["In MainActivity, an edited item is still listed under its old name after a restart"]
 
 
 class Nested(ChoresApp):

@@ -4,8 +4,15 @@ from functools import partial
 
 import pytest
 
+from droidsweep.execute.scenario import Move
+from droidsweep.gui.actions import Relaunch
+from droidsweep.screens.reader import Reader
+from droidsweep.techniques.contrast.moves import follow
+from droidsweep.techniques.contrast.run import Run
+from droidsweep.techniques.genie.effects import Effects
+from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.fake_device import fake_session
-from tests.support.shelf_app import ShelfApp
+from tests.support.shelf_app import ShelfApp, run_of
 from tests.support.trees import button, checkbox, column, dialog, field, label, node, row
 from tests.techniques.genie.test_oracle import ADDITION, is_dependent, mutant_of
 
@@ -71,3 +78,30 @@ def test_an_item_that_the_seed_has_deleted_is_rightly_gone():
             return dialog(button("Delete", on_tap=self.delete)) if self.asking else super().render()
 
     assert is_dependent(mutant_of(fake_session(Stale), [*ADDITION, "long Quokka", "Delete"], ["Add", "Cancel"], []))
+
+
+def test_another_folder_has_lost_no_item():
+    class Folders(ShelfApp):
+        def render(self):
+            names = ("2024", "Archive", "Bin", "Cache") if self.name else self.items
+            up = button("Up", on_tap=partial(setattr, self, "name", "up"))
+            rows = (self.line(name) if name in self.items else label(name, id="item") for name in names)
+            return column(label("/files" if self.name else "/files/0", id="path"), node("ListView", up, *rows))
+
+    assert is_dependent(mutant_of(fake_session(Folders), ["Cocoa"], ["Up"], []))
+
+
+@pytest.mark.parametrize(("widget", "is_lost"), [(button, False), (label, True)])
+def test_an_interruption_may_bring_a_button_back(widget, is_lost):
+    class Hiding(ShelfApp):
+        def render(self):
+            hide = button("Hide", on_tap=partial(setattr, self, "name", "x"))
+            return column(hide, button("Help"), button("About"), *[widget("New")] * (not self.name))
+
+        def recreate(self):
+            self.name = ""
+
+    session, read = fake_session(Hiding), Reader()
+    seed = run_of(session, "Hide")
+    mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], read), read), 1, 1)
+    assert judge(mutant, Effects()) and is_dependent(mutant) is not is_lost

@@ -6,9 +6,12 @@ from droidsweep.diagnose.comparisons import shortened, verified
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move
-from droidsweep.gui.actions import Relaunch
+from droidsweep.gui.actions import PressKey, Relaunch
 from droidsweep.gui.diff import reference_edits
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader, Screen
+from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.explanations import explanation
 from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
@@ -16,6 +19,7 @@ from droidsweep.techniques.genie.comparison import GenieComparison
 from droidsweep.techniques.genie.control import dependence, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
+from tests.support.fake_device import FakeDevice
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
 from tests.support.trees import button, checkbox, column, field, label, node, row
 
@@ -220,3 +224,25 @@ def test_a_report_is_shortened_on_both_sides_and_its_flows_tell_them_apart():
     assert "assertNotVisible" in verified(Executor(session), found, 2).flow
     with pytest.raises(SetAside, match="does not always fail"):
         verified(Executor(shelf()), found, 2)
+
+
+@pytest.mark.parametrize(("key", "is_reported"), [("enter", False), ("back", True)])
+def test_a_row_that_a_key_has_highlighted_is_no_choice(monkeypatch, key, is_reported):
+    def line(app, name):
+        return label(name, id="item", flags=Flag.SELECTED * (name == app.problem), on_tap=app.edit)
+
+    def apply(device, action, position):
+        if isinstance(action, PressKey):
+            device.task.problem = "Beans"
+        else:
+            plain(device, action, position)
+
+    plain = FakeDevice._apply
+    monkeypatch.setattr(FakeDevice, "_apply", apply)
+    monkeypatch.setattr(ShelfApp, "line", line)
+    monkeypatch.setattr(ShelfApp, "recreate", lambda app: setattr(app, "problem", ""))
+    session, read, moves = shelf(), Reader(), [Move(PressKey(key)), Move(Relaunch())]
+    usual, deviant = (Run(follow(session, moves[:count], read), read) for count in (1, 2))
+    claim = Claim(next(fact for fact in usual.last.counts if fact.state == "selected"))
+    reason = explanation(Contrast(usual, deviant, (1,), claim), Trials(Executor(session), read))
+    assert (reason is None) is is_reported

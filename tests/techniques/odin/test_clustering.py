@@ -7,6 +7,7 @@ import pytest
 from droidsweep.diagnose.comparisons import shortened
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
@@ -14,14 +15,14 @@ from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
 from droidsweep.techniques.odin.comparison import OdinComparison
-from droidsweep.techniques.odin.controls import traceless
+from droidsweep.techniques.odin.controls import starts_alike, traceless
 from droidsweep.techniques.odin.deviants import Deviation, deviants_of, grouped
 from droidsweep.techniques.odin.model import Model
 from droidsweep.techniques.odin.samples import Group, Samples
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import fake_session
 from tests.support.shelf_app import ShelfApp, run_of, shelf, told
-from tests.support.trees import button, column, label, node, row
+from tests.support.trees import button, column, field, label, node, row
 
 GROUP = Group("Main", "main", None, "tap Add")
 REFUSED = ["Add", "Save", "Cancel"]
@@ -276,3 +277,31 @@ def test_an_app_may_ask_before_it_saves_the_same_thing_again(monkeypatch):
     session = shelf()
     with pytest.raises(SetAside, match="asks about it"):
         diagnosed(session, run_of(session, "Add", "Save"), run_of(session, "Add", "Save", "Add", "Save"))
+
+
+class Suggesting(Reminder):
+    """Once its field has the focus, the next tap only closes the suggestions."""
+
+    has_focus = is_suggesting = False
+
+    def render(self):
+        focus = partial(vars(self).update, has_focus=True, is_suggesting=True)
+        person = field(id="person", flags=Flag.FOCUSED * self.has_focus, on_tap=focus)
+        return column(person, button("Remind", on_tap=self.remind), label(self.day * self.is_set, id="day"))
+
+    def remind(self):
+        self.is_set, self.is_suggesting = not self.is_suggesting, False
+
+
+def test_a_tap_may_only_close_the_suggestions_of_a_field():
+    session = fake_session(Suggesting)
+    with pytest.raises(SetAside, match="focused field"):
+        diagnosed(session, run_of(session, "Remind"), run_of(session, "person", "Remind"))
+
+
+def test_the_page_that_a_menu_covers_is_part_of_the_screen_before(monkeypatch):
+    monkeypatch.setattr(ShelfApp, "delete", lambda app: (app.back(), app.edit()))
+    session, steps = shelf(), ("long Apples", "OK")
+    usual = run_of(session, *steps)
+    assert starts_alike(usual, run_of(session, "Add", "Cancel", *steps))
+    assert not starts_alike(usual, run_of(session, "Beans", *steps))

@@ -169,6 +169,16 @@ def test_what_the_app_stored_in_another_language_may_stay_in_it(monkeypatch):
         shortened(SettingsComparison(Executor(session_on()), Reader(), mutant))
 
 
+def test_a_format_that_is_kept_on_two_screens_is_one_finding(tmp_path, monkeypatch):
+    def render(app):
+        price = label(f"{len(app.stack)} €" if app.greeting != "Good day" else f"${len(app.stack)}", id="price")
+        more = button("Options", id="options", on_tap=partial(app.stack.append, "TotalActivity"))
+        return column(price, *[more] * (len(app.stack) == 1))
+
+    monkeypatch.setattr(Weather, "render", render)
+    assert len(findings(tmp_path)[1]) == 1
+
+
 def test_a_box_that_holds_only_for_one_visit_is_not_put_back(tmp_path, monkeypatch):
     monkeypatch.setattr(Weather, "back", lambda app: (app.data.pop("wind", None), app.stack.pop()))
     assert findings(tmp_path)[1] == {}

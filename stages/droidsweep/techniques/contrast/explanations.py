@@ -17,6 +17,7 @@ FIRST_LAUNCH = heuristic("functional.first-launch", "A welcome that a second lau
 STORED = heuristic("functional.stored", "What a page opens with may differ by what the app has stored.")
 WAITING = heuristic("functional.waiting", "A difference that waiting as long also brings about is no bug.")
 SCROLLED = heuristic("functional.scrolled", "A list may stay where it was scrolled to, and a page on its tab.")
+HIGHLIGHT = heuristic("functional.highlight", "The row that a key has highlighted is no choice of the user's.")
 HASTE = heuristic("functional.haste", "A difference that needs steps faster than a person takes them is no bug.")
 
 
@@ -27,6 +28,8 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
         return "the app shows that only on its first launch"
     if found.instead:
         return None
+    if _is_highlight(found) and HIGHLIGHT:
+        return "a key has highlighted that row, until the next touch"
     if _stays_scrolled(found) and SCROLLED:
         return "the list has stayed where it was scrolled to"
     if _stays_on_its_tab(found) and SCROLLED:
@@ -39,6 +42,15 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
     if HASTE and _is_haste(found, trials):
         return "it goes right after a moment's pause"
     return None
+
+
+def _is_highlight(found: Contrast) -> bool:
+    """A key ends touch mode, and a list then marks a row as selected."""
+    fact, run = found.claim.fact, found.deviant
+    if fact is None or not fact.row or not any(event in ("press-key enter", "press-key menu") for event in run.events):
+        return False
+    plain, selected = fact._replace(state=""), fact._replace(state="selected")
+    return fact in (plain, selected) and {plain, selected} <= found.usual.last.counts.keys() ^ run.last.counts.keys()
 
 
 def _stays_scrolled(found: Contrast) -> bool:

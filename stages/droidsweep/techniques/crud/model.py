@@ -80,6 +80,9 @@ class Model:
         if kind in ("read", "search") or not self._listing.is_shown(end):
             self.violation = next(self._away_from_the_list(done), None)
             return False
+        entries = (widget.text for widget in end.tree or () if widget.has(Flag.EDITABLE))
+        if kind == "cancel" and item and any(map(names.word_in, entries)):
+            return False  # a form on the list's own page is still editing it
         listed = self._listing.survey([self._steps[done.last]])
         if kind in ("create", "edit"):
             if not word:

@@ -90,6 +90,14 @@ def finding_of(listing: Listing, found: Violation) -> str:
     return digest("crud", listing.activity, listing.slot and listing.slot.id.rpartition("/")[2], problem)
 
 
+def plainer_finding_of(listing: Listing, found: Violation) -> str:
+    """The finding that the same history would be with a plain name."""
+    source = found.source._replace(name=names.WORDS[0])
+    return finding_of(
+        listing, found._replace(source=source, after=source if found.after == found.source else found.after)
+    )
+
+
 def _problem(found: Violation) -> str:
     symptom, kind = found.symptom, found.after.operation.kind
     own = _OWN_ITEM.get((symptom, found.source.operation.kind)) if symptom == "missing" or not found.expected else None

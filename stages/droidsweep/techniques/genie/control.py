@@ -5,14 +5,17 @@ can change places, so a control run has the insertion on the other side of the e
 """
 
 from droidsweep.execute.scenario import Move
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.purpose import Purpose
-from droidsweep.screens.reader import Fact
+from droidsweep.screens.reader import Fact, Screen
 from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.claims import frame
 from droidsweep.techniques.contrast.moves import BACK
 from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.oracle import Mutant, Violation
+
+_FEW_ROWS = 3
 
 
 def leaves_a_trace(mutant: Mutant, violation: Violation) -> bool:
@@ -31,14 +34,12 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     What an interruption takes is judged on any view. Any other insertion is independent only of the items that it is
     not about: no control run can tell whether one button is meant to take back what another did.
     """
-    if _only_interrupts(mutant, violation):
-        return True
     fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
+    if _only_interrupts(mutant, violation):
+        return fact is None or not _only_brings_buttons(usual, screen)
     if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
         return False
-    right, wrong = frame(usual), frame(screen)
-    is_other_tab = min(len(right - wrong), len(wrong - right)) > 1
-    if is_other_tab or _ends_selection(mutant) or _is_stale(mutant, violation, fact):
+    if _is_other_list(usual, screen) or _ends_selection(mutant) or _is_stale(mutant, violation, fact):
         return False
     if not leaves_a_trace(mutant, violation):
         return True
@@ -92,6 +93,21 @@ def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     aimed_at = {mutant.run.subject(index + mutant.length) for index in range(violation.start, violation.screen)}
     is_new = fact.row not in before.rows and frame(mutant.seed.screens[violation.start]) == frame(before)
     return fact.row in aimed_at or (is_new and violation.claim.shown)
+
+
+def _only_brings_buttons(usual: Screen, screen: Screen) -> bool:
+    """Then nothing is lost, and it is more likely the seed that wrongly lacks them."""
+    more = (at for at, fact in screen.facts.items() if fact not in usual.counts)
+    are_buttons = all(screen.tree[at].has(Flag.CLICKABLE) and not screen.is_data(at) for at in more)
+    return usual.counts < screen.counts and are_buttons
+
+
+def _is_other_list(usual: Screen, screen: Screen) -> bool:
+    """As on another tab or in another folder: several labels differ, or one label and most rows."""
+    right, wrong = frame(usual), frame(screen)
+    has_other_rows = max(2 * len(usual.rows & screen.rows), _FEW_ROWS) < max(len(usual.rows), len(screen.rows))
+    has_other_label = any(fact.text and not fact.row for fact in usual.counts - screen.counts)
+    return min(len(right - wrong), len(wrong - right)) > 1 or (has_other_label and has_other_rows)
 
 
 def _is_stale(mutant: Mutant, violation: Violation, fact: Fact) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from droidsweep.execute.scenario import Move
+from droidsweep.screens.layout import PRESSABLE
 from droidsweep.screens.mask import SNACKBAR
 from droidsweep.screens.reader import Fact, Screen
 from droidsweep.techniques.contrast.moves import aimed
@@ -46,8 +47,10 @@ def on_other_items(run: Run) -> Iterator[Sequence[Move]]:
 
 
 def starts_alike(usual: Run, deviant: Run) -> bool:
-    """The screens before the last moves say the same, and so do those that the moves come back to."""
+    """The screens before the last moves say the same. So do those that a menu covers, or that they come back to."""
     pairs = [(usual.screens[-2], deviant.screens[-2])]
+    if usual.screens[-2].page.window and usual.below[-2] and deviant.below[-2]:
+        pairs.append((usual.screens[usual.below[-2][-1]], deviant.screens[deviant.below[-2][-1]]))
     if (one := usual.came_from[-1]) is not None and (other := deviant.came_from[-1]) is not None:
         pairs.append((usual.screens[one], deviant.screens[other]))
     is_same_item = usual.subject(len(usual) - 1) == deviant.subject(len(deviant) - 1)
@@ -66,8 +69,9 @@ def starts_alike_for_its_item(usual: Run, deviant: Run) -> bool:
 
 
 def _is_same(one: Screen, other: Screen) -> bool:
-    """An item with a blank name says nothing, so the rows are counted too."""
-    return _lasting(one) == _lasting(other) and len({*one.items}) == len({*other.items})
+    """An item with a blank name says nothing, so what can be pressed is counted too."""
+    pressable = [sum(w.has(PRESSABLE) and "snackbar" not in w.short_id for w in each.tree) for each in (one, other)]
+    return _lasting(one) == _lasting(other) and pressable[0] == pressable[1]
 
 
 def _lasting(screen: Screen) -> dict[Fact, int]:

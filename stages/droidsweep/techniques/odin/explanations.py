@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from droidsweep.base.heuristics import heuristic
 from droidsweep.gui.actions import LongTap, SetText
+from droidsweep.gui.tree import Flag
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.contrast.claims import Contrast
 from droidsweep.techniques.contrast.roles import Role
@@ -33,6 +34,8 @@ def reason_to_set_aside(found: Contrast) -> str | None:
         return "it shows what those steps chose"
     if any(_acts_unseen(deviant, index) for index in causes) and UNSEEN:
         return "those steps have typed a line, moved the focus or selected text"
+    if _only_closes_suggestions(found) and UNSEEN:
+        return "the tap has only closed what a focused field had opened"
     is_new_row = fact in deviant.last.data and fact is not None and fact.row not in usual.last.rows
     if is_new_row and deviant.changes(causes) and ADDED:
         return "those steps have changed the items, and one more is in sight"
@@ -63,6 +66,15 @@ def _knows_what_was_saved(found: Contrast) -> bool:
 def _acts_unseen(run: Run, index: int) -> bool:
     is_idle = run.screens[index].counts == run.screens[index + 1].counts
     return run.events[index] == "press-key enter" or (is_idle and isinstance(run.moves[index].action, LongTap))
+
+
+def _only_closes_suggestions(found: Contrast) -> bool:
+    """It does nothing while another field has the focus. A field's suggestions are a window that no tree has."""
+    usual, deviant = (
+        {at for at, widget in enumerate(run.screens[-2].tree) if widget.has(Flag.EDITABLE) and widget.has(Flag.FOCUSED)}
+        for run in (found.usual, found.deviant)
+    )
+    return bool(deviant - usual) and found.deviant.screens[-2].counts == found.deviant.last.counts
 
 
 def _was_chosen(found: Contrast) -> bool:

@@ -5,9 +5,11 @@ Departure: the paper asks only whether the next event's widget is there. Here ev
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import Difference, SetAside
+from droidsweep.execute.scenario import Move, Scenario
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Trace
 from droidsweep.gui.tree import Flag, Tree
@@ -137,6 +139,21 @@ def title_of(mutant: Mutant, contrast: Contrast) -> str:
     return f"With {' and '.join(mutant.settings)} changed and put back, {outcome}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Leftover(Difference):
+    what: tuple[object, ...]  # the settings, and the wrong and the right words without their numbers
+
+    def is_same_bug(self, other: Difference) -> bool:
+        """One kept value or format may show on many screens."""
+        return super().is_same_bug(other) or (isinstance(other, Leftover) and self.what == other.what != ())
+
+
+def _what(mutant: Mutant, found: Contrast) -> tuple[object, ...]:
+    places = zip((found.usual, found.deviant), found.positions, strict=True)
+    texts = [run.last.general(run.last.tree[at].text) for run, at in places if at is not None]
+    return (*mutant.settings, *texts) if len(set(texts)) == 2 else ()
+
+
 class SettingsComparison:
     def __init__(self, executor: Executor, read: Reader, mutant: Mutant) -> None:
         self._executor, self._read, self._mutant = executor, read, mutant
@@ -160,6 +177,21 @@ class SettingsComparison:
     def _contrast(self, mutant: Mutant) -> Contrast | None:
         return next((c for c in contrasts(self._executor, self._read, mutant) if c.claim == self._claim), None)
 
+    def _is_stored(self, found: Contrast) -> bool:
+        """Some of the wrong words are on the way to that screen after a restart too, unlike in the control run."""
+        usual = found.usual
+        way = [a.Stop(), a.Launch(), *(usual.trace.steps[index + 1].action for index in usual.without(usual.loops))]
+
+        def words_after_restart(run: Run) -> set[str]:
+            actions = (*(step.action for step in run.trace.steps[1:]), *way)
+            steps = self._executor.run(Scenario(list(map(Move, actions)), if_missing="skip")).steps
+            return {fact.words for step in steps[len(run) + 2 :] for fact in self._read(step.after).counts}
+
+        kept = {fact.words for fact in found.deviant.last.counts - usual.last.counts} & words_after_restart(
+            found.deviant
+        )
+        return bool(kept and kept - words_after_restart(usual))
+
     def evidence(self, kept: Sequence[range]) -> Difference:
         mutant = self._mutant.only(kept)
         if (found := self._contrast(mutant)) is None:
@@ -167,12 +199,13 @@ class SettingsComparison:
         if self._contrast(mutant.with_pause(_SPLASH_MS)) is None:
             raise SetAside("it goes right after a moment's pause")
         kinds = {line.kind for line in mutant.lines}
-        if kinds & _REGIONAL and self._contrast(mutant.after_a_restart()):
+        if kinds & _REGIONAL and self._is_stored(found):
             raise SetAside("the app stored that under the other setting, as it outlasts a restart")
         usual_position, position = found.positions
         is_reworded = found.claim.fact is not None and None not in found.positions
         has_stand_in = any(isinstance(move.action, a.SetFontScale) for move in mutant.control().moves)
-        return Difference(
+        return Leftover(
+            what=_what(mutant, found),
             trace=found.deviant.trace,
             title=title_of(mutant, found),
             kind="functional",

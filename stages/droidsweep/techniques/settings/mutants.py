@@ -7,7 +7,6 @@ Departure: settings that seldom interfere are changed together, and shortening f
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -66,13 +65,6 @@ class Mutant:
         """At its end."""
         pause = Line(-1, a.Wait.kind, a.to_json(a.Wait(milliseconds)))
         return Mutant((*self.lines, pause), self.font_percent)
-
-    def after_a_restart(self) -> "Mutant":
-        """Then the app starts anew, and takes once more the steps since the first setting changed."""
-        restart = [Line(-1, action.kind, a.to_json(action)) for action in (a.Stop(), a.Launch())]
-        since = dropwhile(lambda line: not line.setting, self.lines)
-        again = (line for line in since if not line.setting and line.kind not in (a.Stop.kind, a.Launch.kind))
-        return Mutant((*self.lines, *restart, *again), self.font_percent)
 
     def only(self, parts: Sequence[range]) -> "Mutant":
         return Mutant(tuple(line for line in self.lines if any(line.part in part for part in parts)), self.font_percent)

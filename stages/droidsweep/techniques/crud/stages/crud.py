@@ -22,7 +22,7 @@ from droidsweep.techniques.crud.learning import learn
 from droidsweep.techniques.crud.listing import Listing, read
 from droidsweep.techniques.crud.model import Model
 from droidsweep.techniques.crud.operations import Collection
-from droidsweep.techniques.crud.oracle import CrudOracle, finding_of
+from droidsweep.techniques.crud.oracle import CrudOracle, finding_of, plainer_finding_of
 from droidsweep.techniques.crud.rules import rule_of
 
 _SYMPTOM = "crud"
@@ -103,6 +103,9 @@ class _Checker:
             self._write_rule(collection, trace, model, len(history) - 1)
         if model.violation:
             oracle = CrudOracle(collection, finding_of(collection.listing, model.violation))
+            plainer = plainer_finding_of(collection.listing, model.violation)
+            if plainer != oracle.finding and self._sightings[plainer]:
+                return  # the name is not the cause
             self._sightings[oracle.finding] += 1
             if self._sightings[oracle.finding] <= _SIGHTINGS and (evidence := oracle.check(trace)):
                 job.hand_in(oracle.finding, evidence, _SYMPTOM, oracle.argument)
