@@ -91,12 +91,12 @@ def test_another_folder_has_lost_no_item():
     assert is_dependent(mutant_of(fake_session(Folders), ["Cocoa"], ["Up"], []))
 
 
-@pytest.mark.parametrize(("widget", "is_lost"), [(button, False), (label, True)])
-def test_an_interruption_may_bring_a_button_back(widget, is_lost):
+@pytest.mark.parametrize(("holder", "is_reported"), [("FrameLayout", False), ("ListView", True)])
+def test_an_interruption_may_bring_back_anything_but_an_item(holder, is_reported):
     class Hiding(ShelfApp):
         def render(self):
             hide = button("Hide", on_tap=partial(setattr, self, "name", "x"))
-            return column(hide, button("Help"), button("About"), *[widget("New")] * (not self.name))
+            return column(hide, node(holder, *[label("Milk")] * (not self.name)))
 
         def recreate(self):
             self.name = ""
@@ -104,4 +104,19 @@ def test_an_interruption_may_bring_a_button_back(widget, is_lost):
     session, read = fake_session(Hiding), Reader()
     seed = run_of(session, "Hide")
     mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], read), read), 1, 1)
-    assert judge(mutant, Effects()) and is_dependent(mutant) is not is_lost
+    assert judge(mutant, Effects()) and is_dependent(mutant) is not is_reported
+
+
+def test_a_detour_may_end_a_filter(monkeypatch):
+    monkeypatch.setattr(Basket, "cancel", lambda app: (setattr(app, "query", ""), app.back()))
+    assert is_dependent(mutant_of(fake_session(Basket), ["type Bea"], ["Add", "Cancel"], []))
+
+
+def test_a_dialog_may_keep_a_tick_although_back_closes_it():
+    class Picking(ShelfApp):
+        def render(self):
+            if self.asking:
+                return dialog(node("ListView", *map(self.line, self.items)))
+            return column(button("Pick", on_tap=partial(self.ask, "Apples")), super().render())
+
+    assert is_dependent(mutant_of(fake_session(Picking), ["Cocoa"], ["Pick", "Cocoa", "back"], []))

@@ -5,8 +5,8 @@ import pytest
 from droidsweep.diagnose.comparisons import shortened, verified
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
-from droidsweep.execute.scenario import Move
-from droidsweep.gui.actions import PressKey, Relaunch
+from droidsweep.execute.scenario import Move, Scenario
+from droidsweep.gui.actions import PressKey, Relaunch, Scroll, Target
 from droidsweep.gui.diff import reference_edits
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader, Screen
@@ -21,7 +21,7 @@ from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.fake_device import FakeDevice
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
-from tests.support.trees import button, checkbox, column, field, label, node, row
+from tests.support.trees import button, checkbox, column, field, label, listing, node, row
 
 CANCELLED = ["long Apples", "Cancel"]
 DELETION = ["long Beans", "OK"]
@@ -246,3 +246,19 @@ def test_a_row_that_a_key_has_highlighted_is_no_choice(monkeypatch, key, is_repo
     claim = Claim(next(fact for fact in usual.last.counts if fact.state == "selected"))
     reason = explanation(Contrast(usual, deviant, (1,), claim), Trials(Executor(session), read))
     assert (reason is None) is is_reported
+
+
+def test_the_top_of_a_page_that_scrolls_is_no_title(monkeypatch):
+    def render(app):
+        texts = (label(text) for text in ("Courses", "Grades", *"ABCDEFGHIJKL")[bool(app.name) :])
+        return listing(column(*texts), on_scroll=partial(setattr, app, "name"))
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    monkeypatch.setattr(ShelfApp, "recreate", lambda app: setattr(app, "name", ""))
+    session, read = shelf(), Reader()
+    scroll = Scroll(Target.of(run_of(session).last.tree, 1), "down")
+    runs = (Executor(session).run(Scenario([Move(scroll), Move(Relaunch())][:count])) for count in (1, 2))
+    mutant = Mutant(*(Run(trace, read) for trace in runs), 1, 1)
+    found = mutant.contrast(judge(mutant, Effects())[0])
+    assert "the title is “Courses”" in found.title
+    assert "scrolled" in explanation(found, Trials(Executor(session), read))

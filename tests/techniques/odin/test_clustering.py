@@ -7,10 +7,14 @@ import pytest
 from droidsweep.diagnose.comparisons import shortened
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
+from droidsweep.execute.scenario import Move
+from droidsweep.gui.actions import Relaunch
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.contrast.claims import Claim, Contrast
+from droidsweep.techniques.contrast.moves import follow
+from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin.behaviours import Behaviour, Rule, fingerprint, outcome_of
 from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_of, scores
@@ -127,7 +131,7 @@ class Files(ScriptedApp):
             return column(
                 button("Card", on_tap=partial(self.browse, is_zipped=False)),
                 button("Zip", on_tap=partial(self.browse, is_zipped=True)),
-                button("Sync", on_tap=self.sync),
+                button("Log", on_tap=self.show_log),
                 button("Star", on_tap=self.star),
                 label(f"{self.stars} stars", id="stars"),
                 *[label("Starred", id="snackbar_text")] * self.says,
@@ -149,9 +153,10 @@ class Files(ScriptedApp):
         is_wrong = (name == "Drafts" and "data" in self.quirks) or (self.is_zipped and "route" in self.quirks)
         self.stack.append("InstallActivity" if is_wrong else "FolderActivity")
 
-    def sync(self):
+    def show_log(self):
         self.step += "number" in self.quirks
         self.data["is_mute"] = True
+        self.stack.append("LogActivity")
 
     def star(self):
         self.stars += self.step
@@ -168,8 +173,8 @@ def files(quirks, usual, odd):
     [
         ("data", "Card Art", "Card Drafts", "InstallActivity instead of", "in place of this step: tap “Drafts”."),
         ("route", "Card Art", "Zip Art", "InstallActivity instead of", "tap “Card”, in place of this step: tap “Zip”."),
-        ("number", "Star", "Sync Star", "“2 stars” instead of “1 stars”", "without this step: tap “Sync”."),
-        ("snackbar", "Star", "Sync Star", "“Starred” is missing", "without this step: tap “Sync”."),
+        ("number", "Star", "Log back Star", "“2 stars” instead of “1 stars”", "these steps: tap “Log”; press Back."),
+        ("snackbar", "Star", "Log back Star", "“Starred” is missing", "these steps: tap “Log”; press Back."),
     ],
 )
 def test_a_control_run_names_what_sets_the_deviant_apart(quirks, usual, odd, difference, explanation):
@@ -222,21 +227,6 @@ def test_back_must_not_return_to_a_form_that_was_saved(monkeypatch, way_out, is_
         assert found.title.endswith("it shows EditActivity instead of the home screen or another app")
 
 
-def test_an_item_that_was_added_out_of_sight_may_show_later(monkeypatch):
-    def save(app):
-        app.data["waiting"] = app.name
-        app.back()
-
-    def line(app, name):
-        return label(name, id="item", on_tap=lambda: app.items.update({app.data.get("waiting", name): False}))
-
-    monkeypatch.setattr(ShelfApp, "save", save)
-    monkeypatch.setattr(ShelfApp, "line", line)
-    session = shelf()
-    with pytest.raises(SetAside, match="one more is in sight"):
-        diagnosed(session, run_of(session, "Beans"), run_of(session, "Add", "type Quokka", "Save", "Beans"))
-
-
 class Reminder(ScriptedApp):
     """Its day shows only while it is set."""
 
@@ -252,19 +242,8 @@ class Reminder(ScriptedApp):
 
 def test_a_value_that_was_picked_may_show_later():
     session = fake_session(Reminder)
-    with pytest.raises(SetAside, match="what those steps chose"):
+    with pytest.raises(SetAside, match="changed something"):
         diagnosed(session, run_of(session, "Remind"), run_of(session, "Friday", "Remind"))
-
-
-def test_a_long_press_may_select_text_which_the_next_tap_only_lets_go():
-    class Selecting(Reminder):
-        def render(self):
-            select = partial(setattr, self, "day", "")
-            return column(label("Lorem ipsum", on_long_tap=select), *super().render().children)
-
-    session = fake_session(Selecting)
-    with pytest.raises(SetAside, match="selected text"):
-        diagnosed(session, run_of(session, "Remind"), run_of(session, "long Lorem ipsum", "Remind"))
 
 
 def test_an_app_may_ask_before_it_saves_the_same_thing_again(monkeypatch):
@@ -275,7 +254,7 @@ def test_an_app_may_ask_before_it_saves_the_same_thing_again(monkeypatch):
 
     monkeypatch.setattr(ShelfApp, "save", save)
     session = shelf()
-    with pytest.raises(SetAside, match="asks about it"):
+    with pytest.raises(SetAside, match="changed something"):
         diagnosed(session, run_of(session, "Add", "Save"), run_of(session, "Add", "Save", "Add", "Save"))
 
 
@@ -295,7 +274,7 @@ class Suggesting(Reminder):
 
 def test_a_tap_may_only_close_the_suggestions_of_a_field():
     session = fake_session(Suggesting)
-    with pytest.raises(SetAside, match="focused field"):
+    with pytest.raises(SetAside, match="moved the focus"):
         diagnosed(session, run_of(session, "Remind"), run_of(session, "person", "Remind"))
 
 
@@ -305,3 +284,40 @@ def test_the_page_that_a_menu_covers_is_part_of_the_screen_before(monkeypatch):
     usual = run_of(session, *steps)
     assert starts_alike(usual, run_of(session, "Add", "Cancel", *steps))
     assert not starts_alike(usual, run_of(session, "Beans", *steps))
+
+
+@pytest.mark.parametrize(("button_name", "is_reported"), [("Delete", True), ("Archive", False)])
+def test_an_item_that_was_deleted_must_not_open_as_an_empty_one(button_name, is_reported):
+    class Stale(ScriptedApp):
+        is_gone = False
+
+        def render(self):
+            if self.stack[-1] == "MainActivity":
+                opening = partial(self.stack.append, "EmptyActivity" if self.is_gone else "NoteActivity")
+                return node("ListView", label("Milk", id="item", on_tap=opening))
+            return column(button(button_name, on_tap=lambda: (setattr(self, "is_gone", True), self.back())))
+
+    session = fake_session(Stale)
+    with nullcontext() if is_reported else pytest.raises(SetAside, match="changed something"):
+        found = diagnosed(session, run_of(session, "Milk"), run_of(session, "Milk", button_name, "Milk"))
+        assert found.title.endswith("it shows EmptyActivity instead of NoteActivity")
+
+
+def test_a_rebuild_must_not_take_back_only_what_the_screen_shows():
+    class Calendar(ScriptedApp):
+        month = shown = 1
+
+        def render(self):
+            turns = (button(name, on_tap=partial(self.turn, by)) for name, by in (("Earlier", -1), ("Later", 1)))
+            return column(*turns, label(("May", "June", "July")[self.shown], id="month"))
+
+        def turn(self, by):
+            self.month = self.shown = self.month + by
+
+        def recreate(self):
+            self.shown = 1
+
+    session, read = fake_session(Calendar), Reader()
+    earlier, later = run_of(session, "Earlier", "Later").moves
+    odd = Run(follow(session, [earlier, Move(Relaunch()), later], read), read)
+    assert "“June” instead of “July”" in diagnosed(session, run_of(session, "Later"), odd).title

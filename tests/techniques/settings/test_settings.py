@@ -179,6 +179,17 @@ def test_a_format_that_is_kept_on_two_screens_is_one_finding(tmp_path, monkeypat
     assert len(findings(tmp_path)[1]) == 1
 
 
+@pytest.mark.parametrize(("german", "is_reported"), [("From 9 Jun", False), ("From 15 Juni", True)])
+def test_a_screen_may_keep_a_value_of_the_other_language_but_not_its_words(monkeypatch, german, is_reported):
+    def render(app):
+        return column(label("From 15 Jun" if app.greeting == "Good day" else german, id="week"))
+
+    monkeypatch.setattr(Weather, "render", render)
+    mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
+    with nullcontext() if is_reported else pytest.raises(SetAside, match="keeps a value"):
+        assert german in shortened(SettingsComparison(Executor(session_on()), Reader(), mutant)).title
+
+
 def test_a_box_that_holds_only_for_one_visit_is_not_put_back(tmp_path, monkeypatch):
     monkeypatch.setattr(Weather, "back", lambda app: (app.data.pop("wind", None), app.stack.pop()))
     assert findings(tmp_path)[1] == {}
@@ -196,9 +207,10 @@ def test_a_difference_that_goes_by_itself_is_no_finding(monkeypatch, lasts_ms, i
         assert "Guten Tag" in shortened(SettingsComparison(Executor(session_on("cached")), Reader(), mutant)).title
 
 
-@pytest.mark.parametrize(("in_french", "count"), [(True, 1), (False, 0)])
-def test_a_sentence_is_untranslated_only_if_another_language_has_it(in_french, count):
+@pytest.mark.parametrize(("in_french", "widget", "count"), [(True, label, 1), (False, label, 0), (True, field, 0)])
+def test_a_label_is_untranslated_only_if_another_language_has_it(monkeypatch, in_french, widget, count):
     hint = "Tap a day to see its hours"
+    monkeypatch.setattr(Weather, "render", lambda app: column(*(label(app.say(text)) for text in GERMAN), widget(hint)))
     strings = [(False, text, text) for text in (*GERMAN, hint)] + [(True, *pair) for pair in GERMAN.items()]
     table = Resources({}, strings + [(True, hint, "Touchez un jour")] * in_french)
     run = Executor(session_on()).run(mutants.of_the_phone(Phone(), [], [], "de-DE", 0).scenario)

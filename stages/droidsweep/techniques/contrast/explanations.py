@@ -32,6 +32,8 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
         return "a key has highlighted that row, until the next touch"
     if _stays_scrolled(found) and SCROLLED:
         return "the list has stayed where it was scrolled to"
+    if _has_another_top_row(found) and SCROLLED:
+        return "what seems to be a title is the top of a page that was scrolled"
     if _stays_on_its_tab(found) and SCROLLED:
         return "the page has stayed on the tab that was chosen"
     if STORED and _is_stored(found, trials):
@@ -64,6 +66,13 @@ def _stays_scrolled(found: Contrast) -> bool:
     moves = found.causes if has_jumped else range(len(run))
     scrolls = (run.moves[index].action for index in moves if run.screens[index].page == screen.page)
     return any(isinstance(action, a.Scroll) and action.target.cls in lists for action in scrolls)
+
+
+def _has_another_top_row(found: Contrast) -> bool:
+    run, (right, wrong) = found.usual, (found.usual.last.page, found.deviant.last.page)
+    scrolls = ((index, move.action) for index, move in enumerate(run.moves) if isinstance(move.action, a.Scroll))
+    vertical = (index for index, scroll in scrolls if scroll.direction in ("up", "down"))
+    return right != wrong and any((run.screens[at].page, run.screens[at + 1].page) == (wrong, right) for at in vertical)
 
 
 def _stays_on_its_tab(found: Contrast) -> bool:

@@ -5,13 +5,14 @@ can change places, so a control run has the insertion on the other side of the e
 """
 
 from droidsweep.execute.scenario import Move
-from droidsweep.gui.tree import Flag
+from droidsweep.gui.actions import SetText, TypeText
 from droidsweep.screens.purpose import Purpose
 from droidsweep.screens.reader import Fact, Screen
 from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.claims import frame
 from droidsweep.techniques.contrast.moves import BACK
 from droidsweep.techniques.contrast.roles import Role
+from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.genie.oracle import Mutant, Violation
 
@@ -36,10 +37,12 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     """
     fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
     if _only_interrupts(mutant, violation):
-        return fact is None or not _only_brings_buttons(usual, screen)
+        return fact is None or not _only_adds(usual, screen)
     if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
         return False
     if _is_other_list(usual, screen) or _ends_selection(mutant) or _is_stale(mutant, violation, fact):
+        return False
+    if _is_filtered(mutant.seed, mutant.pivot) or fact.row in _ticked(mutant):
         return False
     if not leaves_a_trace(mutant, violation):
         return True
@@ -73,6 +76,13 @@ def _touched(mutant: Mutant) -> set[str]:
     return {mutant.run.subject(index) for index in mutant.inserted} - {""}
 
 
+def _ticked(mutant: Mutant) -> set[str]:
+    """The items that it ticks in a dialog, which may keep that although Back closes it."""
+    run = mutant.run
+    ticks = ((run.screens[index], run.position(index)) for index in mutant.inserted if run.roles[index] is Role.ENTER)
+    return {screen.row_of(position) for screen, position in ticks if position is not None}
+
+
 def _changes_only_items(mutant: Mutant) -> bool:
     """The insertion begins by choosing an item, or fills a form and submits it. A "Clear all" is about every item."""
     run, pivot = mutant.run, mutant.run.screens[mutant.pivot]
@@ -95,11 +105,15 @@ def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     return fact.row in aimed_at or (is_new and violation.claim.shown)
 
 
-def _only_brings_buttons(usual: Screen, screen: Screen) -> bool:
-    """Then nothing is lost, and it is more likely the seed that wrongly lacks them."""
-    more = (at for at, fact in screen.facts.items() if fact not in usual.counts)
-    are_buttons = all(screen.tree[at].has(Flag.CLICKABLE) and not screen.is_data(at) for at in more)
-    return usual.counts < screen.counts and are_buttons
+def _only_adds(usual: Screen, screen: Screen) -> bool:
+    """Nothing is lost, and no item has come back. Then it is as likely the seed that wrongly lacks something."""
+    return usual.counts < screen.counts and screen.data <= usual.data
+
+
+def _is_filtered(seed: Run, until: int) -> bool:
+    """Typing has taken rows away. Any use of the search field, or of what closes it, may end that."""
+    typing = (index for index in range(until) if isinstance(seed.moves[index].action, SetText | TypeText))
+    return any(seed.screens[index].rows - seed.screens[index + 1].rows for index in typing)
 
 
 def _is_other_list(usual: Screen, screen: Screen) -> bool:

@@ -54,10 +54,24 @@ def _is_as_opened(found: Contrast, kinds: set[str]) -> bool:
 
     A form keeps its values, which the language or the zone may have chosen: a currency, a unit or a time.
     """
-    if a.SetLocale.kind in kinds and found.claim.fact and found.deviant.last.page.window == "popup":
+    if a.SetLocale.kind in kinds and found.deviant.last.page.window == "popup":
         return True
     places = zip((found.usual, found.deviant), found.positions, strict=True)
     return bool(kinds & _REGIONAL) and any(at is not None and _is_input(run.last.tree, at) for run, at in places)
+
+
+def _differs_only_in_value(found: Contrast) -> bool:
+    """A text that stays in another language has other words, marks or digits."""
+    return len(texts := _texts(found)) == 2 and texts[0] != texts[1] and len(set(map(_form_of, texts))) == 1
+
+
+def _texts(found: Contrast) -> list[str]:
+    places = zip((found.usual, found.deviant), found.positions, strict=True)
+    return [run.last.tree[at].text for run, at in places if at is not None]
+
+
+def _form_of(text: str) -> str:
+    return re.sub("[0-9]+", "#", text)
 
 
 def _is_input(tree: Tree, position: int) -> bool:
@@ -149,8 +163,7 @@ class Leftover(Difference):
 
 
 def _what(mutant: Mutant, found: Contrast) -> tuple[object, ...]:
-    places = zip((found.usual, found.deviant), found.positions, strict=True)
-    texts = [run.last.general(run.last.tree[at].text) for run, at in places if at is not None]
+    texts = list(map(_form_of, _texts(found)))
     return (*mutant.settings, *texts) if len(set(texts)) == 2 else ()
 
 
@@ -199,6 +212,8 @@ class SettingsComparison:
         if self._contrast(mutant.with_pause(_SPLASH_MS)) is None:
             raise SetAside("it goes right after a moment's pause")
         kinds = {line.kind for line in mutant.lines}
+        if a.SetLocale.kind in kinds and _differs_only_in_value(found):
+            raise SetAside("the screen keeps a value that the other language chose, such as the start of the week")
         if kinds & _REGIONAL and self._is_stored(found):
             raise SetAside("the app stored that under the other setting, as it outlasts a restart")
         usual_position, position = found.positions

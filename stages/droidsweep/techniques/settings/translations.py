@@ -14,6 +14,7 @@ from droidsweep.flows.variables import literal
 from droidsweep.flows.writing import command
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import Trace
+from droidsweep.gui.tree import Flag
 from droidsweep.gui.wording import quoted, short_name
 from droidsweep.screens.reader import Reader
 
@@ -33,7 +34,7 @@ class Translations:
         """For each screen: how many of its sentences are in the default language, the locale, and the first of them."""
         for seq, locale in _in_other_languages(trace):
             screen = read(trace.steps[seq].after)
-            texts = [widget.text for at, widget in enumerate(screen.tree) if not screen.is_data(at)]
+            texts = [w.text for at, w in enumerate(screen.tree) if not (screen.is_data(at) or w.has(Flag.EDITABLE))]
             sentences = [text for text in texts if text in self._sentences]
             if sentences and len(self._translated.intersection(texts)) >= _LEAST_TRANSLATED:
                 yield len(sentences), locale, sentences[0]
