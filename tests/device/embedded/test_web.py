@@ -119,6 +119,10 @@ def test_a_saved_history_is_restored(phone):
     assert "Tea shop" in phone.perform(a.PressKey("back")).texts
 
 
+def test_a_page_that_the_app_gave_as_text_is_restored(phone):
+    assert "Milk" in opened(phone, "<p>Milk</p>").perform(a.Relaunch()).texts
+
+
 def test_requests_pass_through_the_recording(phone):
     assert "3 left" in opened(phone).tap("far page").texts
     assert [(seen.status, seen.source) for seen in phone.seen.requests] == [(200, "recorded")] * 2

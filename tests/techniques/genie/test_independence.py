@@ -120,3 +120,21 @@ def test_a_dialog_may_keep_a_tick_although_back_closes_it():
             return column(button("Pick", on_tap=partial(self.ask, "Apples")), super().render())
 
     assert is_dependent(mutant_of(fake_session(Picking), ["Cocoa"], ["Pick", "Cocoa", "back"], []))
+
+
+def test_an_insertion_that_only_takes_rows_away_may_fold_the_list():
+    class Folding(ShelfApp):
+        def render(self):
+            head = label("To buy", id="head", on_tap=partial(setattr, self, "name", "folded"))
+            rows = map(self.line, () if self.name else self.items)
+            return column(node("ListView", head, *rows), *[label("")] * 6)
+
+    assert is_dependent(mutant_of(fake_session(Folding), ["Cocoa"], ["To buy"], []))
+
+
+def test_an_insertion_may_type_over_what_the_seed_has_not_yet_saved(monkeypatch):
+    monkeypatch.setattr(ShelfApp, "back", lambda app: (app.items.update({app.name: False}), app.stack.pop()))
+    monkeypatch.setattr(ShelfApp, "save", lambda app: None)
+    seed, inserted = ["Add", "type Okapi"], ["type Tapir", "Save"]
+    mutant = mutant_of(fake_session(ShelfApp), [*seed, "back", "long Okapi", "OK", *seed], inserted, ["back"])
+    assert is_dependent(mutant)

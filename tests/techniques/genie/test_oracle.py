@@ -6,12 +6,13 @@ from droidsweep.diagnose.comparisons import shortened, verified
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move, Scenario
-from droidsweep.gui.actions import PressKey, Relaunch, Scroll, Target
+from droidsweep.gui.actions import PressKey, Relaunch, Scroll, SetDarkMode, Target
 from droidsweep.gui.diff import reference_edits
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
+from droidsweep.techniques.contrast.identity import is_same_bug
 from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
@@ -262,3 +263,20 @@ def test_the_top_of_a_page_that_scrolls_is_no_title(monkeypatch):
     found = mutant.contrast(judge(mutant, Effects())[0])
     assert "the title is “Courses”" in found.title
     assert "scrolled" in explanation(found, Trials(Executor(session), read))
+
+
+def test_all_that_one_page_loses_to_a_rebuild_is_one_bug(monkeypatch):
+    def render(app):
+        buttons = (button(name, on_tap=partial(setattr, app, name, "Set")) for name in ("name", "problem"))
+        return column(*buttons, label(app.name, id="first"), label(app.problem, id="second"))
+
+    def lost(name, interruption):
+        seed = run_of(session, name)
+        mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(interruption)], Reader()), Reader()), 1, 1)
+        return mutant.contrast(judge(mutant, Effects())[0])
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    monkeypatch.setattr(ShelfApp, "recreate", lambda app: vars(app).update(name="", problem=""))
+    session = shelf()
+    assert is_same_bug(lost("name", Relaunch()), lost("problem", Relaunch()))
+    assert not is_same_bug(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))

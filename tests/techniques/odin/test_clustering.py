@@ -8,7 +8,7 @@ from droidsweep.diagnose.comparisons import shortened
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move
-from droidsweep.gui.actions import Relaunch
+from droidsweep.gui.actions import Launch, PressKey, Relaunch
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
@@ -21,6 +21,7 @@ from droidsweep.techniques.odin.clustering import THRESHOLD, cluster, majority_o
 from droidsweep.techniques.odin.comparison import OdinComparison
 from droidsweep.techniques.odin.controls import starts_alike, traceless
 from droidsweep.techniques.odin.deviants import Deviation, deviants_of, grouped
+from droidsweep.techniques.odin.explanations import reason_to_set_aside
 from droidsweep.techniques.odin.model import Model
 from droidsweep.techniques.odin.samples import Group, Samples
 from tests.support.fake_app import ScriptedApp
@@ -303,21 +304,17 @@ def test_an_item_that_was_deleted_must_not_open_as_an_empty_one(button_name, is_
         assert found.title.endswith("it shows EmptyActivity instead of NoteActivity")
 
 
-def test_a_rebuild_must_not_take_back_only_what_the_screen_shows():
-    class Calendar(ScriptedApp):
-        month = shown = 1
-
-        def render(self):
-            turns = (button(name, on_tap=partial(self.turn, by)) for name, by in (("Earlier", -1), ("Later", 1)))
-            return column(*turns, label(("May", "June", "July")[self.shown], id="month"))
-
-        def turn(self, by):
-            self.month = self.shown = self.month + by
-
-        def recreate(self):
-            self.shown = 1
-
-    session, read = fake_session(Calendar), Reader()
-    earlier, later = run_of(session, "Earlier", "Later").moves
-    odd = Run(follow(session, [earlier, Move(Relaunch()), later], read), read)
-    assert "“June” instead of “July”" in diagnosed(session, run_of(session, "Later"), odd).title
+@pytest.mark.parametrize(
+    ("then", "reason"),
+    [
+        ([], "those steps have changed something, which explains it"),
+        ([Relaunch()], None),
+        ([PressKey("home"), Launch(), Relaunch()], "those steps have left the app, which may come back on other pages"),
+    ],
+)
+def test_a_change_is_blamed_only_if_a_rebuild_has_hidden_it(then, reason):
+    session, read = fake_session(Reminder), Reader()
+    choice, last_move = run_of(session, "Friday", "Remind").moves
+    odd = Run(follow(session, [choice, *map(Move, then), last_move], read), read)
+    found = Contrast(run_of(session, "Remind"), odd, tuple(range(len(odd) - 1)), Claim(None))
+    assert reason_to_set_aside(found) == reason

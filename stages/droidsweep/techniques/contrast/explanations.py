@@ -51,8 +51,7 @@ def _is_highlight(found: Contrast) -> bool:
     fact, run = found.claim.fact, found.deviant
     if fact is None or not fact.row or not any(event in ("press-key enter", "press-key menu") for event in run.events):
         return False
-    plain, selected = fact._replace(state=""), fact._replace(state="selected")
-    return fact in (plain, selected) and {plain, selected} <= found.usual.last.counts.keys() ^ run.last.counts.keys()
+    return fact._replace(state="selected") in found.usual.last.counts.keys() ^ run.last.counts.keys()
 
 
 def _stays_scrolled(found: Contrast) -> bool:

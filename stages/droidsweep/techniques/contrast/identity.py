@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from droidsweep.flows.commands import Condition
-from droidsweep.gui.actions import StopStart
+from droidsweep.gui.actions import Relaunch, StopStart
 from droidsweep.screens.reader import Screen
 from droidsweep.screens.text import digest
 from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart
@@ -24,7 +24,12 @@ def finding_id(found: Contrast) -> str:
 
 
 def is_same_bug(one: Contrast, other: Contrast) -> bool:
-    """Each shows the symptom of the other too, and one has the other's trigger, perhaps among needless steps."""
+    """Each shows the symptom of the other too, and one has the other's trigger, perhaps among needless steps.
+
+    A page that loses one thing when it is rebuilt mostly loses more, so all of that is one bug.
+    """
+    if (page := _rebuilt_page(one)) and page == _rebuilt_page(other):
+        return True
     has_trigger = trigger(one) in _triggers(other) or trigger(other) in _triggers(one)
     return has_trigger and symptom(one) in _symptoms(other) and symptom(other) in _symptoms(one)
 
@@ -92,6 +97,11 @@ def tells_apart(condition: Condition, usual: Screen, deviant: Screen) -> bool:
     selector = condition.visible or condition.not_visible
     has, lacks = (usual, deviant) if condition.visible else (deviant, usual)
     return selector is not None and selector.find(has.tree) is not None and selector.find(lacks.tree) is None
+
+
+def _rebuilt_page(found: Contrast) -> tuple[object, ...] | None:
+    run, index = found.deviant, trigger_index(found)
+    return _page(run, run.screens[index]) if isinstance(run.moves[index].action, Relaunch) else None
 
 
 def _triggers(found: Contrast) -> set[tuple[object, ...]]:

@@ -46,4 +46,5 @@ class Trials:
         if not any(run.screens[i + 1].activity != start or run.moves[i].action == Relaunch() for i in found.causes):
             return found
         plain = self.instead(found, Move(StopStart(), event=StopStart.kind))
-        return plain if plain and plain.deviant.last.counts == run.last.counts else found
+        is_alike = plain and (plain.deviant.last.page, plain.deviant.last.counts) == (run.last.page, run.last.counts)
+        return plain if plain and is_alike else found

@@ -48,6 +48,8 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
         return True
     if fact.row in _touched(mutant) or not _changes_only_items(mutant) or _reordered(mutant, violation) is None:
         return False
+    if not mutant.only_looks and (_is_amid_typing(mutant) or not _shows_on_another_item(mutant, violation, fact)):
+        return False
     return violation.rule == "undone" or _is_meant_for_its_item(mutant, violation, fact)
 
 
@@ -93,6 +95,20 @@ def _changes_only_items(mutant: Mutant) -> bool:
     leaves_an_entry = any(run.screens[index].is_comparable(pivot) for index in unsent)
     changes_all = any(run.purposes[index] & (Purpose.DELETE | Purpose.CHANGE) for index in general)
     return not (run.sets_something(changes) or begins_with_a_command or leaves_an_entry or changes_all)
+
+
+def _is_amid_typing(mutant: Mutant) -> bool:
+    """The seed has entered something on the pivot's page, and not yet submitted it."""
+    seed, pivot = mutant.seed, mutant.pivot
+    last = seed.changes(range(pivot))[-1:]
+    return any(seed.roles[index] is Role.ENTER and seed.below[index] == seed.below[pivot] for index in last)
+
+
+def _shows_on_another_item(mutant: Mutant, violation: Violation, fact: Fact) -> bool:
+    """So it is known what the insertion is about. One that only takes rows away may fold or filter the list."""
+    since = range(mutant.pivot, violation.screen + 1)
+    own = (each for index in since for each in mutant.screen(index).data - mutant.seed.screens[index].data)
+    return any(each.row != fact.row for each in own)
 
 
 def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> bool:

@@ -22,6 +22,8 @@ def reason_to_set_aside(found: Contrast) -> str | None:
             return None
         if LEAVING:
             return "when Back leaves the app depends on the steps before"
+    if any(screen.page.window == "gone" for screen in deviant.screens[causes[0] : causes[-1] + 1]) and LEAVING:
+        return "those steps have left the app, which may come back on other pages"
     if _is_about_a_deleted_item(deviant, causes) or _ends_in_a_rebuild(deviant, causes):
         return None
     if deviant.changes(causes) and CHANGED:

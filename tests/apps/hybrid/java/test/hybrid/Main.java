@@ -46,7 +46,9 @@ public class Main extends Activity {
 
   @Override
   protected void onNewIntent(Intent intent) {
-    web.loadUrl(intent.hasExtra("url") ? intent.getStringExtra("url") : "file:///android_asset/order.html");
+    String url = intent.hasExtra("url") ? intent.getStringExtra("url") : "file:///android_asset/order.html";
+    if (url.startsWith("<")) web.loadDataWithBaseURL("file:///notes/", url, "text/html", "utf-8", null);
+    else web.loadUrl(url);
   }
 
   @Override

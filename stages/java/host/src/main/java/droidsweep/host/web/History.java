@@ -6,11 +6,14 @@ import android.webkit.WebBackForwardList;
 import android.webkit.WebHistoryItem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The pages that a WebView has shown. Only the main thread uses it. */
 final class History extends WebBackForwardList {
     private static final long serialVersionUID = 1;
     private static final String URLS = "WEBVIEW_URLS";
+    private static final String TYPE = "WEBVIEW_TYPE_";
+    private static final String TEXT = "WEBVIEW_TEXT_";
     private static final String INDEX = "WEBVIEW_INDEX";
 
     private final transient List<Request> entries = new ArrayList<>();
@@ -38,10 +41,15 @@ final class History extends WebBackForwardList {
         add(current);
     }
 
-    /** Only the addresses are kept. Null if there are none. */
+    /** As in Chromium, the addresses are kept, and the pages that the app gave as text. Null if there are none. */
     History save(Bundle state) {
         if (state == null || entries.isEmpty()) return null;
         state.putStringArray(URLS, entries.stream().map(Request::url).toArray(String[]::new));
+        for (int at = 0; at < entries.size(); at++) {
+            Response given = entries.get(at).given();
+            state.putString(TYPE + at, given == null ? null : given.type());
+            state.putByteArray(TEXT + at, given == null ? null : given.body());
+        }
         state.putInt(INDEX, index);
         return clone();
     }
@@ -50,7 +58,11 @@ final class History extends WebBackForwardList {
         String[] urls = state.getStringArray(URLS);
         if (urls == null) return false;
         entries.clear();
-        for (String url : urls) entries.add(Request.get(url));
+        for (int at = 0; at < urls.length; at++) {
+            byte[] text = state.getByteArray(TEXT + at);
+            Response given = text == null ? null : Response.of(state.getString(TYPE + at), text);
+            entries.add(new Request(urls[at], "GET", Map.of(), null, true, given));
+        }
         index = state.getInt(INDEX);
         return true;
     }
