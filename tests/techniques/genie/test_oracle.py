@@ -12,7 +12,7 @@ from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
-from droidsweep.techniques.contrast.identity import is_same_bug
+from droidsweep.techniques.contrast.identity import are_of_one_rebuild, is_same_bug
 from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
@@ -22,7 +22,7 @@ from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
 from tests.support.fake_device import FakeDevice
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
-from tests.support.trees import button, checkbox, column, field, label, listing, node, row
+from tests.support.trees import button, checkbox, column, dialog, field, label, listing, node, row
 
 CANCELLED = ["long Apples", "Cancel"]
 DELETION = ["long Beans", "OK"]
@@ -249,6 +249,18 @@ def test_a_row_that_a_key_has_highlighted_is_no_choice(monkeypatch, key, is_repo
     assert (reason is None) is is_reported
 
 
+def test_a_deletion_must_leave_the_other_items_alone(monkeypatch):
+    plain = ShelfApp.delete
+    monkeypatch.setattr(ShelfApp, "delete", lambda app: (plain(app), app.items.update(Cocoa=False)))
+    monkeypatch.setattr(ShelfApp, "render", lambda app, page=ShelfApp.render: asking(app) if app.asking else page(app))
+
+    def asking(app):
+        return dialog(button("Delete", on_tap=app.delete))
+
+    session = shelf()
+    assert controlled(session, mutant_of(session, ["Cocoa"], ["long Beans", "Delete"], [])) is None
+
+
 def test_the_top_of_a_page_that_scrolls_is_no_title(monkeypatch):
     def render(app):
         texts = (label(text) for text in ("Courses", "Grades", *"ABCDEFGHIJKL")[bool(app.name) :])
@@ -278,5 +290,6 @@ def test_all_that_one_page_loses_to_a_rebuild_is_one_bug(monkeypatch):
     monkeypatch.setattr(ShelfApp, "render", render)
     monkeypatch.setattr(ShelfApp, "recreate", lambda app: vars(app).update(name="", problem=""))
     session = shelf()
-    assert is_same_bug(lost("name", Relaunch()), lost("problem", Relaunch()))
-    assert not is_same_bug(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))
+    assert are_of_one_rebuild(*(pair := (lost("name", Relaunch()), lost("problem", Relaunch()))))
+    assert not is_same_bug(*pair), "a later sweep must not give a new loss the triage of an old one"
+    assert not are_of_one_rebuild(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))

@@ -186,8 +186,7 @@ def test_a_screen_may_keep_a_value_of_the_other_language_but_not_its_words(monke
 
     monkeypatch.setattr(Weather, "render", render)
     mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
-    with nullcontext() if is_reported else pytest.raises(SetAside, match="keeps a value"):
-        assert german in shortened(SettingsComparison(Executor(session_on()), Reader(), mutant)).title
+    assert bool(list(contrasts(Executor(session_on()), Reader(), mutant))) is is_reported
 
 
 def test_a_box_that_holds_only_for_one_visit_is_not_put_back(tmp_path, monkeypatch):

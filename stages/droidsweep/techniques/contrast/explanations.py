@@ -1,5 +1,7 @@
 """Reasons why a difference between two runs is no bug."""
 
+from itertools import takewhile
+
 from droidsweep.base.heuristics import heuristic
 from droidsweep.execute.scenario import Move
 from droidsweep.gui import actions as a
@@ -48,10 +50,13 @@ def explanation(found: Contrast, trials: Trials) -> str | None:
 
 def _is_highlight(found: Contrast) -> bool:
     """A key ends touch mode, and a list then marks a row as selected."""
-    fact, run = found.claim.fact, found.deviant
-    if fact is None or not fact.row or not any(event in ("press-key enter", "press-key menu") for event in run.events):
+    if (fact := found.claim.fact) is None or not fact.row:
         return False
-    return fact._replace(state="selected") in found.usual.last.counts.keys() ^ run.last.counts.keys()
+    selecting = [run for run in (found.usual, found.deviant) if fact._replace(state="selected") in run.last.counts]
+    if len(selecting) != 1:
+        return False
+    untouched = takewhile(lambda move: not isinstance(move.action, a.WidgetAction), reversed(selecting[0].moves))
+    return any(move.action in (a.PressKey("enter"), a.PressKey("menu")) for move in untouched)
 
 
 def _stays_scrolled(found: Contrast) -> bool:

@@ -24,12 +24,7 @@ def finding_id(found: Contrast) -> str:
 
 
 def is_same_bug(one: Contrast, other: Contrast) -> bool:
-    """Each shows the symptom of the other too, and one has the other's trigger, perhaps among needless steps.
-
-    A page that loses one thing when it is rebuilt mostly loses more, so all of that is one bug.
-    """
-    if (page := _rebuilt_page(one)) and page == _rebuilt_page(other):
-        return True
+    """Each shows the symptom of the other too, and one has the other's trigger, perhaps among needless steps."""
     has_trigger = trigger(one) in _triggers(other) or trigger(other) in _triggers(one)
     return has_trigger and symptom(one) in _symptoms(other) and symptom(other) in _symptoms(one)
 
@@ -97,6 +92,11 @@ def tells_apart(condition: Condition, usual: Screen, deviant: Screen) -> bool:
     selector = condition.visible or condition.not_visible
     has, lacks = (usual, deviant) if condition.visible else (deviant, usual)
     return selector is not None and selector.find(has.tree) is not None and selector.find(lacks.tree) is None
+
+
+def are_of_one_rebuild(one: Contrast, other: Contrast) -> bool:
+    """A page that loses one thing when it is rebuilt mostly loses more. A sweep lists that once for each severity."""
+    return one.severity == other.severity and (page := _rebuilt_page(one)) is not None and page == _rebuilt_page(other)
 
 
 def _rebuilt_page(found: Contrast) -> tuple[object, ...] | None:

@@ -115,6 +115,15 @@ class Run:
                     lasting.pop()
         return lasting
 
+    def deletions(self, moves: Iterable[int]) -> list[int]:
+        """The presses of Delete that took effect, at once or by the answer to a question."""
+
+        def has_effect(index: int) -> bool:
+            is_asked = self.roles[index] is Role.OPEN and self.screens[index + 1].page.window == "popup"
+            return Role.COMMIT in self.roles[index + is_asked : index + is_asked + 1]
+
+        return [index for index in moves if self.purposes[index] & Purpose.DELETE and has_effect(index)]
+
     def _is_pending(self, index: int, until: int) -> bool:
         """It was entered during this stay on the form, or it is a try to submit the form that was turned down."""
         form = self.screens[until]

@@ -108,7 +108,8 @@ def _shows_on_another_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     """So it is known what the insertion is about. One that only takes rows away may fold or filter the list."""
     since = range(mutant.pivot, violation.screen + 1)
     own = (each for index in since for each in mutant.screen(index).data - mutant.seed.screens[index].data)
-    return any(each.row != fact.row for each in own)
+    deleted = {mutant.run.subject(index) for index in mutant.run.deletions(mutant.inserted)} - {""}
+    return bool({*deleted, *(each.row for each in own)} - {fact.row})
 
 
 def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> bool:
@@ -127,9 +128,10 @@ def _only_adds(usual: Screen, screen: Screen) -> bool:
 
 
 def _is_filtered(seed: Run, until: int) -> bool:
-    """Typing has taken rows away. Any use of the search field, or of what closes it, may end that."""
+    """Typing took rows away that are still gone. Any use of the search field, or of what closes it, may end that."""
     typing = (index for index in range(until) if isinstance(seed.moves[index].action, SetText | TypeText))
-    return any(seed.screens[index].rows - seed.screens[index + 1].rows for index in typing)
+    hidden = (seed.screens[index].rows - seed.screens[index + 1].rows for index in typing)
+    return any(rows - seed.screens[until].rows for rows in hidden)
 
 
 def _is_other_list(usual: Screen, screen: Screen) -> bool:
@@ -143,8 +145,10 @@ def _is_other_list(usual: Screen, screen: Screen) -> bool:
 def _is_stale(mutant: Mutant, violation: Violation, fact: Fact) -> bool:
     """The seed has deleted that item. If only the seed still lists it, the mutant is the one that is right."""
     seed = mutant.seed
-    deleted = {seed.subject(index) for index in range(violation.screen) if seed.purposes[index] & Purpose.DELETE}
-    return violation.claim.shown and fact.row in deleted
+    deletions = (index for index in seed.deletions(range(violation.screen)) if seed.subject(index) == fact.row)
+    since = (seed.screens[index + 1 : violation.screen + 1] for index in deletions)
+    lists = ([each for each in screens if each.page == screens[-1].page] for screens in since)
+    return violation.claim.shown and any(all(fact.row in each.rows for each in screens) for screens in lists)
 
 
 def _ends_selection(mutant: Mutant) -> bool:

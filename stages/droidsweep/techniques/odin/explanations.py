@@ -46,14 +46,13 @@ def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
 def _is_about_a_deleted_item(run: Run, causes: Sequence[int]) -> bool:
     """Those steps began with the very event that now goes wrong, and deleted what it had opened."""
     last = len(run) - 1
-    deletions = (index for index in causes if run.purposes[index] & Purpose.DELETE and run.changes(causes))
-    openers = {opener for index in deletions for opener in run.below[index] if opener in causes}
+    openers = {opener for index in run.deletions(causes) for opener in run.below[index] if opener in causes}
     return any((run.events[at], run.subject(at)) == (run.events[last], run.subject(last)) for at in openers)
 
 
 def _ends_in_a_rebuild(run: Run, causes: Sequence[int]) -> bool:
     """That has taken back what the other steps did to the screen, and not what they did to the app."""
-    return isinstance(run.moves[causes[-1]].action, Rotate | Relaunch)
+    return isinstance(run.moves[causes[-1]].action, Rotate | Relaunch) and not run.sets_something(run.changes(causes))
 
 
 def _is_remembered(run: Run, causes: Sequence[int]) -> bool:

@@ -54,14 +54,16 @@ def _is_as_opened(found: Contrast, kinds: set[str]) -> bool:
 
     A form keeps its values, which the language or the zone may have chosen: a currency, a unit or a time.
     """
-    if a.SetLocale.kind in kinds and found.deviant.last.page.window == "popup":
+    run = found.deviant
+    is_open = run.last.page.window == "popup" and (found.claim.fact or run.screens[found.causes[-1]].page.window)
+    if a.SetLocale.kind in kinds and (is_open or _differs_only_in_value(found)):
         return True
     places = zip((found.usual, found.deviant), found.positions, strict=True)
     return bool(kinds & _REGIONAL) and any(at is not None and _is_input(run.last.tree, at) for run, at in places)
 
 
 def _differs_only_in_value(found: Contrast) -> bool:
-    """A text that stays in another language has other words, marks or digits."""
+    """The two texts differ only in their digits 0 to 9, as the dates of a week do that begins on another day."""
     return len(texts := _texts(found)) == 2 and texts[0] != texts[1] and len(set(map(_form_of, texts))) == 1
 
 
@@ -212,8 +214,6 @@ class SettingsComparison:
         if self._contrast(mutant.with_pause(_SPLASH_MS)) is None:
             raise SetAside("it goes right after a moment's pause")
         kinds = {line.kind for line in mutant.lines}
-        if a.SetLocale.kind in kinds and _differs_only_in_value(found):
-            raise SetAside("the screen keeps a value that the other language chose, such as the start of the week")
         if kinds & _REGIONAL and self._is_stored(found):
             raise SetAside("the app stored that under the other setting, as it outlasts a restart")
         usual_position, position = found.positions
