@@ -27,7 +27,7 @@ from droidsweep.techniques.odin.samples import Group, Samples
 from tests.support.fake_app import ScriptedApp
 from tests.support.fake_device import fake_session
 from tests.support.shelf_app import ShelfApp, run_of, shelf, told
-from tests.support.trees import button, column, field, label, node, row
+from tests.support.trees import button, column, dialog, field, label, node, row
 
 GROUP = Group("Main", "main", None, "tap Add")
 REFUSED = ["Add", "Save", "Cancel"]
@@ -302,6 +302,23 @@ def test_an_item_that_was_deleted_must_not_open_as_an_empty_one(button_name, is_
     with nullcontext() if is_reported else pytest.raises(SetAside, match="changed something"):
         found = diagnosed(session, run_of(session, "Milk"), run_of(session, "Milk", button_name, "Milk"))
         assert found.title.endswith("it shows EmptyActivity instead of NoteActivity")
+
+
+@pytest.mark.parametrize(("answer", "deletions"), [("OK", [2]), ("Cancel", [])])
+def test_a_deletion_from_a_menu_takes_effect_by_the_answer_to_its_question(answer, deletions):
+    class Asking(ScriptedApp):
+        popup = None
+
+        def render(self):
+            if self.stack[-1] == "MainActivity":
+                return node("ListView", label("Milk", id="item", on_tap=partial(self.stack.append, "NoteActivity")))
+            close = partial(setattr, self, "popup", None)
+            question = dialog(button("OK", on_tap=lambda: (close(), self.back())), button("Cancel", on_tap=close))
+            menu = dialog(button("Delete", on_tap=partial(setattr, self, "popup", question)))
+            return self.popup or column(button("More", on_tap=partial(setattr, self, "popup", menu)))
+
+    run = run_of(fake_session(Asking), "Milk", "More", "Delete", answer)
+    assert run.deletions(range(len(run))) == deletions
 
 
 @pytest.mark.parametrize(
