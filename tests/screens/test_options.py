@@ -75,6 +75,12 @@ def test_a_closed_drawer_can_be_opened_and_an_open_one_hides_the_content():
     assert offered(opened) == ["tap Item"]
 
 
+def test_a_second_view_that_fills_a_drawer_layout_is_content():
+    widgets = list(tree(node("a.b.DrawerLayout", button("Content"), button("Item"))))
+    widgets[-1] = widgets[-1]._replace(top=widgets[1].top, bottom=widgets[1].bottom)
+    assert OPEN_DRAWER in all_options(Tree(widgets))
+
+
 def test_the_profile_filters():
     profile = replace(FakeDevice().profile, supported=frozenset({("tap", Fidelity.FAITHFUL)}))
     assert [option.kind for option in options(tree(field(), button("OK")), profile)] == ["tap"]

@@ -67,6 +67,17 @@ def popup_title(tree: Tree) -> str:
 
 def open_drawer(tree: Tree) -> int | None:
     for position, widget in enumerate(tree):
-        if widget.cls.endswith("DrawerLayout") and len(tree.children[position]) > 1:
-            return tree.children[position][-1]
+        if widget.cls.endswith("DrawerLayout") and (drawer := drawer_in(tree, position)) is not None:
+            return drawer
     return None
+
+
+def drawer_in(tree: Tree, layout: int) -> int | None:
+    """A DrawerLayout may have several views of content. Those fill it, while a drawer leaves a margin."""
+    sizes = {
+        at: (tree[at].right - tree[at].left, tree[at].bottom - tree[at].top) for at in (layout, *tree.children[layout])
+    }
+    panes = (
+        pane for pane in reversed(tree.children[layout][1:]) if sizes[pane] != sizes[layout] and min(sizes[pane]) > 0
+    )
+    return next(panes, None)

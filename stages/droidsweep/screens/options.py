@@ -11,6 +11,7 @@ from droidsweep.gui.actions import Action, BoundAction, Direction, Fidelity, Key
 from droidsweep.gui.trace import Step
 from droidsweep.gui.tree import Flag, Tree, Widget
 from droidsweep.screens.inputs import Inputs, Style
+from droidsweep.screens.layout import drawer_in
 
 
 class Option(NamedTuple):
@@ -54,9 +55,8 @@ def all_options(tree: Tree) -> tuple[Option, ...]:
             continue
         flags = widget.flags | passed.get(position, 0)
         if widget.cls.endswith("DrawerLayout"):
-            panes = [child for child in tree.children[position] if _visible(tree[child])]
-            if len(panes) > 1:
-                hidden.update(tree.subtree(panes[0]))  # the content lies behind an open drawer
+            if (drawer := drawer_in(tree, position)) is not None:
+                hidden.update(range(position + 1, drawer))  # the content lies behind it
             elif OPEN_DRAWER not in keys:
                 keys.insert(0, OPEN_DRAWER)
         elif widget.cls.endswith("NumberPicker"):

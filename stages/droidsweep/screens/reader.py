@@ -265,7 +265,7 @@ class Screen:
     def _hidden(self) -> list[bool]:
         hidden = [self._mask.hides(self.activity, self.tree, position) for position in range(len(self.tree))]
         if self.drawer is not None:
-            behind = self.tree.subtree(self.tree.children[self.tree[self.drawer].parent][0])
+            behind = range(self.tree[self.drawer].parent + 1, self.drawer)
             hidden[behind.start : behind.stop] = [True] * len(behind)
         return hidden
 
