@@ -20,7 +20,8 @@ from droidsweep.techniques.genie.comparison import GenieComparison
 from droidsweep.techniques.genie.control import dependence, may_be_independent
 from droidsweep.techniques.genie.effects import Effects
 from droidsweep.techniques.genie.oracle import Mutant, judge
-from tests.support.fake_device import FakeDevice
+from tests.support.fake_app import ScriptedApp
+from tests.support.fake_device import FakeDevice, fake_session
 from tests.support.shelf_app import BUGS, ShelfApp, run_of, shelf, told
 from tests.support.trees import button, checkbox, column, dialog, field, label, listing, node, row
 
@@ -293,3 +294,54 @@ def test_all_that_one_page_loses_to_a_rebuild_is_one_bug(monkeypatch):
     assert are_of_one_rebuild(*(pair := (lost("name", Relaunch()), lost("problem", Relaunch()))))
     assert not is_same_bug(*pair), "a later sweep must not give a new loss the triage of an old one"
     assert not are_of_one_rebuild(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))
+
+
+def test_a_command_inside_a_folder_is_about_all_of_its_items(monkeypatch):
+    def render(app, page=ShelfApp.render):
+        if app.stack[-1] == "MainActivity":
+            opening = partial(app.stack.append, "FolderActivity")
+            return node("ListView", *(label(name, id="folder", on_tap=opening) for name in ("Pantry", "Cellar")))
+        clear = button("Clear", id="clear", on_tap=lambda: app.items.update(dict.fromkeys(app.items, False)))
+        return column(clear, page(app))
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    assert is_dependent(mutant_of(shelf(), ["Pantry", "Cocoa"], ["Clear"], []))
+
+
+def test_a_move_may_hit_either_of_two_items_with_one_name():
+    class Moods(ScriptedApp):
+        def render(self):
+            moods = self.data.setdefault("moods", [["Joy", "rain"], ["Calm", "tea"]])
+            adding = button("Add", id="add", on_tap=partial(self.stack.append, "EditActivity"))
+            if self.stack[-1] == "EditActivity":
+                saving = button("Save", on_tap=lambda: (moods.insert(0, ["Joy", "sun"]), self.back()))
+                return column(field(id="name"), saving)
+            lines = [(mood, partial(mood.__setitem__, 0, "Fear")) for mood in moods]
+            rows = (row(label(name, id="mood", on_tap=tap), label(note, id="note")) for (name, note), tap in lines)
+            return column(adding, node("ListView", *rows))
+
+    assert is_dependent(mutant_of(fake_session(Moods), [], ["Add", "type sun", "Save"], ["Joy"]))
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_reported"), [(["Settings", "back"], False), (["Count", "Settings", "back"], True)]
+)
+def test_a_rebuild_may_take_what_a_mere_look_has_left_behind(steps, is_reported):
+    class Marking(ScriptedApp):
+        mark = "None"
+
+        def render(self):
+            if self.stack[-1] != "MainActivity":
+                return column(label("Nothing"))
+            settings = button("Settings", on_tap=lambda: (self.stack.append("OtherActivity"), self.set("Seen")))
+            return column(settings, button("Count", on_tap=partial(self.set, "Counted")), label(self.mark, id="mark"))
+
+        def set(self, mark):
+            self.mark = mark if self.mark == "None" else self.mark
+
+        def recreate(self):
+            self.mark = "None"
+
+    seed, read = run_of(session := fake_session(Marking), *steps), Reader()
+    mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], read), read), len(seed), 1)
+    assert is_dependent(mutant) is not is_reported

@@ -96,11 +96,14 @@ class Run:
         """Where the page of that screen was seen before."""
         return [earlier for earlier in range(index) if self.screens[earlier].is_comparable(self.screens[index])]
 
-    def subject(self, index: int) -> str:
-        """The item that the move is about: the row that it is aimed at, or the one that led to its screen."""
+    def subject(self, index: int, since: int = 0) -> str:
+        """The item that the move is about: the row that it is aimed at, or the one that led to its screen.
+
+        One that was opened before move `since` does not count.
+        """
         for opener in (index, *reversed(self.below[index])):
             screen, position = self.screens[opener], self.position(opener)
-            if position is not None and screen.is_data(position):
+            if opener >= since and position is not None and screen.is_data(position):
                 return screen.row_of(position)
         return ""
 

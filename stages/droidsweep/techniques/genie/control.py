@@ -37,7 +37,7 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     """
     fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
     if _only_interrupts(mutant, violation):
-        return fact is None or not _only_adds(usual, screen)
+        return not _takes_a_leftover(mutant, violation) and (fact is None or not _only_adds(usual, screen))
     if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
         return False
     if _is_other_list(usual, screen) or _ends_selection(mutant) or _is_stale(mutant, violation, fact):
@@ -86,10 +86,13 @@ def _ticked(mutant: Mutant) -> set[str]:
 
 
 def _changes_only_items(mutant: Mutant) -> bool:
-    """The insertion begins by choosing an item, or fills a form and submits it. A "Clear all" is about every item."""
+    """The insertion begins by choosing an item, or fills a form and submits it.
+
+    A "Clear all" is about every item, also on a page that the seed has opened by an item, such as a folder.
+    """
     run, pivot = mutant.run, mutant.run.screens[mutant.pivot]
     changes = run.changes(mutant.inserted)
-    general = [index for index in changes if not run.subject(index)]
+    general = [index for index in changes if not run.subject(index, mutant.pivot)]
     begins_with_a_command = any(run.roles[index] is not Role.ENTER for index in changes[:1] if index in general)
     unsent = (index for index in changes[-1:] if index in general and run.roles[index] is Role.ENTER)
     leaves_an_entry = any(run.screens[index].is_comparable(pivot) for index in unsent)
@@ -108,7 +111,7 @@ def _shows_on_another_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     """So it is known what the insertion is about. One that only takes rows away may fold or filter the list."""
     since = range(mutant.pivot, violation.screen + 1)
     own = (each for index in since for each in mutant.screen(index).data - mutant.seed.screens[index].data)
-    deleted = {mutant.run.subject(index) for index in mutant.run.deletions(mutant.inserted)} - {""}
+    deleted = {mutant.run.subject(index, mutant.pivot) for index in mutant.run.deletions(mutant.inserted)} - {""}
     return bool({*deleted, *(each.row for each in own)} - {fact.row})
 
 
@@ -117,9 +120,32 @@ def _is_meant_for_its_item(mutant: Mutant, violation: Violation, fact: Fact) -> 
     before, screen = mutant.screen(violation.start), mutant.screen(violation.screen)
     if any(other.text != fact.text and _gist(other) == _gist(fact) for other in screen.counts):
         return False
-    aimed_at = {mutant.run.subject(index + mutant.length) for index in range(violation.start, violation.screen)}
+    moves = range(violation.start + mutant.length, violation.screen + mutant.length)
+    if any(_has_a_twin(mutant.run, index) for index in moves):
+        return False
+    aimed_at = set(map(mutant.run.subject, moves))
     is_new = fact.row not in before.rows and frame(mutant.seed.screens[violation.start]) == frame(before)
     return fact.row in aimed_at or (is_new and violation.claim.shown)
+
+
+def _has_a_twin(run: Run, index: int) -> bool:
+    """Another item has the name of the one that the move is aimed at, so it may have hit either."""
+    screen, position = run.screens[index], run.position(index)
+    if position is None or not screen.is_data(position):
+        return False
+    return len({screen.items[at] for at, fact in screen.facts.items() if fact.row == screen.row_of(position)}) > 1
+
+
+def _takes_a_leftover(mutant: Mutant, violation: Violation) -> bool:
+    """The page is as it was before a look at another page or a dialog. Then it is the seed that is wrong."""
+    seed, end = mutant.seed, violation.screen
+    if not end or seed.roles[end - 1] not in (Role.LEAVE, Role.CANCEL):
+        return False
+    screen = mutant.screen(end)
+    here = [index for index in range(end) if seed.screens[index].page[:2] == screen.page[:2]]
+    alike = [index for index in range(end - 1) if seed.screens[index].counts == screen.counts]
+    is_last_sight = bool(alike) and (screen.page.window == "popup" or here[-1:] == alike[-1:])
+    return is_last_sight and not seed.changes(range(alike[-1], end))
 
 
 def _only_adds(usual: Screen, screen: Screen) -> bool:
