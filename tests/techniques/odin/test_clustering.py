@@ -223,9 +223,18 @@ def test_back_must_not_return_to_a_form_that_was_saved(monkeypatch, way_out, is_
     monkeypatch.setattr(ShelfApp, way_out.lower(), stacking)
     session = shelf()
     usual, odd = run_of(session, "back"), run_of(session, "Add", "type Quokka", way_out, "back")
-    with nullcontext() if is_reported else pytest.raises(SetAside, match="when Back leaves the app"):
+    with nullcontext() if is_reported else pytest.raises(SetAside, match="where Back leads"):
         found = diagnosed(session, usual, odd)
         assert found.title.endswith("it shows EditActivity instead of the home screen or another app")
+
+
+def test_back_goes_the_way_that_the_run_came(monkeypatch):
+    monkeypatch.setattr(ShelfApp, "cancel", lambda app: app.stack.append("MainActivity"))
+    session, detour = shelf(), ("Add", "Cancel")
+    usual, odd = run_of(session, "Settings", "back"), run_of(session, *detour, "back")
+    assert (
+        reason_to_set_aside(Contrast(usual, odd, (0, 1), Claim(None))) == "where Back leads depends on the steps before"
+    )
 
 
 class Reminder(ScriptedApp):

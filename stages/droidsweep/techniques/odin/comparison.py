@@ -12,6 +12,7 @@ from droidsweep.screens.reader import Page
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.comparison import ContrastComparison, Identify
 from droidsweep.techniques.contrast.identity import finding_id
+from droidsweep.techniques.contrast.roles import Role
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
 from droidsweep.techniques.odin import controls
@@ -90,7 +91,12 @@ class OdinComparison(ContrastComparison):
         return Contrast(usual, deviant, last, Claim(None), last) if usual else None
 
     def _by_route(self, deviant: Run) -> Contrast | None:
-        """The same page, reached by another way, opens another kind of page. A dialog does what it was opened for."""
+        """The same page, reached by another way, opens another kind of page.
+
+        A dialog does what it was opened for, and Back goes the way that the run came.
+        """
+        if deviant.roles[-1] in (Role.LEAVE, Role.CANCEL):
+            return None
         if not self._opens_another(deviant) or deviant.screens[-2].page.window or controls.detours(deviant):
             return None
         moves = [self._usual.moves[index] for index in self._usual.without(controls.detours(self._usual))]

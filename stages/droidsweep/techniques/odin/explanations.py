@@ -17,11 +17,11 @@ UNSEEN = heuristic("odin.unseen", "A touch on a field may select text or open su
 
 def reason_to_set_aside(found: Contrast) -> str | None:
     usual, deviant, causes = found.usual, found.deviant, found.causes
-    if usual.roles[-1] in (Role.LEAVE, Role.CANCEL) and not (usual.last.is_own and deviant.last.is_own):
+    if usual.roles[-1] in (Role.LEAVE, Role.CANCEL) and (found.claim.fact is None or not deviant.last.is_own):
         if _was_done_with(deviant, causes):
             return None
         if LEAVING:
-            return "when Back leaves the app depends on the steps before"
+            return "where Back leads depends on the steps before"
     if any(screen.page.window == "gone" for screen in deviant.screens[causes[0] : causes[-1] + 1]) and LEAVING:
         return "those steps have left the app, which may come back on other pages"
     if _is_about_a_deleted_item(deviant, causes) or _ends_in_a_rebuild(deviant, causes):
