@@ -13,6 +13,7 @@ from droidsweep.execute.oracle import SetAside
 from droidsweep.flows import Outcome, load_flow, run_flow
 from droidsweep.gui import actions as a
 from droidsweep.gui.trace import EndReason
+from droidsweep.gui.tree import Flag
 from droidsweep.history.outcome import outcome_of
 from droidsweep.screens.reader import Reader
 from droidsweep.techniques.settings import mutants
@@ -155,6 +156,23 @@ def test_a_form_may_keep_the_values_that_it_was_opened_with(monkeypatch, widget,
     monkeypatch.setattr(Weather, "render", lambda app: column(node(widget, label(app.greeting, id="value"))))
     mutant = mutants.of_the_phone(Phone(), [], [], "de-DE", 0).without_last(2)
     assert bool(list(contrasts(Executor(session_on("cached")), Reader(), mutant))) is differs
+
+
+@pytest.mark.parametrize(("typed", "differs"), [("Oslo " * 40, False), ("Oslo", True)])
+def test_a_long_text_may_push_other_views_out_of_sight(monkeypatch, typed, differs):
+    def render(app):
+        app.is_long = getattr(app, "is_long", False) or len(app.typed) > 100
+        above = [label(word, id=word) for word in ("Sky", "Wind", "Rain")][2 * app.is_long :]
+        town = field(app.typed, id="town", on_text=partial(setattr, app, "typed"))
+        return node("ScrollView", *above, town, *[label("Radar")] * (app.greeting == "Good day"), flags=Flag.SCROLLABLE)
+
+    monkeypatch.setattr(Weather, "render", render)
+    session = session_on()
+    tree = session.begin().after.tree
+    session.finish(EndReason.DONE)
+    typing = a.SetText(a.Target.of(tree, find(tree, "town")), typed)
+    mutant = mutants.of_the_phone(Phone(), [], [typing], "de-DE", 0).without_last(2)
+    assert bool(list(contrasts(Executor(session), Reader(), mutant))) is differs
 
 
 def test_what_the_app_stored_in_another_language_may_stay_in_it(monkeypatch):

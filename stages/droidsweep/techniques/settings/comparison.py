@@ -42,11 +42,17 @@ def contrasts(executor: Executor, read: Reader, mutant: Mutant, delay_ms: int = 
     runs = Run(usual, read), Run(deviant, read)
     if _aims(runs[0], ()) != _aims(runs[1], causes) or (a.SetLocale.kind in kinds and _types_a_date(deviant)):
         return
-    has_scrolled = any(isinstance(step.action, a.Scroll | a.Swipe | a.SelectItem) for step in deviant.steps)
-    for claim in _claims(runs[0].last, runs[1].last, has_scrolled, a.SetPermission.kind in kinds):
+    for claim in _claims(runs[0].last, runs[1].last, _has_scrolled(runs[1]), a.SetPermission.kind in kinds):
         contrast = Contrast(*runs, causes, claim)
         if not _is_as_opened(contrast, kinds) and contrast.assertion:
             yield contrast
+
+
+def _has_scrolled(run: Run) -> bool:
+    """A long text scrolls its form, which takes other views out of sight."""
+    typing = (index for index, move in enumerate(run.moves) if isinstance(move.action, a.SetText | a.TypeText))
+    is_pushed = any(len(run.screens[index + 1].facts) < len(run.screens[index].facts) for index in typing)
+    return is_pushed or any(isinstance(move.action, a.Scroll | a.Swipe | a.SelectItem) for move in run.moves)
 
 
 def _is_as_opened(found: Contrast, kinds: set[str]) -> bool:
