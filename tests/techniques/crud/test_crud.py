@@ -218,6 +218,31 @@ def test_an_unusual_name_is_not_blamed_for_what_a_plain_one_suffers_too(tmp_path
     assert titles == ["In MainActivity, an edited item is still listed under its old name after a restart"]
 
 
+def test_what_a_cancel_has_changed_is_one_finding_wherever_it_shows(tmp_path):
+    class Leaking(ChoresApp):
+        """A name that was cancelled takes effect with the next save, rebuild or start."""
+
+        def __init__(self, data):
+            super().__init__(data)
+            self.recreate()
+
+        def back(self):
+            if self.stack[-1] == "EditActivity" and self.edited and self.draft["name"]:
+                self.edited["typed"] = self.draft["name"]
+            super().back()
+
+        def save(self):
+            self.recreate()
+            super().save()
+
+        def recreate(self):
+            for chore in self.chores:
+                chore["name"] = chore.pop("typed", chore["name"])
+
+    sweep = fake_sweep(tmp_path / "store", opener(Leaking), budget="6000ev", techniques="crud")
+    assert len(outcome_of(sweep).listed) == 1
+
+
 class Nested(ChoresApp):
     """An item's name is changed in a dialog, whose OK keeps nothing until the editor's Save is pressed."""
 

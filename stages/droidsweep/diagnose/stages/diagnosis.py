@@ -115,16 +115,16 @@ def _diagnose(
         can_wait = subject["is_known"] or subject["severity"] == "minor"
         candidate = Candidate(subject["title"], oracle, cut, can_wait)
         if limited := _device_limit(job, candidate):
-            _write(job, subject, limited)
+            _write(job, subject, candidate, limited)
         else:
             pending.append((subject, candidate))
     candidates = [candidate for _, candidate in pending]
     grace = budgeting.grace(job.settings) / job.task["turns"]
     diagnoses = diagnose(job.session, candidates, replays=job.params.replays, retries=job.params.retries, grace=grace)
     left_out = []
-    for (subject, _), diagnosis in zip(pending, diagnoses, strict=True):
+    for (subject, candidate), diagnosis in zip(pending, diagnoses, strict=True):
         if diagnosis:
-            _write(job, subject, diagnosis)
+            _write(job, subject, candidate, diagnosis)
         elif not subject["is_known"]:
             left_out.append(subject["title"])
     if left_out:
@@ -142,12 +142,13 @@ def _device_limit(job: Job[DiagnosisParams], candidate: Candidate) -> Diagnosis 
     return Diagnosis("device-limit", reason, evidence, flow_of(job.session, evidence), len(evidence.trace.steps) - 1)
 
 
-def _write(job: Job[DiagnosisParams], subject: Subject, diagnosis: Diagnosis) -> None:
+def _write(job: Job[DiagnosisParams], subject: Subject, candidate: Candidate, diagnosis: Diagnosis) -> None:
     """The stage that handed in a candidate may know more than one run shows, such as the rule that a crash breaks."""
     found = diagnosis.evidence
+    is_the_oracles = candidate.evidence_in(candidate.traces[0]).title == subject["title"]
     evidence = replace(
         found,
-        title=found.title if found.failure else subject["title"],
+        title=found.title if found.failure or is_the_oracles else subject["title"],
         kind=subject["kind"] or found.kind,
         explanation=found.explanation or subject["evidence"] or "",
     )
