@@ -243,6 +243,29 @@ def test_what_a_cancel_has_changed_is_one_finding_wherever_it_shows(tmp_path):
     assert len(outcome_of(sweep).listed) == 1
 
 
+def test_a_cancel_that_loses_an_item_does_not_hide_one_that_doubles_it(tmp_path):
+    class Pending(ChoresApp):
+        """A new item replaces one whose edit was cancelled, and a second cancel doubles that one."""
+
+        pending = None
+
+        def back(self):
+            if self.stack[-1] == "EditActivity" and self.edited and self.draft["name"] != self.edited["name"]:
+                self.chores += [dict(self.edited)] * (self.pending is self.edited)
+                self.pending = self.edited
+            super().back()
+
+        def save(self):
+            if self.pending in self.chores and not self.edited and self.draft["name"]:
+                self.chores.remove(self.pending)
+                self.count -= 1
+            super().save()
+
+    sweep = fake_sweep(tmp_path / "store", opener(Pending), budget="6000ev", techniques="crud")
+    problems = {found["title"].split(" after ")[0] for found in outcome_of(sweep).listed}
+    assert problems == {"In MainActivity, an item is gone", "In MainActivity, an item is listed once too often"}
+
+
 class Nested(ChoresApp):
     """An item's name is changed in a dialog, whose OK keeps nothing until the editor's Save is pressed."""
 

@@ -89,7 +89,7 @@ class _Checker:
         self.operations = 0
         self._job = job
         self._sightings = Counter[str]()
-        self._of_cancels: dict[tuple[Listing, bool], str] = {}
+        self._of_cancels: dict[tuple[Listing, bool, str], str] = {}
 
     def check(self, collection: Collection, history: histories.History, *, is_example: bool = False) -> None:
         job = self._job
@@ -107,21 +107,22 @@ class _Checker:
             plainer = plainer_finding_of(collection.listing, model.violation)
             if plainer != oracle.finding and self._sightings[plainer]:
                 return  # the name is not the cause
-            if self._repeats_a_cancel(collection, history, oracle.finding):
+            if self._repeats_a_cancel(oracle, history, model.violation.symptom):
                 return
             self._sightings[oracle.finding] += 1
             if self._sightings[oracle.finding] <= _SIGHTINGS and (evidence := oracle.check(trace)):
                 job.hand_in(oracle.finding, evidence, _SYMPTOM, oracle.argument)
 
-    def _repeats_a_cancel(self, collection: Collection, history: histories.History, finding: str) -> bool:
-        """What a cancel has changed may show after any later operation. The first finding stands for the others."""
+    def _repeats_a_cancel(self, oracle: CrudOracle, history: histories.History, symptom: str) -> bool:
+        """What a cancel has changed may show after any later operation. The first finding stands for those like it."""
+        collection, finding = oracle.collection, oracle.finding
         cancels = [call for call in history if call.operation.kind == "cancel"]
         if not cancels or self._sightings[finding]:
             return False
         driver = Driver(self._job.session, collection)
         control = histories.run(driver, [call for call in history if call not in cancels])
         driver.end()
-        cause = collection.listing, any(call.name for call in cancels)
+        cause = collection.listing, any(call.name for call in cancels), symptom
         return not control.violation and self._of_cancels.setdefault(cause, finding) != finding
 
     def _write_rule(self, collection: Collection, trace: Trace, model: Model, index: int) -> None:
