@@ -264,12 +264,16 @@ class MirroredPhone(WeatherPhone):
     def _apply(self, action, position):
         if isinstance(action, a.Swipe) and self.locale != "ar-EG":
             self.task.stack.append("SettingsActivity")
+        elif isinstance(action, a.Swipe):
+            self.task.typed = self.moves
         super()._apply(action, position)
 
 
-def test_a_swipe_that_finds_nothing_to_move_from_right_to_left_is_no_finding():
+@pytest.mark.parametrize("moves", ["", "something else"])
+def test_a_swipe_that_misses_its_drawer_from_right_to_left_is_no_finding(moves):
     session = fake_session()
     session.guard.device = MirroredPhone()
+    session.guard.device.moves = moves
     mutant = mutants.of_the_phone(Phone(), [], [a.Swipe(1, 700, 540, 700)], "ar-EG", 0).without_last(2)
     executor = Executor(session)
     ends = [executor.run(scenario).steps[-1].after.activity for scenario in (mutant.control(), mutant.scenario)]

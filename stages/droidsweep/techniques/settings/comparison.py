@@ -113,10 +113,12 @@ def _is_in_picker(tree: Tree, position: int) -> bool:
 
 
 def _aims(run: Run, skipped: Sequence[int]) -> list[object]:
-    """Where each step was aimed, in terms that no language changes. Right to left, a swipe may find nothing to move."""
+    """Where each step was aimed, in terms that no language changes. Right to left, a swipe may miss a drawer."""
     steps = [step for index, step in enumerate(run.trace.steps[1:]) if index not in skipped]
     targets = (step.action.target for step in steps if isinstance(step.action, a.WidgetAction))
-    moved = (step.before != step.after.tree for step in steps if isinstance(step.action, a.Swipe))
+    swipes = (index for index, move in enumerate(run.moves) if isinstance(move.action, a.Swipe))
+    ends = ((run.screens[index], run.screens[index + 1]) for index in swipes)
+    moved = ((before.tree != after.tree, after.page[:2]) for before, after in ends)
     rows = ((screen, run.position(index)) for index, screen in enumerate(run.screens[:-1]) if index not in skipped)
     named = ((screen.tree, screen.row_of(at)) for screen, at in rows if at is not None and screen.is_data(at))
     items = (tree.names.get(row) or without_numbers(row) for tree, row in named)
