@@ -293,6 +293,26 @@ def test_a_dialogs_ok_is_no_save_while_the_form_beneath_has_one():
     assert findings(session, collection) == {}
 
 
+def test_a_save_that_opens_a_dialog_has_not_saved_yet():
+    class Copying(ChoresApp):
+        is_asking = False
+
+        def render(self):
+            return dialog(label("Where to?"), field(id="folder")) if self.is_asking else super().render()
+
+        def editor(self):
+            return column(super().editor(), button("Save as", on_tap=partial(setattr, self, "is_asking", True)))
+
+        def back(self):
+            if not self.is_asking:
+                super().back()
+            self.is_asking = False
+
+    session, collection = learned(Copying)
+    assert collection.all("edit")
+    assert findings(session, collection) == {}
+
+
 def test_no_run_with_steps_cut_out_shows_a_bug_in_a_sound_app():
     session, collection = learned()
     driver, rng, executor = Driver(session, collection), Random(1), Executor(session)

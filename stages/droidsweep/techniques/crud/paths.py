@@ -27,7 +27,7 @@ class Path:
     cancels: bool = False  # its last button is called Cancel
     visits_editor: bool = False  # its last step opened a screen with the item's name in a field, or left that
     deletes: bool = False  # a Delete on the item's own screen has closed that screen
-    is_pending: bool = False  # its last step closed a dialog over a form that has a Save of its own
+    is_pending: bool = False  # its last step opened a dialog, or closed one over a form that has a Save of its own
 
     @property
     def has_typed(self) -> bool:
@@ -66,9 +66,14 @@ class Path:
         has_own_screen = any(_is_of_one_item(step.before) for step in steps[1:])
         says_nothing = not any(step.after.toasts for step in steps)
         deletes = deletes and has_own_screen and says_nothing and not self.cancels
-        is_pending = not is_on_list and _uncovers_a_form(steps[-1])
+        is_pending = not is_on_list and (_uncovers_a_form(steps[-1]) or _opens_a_dialog(steps[-1]))
         cancels = self.cancels and not (_is_editor(steps[-1].after.tree) and not is_on_list)  # else it chose to stay
         return replace(self, cancels=cancels, visits_editor=visits_editor, deletes=deletes, is_pending=is_pending)
+
+
+def _opens_a_dialog(step: Step) -> bool:
+    before, after = step.before, step.after.tree
+    return before is not None and after is not None and after.floating and not before.floating
 
 
 def _uncovers_a_form(step: Step) -> bool:
