@@ -8,7 +8,7 @@ from droidsweep.diagnose.comparisons import shortened
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move
-from droidsweep.gui.actions import Launch, PressKey, Relaunch
+from droidsweep.gui.actions import Launch, PressKey, Relaunch, Swipe
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.mask import Mask
 from droidsweep.screens.reader import Reader
@@ -286,6 +286,13 @@ def test_a_tap_may_only_close_the_suggestions_of_a_field():
     session = fake_session(Suggesting)
     with pytest.raises(SetAside, match="moved the focus"):
         diagnosed(session, run_of(session, "Remind"), run_of(session, "person", "Remind"))
+
+
+def test_a_swipe_that_moves_nothing_may_select_a_row():
+    session, read = fake_session(Reminder), Reader()
+    usual = run_of(session, "Remind")
+    odd = Run(follow(session, [Move(Swipe(1, 700, 540, 700)), *usual.moves], read), read)
+    assert "selected something" in reason_to_set_aside(Contrast(usual, odd, (0,), Claim(None)))
 
 
 def test_the_page_that_a_menu_covers_is_part_of_the_screen_before(monkeypatch):

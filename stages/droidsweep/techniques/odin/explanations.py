@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from droidsweep.base.heuristics import heuristic
-from droidsweep.gui.actions import Relaunch, Rotate
+from droidsweep.gui.actions import Relaunch, Rotate, Swipe
 from droidsweep.screens.purpose import Purpose
 from droidsweep.techniques.contrast.claims import Contrast
 from droidsweep.techniques.contrast.roles import Role
@@ -12,7 +12,7 @@ from droidsweep.techniques.contrast.run import Run
 CHANGED = heuristic("odin.changed", "Steps that change something are meant to have an effect, which may show late.")
 LEAVING = heuristic("odin.leaving", "An app may ask for Back twice, or have more pages to go back through.")
 REMEMBERED = heuristic("odin.remembered", "A page may remember what was entered on it and cancelled.")
-UNSEEN = heuristic("odin.unseen", "A touch on a field may select text or open suggestions, which no tree shows.")
+UNSEEN = heuristic("odin.unseen", "A touch may select text or a row, or open suggestions, which no tree shows.")
 
 
 def reason_to_set_aside(found: Contrast) -> str | None:
@@ -30,9 +30,16 @@ def reason_to_set_aside(found: Contrast) -> str | None:
         return "those steps have changed something, which explains it"
     if _is_remembered(deviant, causes) and REMEMBERED:
         return "the page remembers what was entered on it"
-    if any(deviant.roles[index] is Role.IDLE and deviant.position(index) is not None for index in causes) and UNSEEN:
-        return "those steps have moved the focus or selected text"
+    if any(_is_an_unseen_touch(deviant, index) for index in causes) and UNSEEN:
+        return "those steps have moved the focus or selected something"
     return None
+
+
+def _is_an_unseen_touch(run: Run, index: int) -> bool:
+    """A row that does not slide takes a swipe as a tap."""
+    if isinstance(run.moves[index].action, Swipe):
+        return run.screens[index].counts == run.screens[index + 1].counts
+    return run.roles[index] is Role.IDLE and run.position(index) is not None
 
 
 def _was_done_with(run: Run, causes: Sequence[int]) -> bool:
