@@ -77,6 +77,11 @@ def purpose_of(tree: Tree, position: int, *, is_data: bool = False) -> int:
     return _declared(widget_id, tree.names.get(label, ""), label[:80])
 
 
+def purpose_said(tree: Tree, label: str) -> int:
+    """By a label alone, and the name of its string resource."""
+    return 0 if is_typed(tree, label) else _declared("", tree.names.get(label, ""), label[:80])
+
+
 def purpose_shown(step: Step, expected: int) -> int:
     """Corrects what `purpose_of` expected by what the press did.
 

@@ -138,3 +138,61 @@ def test_an_insertion_may_type_over_what_the_seed_has_not_yet_saved(monkeypatch)
     seed, inserted = ["Add", "type Okapi"], ["type Tapir", "Save"]
     mutant = mutant_of(fake_session(ShelfApp), [*seed, "back", "long Okapi", "OK", *seed], inserted, ["back"])
     assert is_dependent(mutant)
+
+
+class Chooser(ShelfApp):
+    """A press chooses an item, and nothing shows it. The editor ends that."""
+
+    chosen = None
+
+    def render(self):
+        if self.stack[-1] != "MainActivity":
+            self.chosen = None
+            return super().render()
+        rows = (label(name, id="item", on_tap=partial(setattr, self, "chosen", name)) for name in self.items)
+        deleting = button("Delete", on_tap=lambda: self.items.pop(self.chosen, None))
+        return column(button("Add", id="add", on_tap=self.edit), deleting, node("ListView", *rows))
+
+
+def test_a_look_elsewhere_may_end_a_selection_that_nothing_shows():
+    assert is_dependent(mutant_of(fake_session(Chooser), ["Beans"], ["Add", "Cancel"], ["Delete"]))
+
+
+class Unfolding(ShelfApp):
+    """A tap brings out a row's buttons, until the list is made again."""
+
+    unfolded = None
+
+    def line(self, name):
+        buttons = [row(label("Delete", id="delete"), label("Edit", id="edit"))] * (self.unfolded == name)
+        return column(label(name, id="item", on_tap=partial(setattr, self, "unfolded", name)), *buttons)
+
+    def recreate(self):
+        if "forgetful" in self.bugs:
+            del self.items[self.unfolded]
+        self.unfolded = None
+
+    def save(self):
+        self.recreate()
+        super().save()
+
+
+def test_the_buttons_of_a_row_are_no_item():
+    assert is_dependent(mutant_of(fake_session(Unfolding), ["Beans"], ADDITION, []))
+
+
+@pytest.mark.parametrize("bugs", [(), ("forgetful",)])
+def test_an_interruption_may_close_the_buttons_of_a_row_but_not_take_the_row(bugs):
+    seed, read = run_of(session := fake_session(Unfolding, bugs=bugs), "Beans"), Reader()
+    mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], read), read), 1, 1)
+    assert is_dependent(mutant) is not bool(bugs)
+
+
+@pytest.mark.parametrize(("answer", "only_looks"), [("Got it", False), ("Cancel", True)])
+def test_a_dialogs_negative_button_may_be_a_command(answer, only_looks):
+    class Asking(ShelfApp):
+        def render(self):
+            taking = button(answer, id="android:id/button2", on_tap=self.delete)
+            return dialog(label("Bought?"), taking) if self.asking else super().render()
+
+    assert mutant_of(fake_session(Asking), [], ["long Beans", answer], []).only_looks is only_looks

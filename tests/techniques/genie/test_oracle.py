@@ -6,13 +6,13 @@ from droidsweep.diagnose.comparisons import shortened, verified
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move, Scenario
-from droidsweep.gui.actions import PressKey, Relaunch, Scroll, SetDarkMode, Target
+from droidsweep.gui.actions import PressKey, Relaunch, Scroll, SetDarkMode, StopStart, Target
 from droidsweep.gui.diff import reference_edits
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
-from droidsweep.techniques.contrast.identity import are_of_one_rebuild, is_same_bug
+from droidsweep.techniques.contrast.identity import are_of_one_interruption, is_same_bug
 from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
@@ -278,7 +278,7 @@ def test_the_top_of_a_page_that_scrolls_is_no_title(monkeypatch):
     assert "scrolled" in explanation(found, Trials(Executor(session), read))
 
 
-def test_all_that_one_page_loses_to_a_rebuild_is_one_bug(monkeypatch):
+def test_all_that_one_page_loses_to_an_interruption_is_one_bug(monkeypatch):
     def render(app):
         buttons = (button(name, on_tap=partial(setattr, app, name, "Set")) for name in ("name", "problem"))
         return column(*buttons, label(app.name, id="first"), label(app.problem, id="second"))
@@ -291,9 +291,15 @@ def test_all_that_one_page_loses_to_a_rebuild_is_one_bug(monkeypatch):
     monkeypatch.setattr(ShelfApp, "render", render)
     monkeypatch.setattr(ShelfApp, "recreate", lambda app: vars(app).update(name="", problem=""))
     session = shelf()
-    assert are_of_one_rebuild(*(pair := (lost("name", Relaunch()), lost("problem", Relaunch()))))
+    assert are_of_one_interruption(*(pair := (lost("name", Relaunch()), lost("problem", Relaunch()))))
     assert not is_same_bug(*pair), "a later sweep must not give a new loss the triage of an old one"
-    assert not are_of_one_rebuild(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))
+    assert not are_of_one_interruption(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))
+    apply = FakeDevice._apply
+    monkeypatch.setattr(
+        FakeDevice, "_apply", lambda device, action, at: apply(device, Relaunch() if at is None else action, at)
+    )
+    assert are_of_one_interruption(lost("name", StopStart()), lost("problem", StopStart()))
+    assert not are_of_one_interruption(lost("name", StopStart()), pair[1])
 
 
 def test_a_command_inside_a_folder_is_about_all_of_its_items(monkeypatch):

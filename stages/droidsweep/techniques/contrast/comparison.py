@@ -21,7 +21,7 @@ class FunctionalBug(Difference):
         if not isinstance(other, FunctionalBug):
             return False
         pair = self.contrast, other.contrast
-        return identity.is_same_bug(*pair) or identity.are_of_one_rebuild(*pair)
+        return identity.is_same_bug(*pair) or identity.are_of_one_interruption(*pair)
 
 
 class ContrastComparison(ABC):

@@ -94,14 +94,15 @@ def tells_apart(condition: Condition, usual: Screen, deviant: Screen) -> bool:
     return selector is not None and selector.find(has.tree) is not None and selector.find(lacks.tree) is None
 
 
-def are_of_one_rebuild(one: Contrast, other: Contrast) -> bool:
-    """A page that loses one thing when it is rebuilt mostly loses more. A sweep lists that once for each severity."""
-    return one.severity == other.severity and (page := _rebuilt_page(one)) is not None and page == _rebuilt_page(other)
+def are_of_one_interruption(one: Contrast, other: Contrast) -> bool:
+    """A page that loses one thing to an interruption mostly loses more. A sweep lists that once for each severity."""
+    return one.severity == other.severity and (what := _interruption(one)) is not None and what == _interruption(other)
 
 
-def _rebuilt_page(found: Contrast) -> tuple[object, ...] | None:
+def _interruption(found: Contrast) -> tuple[object, ...] | None:
     run, index = found.deviant, trigger_index(found)
-    return _page(run, run.screens[index]) if isinstance(run.moves[index].action, Relaunch) else None
+    action = run.moves[index].action
+    return (action.kind, *_page(run, run.screens[index])) if isinstance(action, Relaunch | StopStart) else None
 
 
 def _triggers(found: Contrast) -> set[tuple[object, ...]]:

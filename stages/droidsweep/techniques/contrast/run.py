@@ -6,7 +6,7 @@ from functools import cached_property
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.trace import Trace
 from droidsweep.screens.options import option_of
-from droidsweep.screens.purpose import Purpose, purpose_shown
+from droidsweep.screens.purpose import Purpose, purpose_said, purpose_shown
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.moves import move_on
 from droidsweep.techniques.contrast.roles import Role, role_of
@@ -89,8 +89,15 @@ class Run:
             is_choice = role is Role.OPEN and self.came_from[index + 1] is not None and step.position is not None
             before, after = self.screens[index : index + 2]
             is_choice &= before.page[:3] != after.page[:3] or before.page.window == "popup"  # not just another tab
-            roles.append(Role.COMMIT if is_choice else role)
+            roles.append(Role.COMMIT if is_choice or (role is Role.CANCEL and self._is_an_answer(index)) else role)
         return roles
+
+    def _is_an_answer(self, index: int) -> bool:
+        """A dialog's negative button may be a second command. It is if it changes items and is not called Cancel."""
+        tree, position, earlier = self.screens[index].tree, self.position(index), self.came_from[index + 1]
+        if position is None or earlier is None or purpose_said(tree, tree.label(position)) & Purpose.DISMISS:
+            return False
+        return tree[position].short_id == "button2" and self.screens[earlier].data != self.screens[index + 1].data
 
     def sights(self, index: int) -> list[int]:
         """Where the page of that screen was seen before."""

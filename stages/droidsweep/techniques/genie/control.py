@@ -6,7 +6,7 @@ can change places, so a control run has the insertion on the other side of the e
 
 from droidsweep.execute.scenario import Move
 from droidsweep.gui.actions import SetText, TypeText
-from droidsweep.screens.purpose import Purpose
+from droidsweep.screens.purpose import Purpose, purpose_said
 from droidsweep.screens.reader import Fact, Screen
 from droidsweep.screens.text import without_numbers
 from droidsweep.techniques.contrast.claims import frame
@@ -37,8 +37,9 @@ def may_be_independent(mutant: Mutant, violation: Violation) -> bool:
     """
     fact, usual, screen = violation.claim.fact, mutant.seed.screens[violation.screen], mutant.screen(violation.screen)
     if _only_interrupts(mutant, violation):
-        return not _takes_a_leftover(mutant, violation) and (fact is None or not _only_adds(usual, screen))
-    if fact is None or fact not in usual.data | screen.data or not any(map(str.isalpha, fact.row)):
+        is_no_loss = fact is not None and (_only_adds(usual, screen) or _closes_a_rows_menu(usual, screen))
+        return not is_no_loss and not _takes_a_leftover(mutant, violation)
+    if fact is None or not any(_is_of_a_named_item(fact, each) for each in (usual, screen)):
         return False
     if _is_other_list(usual, screen) or _ends_selection(mutant) or _is_stale(mutant, violation, fact):
         return False
@@ -71,6 +72,22 @@ def dependence(mutant: Mutant, violation: Violation, trials: Trials) -> str | No
     is_kept = set(map(_gist, (*_own(mutant, violation), *chosen))) <= set(map(_gist, control.last.counts))
     is_same_page = frame(usual) <= frame(control.last)  # else the effect may now be on whatever the insertion chose
     return None if is_kept and is_same_page else "the insertion and the effect replace each other"
+
+
+def _is_of_a_named_item(fact: Fact, screen: Screen) -> bool:
+    """A row with no name of its own goes by a button, such as Delete."""
+    return fact in screen.data and any(map(str.isalpha, fact.row)) and not _is_a_command(screen, fact.row)
+
+
+def _is_a_command(screen: Screen, label: str) -> bool:
+    return len(label.split()) == 1 and bool(purpose_said(screen.tree, label))
+
+
+def _closes_a_rows_menu(usual: Screen, screen: Screen) -> bool:
+    """Every row is still there, and all that is lost is the buttons that one of them had brought out."""
+    lost = usual.counts - screen.counts
+    is_of_buttons = all(fact in usual.data and _is_a_command(usual, fact.row) for fact in lost)
+    return bool(lost) and is_of_buttons and len(set(usual.items)) == len(set(screen.items))
 
 
 def _touched(mutant: Mutant) -> set[str]:
@@ -178,12 +195,18 @@ def _is_stale(mutant: Mutant, violation: Violation, fact: Fact) -> bool:
 
 
 def _ends_selection(mutant: Mutant) -> bool:
-    """What Android's bar for selected items offers is about those, and closes the bar even if it is then cancelled."""
+    """What Android's bar for selected items offers is about those, and closes the bar even if it is then cancelled.
+
+    A press on an item that shows nothing may have selected it too.
+    """
+    seed, pivot = mutant.seed, mutant.pivot
+    presses = (index for index in seed.changes(range(pivot))[-1:] if seed.subject(index, since=index))
+    is_unseen = any(seed.screens[index].counts == seed.screens[index + 1].counts for index in presses)
     had, has = (
         any(widget.short_id == "action_mode_close_button" for widget in screen.tree)
-        for screen in (mutant.seed.screens[mutant.pivot], mutant.screen(mutant.pivot))
+        for screen in (seed.screens[pivot], mutant.screen(pivot))
     )
-    return had and not has and not mutant.is_interruption
+    return (is_unseen or (had and not has)) and not mutant.is_interruption
 
 
 def _reordered(mutant: Mutant, violation: Violation) -> list[Move] | None:
