@@ -302,6 +302,25 @@ def test_all_that_one_page_loses_to_an_interruption_is_one_bug(monkeypatch):
     assert not are_of_one_interruption(lost("name", StopStart()), pair[1])
 
 
+def test_an_activity_that_forgets_its_page_is_one_bug_whichever_page_it_was(monkeypatch):
+    def render(app):
+        days = (button(day, on_tap=partial(setattr, app, "name", day)) for day in ("Rest day", "Work day"))
+        title = node("Toolbar", label(app.name or "Today"))
+        return column(title, *days, *[label("")] * 12)
+
+    def lost(day):
+        seed = run_of(session, day)
+        mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], Reader()), Reader()), 1, 1)
+        return mutant.contrast(judge(mutant, Effects())[0])
+
+    monkeypatch.setattr(ShelfApp, "render", render)
+    monkeypatch.setattr(ShelfApp, "recreate", lambda app: setattr(app, "name", ""))
+    session = shelf()
+    pair = lost("Rest day"), lost("Work day")
+    assert [found.usual.last.title for found in pair] == ["Rest day", "Work day"]
+    assert are_of_one_interruption(*pair)
+
+
 def test_a_command_inside_a_folder_is_about_all_of_its_items(monkeypatch):
     def render(app, page=ShelfApp.render):
         if app.stack[-1] == "MainActivity":

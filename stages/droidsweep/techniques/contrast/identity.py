@@ -100,9 +100,11 @@ def are_of_one_interruption(one: Contrast, other: Contrast) -> bool:
 
 
 def _interruption(found: Contrast) -> tuple[object, ...] | None:
+    """An activity that forgets its tab or title does so on each of its pages."""
     run, index = found.deviant, trigger_index(found)
-    action = run.moves[index].action
-    return (action.kind, *_page(run, run.screens[index])) if isinstance(action, Relaunch | StopStart) else None
+    action, before, after = run.moves[index].action, run.screens[index], run.screens[index + 1]
+    where = _page(run, before) if before.page == after.page else before.page[:2]
+    return (action.kind, *where) if isinstance(action, Relaunch | StopStart) else None
 
 
 def _triggers(found: Contrast) -> set[tuple[object, ...]]:
