@@ -6,13 +6,12 @@ from droidsweep.diagnose.comparisons import shortened, verified
 from droidsweep.execute.executor import Executor
 from droidsweep.execute.oracle import SetAside
 from droidsweep.execute.scenario import Move, Scenario
-from droidsweep.gui.actions import PressKey, Relaunch, Scroll, SetDarkMode, StopStart, Target
+from droidsweep.gui.actions import PressKey, Relaunch, Scroll, Target
 from droidsweep.gui.diff import reference_edits
 from droidsweep.gui.tree import Flag
 from droidsweep.screens.reader import Reader, Screen
 from droidsweep.techniques.contrast.claims import Claim, Contrast
 from droidsweep.techniques.contrast.explanations import explanation
-from droidsweep.techniques.contrast.identity import are_of_one_interruption, is_same_bug
 from droidsweep.techniques.contrast.moves import follow
 from droidsweep.techniques.contrast.run import Run
 from droidsweep.techniques.contrast.trials import Trials
@@ -276,49 +275,6 @@ def test_the_top_of_a_page_that_scrolls_is_no_title(monkeypatch):
     found = mutant.contrast(judge(mutant, Effects())[0])
     assert "the title is “Courses”" in found.title
     assert "scrolled" in explanation(found, Trials(Executor(session), read))
-
-
-def test_all_that_one_page_loses_to_an_interruption_is_one_bug(monkeypatch):
-    def render(app):
-        buttons = (button(name, on_tap=partial(setattr, app, name, "Set")) for name in ("name", "problem"))
-        return column(*buttons, label(app.name, id="first"), label(app.problem, id="second"))
-
-    def lost(name, interruption):
-        seed = run_of(session, name)
-        mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(interruption)], Reader()), Reader()), 1, 1)
-        return mutant.contrast(judge(mutant, Effects())[0])
-
-    monkeypatch.setattr(ShelfApp, "render", render)
-    monkeypatch.setattr(ShelfApp, "recreate", lambda app: vars(app).update(name="", problem=""))
-    session = shelf()
-    assert are_of_one_interruption(*(pair := (lost("name", Relaunch()), lost("problem", Relaunch()))))
-    assert not is_same_bug(*pair), "a later sweep must not give a new loss the triage of an old one"
-    assert not are_of_one_interruption(lost("name", SetDarkMode(True)), lost("problem", SetDarkMode(True)))
-    apply = FakeDevice._apply
-    monkeypatch.setattr(
-        FakeDevice, "_apply", lambda device, action, at: apply(device, Relaunch() if at is None else action, at)
-    )
-    assert are_of_one_interruption(lost("name", StopStart()), lost("problem", StopStart()))
-    assert not are_of_one_interruption(lost("name", StopStart()), pair[1])
-
-
-def test_an_activity_that_forgets_its_page_is_one_bug_whichever_page_it_was(monkeypatch):
-    def render(app):
-        days = (button(day, on_tap=partial(setattr, app, "name", day)) for day in ("Rest day", "Work day"))
-        title = node("Toolbar", label(app.name or "Today"))
-        return column(title, *days, *[label("")] * 12)
-
-    def lost(day):
-        seed = run_of(session, day)
-        mutant = Mutant(seed, Run(follow(session, [*seed.moves, Move(Relaunch())], Reader()), Reader()), 1, 1)
-        return mutant.contrast(judge(mutant, Effects())[0])
-
-    monkeypatch.setattr(ShelfApp, "render", render)
-    monkeypatch.setattr(ShelfApp, "recreate", lambda app: setattr(app, "name", ""))
-    session = shelf()
-    pair = lost("Rest day"), lost("Work day")
-    assert [found.usual.last.title for found in pair] == ["Rest day", "Work day"]
-    assert are_of_one_interruption(*pair)
 
 
 def test_a_command_inside_a_folder_is_about_all_of_its_items(monkeypatch):

@@ -18,10 +18,7 @@ class FunctionalBug(Difference):
     contrast: Contrast
 
     def is_same_bug(self, other: Difference) -> bool:
-        if not isinstance(other, FunctionalBug):
-            return False
-        pair = self.contrast, other.contrast
-        return identity.is_same_bug(*pair) or identity.are_of_one_interruption(*pair)
+        return isinstance(other, FunctionalBug) and identity.is_same_bug(self.contrast, other.contrast)
 
 
 class ContrastComparison(ABC):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from droidsweep.flows.commands import Condition
-from droidsweep.gui.actions import Relaunch, StopStart
+from droidsweep.gui.actions import StopStart
 from droidsweep.screens.reader import Screen
 from droidsweep.screens.text import digest
 from droidsweep.techniques.contrast.claims import Claim, Contrast, counterpart
@@ -92,19 +92,6 @@ def tells_apart(condition: Condition, usual: Screen, deviant: Screen) -> bool:
     selector = condition.visible or condition.not_visible
     has, lacks = (usual, deviant) if condition.visible else (deviant, usual)
     return selector is not None and selector.find(has.tree) is not None and selector.find(lacks.tree) is None
-
-
-def are_of_one_interruption(one: Contrast, other: Contrast) -> bool:
-    """A page that loses one thing to an interruption mostly loses more. A sweep lists that once for each severity."""
-    return one.severity == other.severity and (what := _interruption(one)) is not None and what == _interruption(other)
-
-
-def _interruption(found: Contrast) -> tuple[object, ...] | None:
-    """An activity that forgets its tab or title does so on each of its pages."""
-    run, index = found.deviant, trigger_index(found)
-    action, before, after = run.moves[index].action, run.screens[index], run.screens[index + 1]
-    where = _page(run, before) if before.page == after.page else before.page[:2]
-    return (action.kind, *where) if isinstance(action, Relaunch | StopStart) else None
 
 
 def _triggers(found: Contrast) -> set[tuple[object, ...]]:
