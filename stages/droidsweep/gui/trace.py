@@ -69,6 +69,11 @@ class Step:
     time: datetime | None = field(default=None, compare=False)  # when it ended
     kept_input: bool = False  # after this tap, the app shows text from the form outside its fields
 
+    @property
+    def opens_popup(self) -> bool:
+        before, after = self.before, self.after.tree
+        return before is not None and after is not None and after.floating and not before.floating
+
 
 class EndReason(StrEnum):
     DONE = "done"  # all that was planned ran

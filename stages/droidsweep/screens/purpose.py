@@ -94,8 +94,7 @@ def purpose_shown(step: Step, expected: int) -> int:
         return expected or Purpose.LEAVE
     if step.kept_input and not expected & Purpose.CANCEL:
         return _overruled(expected, Purpose.ADD if after.has_field else Purpose.SUBMIT)
-    has_opened_popup = after.floating and not before.floating
-    return expected & ~Purpose.DISMISS if has_opened_popup else expected
+    return expected & ~Purpose.DISMISS if step.opens_popup else expected
 
 
 def is_called(tree: Tree, position: int, *verbs: str) -> bool:

@@ -145,10 +145,10 @@ def _device_limit(job: Job[DiagnosisParams], candidate: Candidate) -> Diagnosis 
 def _write(job: Job[DiagnosisParams], subject: Subject, candidate: Candidate, diagnosis: Diagnosis) -> None:
     """The stage that handed in a candidate may know more than one run shows, such as the rule that a crash breaks."""
     found = diagnosis.evidence
-    is_the_oracles = candidate.evidence_in(candidate.traces[0]).title == subject["title"]
+    has_own_title = found.failure or candidate.evidence_in(candidate.traces[0]).title == subject["title"]
     evidence = replace(
         found,
-        title=found.title if found.failure or is_the_oracles else subject["title"],
+        title=found.title if has_own_title else subject["title"],
         kind=subject["kind"] or found.kind,
         explanation=found.explanation or subject["evidence"] or "",
     )

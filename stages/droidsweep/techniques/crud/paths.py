@@ -66,14 +66,9 @@ class Path:
         has_own_screen = any(_is_of_one_item(step.before) for step in steps[1:])
         says_nothing = not any(step.after.toasts for step in steps)
         deletes = deletes and has_own_screen and says_nothing and not self.cancels
-        is_pending = not is_on_list and (_uncovers_a_form(steps[-1]) or _opens_a_dialog(steps[-1]))
+        is_pending = not is_on_list and (_uncovers_a_form(steps[-1]) or steps[-1].opens_popup)
         cancels = self.cancels and not (_is_editor(steps[-1].after.tree) and not is_on_list)  # else it chose to stay
         return replace(self, cancels=cancels, visits_editor=visits_editor, deletes=deletes, is_pending=is_pending)
-
-
-def _opens_a_dialog(step: Step) -> bool:
-    before, after = step.before, step.after.tree
-    return before is not None and after is not None and after.floating and not before.floating
 
 
 def _uncovers_a_form(step: Step) -> bool:
@@ -135,7 +130,7 @@ def onward(path: Path, steps: Sequence[Step], item: str) -> Iterator[Path]:
     for position in {
         (_key(tree, at), tree[at].center): at for at in _buttons(tree)
     }.values():  # of two in one place, the top
-        is_new = _key(tree, position) in fresh or (tree.floating and not before.floating)
+        is_new = _key(tree, position) in fresh or steps[-1].opens_popup
         is_new |= path.is_pending and bool(purpose_of(tree, position) & Purpose.SUBMIT)
         is_item = screen.is_data(position) or tree.label(position) in names.WORDS
         if is_new and not is_item and not tree[position].has(Flag.CHECKABLE):
